@@ -1,0 +1,80 @@
+//! Reads sources and writes results, without ever harming a file that is already there.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, Read, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use gpl_runtime::game::Failure;
+
+use crate::source::Source;
+
+/// Room for more than half a million lines.
+const MAX_SOURCE_BYTES: u64 = 32 << 20;
+
+pub fn read_source(path: &Path) -> Result<Source, Failure> {
+    let name = path.display().to_string();
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(MAX_SOURCE_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(|error| Failure::Usage(format!("cannot read {name}: {error}")))?;
+    if bytes.len() as u64 > MAX_SOURCE_BYTES {
+        return Err(Failure::System(format!(
+            "{name} is larger than {} MB",
+            MAX_SOURCE_BYTES >> 20
+        )));
+    }
+    Ok(Source::new(name, &bytes))
+}
+
+pub fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Any other script is refused too, as `-o` with its two files swapped would destroy one.
+pub fn refuse_source(output: &Path, source: &Path) -> Result<(), Failure> {
+    if output.is_file()
+        && output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gpl"))
+    {
+        return Err(refusal(output));
+    }
+    refuse_input(output, source)
+}
+
+pub fn refuse_input(output: &Path, input: &Path) -> Result<(), Failure> {
+    let is_same = output.is_file() && same_file::is_same_file(output, input).unwrap_or(false);
+    if is_same { Err(refusal(output)) } else { Ok(()) }
+}
+
+fn refusal(output: &Path) -> Failure {
+    let name = output.display();
+    Failure::Usage(format!(
+        "the output would overwrite the source file {name}; choose another name with -o"
+    ))
+}
+
+/// Either the whole new file takes the place of the old one, or nothing changes.
+pub fn replace(path: &Path, bytes: &[u8], is_executable: bool) -> Result<(), Failure> {
+    let atomically = || {
+        let permissions = Permissions::from_mode(if is_executable { 0o777 } else { 0o666 });
+        let mut file =
+            tempfile::Builder::new().permissions(permissions).tempfile_in(folder_of(path))?;
+        file.write_all(bytes)?;
+        file.persist(path).map(drop).map_err(|failed| failed.error)
+    };
+    // A device such as /dev/null is written to, not replaced.
+    let outcome =
+        if path.exists() && !path.is_file() { fs::write(path, bytes) } else { atomically() };
+    outcome.map_err(|error| {
+        Failure::System(format!("cannot write {}: {}", path.display(), error.kind()))
+    })
+}
+
+pub fn print(bytes: &[u8]) -> Result<(), Failure> {
+    match io::stdout().write_all(bytes) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure::System(format!("cannot write to standard output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,206 @@
+//! Expressions, as instructions.
+
+use cranelift::prelude::*;
+use gpl_runtime::attribute::Attribute;
+use gpl_runtime::builtins::Builtin;
+use gpl_runtime::collision::Reach;
+use gpl_runtime::manifest::SiteId;
+use gpl_runtime::value::{self, Type};
+
+use super::function::Translator;
+use crate::ir::{Comparison, Expression, Operation, Place};
+
+impl Translator<'_, '_> {
+    pub fn value(&mut self, expression: &Expression) -> Value {
+        let Expression { ty, operation, operands } = expression;
+        match operation {
+            Operation::Constant(value::Value::Int(value)) => self.int(*value),
+            Operation::Constant(value::Value::Double(value)) => self.builder.ins().f64const(*value),
+            Operation::Constant(value::Value::String(text)) => self.literal(text),
+            Operation::Load(Place::Local(local)) => {
+                self.builder.use_var(self.locals[local.index()])
+            }
+            Operation::Load(Place::Global(table) | Place::Element(table)) => {
+                let address = self.element(*table, *ty, operands.first());
+                self.load(address, *ty)
+            }
+            Operation::Compare(_) | Operation::And | Operation::Or | Operation::Collides(_) => {
+                let flag = self.flag(expression);
+                self.builder.ins().uextend(types::I32, flag)
+            }
+            Operation::Join(site) => self.temporary_text(operands, *site),
+            _ => self.apply(expression),
+        }
+    }
+
+    pub fn values(&mut self, expressions: &[Expression]) -> Vec<Value> {
+        expressions.iter().map(|expression| self.value(expression)).collect()
+    }
+
+    fn apply(&mut self, expression: &Expression) -> Value {
+        let operands = self.values(&expression.operands);
+        match (&expression.operation, &operands[..]) {
+            (Operation::Call(builtin), arguments) => self.call_builtin(*builtin, arguments),
+            (Operation::CheckIndex(site), &[index, length]) => {
+                self.check_index(index, length, *site)
+            }
+            (Operation::Divide(_) | Operation::Remainder(_), &[left, right])
+                if expression.ty == Type::Int =>
+            {
+                self.divide(expression, left, right)
+            }
+            (operation, &[operand]) => self.unary(operation, expression.ty, operand),
+            (operation, &[left, right]) => self.binary(operation, expression.ty, left, right),
+            (operation, _) => unreachable!("{operation:?} has the wrong operands"),
+        }
+    }
+
+    fn unary(&mut self, operation: &Operation, result: Type, operand: Value) -> Value {
+        let emit = self.builder.ins();
+        match (operation, result) {
+            (Operation::Negate, Type::Int) => emit.ineg(operand),
+            (Operation::Negate, _) => emit.fneg(operand),
+            (Operation::Abs, Type::Int) => emit.iabs(operand),
+            (Operation::Abs, _) => emit.fabs(operand),
+            (Operation::Sqrt, _) => emit.sqrt(operand),
+            (Operation::ToDouble, _) => emit.fcvt_from_sint(types::F64, operand),
+            (Operation::Truncate, _) => emit.fcvt_to_sint_sat(types::I32, operand),
+            (Operation::Floor, _) => {
+                let rounded = emit.floor(operand);
+                self.unary(&Operation::Truncate, result, rounded)
+            }
+            _ => unreachable!("{operation:?} does not take one operand"),
+        }
+    }
+
+    fn binary(&mut self, operation: &Operation, ty: Type, left: Value, right: Value) -> Value {
+        let emit = self.builder.ins();
+        match (operation, ty) {
+            (Operation::Add, Type::Int) => emit.iadd(left, right),
+            (Operation::Add, _) => emit.fadd(left, right),
+            (Operation::Subtract, Type::Int) => emit.isub(left, right),
+            (Operation::Subtract, _) => emit.fsub(left, right),
+            (Operation::Multiply, Type::Int) => emit.imul(left, right),
+            (Operation::Multiply, _) => emit.fmul(left, right),
+            (Operation::Divide(_), Type::Int) => emit.sdiv(left, right),
+            (Operation::Divide(_), _) => emit.fdiv(left, right),
+            (Operation::Remainder(_), _) => emit.srem(left, right),
+            _ => unreachable!("{operation:?} does not take two operands"),
+        }
+    }
+
+    /// The CPU traps on a divisor of 0, and on one of -1 when the result overflows.
+    fn divide(&mut self, division: &Expression, left: Value, right: Value) -> Value {
+        let plainly = |this: &mut Self| this.binary(&division.operation, Type::Int, left, right);
+        if division.operands[1].as_int().is_some_and(|divisor| !matches!(divisor, -1 | 0)) {
+            return plainly(self);
+        }
+        let shifted = self.builder.ins().iadd_imm_s(right, 1);
+        let is_plain = self.builder.ins().icmp_imm_u(IntCC::UnsignedGreaterThan, shifted, 1);
+        self.usually(is_plain, plainly, |this| {
+            let (by_minus_one, report, site) = match division.operation {
+                Operation::Divide(site) => {
+                    (this.builder.ins().ineg(left), Builtin::DivisionByZero, site)
+                }
+                Operation::Remainder(site) => (this.int(0), Builtin::RemainderByZero, site),
+                _ => unreachable!("only these divide"),
+            };
+            this.usually(right, |_| by_minus_one, |this| this.report(report, &[], site))
+        })
+    }
+
+    fn check_index(&mut self, index: Value, length: Value, site: SiteId) -> Value {
+        // As unsigned, a negative index is too large.
+        let is_in_range = self.builder.ins().icmp(IntCC::UnsignedLessThan, index, length);
+        self.usually(
+            is_in_range,
+            |_| index,
+            |this| this.report(Builtin::BadIndex, &[index, length], site),
+        )
+    }
+
+    /// A byte that is 1 if the condition holds and 0 if not.
+    pub fn flag(&mut self, condition: &Expression) -> Value {
+        match (&condition.operation, &condition.operands[..]) {
+            (Operation::Compare(comparison), [left, right]) => {
+                self.compare(*comparison, left, right)
+            }
+            (Operation::Collides(reach), [one, other]) => self.collides(*reach, one, other),
+            // With nothing to skip, a bit operation is cheaper than a branch.
+            (operation @ (Operation::And | Operation::Or), [left, right])
+                if !right.any(&mut is_worth_skipping) =>
+            {
+                let (left, right) = (self.flag(left), self.flag(right));
+                let emit = self.builder.ins();
+                if *operation == Operation::And {
+                    emit.band(left, right)
+                } else {
+                    emit.bor(left, right)
+                }
+            }
+            (Operation::And | Operation::Or, _) => self.flag_by_branching(condition),
+            _ => {
+                let value = self.value(condition);
+                self.builder.ins().icmp_imm_s(IntCC::NotEqual, value, 0)
+            }
+        }
+    }
+
+    fn flag_by_branching(&mut self, condition: &Expression) -> Value {
+        let [if_true, if_false, after] = [(); 3].map(|()| self.builder.create_block());
+        self.branch(condition, if_true, if_false);
+        self.arm(if_true, |this| this.int(1), after);
+        self.arm(if_false, |this| this.int(0), after);
+        let truth = self.merge(after);
+        self.builder.ins().ireduce(types::I8, truth)
+    }
+
+    fn compare(&mut self, comparison: Comparison, left: &Expression, right: &Expression) -> Value {
+        let (for_ints, for_doubles) = match comparison {
+            Comparison::Equal => (IntCC::Equal, FloatCC::Equal),
+            Comparison::NotEqual => (IntCC::NotEqual, FloatCC::NotEqual),
+            Comparison::Less => (IntCC::SignedLessThan, FloatCC::LessThan),
+            Comparison::LessOrEqual => (IntCC::SignedLessThanOrEqual, FloatCC::LessThanOrEqual),
+            Comparison::Greater => (IntCC::SignedGreaterThan, FloatCC::GreaterThan),
+            Comparison::GreaterOrEqual => {
+                (IntCC::SignedGreaterThanOrEqual, FloatCC::GreaterThanOrEqual)
+            }
+        };
+        let (ty, left, right) = (left.ty, self.value(left), self.value(right));
+        let emit = self.builder.ins();
+        if ty == Type::Int {
+            emit.icmp(for_ints, left, right)
+        } else {
+            emit.fcmp(for_doubles, left, right)
+        }
+    }
+
+    /// Free of branches, as the first of the four comparisons is a toss of a coin.
+    fn collides(&mut self, reach: Reach, one: &Expression, other: &Expression) -> Value {
+        let objects = [self.index(one), self.index(other)];
+        let axes = [(Attribute::X, Attribute::Width), (Attribute::Y, Attribute::Height)];
+        let [across, up] = axes.map(|(position, size)| {
+            let [(low, high), (other_low, other_high)] = objects.map(|object| {
+                let mut get = |attribute: Attribute| {
+                    let address = self.address(attribute.column(), Type::Int, object);
+                    self.load(address, Type::Int)
+                };
+                let (position, size) = (get(position), get(size));
+                let margin =
+                    if reach == Reach::Near { get(Attribute::Proximity) } else { self.int(0) };
+                let end = self.builder.ins().iadd(position, size);
+                (self.builder.ins().isub(position, margin), self.builder.ins().iadd(end, margin))
+            });
+            let reaches_other =
+                self.builder.ins().icmp(IntCC::SignedGreaterThanOrEqual, high, other_low);
+            let is_reached = self.builder.ins().icmp(IntCC::SignedLessThanOrEqual, low, other_high);
+            self.builder.ins().band(reaches_other, is_reached)
+        });
+        self.builder.ins().band(across, up)
+    }
+}
+
+fn is_worth_skipping(expression: &Expression) -> bool {
+    expression.has_own_effect()
+        || matches!(expression.operation, Operation::Call(_) | Operation::Collides(_))
+}

@@ -1,0 +1,97 @@
+//! Strings. Generated code passes their addresses about, and the runtime does all else.
+
+use cranelift::prelude::*;
+use gpl_runtime::manifest::SiteId;
+use gpl_runtime::memory::TableId;
+use gpl_runtime::native::{COPY_TEXT_SYMBOL, JOIN_TEXT_SYMBOL, NativePiece, TEMPORARY_TEXT_SYMBOL};
+use gpl_runtime::value::{self, Type};
+use rustc_hash::FxHashMap;
+
+use super::POINTER;
+use super::function::Translator;
+use super::memory::{Address, Index};
+use crate::ir::{Expression, Operation, Program, visit_expressions};
+
+/// The program's string constants, which go into one more table after its own.
+pub struct Literals {
+    pub table: TableId,
+    pub texts: Vec<String>,
+    positions: FxHashMap<String, i32>,
+}
+
+impl Literals {
+    pub fn gather(program: &Program) -> Literals {
+        let (mut texts, mut positions) = (Vec::new(), FxHashMap::default());
+        for block in &program.blocks {
+            visit_expressions(&block.body, &mut |expression| {
+                if let Some(value::Value::String(text)) = expression.as_constant()
+                    && !positions.contains_key(&**text)
+                {
+                    positions.insert(text.to_string(), texts.len() as i32);
+                    texts.push(text.to_string());
+                }
+            });
+        }
+        Literals { table: TableId(program.manifest.tables.len() as u32), texts, positions }
+    }
+}
+
+impl Translator<'_, '_> {
+    pub fn literal(&mut self, text: &str) -> Value {
+        let Literals { table, positions, .. } = &self.unit.literals;
+        let address =
+            self.address(*table, Type::String, Index { computed: None, constant: positions[text] });
+        self.pointer(address)
+    }
+
+    pub fn assign_text(&mut self, target: Address, value: &Expression) {
+        let target = self.pointer(target);
+        if let Operation::Join(site) = value.operation {
+            return self.join(target, &value.operands, site);
+        }
+        let source = self.value(value);
+        self.call_runtime(COPY_TEXT_SYMBOL, &[target, source], None);
+    }
+
+    /// A concatenation that is not assigned. It lasts until the end of the statement.
+    pub fn temporary_text(&mut self, pieces: &[Expression], site: SiteId) -> Value {
+        let arguments = [self.world(), self.int(self.temporaries as i32)];
+        self.temporaries += 1;
+        let target = self.call_runtime(TEMPORARY_TEXT_SYMBOL, &arguments, Some(POINTER));
+        self.join(target, pieces, site);
+        target
+    }
+
+    fn join(&mut self, target: Value, pieces: &[Expression], site: SiteId) {
+        // All are evaluated before any is laid out, since one may hold a concatenation of its own.
+        let values = self.values(pieces);
+        let array = self.piece_array(pieces.len());
+        for (position, (piece, value)) in pieces.iter().zip(values).enumerate() {
+            let offset = position * size_of::<NativePiece>();
+            let tag = self.builder.ins().iconst(types::I64, piece.ty as i64);
+            self.builder.ins().store(MemFlagsData::trusted(), tag, array, offset as i32);
+            self.builder.ins().store(
+                MemFlagsData::trusted(),
+                value,
+                array,
+                (offset + NativePiece::VALUE_OFFSET) as i32,
+            );
+        }
+        let arguments =
+            [self.world(), target, array, self.int(pieces.len() as i32), self.int(site.0 as i32)];
+        self.call_runtime(JOIN_TEXT_SYMBOL, &arguments, None);
+    }
+
+    /// The address of room on the stack for this many pieces.
+    fn piece_array(&mut self, count: usize) -> Value {
+        let empty = StackSlotData::new(
+            StackSlotKind::ExplicitSlot,
+            0,
+            align_of::<NativePiece>().ilog2() as u8,
+        );
+        let slot = *self.pieces.get_or_insert_with(|| self.builder.create_sized_stack_slot(empty));
+        let size = &mut self.builder.func.sized_stack_slots[slot].size;
+        *size = (*size).max((count * size_of::<NativePiece>()) as u32);
+        self.builder.ins().stack_addr(POINTER, slot, 0)
+    }
+}

@@ -1,0 +1,180 @@
+//! Expressions. All have one form, an operation on operands, so a pass needs no case for each kind.
+//!
+//! An expression never writes a place. Operands are evaluated once, from left to right.
+
+use gpl_runtime::attribute::Attribute;
+use gpl_runtime::builtins::{Builtin, Effect};
+use gpl_runtime::collision::Reach;
+use gpl_runtime::manifest::SiteId;
+use gpl_runtime::value::{Type, Value};
+
+use super::{LocalId, Place};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Expression {
+    pub ty: Type,
+    pub operation: Operation,
+    pub operands: Vec<Expression>,
+}
+
+/// The operands of arithmetic and of a comparison are both ints or both doubles. Ints wrap.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Operation {
+    Constant(Value),
+    /// An element's index is the operand.
+    Load(Place),
+
+    Add,
+    Subtract,
+    Multiply,
+    /// For ints, a divisor of 0 is reported and gives 0.
+    Divide(SiteId),
+    Remainder(SiteId),
+    Negate,
+    Abs,
+    Sqrt,
+
+    ToDouble,
+    /// From double to int. Both saturate, and turn NaN into 0.
+    Floor,
+    Truncate,
+
+    /// These give 0 or 1.
+    Compare(Comparison),
+    /// The operands are ints, and the second is skipped when the first decides.
+    And,
+    Or,
+    /// The operands are two objects.
+    Collides(Reach),
+
+    /// Takes an index and a length. Gives the index if it is in range, or reports it and gives 0.
+    CheckIndex(SiteId),
+    /// The text of one or more operands of any type, with no string made in between.
+    Join(SiteId),
+    Call(Builtin),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Comparison {
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+}
+
+impl Comparison {
+    /// The comparison that means the same with its operands exchanged.
+    pub fn mirrored(self) -> Comparison {
+        match self {
+            Comparison::Less => Comparison::Greater,
+            Comparison::LessOrEqual => Comparison::GreaterOrEqual,
+            Comparison::Greater => Comparison::Less,
+            Comparison::GreaterOrEqual => Comparison::LessOrEqual,
+            Comparison::Equal | Comparison::NotEqual => self,
+        }
+    }
+}
+
+impl Expression {
+    pub fn new(ty: Type, operation: Operation, operands: impl Into<Vec<Expression>>) -> Expression {
+        Expression { ty, operation, operands: operands.into() }
+    }
+
+    pub fn constant(value: Value) -> Expression {
+        Expression::new(value.ty(), Operation::Constant(value), [])
+    }
+
+    pub fn int(value: i32) -> Expression {
+        Expression::constant(Value::Int(value))
+    }
+
+    pub fn local(local: LocalId, ty: Type) -> Expression {
+        Expression::new(ty, Operation::Load(Place::Local(local)), [])
+    }
+
+    pub fn attribute(attribute: Attribute, object: Expression) -> Expression {
+        Expression::new(
+            attribute.info().ty,
+            Operation::Load(Place::Element(attribute.column())),
+            [object],
+        )
+    }
+
+    /// A builtin with no result counts as an int.
+    pub fn call(builtin: Builtin, arguments: impl Into<Vec<Expression>>) -> Expression {
+        Expression::new(
+            builtin.signature().result.unwrap_or(Type::Int),
+            Operation::Call(builtin),
+            arguments,
+        )
+    }
+
+    /// An operation on two operands that gives the type of the first.
+    pub fn combine(self, operation: Operation, right: Expression) -> Expression {
+        Expression::new(self.ty, operation, [self, right])
+    }
+
+    pub fn compare(self, comparison: Comparison, right: Expression) -> Expression {
+        Expression::new(Type::Int, Operation::Compare(comparison), [self, right])
+    }
+
+    /// This number as a double.
+    pub fn widened(self) -> Expression {
+        if self.ty == Type::Double {
+            self
+        } else {
+            Expression::new(Type::Double, Operation::ToDouble, [self])
+        }
+    }
+
+    pub fn as_constant(&self) -> Option<&Value> {
+        match &self.operation {
+            Operation::Constant(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    pub fn as_int(&self) -> Option<i32> {
+        self.as_constant().filter(|_| self.ty == Type::Int).map(Value::int)
+    }
+
+    pub fn is_load_of(&self, place: Place) -> bool {
+        self.operation == Operation::Load(place)
+    }
+
+    /// Whether this operation itself, leaving its operands aside, can do more than give a value.
+    pub fn has_own_effect(&self) -> bool {
+        match self.operation {
+            Operation::Divide(_) | Operation::Remainder(_) => {
+                self.ty == Type::Int && self.operands[1].as_int().is_none_or(|divisor| divisor == 0)
+            }
+            Operation::CheckIndex(_) | Operation::Join(_) => true,
+            Operation::Call(builtin) => builtin.signature().effect != Effect::Pure,
+            _ => false,
+        }
+    }
+
+    /// Whether this expression, or any within it, passes the test.
+    pub fn any(&self, test: &mut impl FnMut(&Expression) -> bool) -> bool {
+        test(self) || self.operands.iter().any(|operand| operand.any(test))
+    }
+
+    /// Visits the operands before the operation, which is the order of evaluation.
+    pub fn visit<'a>(&'a self, visitor: &mut impl FnMut(&'a Expression)) {
+        self.operands.iter().for_each(|operand| operand.visit(visitor));
+        visitor(self);
+    }
+
+    pub fn visit_mut(&mut self, visitor: &mut impl FnMut(&mut Expression)) {
+        self.operands.iter_mut().for_each(|operand| operand.visit_mut(visitor));
+        visitor(self);
+    }
+}
+
+impl From<SiteId> for Expression {
+    fn from(site: SiteId) -> Expression {
+        Expression::int(site.0 as i32)
+    }
+}

@@ -1,0 +1,181 @@
+//! The IR as text, for `--emit ir`. A column is `.x`, a local is `%0`, and a builtin is `@print`.
+
+use std::fmt::{self, Formatter};
+
+use gpl_runtime::collision::Reach;
+use gpl_runtime::value::Value;
+
+use super::{Block, Comparison, Expression, Operation, Place, Program, Statement};
+
+/// Deeper statements are indented no further, so that the text grows only with the program.
+const MAX_INDENT: usize = 32;
+
+impl fmt::Display for Program {
+    fn fmt(&self, formatter: &mut Formatter) -> fmt::Result {
+        Printer { program: self, out: formatter }.program()
+    }
+}
+
+struct Printer<'a, 'f> {
+    program: &'a Program,
+    out: &'a mut Formatter<'f>,
+}
+
+impl Printer<'_, '_> {
+    fn program(&mut self) -> fmt::Result {
+        let Program { manifest, blocks, table_names, .. } = self.program;
+        for (name, plan) in table_names.iter().zip(&manifest.tables) {
+            match plan.length {
+                Some(0) => {}
+                Some(length) => writeln!(self.out, "table {name}: {}[{length}]", plan.ty)?,
+                None => writeln!(self.out, "table {name}: {}[?]", plan.ty)?,
+            }
+        }
+        for (event, handlers) in &manifest.events {
+            let handlers: Vec<_> =
+                handlers.iter().map(|block| format!("block {}", block.0)).collect();
+            writeln!(self.out, "event {event} -> {}", handlers.join(", "))?;
+        }
+        blocks.iter().enumerate().try_for_each(|(number, block)| self.block(number, block))
+    }
+
+    fn block(&mut self, number: usize, block: &Block) -> fmt::Result {
+        let parameters: Vec<_> =
+            block.parameters.iter().map(|local| format!("%{}", local.0)).collect();
+        write!(self.out, "\nblock {number} {}({}) ", block.name, parameters.join(", "))?;
+        self.body(&block.body, 0)?;
+        writeln!(self.out)
+    }
+
+    fn body(&mut self, body: &[Statement], depth: usize) -> fmt::Result {
+        let indent = |depth: usize| "    ".repeat(depth.min(MAX_INDENT));
+        writeln!(self.out, "{{")?;
+        for statement in body {
+            write!(self.out, "{}", indent(depth + 1))?;
+            self.statement(statement, depth + 1)?;
+            writeln!(self.out)?;
+        }
+        write!(self.out, "{}}}", indent(depth))
+    }
+
+    fn statement(&mut self, statement: &Statement, depth: usize) -> fmt::Result {
+        match statement {
+            Statement::Assign(target, value) => {
+                self.place(target.place, target.index.as_ref())?;
+                write!(self.out, " = ")?;
+                self.expression(value)
+            }
+            Statement::Evaluate(expression) => self.expression(expression),
+            Statement::If { condition, then, otherwise } => {
+                self.compound(["if", "else"], condition, [then, otherwise], depth)
+            }
+            Statement::Loop { condition, body, step } => {
+                self.compound(["while", "step"], condition, [body, step], depth)
+            }
+            Statement::Return(value) => self.list("return", " ", value.as_slice(), ""),
+        }
+    }
+
+    fn compound(
+        &mut self,
+        words: [&str; 2],
+        condition: &Expression,
+        bodies: [&[Statement]; 2],
+        depth: usize,
+    ) -> fmt::Result {
+        self.list(words[0], " ", std::slice::from_ref(condition), " ")?;
+        self.body(bodies[0], depth)?;
+        if !bodies[1].is_empty() {
+            write!(self.out, " {} ", words[1])?;
+            self.body(bodies[1], depth)?;
+        }
+        Ok(())
+    }
+
+    fn place(&mut self, place: Place, index: Option<&Expression>) -> fmt::Result {
+        match place {
+            Place::Local(local) => write!(self.out, "%{}", local.0),
+            Place::Global(table) | Place::Element(table) => {
+                let index = index.map_or(&[][..], std::slice::from_ref);
+                self.list(&self.program.table_names[table.index()], "[", index, "]")
+            }
+        }
+    }
+
+    fn expression(&mut self, expression: &Expression) -> fmt::Result {
+        let operands = &expression.operands;
+        match &expression.operation {
+            Operation::Constant(Value::Int(value)) => write!(self.out, "{value}"),
+            Operation::Constant(Value::Double(value)) => write!(self.out, "{value:?}"),
+            Operation::Constant(Value::String(text)) => write!(self.out, "{:?}", &**text),
+            Operation::Load(place) => self.place(*place, operands.first()),
+            Operation::Call(builtin) => {
+                self.list(&builtin.signature().symbol.replace("gpl.", "@"), "(", operands, ")")
+            }
+            operation if let Some(sign) = infix(operation) => {
+                self.operand(&operands[0])?;
+                write!(self.out, " {sign} ")?;
+                self.operand(&operands[1])
+            }
+            operation => self.list(function_name(operation), "(", operands, ")"),
+        }
+    }
+
+    fn operand(&mut self, operand: &Expression) -> fmt::Result {
+        match infix(&operand.operation) {
+            Some(_) => self.list("", "(", std::slice::from_ref(operand), ")"),
+            None => self.expression(operand),
+        }
+    }
+
+    /// The head, and then any expressions between the two marks.
+    fn list(
+        &mut self,
+        head: &str,
+        open: &str,
+        expressions: &[Expression],
+        close: &str,
+    ) -> fmt::Result {
+        write!(self.out, "{head}")?;
+        for (position, expression) in expressions.iter().enumerate() {
+            write!(self.out, "{}", if position == 0 { open } else { ", " })?;
+            self.expression(expression)?;
+        }
+        write!(self.out, "{}", if expressions.is_empty() { "" } else { close })
+    }
+}
+
+fn infix(operation: &Operation) -> Option<&'static str> {
+    Some(match operation {
+        Operation::Add => "+",
+        Operation::Subtract => "-",
+        Operation::Multiply => "*",
+        Operation::Divide(_) => "/",
+        Operation::Remainder(_) => "%",
+        Operation::Compare(Comparison::Equal) => "==",
+        Operation::Compare(Comparison::NotEqual) => "!=",
+        Operation::Compare(Comparison::Less) => "<",
+        Operation::Compare(Comparison::LessOrEqual) => "<=",
+        Operation::Compare(Comparison::Greater) => ">",
+        Operation::Compare(Comparison::GreaterOrEqual) => ">=",
+        Operation::And => "&&",
+        Operation::Or => "||",
+        Operation::Collides(Reach::Touches) => "touches",
+        Operation::Collides(Reach::Near) => "near",
+        _ => return None,
+    })
+}
+
+fn function_name(operation: &Operation) -> &'static str {
+    match operation {
+        Operation::Negate => "negate",
+        Operation::Abs => "abs",
+        Operation::Sqrt => "sqrt",
+        Operation::ToDouble => "double",
+        Operation::Floor => "floor",
+        Operation::Truncate => "truncate",
+        Operation::CheckIndex(_) => "check",
+        Operation::Join(_) => "join",
+        _ => unreachable!("{operation:?} has a notation of its own"),
+    }
+}

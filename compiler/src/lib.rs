@@ -1,0 +1,23 @@
+//! The gpl compiler. Each phase takes one type and returns the next:
+//!
+//! | Phase       | Takes               | Returns                  |
+//! |-------------|---------------------|--------------------------|
+//! | [`syntax`]  | [`source::Source`]  | [`syntax::ast::Item`]s   |
+//! | [`check`]   | the items           | [`ir::Program`]          |
+//! | [`opt`]     | the program         | [`opt::Optimised`]       |
+//! | [`codegen`] | that                | an object file           |
+//! | [`link`]    | the object file     | an executable            |
+//!
+//! [`interp`] runs the program as it is before optimisation. Only [`cli`] and [`assets`] touch files.
+
+pub mod assets;
+pub mod check;
+pub mod cli;
+pub mod codegen;
+pub mod diagnostics;
+pub mod interp;
+pub mod ir;
+pub mod link;
+pub mod opt;
+pub mod source;
+pub mod syntax;

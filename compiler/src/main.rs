@@ -1,0 +1,5 @@
+//! The `gplc` command.
+
+fn main() -> std::process::ExitCode {
+    gplc::cli::main()
+}

@@ -1,0 +1,224 @@
+//! Speeds up the inner loop of nearly every game: one object tested against an array.
+//!
+//! ```text
+//! for (i = 0; i < n; i += 1)             for (i = 0; i < n; i += 1) {
+//!     if (shot touches walls[i]) ...  =>     i = the first of i to n - 2 that shot touches, or else n - 1
+//!                                            if (shot touches walls[i]) ...
+//!                                        }
+//! ```
+//!
+//! The rounds that are skipped would have done nothing. The body is unchanged and each search starts
+//! afresh, so the body may move the objects, or change the counter or the limit.
+
+use gpl_runtime::builtins::Builtin;
+use gpl_runtime::collision::Reach;
+use gpl_runtime::value::Type;
+
+use crate::ir::{Block, Comparison, Expression, LocalId, Operation, Place, Statement};
+
+/// A shorter array is tested faster than the search is called.
+const MIN_LENGTH: i32 = 8;
+/// The most conditions that are looked through on the way to the collision.
+const MAX_GUARDS: usize = 16;
+
+pub fn run(block: &mut Block) {
+    let mut body = std::mem::take(&mut block.body);
+    let mut local = None;
+    add_scans(&mut body, &mut || *local.get_or_insert_with(|| block.add_local(Type::Int)));
+    block.body = body;
+}
+
+fn add_scans(body: &mut [Statement], local: &mut impl FnMut() -> LocalId) {
+    for statement in body {
+        let skip = Scan::recognise(statement).map(|scan| scan.skip(local()));
+        statement.bodies_mut().for_each(|inner| add_scans(inner, local));
+        if let (Some(skip), Statement::Loop { body, .. }) = (skip, statement) {
+            body.insert(0, skip);
+        }
+    }
+}
+
+/// How a loop counts.
+struct Count<'a> {
+    counter: Place,
+    /// 1 or -1.
+    stride: i32,
+    limit: &'a Expression,
+    /// Whether the counter stops short of the limit.
+    is_exclusive: bool,
+}
+
+struct Scan<'a> {
+    count: Count<'a>,
+    reach: Reach,
+    subject: &'a Expression,
+    /// The array's first object.
+    first: Expression,
+    /// The indexes and lengths that a round checks before it knows that there is no collision.
+    checks: Vec<(&'a Expression, &'a Expression)>,
+}
+
+impl<'a> Count<'a> {
+    fn recognise(condition: &'a Expression, step: &[Statement]) -> Option<Count<'a>> {
+        let [Statement::Assign(target, next)] = step else { return None };
+        let counter = target.index.is_none().then_some(target.place)?;
+        let stride = match (&next.operation, &next.operands[..]) {
+            (Operation::Add, [old, amount]) if old.is_load_of(counter) => amount.as_int()?,
+            (Operation::Subtract, [old, amount]) if old.is_load_of(counter) => {
+                amount.as_int()?.wrapping_neg()
+            }
+            _ => return None,
+        };
+        let (comparison, limit) = match (&condition.operation, &condition.operands[..]) {
+            (Operation::Compare(comparison), [left, right]) if left.is_load_of(counter) => {
+                (*comparison, right)
+            }
+            (Operation::Compare(comparison), [left, right]) if right.is_load_of(counter) => {
+                (comparison.mirrored(), left)
+            }
+            _ => return None,
+        };
+        let is_exclusive = match (stride, comparison) {
+            (1, Comparison::Less) | (-1, Comparison::Greater) => true,
+            (1, Comparison::LessOrEqual) | (-1, Comparison::GreaterOrEqual) => false,
+            _ => return None,
+        };
+        Some(Count { counter, stride, limit, is_exclusive }).filter(|count| count.is_steady(limit))
+    }
+
+    fn is_read_by(&self, expression: &Expression) -> bool {
+        expression.any(&mut |inner| inner.is_load_of(self.counter))
+    }
+
+    /// Whether it gives the same in every skipped round, and does nothing else.
+    fn is_steady(&self, expression: &Expression) -> bool {
+        !self.is_read_by(expression) && !expression.any(&mut Expression::has_own_effect)
+    }
+
+    /// The first object of the array, if this is that array's element at the counter.
+    fn array_of(&self, object: &Expression) -> Option<Expression> {
+        let (first, index) = match (&object.operation, &object.operands[..]) {
+            (Operation::Add, [first, index]) => (first.clone(), index),
+            _ => (Expression::int(0), object),
+        };
+        let (Operation::CheckIndex(_), [index, length]) = (&index.operation, &index.operands[..])
+        else {
+            return None;
+        };
+        (index.is_load_of(self.counter)
+            && length.as_int().is_none_or(|length| length >= MIN_LENGTH))
+        .then_some(first)
+    }
+}
+
+impl<'a> Scan<'a> {
+    fn recognise(statement: &'a Statement) -> Option<Scan<'a>> {
+        let Statement::Loop { condition, body, step } = statement else { return None };
+        let count = Count::recognise(condition, step)?;
+        let mut checks = Vec::new();
+        for requirement in requirements(body).into_iter().take(MAX_GUARDS) {
+            gather_checks(requirement, &count, &mut checks)?;
+            let (&Operation::Collides(reach), [left, right]) =
+                (&requirement.operation, &requirement.operands[..])
+            else {
+                continue;
+            };
+            for (subject, other) in [(left, right), (right, left)] {
+                if let Some(first) = count.array_of(other).filter(|_| !count.is_read_by(subject)) {
+                    return Some(Scan { count, reach, subject, first, checks });
+                }
+            }
+        }
+        None
+    }
+
+    /// Moves the counter on to the next hit, but never past the last round or the end of an array.
+    fn skip(&self, last: LocalId) -> Statement {
+        let Count { counter, stride, limit, is_exclusive } = self.count;
+        let (load_last, load_counter) = (
+            Expression::local(last, Type::Int),
+            Expression::new(Type::Int, Operation::Load(counter), []),
+        );
+        let plus = |value: &Expression, amount| {
+            value.clone().combine(Operation::Add, Expression::int(amount))
+        };
+        let object = |index: Expression| self.first.clone().combine(Operation::Add, index);
+        let clamp = |beyond, bound: Expression| {
+            Statement::when(
+                load_last.clone().compare(beyond, bound.clone()),
+                [Statement::set_local(last, bound)],
+            )
+        };
+
+        let mut skip =
+            vec![Statement::set_local(last, plus(limit, if is_exclusive { -stride } else { 0 }))];
+        let (search, start, end) = if stride == 1 {
+            let arrays = self.checks.iter().filter(|(index, _)| index.is_load_of(counter));
+            skip.extend(arrays.map(|(_, length)| clamp(Comparison::Greater, plus(length, -1))));
+            (Builtin::FirstHit, load_counter, load_last)
+        } else {
+            skip.push(clamp(Comparison::Less, Expression::int(0)));
+            (Builtin::LastHit, plus(&load_last, 1), plus(&load_counter, 1))
+        };
+        let arguments =
+            [Expression::int(self.reach as i32), self.subject.clone(), object(start), object(end)];
+        let hit =
+            Expression::call(search, arguments).combine(Operation::Subtract, self.first.clone());
+        skip.push(Statement::Assign(counter.into(), hit));
+        Statement::when(self.all_in_range(), skip)
+    }
+
+    /// A round with a bad index reports it, and so cannot be skipped.
+    fn all_in_range(&self) -> Expression {
+        let both = |left: Expression, right| left.combine(Operation::And, right);
+        let in_range = |&(index, length): &(&Expression, &Expression)| {
+            let is_not_negative =
+                index.clone().compare(Comparison::GreaterOrEqual, Expression::int(0));
+            both(is_not_negative, index.clone().compare(Comparison::Less, length.clone()))
+        };
+        self.checks.iter().map(in_range).reduce(both).expect("the array's own index is checked")
+    }
+}
+
+/// The conditions that must all hold, in order, for a body to do anything.
+fn requirements(mut body: &[Statement]) -> Vec<&Expression> {
+    let mut found = Vec::new();
+    while let [Statement::If { condition, then, otherwise }] = body
+        && otherwise.is_empty()
+    {
+        split_conjunction(condition, &mut found);
+        body = then;
+    }
+    found
+}
+
+fn split_conjunction<'a>(condition: &'a Expression, found: &mut Vec<&'a Expression>) {
+    match condition.operation {
+        Operation::And => {
+            condition.operands.iter().for_each(|operand| split_conjunction(operand, found))
+        }
+        _ => found.push(condition),
+    }
+}
+
+/// `None` if the requirement has an effect other than checks that can be made once for all rounds.
+fn gather_checks<'a>(
+    requirement: &'a Expression,
+    count: &Count,
+    checks: &mut Vec<(&'a Expression, &'a Expression)>,
+) -> Option<()> {
+    match (&requirement.operation, &requirement.operands[..]) {
+        (Operation::CheckIndex(_), [index, length])
+            if index.is_load_of(count.counter) || count.is_steady(index) =>
+        {
+            if !checks.contains(&(index, length)) {
+                checks.push((index, length));
+            }
+            Some(())
+        }
+        _ if requirement.has_own_effect() => None,
+        (_, operands) => {
+            operands.iter().try_for_each(|operand| gather_checks(operand, count, checks))
+        }
+    }
+}

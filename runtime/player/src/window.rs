@@ -1,0 +1,236 @@
+//! Plays a game in a window: passes it the player's input, ticks it, and shows its picture.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use gpl_runtime::game::{Failure, Game};
+use gpl_runtime::input::{Button, Input, Key};
+use gpl_runtime::native::NativeCode;
+use gpl_runtime::options::GameOptions;
+use winit::application::ApplicationHandler;
+use winit::dpi::{LogicalPosition, LogicalSize, PhysicalSize};
+use winit::event::{ElementState, MouseButton, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::keyboard::{self, NamedKey};
+use winit::window::{Window, WindowId};
+
+use crate::pacing::Pacer;
+use crate::present::{self, Outcome, Presenter};
+use crate::viewport::Viewport;
+
+/// A game that ticks faster than this is not drawn after every tick.
+const MIN_FRAME_INTERVAL: Duration = Duration::from_millis(6);
+/// A game whose ticks are too slow for its pace still draws and takes input this often.
+const MAX_CATCH_UP: Duration = Duration::from_millis(30);
+
+pub fn connect() -> Result<EventLoop<()>, Failure> {
+    // winit's own message begins with a place in its source, which would tell a player nothing.
+    EventLoop::new().map_err(|error| {
+        let error = error.to_string();
+        no_window(error.split_once(": ").map_or(&*error, |(_, cause)| cause))
+    })
+}
+
+fn no_window(cause: &str) -> Failure {
+    let cause = cause.trim_end_matches('.');
+    Failure::System(format!(
+        "cannot open a window: {cause}\nTo run without a display, add --headless."
+    ))
+}
+
+pub fn play(
+    display: EventLoop<()>,
+    game: Game<NativeCode>,
+    options: &GameOptions,
+) -> Result<u8, Failure> {
+    let now = Instant::now();
+    let pacer = Pacer::new(game.settings.tick_interval, now);
+    let mut player = Player {
+        game,
+        options,
+        pacer,
+        screen: None,
+        failure: None,
+        is_stale: true,
+        next_frame: now,
+    };
+    if !player.game.is_over()
+        && let Err(error) = display.run_app(&mut player)
+    {
+        player.failure = Some(Failure::System(format!("the window was lost: {error}")));
+    }
+    let status = player.game.finish()?;
+    player.failure.map_or(Ok(status), Err)
+}
+
+struct Screen {
+    presenter: Box<dyn Presenter>,
+    window: Arc<Window>,
+    /// Kept here because asking the window takes a round trip to the display server.
+    size: PhysicalSize<u32>,
+}
+
+struct Player<'a> {
+    game: Game<'a, NativeCode>,
+    options: &'a GameOptions,
+    pacer: Pacer,
+    screen: Option<Screen>,
+    failure: Option<Failure>,
+    /// Whether anything has run since the last frame.
+    is_stale: bool,
+    next_frame: Instant,
+}
+
+impl ApplicationHandler for Player<'_> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        match self.open(event_loop) {
+            Ok(screen) => self.screen = Some(screen),
+            Err(error) => self.fail(no_window(&error.to_string())),
+        }
+        self.pacer = Pacer::new(self.game.settings.tick_interval, Instant::now());
+    }
+
+    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(screen) = &mut self.screen else { return };
+        match event {
+            WindowEvent::CloseRequested => self.game.quit(),
+            WindowEvent::Destroyed => {
+                self.screen = None;
+                self.game.quit();
+            }
+            WindowEvent::Resized(size) => screen.size = size,
+            WindowEvent::RedrawRequested => self.show(),
+            event => {
+                let settings = &self.game.settings;
+                let viewport = Viewport::new(screen.size, settings.width, settings.height);
+                if let Some(input) = translate(event, &viewport) {
+                    self.game.deliver(input);
+                    self.is_stale = true;
+                }
+            }
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        if !self.game.is_over() {
+            event_loop.set_control_flow(if self.options.unpaced {
+                self.race()
+            } else {
+                self.keep_pace()
+            });
+        }
+        if self.game.is_over() {
+            event_loop.exit();
+        }
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        // The surface has to go before the connection to the display does.
+        self.screen = None;
+    }
+}
+
+impl Player<'_> {
+    fn open(&self, event_loop: &ActiveEventLoop) -> Outcome<Screen> {
+        let settings = &self.game.settings;
+        // X11 has 16 bits for a position, and cannot carry a NUL in a title.
+        let on_desktop = |coordinate: i32| coordinate.clamp(-8192, 8192);
+        let attributes = Window::default_attributes()
+            .with_title(
+                settings.title.chars().filter(|c| !c.is_control()).take(500).collect::<String>(),
+            )
+            .with_position(LogicalPosition::new(
+                on_desktop(settings.position.0),
+                on_desktop(settings.position.1),
+            ))
+            .with_inner_size(LogicalSize::new(settings.width, settings.height));
+        let window = Arc::new(event_loop.create_window(attributes)?);
+        let presenter = present::open(&window, settings, self.options)?;
+        Ok(Screen { presenter, size: window.inner_size(), window })
+    }
+
+    fn race(&mut self) -> ControlFlow {
+        self.game.tick();
+        self.show();
+        ControlFlow::Poll
+    }
+
+    /// Runs the ticks that are due, and says how long to sleep.
+    fn keep_pace(&mut self) -> ControlFlow {
+        let woken = Instant::now();
+        while !self.game.is_over() && woken.elapsed() < MAX_CATCH_UP && self.pacer.take_tick(woken)
+        {
+            self.game.tick();
+            self.is_stale = true;
+        }
+        if self.is_stale && woken < self.next_frame {
+            return ControlFlow::WaitUntil(self.next_frame.min(self.pacer.next_tick));
+        }
+        if let Some(screen) = self.screen.as_ref().filter(|_| self.is_stale) {
+            screen.window.request_redraw();
+            (self.is_stale, self.next_frame) = (false, woken + MIN_FRAME_INTERVAL);
+        }
+        ControlFlow::WaitUntil(self.pacer.next_tick)
+    }
+
+    fn show(&mut self) {
+        let Some(screen) =
+            self.screen.as_mut().filter(|screen| screen.size.width.min(screen.size.height) > 0)
+        else {
+            return;
+        };
+        if !self.options.unpaced {
+            screen.window.pre_present_notify();
+        }
+        if let Err(error) = screen.presenter.present(self.game.draw(), screen.size) {
+            self.fail(Failure::System(format!("cannot draw in the window: {error}")));
+        }
+    }
+
+    fn fail(&mut self, failure: Failure) {
+        self.failure = Some(failure);
+        self.game.quit();
+    }
+}
+
+fn translate(event: WindowEvent, viewport: &Viewport) -> Option<Input> {
+    match event {
+        // A synthetic press is a key that was already down when the window got the focus.
+        WindowEvent::KeyboardInput { event, is_synthetic: false, .. }
+            if event.state.is_pressed() =>
+        {
+            translate_key(&event.logical_key).map(Input::Key)
+        }
+        WindowEvent::CursorMoved { position, .. } => {
+            let (x, y) = viewport.to_game(position);
+            Some(Input::Move(x, y))
+        }
+        WindowEvent::MouseInput { state, button, .. } => {
+            let button = match button {
+                MouseButton::Left => Button::Left,
+                MouseButton::Middle => Button::Middle,
+                MouseButton::Right => Button::Right,
+                _ => return None,
+            };
+            Some(if state == ElementState::Pressed {
+                Input::Press(button)
+            } else {
+                Input::Release(button)
+            })
+        }
+        _ => None,
+    }
+}
+
+fn translate_key(key: &keyboard::Key) -> Option<Key> {
+    match key {
+        keyboard::Key::Character(text) => Key::from_letter(text.parse().ok()?),
+        keyboard::Key::Named(NamedKey::Space) => Some(Key::Space),
+        keyboard::Key::Named(NamedKey::ArrowUp) => Some(Key::Up),
+        keyboard::Key::Named(NamedKey::ArrowDown) => Some(Key::Down),
+        keyboard::Key::Named(NamedKey::ArrowLeft) => Some(Key::Left),
+        keyboard::Key::Named(NamedKey::ArrowRight) => Some(Key::Right),
+        keyboard::Key::Named(NamedKey::F1) => Some(Key::F1),
+        _ => None,
+    }
+}

@@ -1,0 +1,163 @@
+//! The shapes, and the one table of their attributes.
+//!
+//! Each attribute is stored as a column: one array with an element for every object in the game.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::memory::TableId;
+use crate::value::{Type, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Shape {
+    Rectangle,
+    Circle,
+    Triangle,
+    Textbox,
+    Pixmap,
+}
+
+impl Shape {
+    pub const ALL: [Shape; 5] =
+        [Shape::Rectangle, Shape::Circle, Shape::Triangle, Shape::Textbox, Shape::Pixmap];
+
+    /// The attributes that a script can name.
+    pub fn attributes(self) -> impl Iterator<Item = Attribute> {
+        let is_public = move |attribute: &Attribute| {
+            attribute.belongs_to(self) && attribute.info().role != Role::Hidden
+        };
+        Attribute::ALL.iter().copied().filter(is_public)
+    }
+
+    pub fn attribute(self, name: &str) -> Option<Attribute> {
+        let name = if name == "space" { "spacing" } else { name };
+        self.attributes().find(|attribute| attribute.info().name == name)
+    }
+
+    /// Whether `w` and `h` come from the measuring step that follows each event and tick.
+    pub fn is_measured(self) -> bool {
+        matches!(self, Shape::Triangle | Shape::Textbox | Shape::Pixmap)
+    }
+}
+
+impl fmt::Display for Shape {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter
+            .write_str(["rectangle", "circle", "triangle", "textbox", "pixmap"][*self as usize])
+    }
+}
+
+/// A triangle's height as a multiple of its size, when its skew is 1.
+pub const TRIANGLE_HEIGHT: f64 = 1.118;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    /// The runtime reads it, so its column exists whenever a shape that has it does.
+    Engine,
+    /// Only scripts read it, so its column exists only if one names it.
+    User,
+    /// Like `Engine`, but scripts cannot name it.
+    Hidden,
+}
+
+pub struct Info {
+    pub name: &'static str,
+    pub ty: Type,
+    pub role: Role,
+    /// For each shape, or [`NO`] where it lacks the attribute. A string always starts empty.
+    defaults: [f64; Shape::ALL.len()],
+    pub help: &'static str,
+}
+
+const NO: f64 = f64::NAN;
+
+macro_rules! attributes {
+    ($($variant:ident $name:literal $ty:ident $role:ident $defaults:tt $help:literal;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        pub enum Attribute { $($variant),* }
+
+        impl Attribute {
+            pub const ALL: &[Attribute] = &[$(Attribute::$variant),*];
+        }
+
+        const INFO: &[Info] = &[$(
+            Info { name: $name, ty: Type::$ty, role: Role::$role, defaults: $defaults, help: $help }
+        ),*];
+    };
+}
+
+// The defaults are for a rectangle, a circle, a triangle, a textbox and a pixmap.
+attributes! {
+    X              "x"               Int    Engine [0.0; 5]                       "Left edge";
+    Y              "y"               Int    Engine [0.0; 5]                       "Bottom edge; a textbox's baseline";
+    Width          "w"               Int    Engine [10.0, 20.0, 10.0, 10.0, 10.0] "Width";
+    Height         "h"               Int    Engine [10.0, 20.0, 10.0, 11.0, 10.0] "Height";
+    Red            "red"             Double Engine [1.0, 0.0, 0.0, 0.0, 0.5]      "Colour, from 0 to 1";
+    Green          "green"           Double Engine [0.0, 0.0, 1.0, 0.0, 0.5]      "Colour, from 0 to 1";
+    Blue           "blue"            Double Engine [0.0, 1.0, 0.0, 0.0, 0.5]      "Colour, from 0 to 1";
+    Visible        "visible"         Int    Engine [1.0; 5]                       "Drawn and measured unless 0";
+    Proximity      "proximity"       Int    Engine [4.0; 5]                       "The margin that `near` adds";
+    DrawingOrder   "drawing_order"   Int    Engine [0.0; 5]                       "Higher is animated later and drawn on top";
+    AnimationBlock "animation_block" Int    Engine [0.0; 5]                       "Runs for the object every tick";
+    Rotation       "rotation"        Double Engine [0.0, NO, 0.0, NO, NO]         "Degrees counter-clockwise";
+    Radius         "radius"          Int    Engine [NO, 10.0, NO, NO, NO]         "Half of `w` and `h`";
+    TriangleSize   "size"            Int    Engine [NO, NO, 10.0, NO, NO]         "Length of the base";
+    Skew           "skew"            Double Engine [NO, NO, 1.0, NO, NO]          "Stretches the height";
+    Text           "text"            String Engine [NO, NO, NO, 0.0, NO]          "One line of text";
+    TextSize       "size"            Double Engine [NO, NO, NO, 0.1, NO]          "At 1, capitals are 100 pixels high";
+    Spacing        "spacing"         Int    Engine [NO, NO, NO, 10.0, NO]         "Gap between letters at size 1; also spelled `space`";
+    Filename       "filename"        String Engine [NO, NO, NO, NO, 0.0]          "A BMP, PNG or JPEG file";
+    FilenameSite   "filename site"   Int    Hidden [NO, NO, NO, NO, 0.0]          "Where the script last wrote `filename`";
+    Image          "image"           Int    Hidden [NO, NO, NO, NO, 0.0]          "The number of the image being shown";
+    UserInt        "user_int"        Int    User   [0.0; 5]                       "For the script's own use";
+    UserInt2       "user_int2"       Int    User   [0.0; 5]                       "For the script's own use";
+    UserInt3       "user_int3"       Int    User   [0.0; 5]                       "For the script's own use";
+    UserInt4       "user_int4"       Int    User   [0.0; 5]                       "For the script's own use";
+    UserInt5       "user_int5"       Int    User   [0.0; 5]                       "For the script's own use";
+    UserDouble     "user_double"     Double User   [0.0; 5]                       "For the script's own use";
+    UserDouble2    "user_double2"    Double User   [0.0; 5]                       "For the script's own use";
+    UserDouble3    "user_double3"    Double User   [0.0; 5]                       "For the script's own use";
+    UserDouble4    "user_double4"    Double User   [0.0; 5]                       "For the script's own use";
+    UserDouble5    "user_double5"    Double User   [0.0; 5]                       "For the script's own use";
+    UserString     "user_string"     String User   [0.0; 5]                       "For the script's own use";
+    UserString2    "user_string2"    String User   [0.0; 5]                       "For the script's own use";
+    UserString3    "user_string3"    String User   [0.0; 5]                       "For the script's own use";
+    UserString4    "user_string4"    String User   [0.0; 5]                       "For the script's own use";
+    UserString5    "user_string5"    String User   [0.0; 5]                       "For the script's own use";
+}
+
+impl Attribute {
+    pub fn info(self) -> &'static Info {
+        &INFO[self as usize]
+    }
+
+    /// The columns are the first tables of every game's memory.
+    pub const fn column(self) -> TableId {
+        TableId(self as u32)
+    }
+
+    pub fn of_column(table: TableId) -> Option<Attribute> {
+        Attribute::ALL.get(table.index()).copied()
+    }
+
+    pub fn belongs_to(self, shape: Shape) -> bool {
+        !self.info().defaults[shape as usize].is_nan()
+    }
+
+    /// The value in a new object of a shape that has this attribute.
+    pub fn default(self, shape: Shape) -> Value {
+        let number = self.info().defaults[shape as usize];
+        match self.info().ty {
+            Type::Int => Value::Int(number as i32),
+            Type::Double => Value::Double(number),
+            Type::String => Type::String.zero(),
+        }
+    }
+}
+
+impl From<Attribute> for TableId {
+    fn from(attribute: Attribute) -> TableId {
+        attribute.column()
+    }
+}

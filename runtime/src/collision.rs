@@ -1,0 +1,163 @@
+//! `touches` and `near`, for one pair of objects and for one object against many.
+
+use std::ops::Range;
+
+use fearless_simd::{Level, dispatch, prelude::*};
+
+use crate::attribute::Attribute;
+use crate::memory::Memory;
+
+/// Which of the two operators is meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    Touches,
+    Near,
+}
+
+/// An object's box. The edges wrap like any other int.
+#[derive(Clone, Copy)]
+struct Edges {
+    left: i32,
+    right: i32,
+    bottom: i32,
+    top: i32,
+}
+
+impl Edges {
+    #[inline(always)]
+    fn overlap(self, other: Edges) -> bool {
+        self.right >= other.left
+            && self.left <= other.right
+            && self.top >= other.bottom
+            && self.bottom <= other.top
+    }
+}
+
+/// The columns that say where objects are.
+pub struct Boxes<'a> {
+    x: &'a [i32],
+    y: &'a [i32],
+    width: &'a [i32],
+    height: &'a [i32],
+    margin: Option<&'a [i32]>,
+}
+
+impl<'a> Boxes<'a> {
+    #[inline]
+    pub fn new(memory: &'a Memory, reach: Reach) -> Boxes<'a> {
+        Boxes {
+            x: memory.table(Attribute::X),
+            y: memory.table(Attribute::Y),
+            width: memory.table(Attribute::Width),
+            height: memory.table(Attribute::Height),
+            margin: (reach == Reach::Near).then(|| memory.table(Attribute::Proximity)),
+        }
+    }
+
+    #[inline(always)]
+    fn edges(&self, object: usize) -> Edges {
+        let margin = self.margin.map_or(0, |margins| margins[object]);
+        let (x, y) = (self.x[object], self.y[object]);
+        Edges {
+            left: x.wrapping_sub(margin),
+            right: x.wrapping_add(self.width[object]).wrapping_add(margin),
+            bottom: y.wrapping_sub(margin),
+            top: y.wrapping_add(self.height[object]).wrapping_add(margin),
+        }
+    }
+
+    pub fn collide(&self, one: usize, other: usize) -> bool {
+        self.edges(one).overlap(self.edges(other))
+    }
+
+    /// The first of `others` that collides with `subject`, found with the CPU's widest vectors.
+    #[inline]
+    pub(crate) fn first_hit(
+        &self,
+        level: Level,
+        subject: usize,
+        others: Range<usize>,
+    ) -> Option<usize> {
+        dispatch!(level, simd => self.scan_up(simd, self.edges(subject), others))
+    }
+
+    #[inline]
+    pub(crate) fn last_hit(
+        &self,
+        level: Level,
+        subject: usize,
+        others: Range<usize>,
+    ) -> Option<usize> {
+        dispatch!(level, simd => self.scan_down(simd, self.edges(subject), others))
+    }
+
+    #[inline(always)]
+    fn scan_up<S: Simd>(&self, simd: S, subject: Edges, mut others: Range<usize>) -> Option<usize> {
+        while others.len() >= S::i32s::LEN {
+            match self.hits(simd, subject, others.start) {
+                0 => others.start += S::i32s::LEN,
+                hits => return Some(others.start + hits.trailing_zeros() as usize),
+            }
+        }
+        others.find(|other| subject.overlap(self.edges(*other)))
+    }
+
+    #[inline(always)]
+    fn scan_down<S: Simd>(
+        &self,
+        simd: S,
+        subject: Edges,
+        mut others: Range<usize>,
+    ) -> Option<usize> {
+        while others.len() >= S::i32s::LEN {
+            others.end -= S::i32s::LEN;
+            if let Some(last_lane) = self.hits(simd, subject, others.end).checked_ilog2() {
+                return Some(others.end + last_lane as usize);
+            }
+        }
+        others.rfind(|other| subject.overlap(self.edges(*other)))
+    }
+
+    /// One bit for each object of the vector that starts at `first`.
+    #[inline(always)]
+    fn hits<S: Simd>(&self, simd: S, subject: Edges, first: usize) -> u64 {
+        let load = |column: &[i32]| S::i32s::from_slice(simd, &column[first..first + S::i32s::LEN]);
+        let margin = match self.margin {
+            Some(margins) => load(margins),
+            None => S::i32s::splat(simd, 0),
+        };
+        let (x, y) = (load(self.x), load(self.y));
+        let is_apart = (x - margin).simd_gt(subject.right)
+            | (x + load(self.width) + margin).simd_lt(subject.left)
+            | (y - margin).simd_gt(subject.top)
+            | (y + load(self.height) + margin).simd_lt(subject.bottom);
+        (!is_apart).to_bitmask()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn scans_agree_with_testing_each_pair() {
+        let mut random = fastrand::Rng::with_seed(4);
+        for round in 0..2000 {
+            let mut column = |limit| -> Vec<i32> {
+                let mut value =
+                    || if random.u8(..20) == 0 { random.i32(..) } else { random.i32(-2..limit) };
+                (0..70).map(|_| value()).collect()
+            };
+            let [x, y, width, height, margin] = [90, 90, 15, 15, 5].map(&mut column);
+            let margin = (round % 2 == 0).then_some(&margin[..]);
+            let boxes = Boxes { x: &x, y: &y, width: &width, height: &height, margin };
+            let (subject, others) = (random.usize(..70), random.usize(..35)..random.usize(35..=70));
+            let hits: Vec<_> =
+                others.clone().filter(|other| boxes.collide(subject, *other)).collect();
+            for level in [Level::new(), Level::baseline()] {
+                assert_eq!(boxes.first_hit(level, subject, others.clone()), hits.first().copied());
+                assert_eq!(boxes.last_hit(level, subject, others.clone()), hits.last().copied());
+            }
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! What a game writes to standard output and standard error.
+
+use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
+
+use crate::fault::Fault;
+use crate::manifest::{Manifest, Site, SiteId};
+use crate::options::ErrorFormat;
+
+pub struct Console<'a> {
+    manifest: &'a Manifest<'a>,
+    format: ErrorFormat,
+    output: BufWriter<Stdout>,
+    is_terminal: bool,
+    /// The first write to standard output that failed.
+    failure: Option<io::Error>,
+    /// For each site, how often it has gone wrong.
+    fault_counts: Vec<u64>,
+}
+
+impl<'a> Console<'a> {
+    pub fn new(manifest: &'a Manifest, format: ErrorFormat) -> Console<'a> {
+        Console {
+            manifest,
+            format,
+            output: BufWriter::with_capacity(1 << 16, io::stdout()),
+            is_terminal: io::stdout().is_terminal(),
+            failure: None,
+            fault_counts: vec![0; manifest.sites.len()],
+        }
+    }
+
+    /// Writes to standard output, where a person sees it at once and a pipe after this tick.
+    pub fn write(&mut self, write: impl FnOnce(&mut BufWriter<Stdout>) -> io::Result<()>) {
+        if self.failure.is_none() {
+            self.failure = write(&mut self.output).err();
+        }
+        if self.is_terminal {
+            self.flush();
+        }
+    }
+
+    pub fn print(&mut self, line: i32, text: &str) {
+        let mut number = itoa::Buffer::new();
+        let parts = ["print[", number.format(line), "]: ", text, "\n"];
+        self.write(|output| parts.iter().try_for_each(|part| output.write_all(part.as_bytes())));
+    }
+
+    #[inline]
+    pub fn flush(&mut self) {
+        if !self.output.buffer().is_empty() && self.failure.is_none() {
+            self.failure = self.output.flush().err();
+        }
+    }
+
+    pub fn failure(&self) -> Option<&io::Error> {
+        self.failure.as_ref()
+    }
+
+    /// An error in an animation block recurs every tick, so only the classic format repeats it.
+    #[cold]
+    pub fn report(&mut self, id: SiteId, fault: Fault) {
+        let site = &self.manifest.sites[id.0 as usize];
+        let count = &mut self.fault_counts[id.0 as usize];
+        *count += 1;
+        if self.format == ErrorFormat::Classic {
+            self.write_error(fault.classic(&site.array));
+        } else if *count == 1 {
+            self.write_located(
+                site,
+                "error",
+                &format!("{}; {}", fault.cause(&site.array), fault.remedy()),
+            );
+        }
+    }
+
+    pub fn report_counts(&mut self) {
+        for (site, count) in self.manifest.sites.iter().zip(std::mem::take(&mut self.fault_counts))
+        {
+            if count > 1 && self.format != ErrorFormat::Classic {
+                self.write_located(site, "note", &format!("the error here happened {count} times"));
+            }
+        }
+    }
+
+    fn write_located(&mut self, &Site { line, column, .. }: &Site, severity: &str, message: &str) {
+        let file = &self.manifest.source_name;
+        self.write_error(if self.format == ErrorFormat::Json {
+            serde_json::json!({
+                "severity": severity, "message": message, "file": file, "line": line, "column": column,
+            })
+            .to_string()
+        } else {
+            format!("{file}:{line}:{column}: {severity}: {message}")
+        });
+    }
+
+    fn write_error(&mut self, line: String) {
+        // Keeps the two streams in order where they go to the same place.
+        self.flush();
+        // If errors cannot be written, there is nowhere to say so.
+        let _ = io::stderr().write_all((line + "\n").as_bytes());
+    }
+}

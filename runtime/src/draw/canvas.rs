@@ -1,0 +1,80 @@
+//! The frame buffer. It is addressed in the game's coordinates, with y upwards, and clips.
+
+use std::ops::Range;
+
+/// `0x00RRGGBB`, which is what window systems take.
+pub type Colour = u32;
+
+#[inline]
+pub fn colour([red, green, blue]: [f64; 3]) -> Colour {
+    // The cast saturates, and turns NaN into 0.
+    let byte = |channel: f64| (channel * 255.0 + 0.5) as u8;
+    u32::from_be_bytes([0, byte(red), byte(green), byte(blue)])
+}
+
+/// Mixes in `over` with a weight of `alpha` in 255. The top byte of `over` is ignored.
+#[inline]
+pub fn blend(under: Colour, over: Colour, alpha: u32) -> Colour {
+    let channel = |shift: u32| {
+        let sum = (over >> shift & 255) * alpha + (under >> shift & 255) * (255 - alpha);
+        ((sum + 127) / 255) << shift
+    };
+    channel(16) | channel(8) | channel(0)
+}
+
+pub struct Canvas {
+    pub width: u32,
+    pub height: u32,
+    /// Top row first.
+    pub pixels: Vec<Colour>,
+}
+
+impl Canvas {
+    pub(super) fn new(width: u32, height: u32) -> Canvas {
+        Canvas { width, height, pixels: vec![0; width as usize * height as usize] }
+    }
+
+    /// Three bytes for each pixel, top row first.
+    pub fn to_rgb(&self) -> Vec<u8> {
+        self.pixels
+            .iter()
+            .flat_map(|pixel| [16, 8, 0].map(|shift| (pixel >> shift) as u8))
+            .collect()
+    }
+
+    pub(super) fn clear(&mut self, colour: Colour) {
+        self.pixels.fill(colour);
+    }
+
+    /// Those of the rows that are in the window.
+    #[inline]
+    pub(super) fn rows(&self, rows: Range<i64>) -> Range<i64> {
+        clip(rows, self.height)
+    }
+
+    #[inline]
+    pub(super) fn columns(&self, columns: Range<i64>) -> Range<i64> {
+        clip(columns, self.width)
+    }
+
+    /// The pixels of a row in the window, for those of the columns that are in it too.
+    #[inline]
+    pub(super) fn span(&mut self, y: i64, columns: Range<i64>) -> &mut [Colour] {
+        let Range { start, end } = self.columns(columns);
+        let row = (i64::from(self.height) - 1 - y) * i64::from(self.width);
+        &mut self.pixels[(row + start) as usize..(row + end) as usize]
+    }
+}
+
+#[inline]
+fn clip(range: Range<i64>, size: u32) -> Range<i64> {
+    let start = range.start.clamp(0, size.into());
+    start..range.end.clamp(start, size.into())
+}
+
+/// The pixels whose centres lie from `low` up to `high`. A centre that is just on the boundary of
+/// two shapes belongs to one of them.
+#[inline]
+pub fn centres(low: f64, high: f64) -> Range<i64> {
+    (low - 0.5).ceil() as i64..(high - 0.5).ceil() as i64
+}

@@ -1,0 +1,125 @@
+//! Finds and decodes the images that pixmaps name, each name once.
+
+use std::borrow::Cow;
+use std::io::Cursor;
+use std::path::{Component, Path, PathBuf};
+
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult, Rgba, RgbaImage};
+use rustc_hash::FxHashMap;
+
+use crate::draw::Sprite;
+use crate::fault::Fault;
+use crate::limits::MAX_SIDE;
+use crate::manifest::EmbeddedImage;
+
+/// The number of the image that a pixmap shows when it has no other.
+const STAND_IN: i32 = 0;
+/// BMP files seldom have alpha, so gpl makes magenta transparent in them.
+const COLOUR_KEY: [u8; 3] = [255, 0, 255];
+
+pub(crate) struct Images<'a> {
+    embedded: FxHashMap<&'a str, &'a [u8]>,
+    home: PathBuf,
+    numbers: FxHashMap<String, i32>,
+    sprites: Vec<Sprite>,
+}
+
+impl<'a> Images<'a> {
+    pub fn new(embedded: &'a [EmbeddedImage], home: PathBuf) -> Images<'a> {
+        let embedded = embedded.iter().map(|image| (image.name.as_str(), &*image.bytes)).collect();
+        Images {
+            embedded,
+            home,
+            numbers: FxHashMap::default(),
+            sprites: vec![Sprite::new(&stand_in())],
+        }
+    }
+
+    pub fn sprite(&self, number: i32) -> &Sprite {
+        &self.sprites[number as usize]
+    }
+
+    /// The number of the named image. A bad name gets the stand-in, and is reported the first time.
+    pub fn find(&mut self, name: &str, report: impl FnOnce(Fault)) -> i32 {
+        if let Some(number) = self.numbers.get(name) {
+            return *number;
+        }
+        let number = match self.load(name) {
+            Ok(image) => {
+                self.sprites.push(Sprite::new(&image));
+                self.sprites.len() as i32 - 1
+            }
+            Err(fault) => {
+                report(fault);
+                STAND_IN
+            }
+        };
+        self.numbers.insert(name.to_owned(), number);
+        number
+    }
+
+    fn load(&self, name: &str) -> Result<RgbaImage, Fault> {
+        let embedded = self.embedded.get(name).map(|bytes| Cow::Borrowed(*bytes));
+        let on_disk =
+            || [&self.home, Path::new(".")].into_iter().find_map(|folder| read(folder, name));
+        let bytes = embedded.or_else(|| on_disk().map(Cow::Owned));
+        decode(name, &bytes.ok_or_else(|| Fault::MissingImage(name.to_owned()))?)
+    }
+}
+
+/// Whether the name keeps to the folder that it is looked up in.
+pub fn stays_inside(name: &str) -> bool {
+    Path::new(name)
+        .components()
+        .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+}
+
+/// The contents of a plain file within the folder.
+pub fn read(folder: &Path, name: &str) -> Option<Vec<u8>> {
+    let path = folder.join(name);
+    (stays_inside(name) && path.is_file()).then(|| std::fs::read(path).ok())?
+}
+
+/// Goes by the contents, whatever the file is called.
+pub fn format(bytes: &[u8]) -> Option<ImageFormat> {
+    image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled)
+}
+
+pub fn decode(name: &str, bytes: &[u8]) -> Result<RgbaImage, Fault> {
+    let unusable = |reason: String| Fault::UnusableImage { name: name.to_owned(), reason };
+    let format =
+        format(bytes).ok_or_else(|| unusable("it is not a BMP, PNG or JPEG file".into()))?;
+    let mut image = decode_upright(bytes, format).map_err(|error| match error {
+        image::ImageError::Limits(_) => {
+            unusable(format!("it is over {MAX_SIDE} pixels wide or high"))
+        }
+        _ => unusable(error.to_string()),
+    })?;
+    if format == ImageFormat::Bmp {
+        image
+            .pixels_mut()
+            .filter(|pixel| pixel.0[..3] == COLOUR_KEY)
+            .for_each(|pixel| pixel[3] = 0);
+    }
+    Ok(image)
+}
+
+fn decode_upright(bytes: &[u8], format: ImageFormat) -> ImageResult<RgbaImage> {
+    let mut limits = image::Limits::default();
+    (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
+    reader.limits(limits);
+    let mut decoder = reader.into_decoder()?;
+    let orientation = decoder.orientation()?;
+    let mut image = DynamicImage::from_decoder(decoder)?;
+    image.apply_orientation(orientation);
+    Ok(image.into_rgba8())
+}
+
+/// A frame of hazard stripes, which nobody will take for their own art.
+fn stand_in() -> RgbaImage {
+    RgbaImage::from_fn(100, 50, |x, y| {
+        let is_border = !(2..98).contains(&x) || !(2..48).contains(&y);
+        Rgba(if is_border || (x + y) % 20 < 10 { [40, 40, 40, 255] } else { [250, 200, 30, 255] })
+    })
+}

@@ -1,0 +1,16 @@
+//! The limits that both the compiler and a running game enforce.
+
+/// Elements in one array, as the language defines it.
+pub const MAX_ARRAY_LENGTH: i32 = 1 << 24;
+
+/// Elements in all arrays of numbers and strings together: 1 GiB of doubles.
+pub const MAX_ELEMENTS: usize = 1 << 27;
+
+/// Objects in a game. It leaves room for others beside one array of the greatest length.
+pub const MAX_OBJECTS: usize = 20_000_000;
+
+/// Bytes in one string. A string that doubles in a loop gets here in 24 steps.
+pub const MAX_STRING_BYTES: usize = 1 << 24;
+
+/// Pixels along each side of the window, and of an image.
+pub const MAX_SIDE: u32 = 8192;

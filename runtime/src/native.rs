@@ -1,0 +1,156 @@
+//! The boundary with generated code: how it is entered, and how it builds strings.
+//!
+//! To generated code a string is the address of a [`Text`]. Only places own strings, so it never
+//! counts a reference or frees anything.
+
+use std::ops::Range;
+
+use crate::attribute::Attribute;
+use crate::builtins::Builtin;
+use crate::fault::Fault;
+use crate::game::Code;
+use crate::manifest::{BlockId, SiteId};
+use crate::memory::Layout;
+use crate::text::{Piece, Text};
+use crate::value::Type;
+use crate::world::World;
+
+/// The symbols that the compiler's object file defines: the serialised manifest after its length as
+/// a `u64`, and an [`Entry`].
+pub const EXPORTS: [&str; 2] = ["gpl.manifest", "gpl.entry"];
+/// The player's array of two `i64`, which the linker sets to the distances from it to the exports.
+pub const EXPORT_OFFSETS_SYMBOL: &str = "gpl.export_offsets";
+pub const COPY_TEXT_SYMBOL: &str = "gpl.copy_text";
+pub const JOIN_TEXT_SYMBOL: &str = "gpl.join_text";
+pub const TEMPORARY_TEXT_SYMBOL: &str = "gpl.temporary_text";
+
+/// Runs a block. An animation block runs for the objects from `end - 1` down to `first`, and
+/// returns the last one that it ran for, which is above `first` if the blocks changed under it.
+pub type Entry = unsafe extern "C" fn(arena: *mut u64, block: u32, first: i32, end: i32) -> i32;
+
+pub struct NativeCode {
+    entry: Entry,
+    /// This tick's copy of the order.
+    runs: Vec<Range<usize>>,
+}
+
+impl NativeCode {
+    /// # Safety
+    /// `entry` must have been compiled together with the manifest of any game that it is given to.
+    pub unsafe fn new(entry: Entry) -> NativeCode {
+        // Only the game's code calls these, and it is not there when the player is linked.
+        let text = [copy_text as *const (), join_text as *const (), temporary_text as *const ()];
+        for function in Builtin::ALL.iter().map(|builtin| builtin.address()).chain(text) {
+            std::hint::black_box(function);
+        }
+        NativeCode { entry, runs: Vec::new() }
+    }
+
+    #[inline]
+    fn enter(&self, world: &mut World, block: BlockId, objects: Range<usize>) -> usize {
+        let arena = world.memory.base();
+        // SAFETY: the code was compiled for this arena's layout, which has a word for the world.
+        unsafe {
+            arena.byte_add(Layout::WORLD_OFFSET).cast::<*mut World>().write(world);
+            (self.entry)(arena, block.0, objects.start as i32, objects.end as i32) as usize
+        }
+    }
+}
+
+impl Code for NativeCode {
+    fn run(&mut self, world: &mut World, block: BlockId) {
+        self.enter(world, block, 0..0);
+    }
+
+    fn animate(&mut self, world: &mut World) {
+        let order = world.order.runs(world.memory.table(Attribute::DrawingOrder));
+        self.runs.clear();
+        self.runs.extend(order.iter().map(|run| run.objects.clone()));
+        for mut rest in self.runs.iter().cloned() {
+            while let Some((block, batch)) = world
+                .schedule
+                .last_batch(rest.clone(), world.memory.table(Attribute::AnimationBlock))
+            {
+                rest.end = self.enter(world, block, batch);
+                if world.ending.is_some() {
+                    return;
+                }
+            }
+        }
+    }
+}
+
+/// A [`Piece`] as generated code lays it out: its type in one word and its value in the next.
+#[repr(C, u64)]
+pub enum NativePiece {
+    Int(i32) = Type::Int as u64,
+    Double(f64) = Type::Double as u64,
+    Text(*const Text) = Type::String as u64,
+}
+
+impl NativePiece {
+    pub const VALUE_OFFSET: usize = size_of::<u64>();
+
+    fn is(&self, text: *const Text) -> bool {
+        matches!(self, NativePiece::Text(own) if *own == text)
+    }
+
+    /// # Safety
+    /// A string must be live, and not be written while the piece is in use.
+    #[inline]
+    unsafe fn piece(&self) -> Piece<'_> {
+        match *self {
+            NativePiece::Int(value) => Piece::Int(value),
+            NativePiece::Double(value) => Piece::Double(value),
+            // SAFETY: passed on to the caller.
+            NativePiece::Text(text) => Piece::Text(unsafe { &*text }),
+        }
+    }
+}
+
+#[unsafe(export_name = "gpl.copy_text")]
+unsafe extern "C" fn copy_text(target: *mut Text, source: *const Text) {
+    // SAFETY: both are live strings. They may be one, so the copy is made before the write.
+    unsafe { *target = (*source).clone() }
+}
+
+/// Sets `target` to the pieces one after another, in its own buffer wherever that is possible.
+#[unsafe(export_name = "gpl.join_text")]
+unsafe extern "C" fn join_text(
+    world: &mut World,
+    target: *mut Text,
+    pieces: *const NativePiece,
+    count: u32,
+    site: u32,
+) {
+    // SAFETY: generated code passes `count` pieces, at least one, and only live strings. No piece
+    // that is read refers to `target` while that is written.
+    let outcome = unsafe {
+        let pieces = std::slice::from_raw_parts(pieces, count as usize);
+        let read = |skipped: usize| pieces[skipped..].iter().map(|piece| piece.piece());
+        if pieces[1..].iter().any(|piece| piece.is(target)) {
+            let mut fresh = Text::default();
+            let outcome = fresh.extend(read(0));
+            *target = fresh;
+            outcome
+        } else {
+            let is_appending = pieces[0].is(target);
+            if !is_appending {
+                (*target).clear();
+            }
+            (*target).extend(read(is_appending.into()))
+        }
+    };
+    if outcome.is_err() {
+        world.report(SiteId(site), Fault::StringTooLong);
+    }
+}
+
+/// A place for the nth string that a statement makes and does not assign.
+#[unsafe(export_name = "gpl.temporary_text")]
+extern "C" fn temporary_text(world: &mut World, number: u32) -> *mut Text {
+    while world.temporaries.len() <= number as usize {
+        world.temporaries.push(Box::default());
+    }
+    &raw mut *world.temporaries[number as usize]
+}

@@ -1,0 +1,81 @@
+//! The flags that every game takes, and that `gplc run` and `gplc interpret` take on its behalf.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Game flags")]
+pub struct GameOptions {
+    /// Seed for `random` [default: the time]
+    #[arg(short, long, value_name = "N", value_parser = parse_seed, allow_negative_numbers = true)]
+    pub seed: Option<u32>,
+    /// Take keys from standard input before the first tick
+    #[arg(long)]
+    pub stdin: bool,
+    /// Replay the keys and clicks listed in a file
+    #[arg(long, value_name = "FILE")]
+    pub input: Option<PathBuf>,
+    /// Open no window, and never wait
+    #[arg(long)]
+    pub headless: bool,
+    /// Quit after N ticks
+    #[arg(long, value_name = "N")]
+    pub frames: Option<u64>,
+    /// In a window, draw and present every tick without waiting
+    #[arg(long)]
+    pub unpaced: bool,
+    /// Write the last frame as a PNG file
+    #[arg(long, value_name = "FILE")]
+    pub screenshot: Option<PathBuf>,
+    /// Write the last frame as raw RGB rows, top row first
+    #[arg(long, value_name = "FILE")]
+    pub dump_pixels: Option<PathBuf>,
+    /// Print the symbol table; may be given twice
+    #[arg(long, value_name = "WHEN")]
+    pub dump_symbols: Vec<Moment>,
+    /// How the picture reaches the window
+    #[arg(long, value_name = "NAME", default_value = "auto")]
+    pub presenter: PresenterChoice,
+    /// How errors are written
+    #[arg(long, value_name = "FORMAT", default_value = "human")]
+    pub error_format: ErrorFormat,
+}
+
+#[derive(ValueEnum, Clone, Copy, Debug, PartialEq)]
+pub enum Moment {
+    Start,
+    End,
+}
+
+#[derive(ValueEnum, Clone, Copy, Debug, PartialEq)]
+pub enum PresenterChoice {
+    Auto,
+    Pixels,
+    Softbuffer,
+}
+
+#[derive(ValueEnum, Clone, Copy, Debug, PartialEq)]
+pub enum ErrorFormat {
+    Human,
+    Classic,
+    Json,
+}
+
+/// Any whole number will do, and its low 32 bits count.
+pub(crate) fn parse_seed(word: &str) -> Result<u32, String> {
+    let seed =
+        word.parse::<i128>().map_err(|_| format!("a seed is a whole number, not `{word}`"))?;
+    Ok(seed as u32)
+}
+
+/// The process's arguments, with the gpl course's one-dash flags spelled as clap needs them.
+pub fn arguments() -> impl Iterator<Item = OsString> {
+    std::env::args_os().map(|argument| match argument.to_str() {
+        Some("-seed") => "--seed".into(),
+        Some("-stdin") => "--stdin".into(),
+        Some("-dump_pixels") => "--dump-pixels".into(),
+        _ => argument,
+    })
+}

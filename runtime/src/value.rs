@@ -1,0 +1,111 @@
+//! The three types that a running game stores.
+//!
+//! There are no others at run time: an object is an int that indexes the attribute columns, and an
+//! animation block is an int that numbers it.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::text::{Piece, Text};
+
+/// Ordered from narrow to wide, so that a value fits every type that is not less than its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Type {
+    Int,
+    Double,
+    String,
+}
+
+impl Type {
+    /// The bytes that one value takes in memory.
+    pub fn size(self) -> usize {
+        match self {
+            Type::Int => size_of::<i32>(),
+            Type::Double => size_of::<f64>(),
+            Type::String => size_of::<Text>(),
+        }
+    }
+
+    /// What a variable holds before it is assigned.
+    pub fn zero(self) -> Value {
+        match self {
+            Type::Int => Value::Int(0),
+            Type::Double => Value::Double(0.0),
+            Type::String => Value::String(Text::default()),
+        }
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(match self {
+            Type::Int => "int",
+            Type::Double => "double",
+            Type::String => "string",
+        })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    Int(i32),
+    Double(f64),
+    String(Text),
+}
+
+/// The accessors panic on a value of another type, which the checker has ruled out.
+impl Value {
+    pub fn ty(&self) -> Type {
+        match self {
+            Value::Int(_) => Type::Int,
+            Value::Double(_) => Type::Double,
+            Value::String(_) => Type::String,
+        }
+    }
+
+    pub fn int(&self) -> i32 {
+        match self {
+            Value::Int(value) => *value,
+            _ => panic!("{self:?} is not an int"),
+        }
+    }
+
+    /// An int widens.
+    pub fn double(&self) -> f64 {
+        match self {
+            Value::Double(value) => *value,
+            _ => self.int().into(),
+        }
+    }
+
+    pub fn text(&self) -> &Text {
+        match self {
+            Value::String(text) => text,
+            _ => panic!("{self:?} is not a string"),
+        }
+    }
+
+    pub fn piece(&self) -> Piece<'_> {
+        match self {
+            Value::Int(value) => Piece::Int(*value),
+            Value::Double(value) => Piece::Double(*value),
+            Value::String(text) => Piece::Text(text),
+        }
+    }
+}
+
+impl From<bool> for Value {
+    fn from(truth: bool) -> Value {
+        Value::Int(truth.into())
+    }
+}
+
+/// The text that `print` shows.
+impl fmt::Display for Value {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let mut text = String::new();
+        self.piece().write(&mut text);
+        formatter.write_str(&text)
+    }
+}
