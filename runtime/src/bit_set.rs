@@ -11,6 +11,11 @@ impl BitSet {
         self.0.resize(length.div_ceil(64), 0);
     }
 
+    #[inline]
+    pub fn contains(&self, index: usize) -> bool {
+        self.0[index / 64] >> (index % 64) & 1 != 0
+    }
+
     /// Returns whether it was a member before.
     #[inline]
     pub fn replace(&mut self, index: usize, is_member: bool) -> bool {

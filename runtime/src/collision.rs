@@ -93,13 +93,14 @@ impl<'a> Boxes<'a> {
 
     #[inline(always)]
     fn scan_up<S: Simd>(&self, simd: S, subject: Edges, mut others: Range<usize>) -> Option<usize> {
-        while others.len() >= S::i32s::LEN {
+        while others.len() > S::i32s::LEN {
             match self.hits(simd, subject, others.start) {
                 0 => others.start += S::i32s::LEN,
                 hits => return Some(others.start + hits.trailing_zeros() as usize),
             }
         }
-        others.find(|other| subject.overlap(self.edges(*other)))
+        let hits = self.hits_among_few(simd, subject, others.clone());
+        (hits != 0).then(|| others.start + hits.trailing_zeros() as usize)
     }
 
     #[inline(always)]
@@ -109,13 +110,26 @@ impl<'a> Boxes<'a> {
         subject: Edges,
         mut others: Range<usize>,
     ) -> Option<usize> {
-        while others.len() >= S::i32s::LEN {
+        while others.len() > S::i32s::LEN {
             others.end -= S::i32s::LEN;
             if let Some(last_lane) = self.hits(simd, subject, others.end).checked_ilog2() {
                 return Some(others.end + last_lane as usize);
             }
         }
-        others.rfind(|other| subject.overlap(self.edges(*other)))
+        let last_lane = self.hits_among_few(simd, subject, others.clone()).checked_ilog2()?;
+        Some(others.start + last_lane as usize)
+    }
+
+    /// One bit for each of `others`, which are at most a vector of objects.
+    #[inline(always)]
+    fn hits_among_few<S: Simd>(&self, simd: S, subject: Edges, others: Range<usize>) -> u64 {
+        let Some(last_vector) = self.x.len().checked_sub(S::i32s::LEN) else {
+            let is_hit = |other| u64::from(subject.overlap(self.edges(other)));
+            return others.rev().fold(0, |hits, other| hits << 1 | is_hit(other));
+        };
+        // A whole vector around them is tested, and the neighbours' bits are dropped.
+        let first = others.start.min(last_vector);
+        self.hits(simd, subject, first) >> (others.start - first) & ((1 << others.len()) - 1)
     }
 
     /// One bit for each object of the vector that starts at `first`.
@@ -143,15 +157,17 @@ mod tests {
     fn scans_agree_with_testing_each_pair() {
         let mut random = fastrand::Rng::with_seed(4);
         for round in 0..2000 {
+            let count = random.usize(1..70);
             let mut column = |limit| -> Vec<i32> {
                 let mut value =
                     || if random.u8(..20) == 0 { random.i32(..) } else { random.i32(-2..limit) };
-                (0..70).map(|_| value()).collect()
+                (0..count).map(|_| value()).collect()
             };
             let [x, y, width, height, margin] = [90, 90, 15, 15, 5].map(&mut column);
             let margin = (round % 2 == 0).then_some(&margin[..]);
             let boxes = Boxes { x: &x, y: &y, width: &width, height: &height, margin };
-            let (subject, others) = (random.usize(..70), random.usize(..35)..random.usize(35..=70));
+            let (subject, start) = (random.usize(..count), random.usize(..count));
+            let others = start..random.usize(start..=count);
             let hits: Vec<_> =
                 others.clone().filter(|other| boxes.collide(subject, *other)).collect();
             for level in [Level::new(), Level::baseline()] {

@@ -76,11 +76,21 @@ fn write_with_point(digits: &str, whole_digits: usize, buffer: &mut String) {
 mod tests {
     use super::*;
 
+    unsafe extern "C" {
+        fn snprintf(buffer: *mut u8, size: usize, format: *const std::ffi::c_char, ...) -> i32;
+    }
+
+    fn as_c_writes(value: f64) -> String {
+        let mut buffer = [0; 32];
+        // SAFETY: the size is the buffer's, and the format takes one double.
+        let length = unsafe { snprintf(buffer.as_mut_ptr(), buffer.len(), c"%g".as_ptr(), value) };
+        String::from_utf8_lossy(&buffer[..length as usize]).into()
+    }
+
     fn assert_matches_c(value: f64) {
         let mut text = String::new();
         write_double(value, &mut text);
-        let expected =
-            if value.is_nan() { "nan".into() } else { gpoint::GPoint(value).to_string() };
+        let expected = if value.is_nan() { "nan".into() } else { as_c_writes(value) };
         assert_eq!(text, expected, "for {value:e}");
     }
 

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use fearless_simd::Level;
 
 use crate::attribute::{Attribute, Shape};
+use crate::bit_set::BitSet;
 use crate::console::Console;
 use crate::fault::{Budget, Fault};
 use crate::font::Font;
@@ -38,6 +39,8 @@ pub struct World<'a> {
     pub(crate) shapes: Vec<Shape>,
     /// The objects that each declaration made.
     pub(crate) groups: Vec<Range<usize>>,
+    /// Every object but the placeholders.
+    in_play: BitSet,
     pub(crate) order: Order,
     pub(crate) schedule: Schedule,
     pub(crate) unmeasured: Unmeasured,
@@ -74,6 +77,7 @@ impl<'a> World<'a> {
             random: Random::new(seed),
             shapes: Vec::new(),
             groups: Vec::new(),
+            in_play: BitSet::default(),
             order: Order::default(),
             schedule: Schedule::default(),
             unmeasured: Unmeasured::default(),
@@ -114,6 +118,7 @@ impl<'a> World<'a> {
         }
         self.schedule.add(objects.clone(), self.memory.table(Attribute::AnimationBlock));
         self.unmeasured.lengthen(objects.end);
+        self.in_play.lengthen(objects.end);
         self.groups.push(objects.clone());
         objects
     }
@@ -121,12 +126,20 @@ impl<'a> World<'a> {
     pub(crate) fn create_objects(&mut self, shape: Shape, count: usize) -> Range<usize> {
         let objects = self.create_placeholders(shape, count);
         for object in objects.clone() {
-            self.order.arrive(object, self.memory.table(Attribute::DrawingOrder));
+            self.in_play.replace(object, true);
+            self.reorder(object);
             if shape.is_measured() {
                 self.unmeasured.admit(object);
             }
         }
         objects
+    }
+
+    #[inline]
+    pub(crate) fn reorder(&mut self, object: usize) {
+        if self.in_play.contains(object) {
+            self.order.arrive(object, self.memory.table(Attribute::DrawingOrder));
+        }
     }
 
     fn extend_column(&mut self, attribute: Attribute, shape: Shape, objects: Range<usize>) {

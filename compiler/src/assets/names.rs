@@ -55,7 +55,7 @@ impl Names {
             for rule in &self.rules[&table] {
                 match &rule[..] {
                     // A variable may hold just the start of a name for a while.
-                    [Part::Text(text)] if table == START || text.contains('.') => {
+                    [Part::Text(text)] if table == START || has_image_extension(text) => {
                         literals.push(text.as_str())
                     }
                     [Part::Table(other)] if seen.insert(*other) => pending.push(*other),
@@ -78,6 +78,12 @@ impl Names {
     pub fn may_start_with(&self, prefix: &str) -> bool {
         Matcher { names: self, name: prefix, is_prefix: true, ends: BTreeMap::new() }.matches()
     }
+}
+
+fn has_image_extension(name: &str) -> bool {
+    [".bmp", ".png", ".jpg", ".jpeg"]
+        .iter()
+        .any(|extension| name.to_lowercase().ends_with(extension))
 }
 
 fn string_rules(program: &Program) -> BTreeMap<TableId, Vec<Vec<Part>>> {

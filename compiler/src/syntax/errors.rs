@@ -99,6 +99,13 @@ struct Misfit<'a> {
 
 impl Misfit<'_> {
     fn describe(&self) -> Diagnostic {
+        if let (Some(&(Token::Name(name), span)), Some(Token::OpenParenthesis)) =
+            (self.before.last(), self.found)
+            && self.expects(".")
+        {
+            return Diagnostic::error(span, format!("there is no function called `{name}`"))
+                .help(call_hint(name));
+        }
         let found = match self.found {
             None => "the end of the file".into(),
             Some(Token::String(_)) => "a string".into(),
@@ -196,9 +203,7 @@ impl Misfit<'_> {
             (_, Token::Name(_)) if self.expects("SHAPE") => {
                 return did_you_mean(word, WORDS_THAT_START_ITEMS);
             }
-            (Some(Token::Name(name)), Token::OpenParenthesis) if self.expects(".") => {
-                return Some(call_hint(name));
-            }
+
             (Some(Token::Slash), Token::Star) => {
                 "a comment starts with `//` and runs to the end of the line"
             }
@@ -237,8 +242,7 @@ fn event_hint(word: &str) -> String {
 }
 
 fn call_hint(name: &str) -> String {
-    let callable = "sin cos tan asin acos atan sqrt abs floor random print exit if for";
-    did_you_mean(name, callable.split(' ')).unwrap_or_else(|| {
-        format!("`{name}` is not one of the words that take parentheses: {callable}")
-    })
+    let functions = "sin, cos, tan, asin, acos, atan, sqrt, abs, floor, random, print, exit";
+    did_you_mean(name, functions.split(", ").chain(["if", "for"]))
+        .unwrap_or_else(|| format!("the functions are {functions}"))
 }

@@ -1,9 +1,7 @@
 //! The executable that every game is: gplc links a program's code and manifest into a copy of it.
 
 mod linked;
-mod pacing;
 mod present;
-mod viewport;
 mod window;
 
 use std::io::Write;

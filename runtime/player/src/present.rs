@@ -2,16 +2,16 @@
 
 use std::error::Error;
 use std::num::NonZeroU32;
+use std::path::Path;
 use std::sync::Arc;
 
 use gpl_runtime::draw::Canvas;
 use gpl_runtime::options::{GameOptions, PresenterChoice};
 use gpl_runtime::settings::Settings;
+use gpl_runtime::viewport::Viewport;
 use pixels::{Pixels, PixelsBuilder, ScalingMode, SurfaceTexture, wgpu};
 use winit::dpi::PhysicalSize;
 use winit::window::Window;
-
-use crate::viewport::Viewport;
 
 pub type Outcome<T> = Result<T, Box<dyn Error>>;
 
@@ -40,6 +40,10 @@ pub fn open(
 
 /// A GPU that is emulated in software takes thirty times as long as no GPU at all.
 fn has_real_gpu() -> bool {
+    // Asking loads every graphics driver, which is slow, and noisy on a machine with no device.
+    if !["/dev/dri", "/dev/nvidiactl", "/dev/dxg"].iter().any(|device| Path::new(device).exists()) {
+        return false;
+    }
     let instance =
         wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle().with_env());
     let adapter =
@@ -107,7 +111,7 @@ impl Presenter for MemoryPresenter {
 
 /// Fills a window's buffer with the nearest pixels of the picture, between black borders.
 fn scale(canvas: &Canvas, buffer: &mut [u32], size: PhysicalSize<u32>) {
-    let Viewport { across, down } = Viewport::new(size, canvas.width, canvas.height);
+    let Viewport { across, down } = Viewport::new(size.into(), (canvas.width, canvas.height));
     let columns: Vec<_> =
         across.covered.clone().map(|x| across.to_game(x as f64) as usize).collect();
     buffer.fill(0);

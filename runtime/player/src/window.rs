@@ -14,9 +14,9 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::keyboard::{self, NamedKey};
 use winit::window::{Window, WindowId};
 
-use crate::pacing::Pacer;
 use crate::present::{self, Outcome, Presenter};
-use crate::viewport::Viewport;
+use gpl_runtime::pacing::Pacer;
+use gpl_runtime::viewport::Viewport;
 
 /// A game that ticks faster than this is not drawn after every tick.
 const MIN_FRAME_INTERVAL: Duration = Duration::from_millis(6);
@@ -102,7 +102,7 @@ impl ApplicationHandler for Player<'_> {
             WindowEvent::RedrawRequested => self.show(),
             event => {
                 let settings = &self.game.settings;
-                let viewport = Viewport::new(screen.size, settings.width, settings.height);
+                let viewport = Viewport::new(screen.size.into(), (settings.width, settings.height));
                 if let Some(input) = translate(event, &viewport) {
                     self.game.deliver(input);
                     self.is_stale = true;
@@ -202,7 +202,7 @@ fn translate(event: WindowEvent, viewport: &Viewport) -> Option<Input> {
             translate_key(&event.logical_key).map(Input::Key)
         }
         WindowEvent::CursorMoved { position, .. } => {
-            let (x, y) = viewport.to_game(position);
+            let (x, y) = viewport.to_game(position.into());
             Some(Input::Move(x, y))
         }
         WindowEvent::MouseInput { state, button, .. } => {

@@ -68,9 +68,7 @@ builtins! {
         }
 
         /// Follows a write to `drawing_order`.
-        Reorder "reorder" (object: usize) -> () {
-            world.order.arrive(object, world.memory.table(Attribute::DrawingOrder))
-        }
+        Reorder "reorder" (object: usize) -> () { world.reorder(object) }
         /// Follows a write to `animation_block`.
         Reschedule "reschedule" (object: usize) -> () {
             world.schedule.block_changed(object, world.memory.table(Attribute::AnimationBlock))

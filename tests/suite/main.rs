@@ -1,0 +1,34 @@
+//! The tests that drive `gplc` and its games as a user does. `docs/testing.md` describes them.
+
+/// Makes a test of each of these functions, which fail by panicking.
+macro_rules! trials {
+    ($group:literal: $($function:ident),* $(,)?) => {
+        vec![$($crate::support::trial(concat!($group, "/", stringify!($function)), $function)),*]
+    };
+}
+
+mod command_line;
+mod docs;
+mod expectations;
+mod generator;
+mod images;
+mod limits;
+mod scripts;
+mod support;
+mod window;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    let groups = [
+        scripts::trials(),
+        generator::trials(),
+        command_line::trials(),
+        images::trials(),
+        limits::trials(),
+        docs::trials(),
+        window::trials(),
+    ];
+    let trials = groups.into_iter().flatten().collect();
+    libtest_mimic::run(&libtest_mimic::Arguments::from_args(), trials).exit_code()
+}

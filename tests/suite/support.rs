@@ -1,0 +1,192 @@
+//! Runs `gplc` and games in temporary folders.
+
+use std::ffi::OsStr;
+use std::fs;
+use std::io::{Seek, Write};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use image::RgbImage;
+use libtest_mimic::Trial;
+use tempfile::TempDir;
+
+pub const GPLC: &str = env!("CARGO_BIN_EXE_gplc");
+
+pub fn trial(name: impl Into<String>, test: impl FnOnce() + Send + 'static) -> Trial {
+    Trial::test(name, move || {
+        test();
+        Ok(())
+    })
+}
+
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+/// Every file with this extension in or below a folder, in order.
+pub fn files_under(folder: &Path, extension: &str) -> Vec<PathBuf> {
+    let mut found = Vec::new();
+    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+        if path.is_dir() {
+            found.extend(files_under(&path, extension));
+        } else if path.extension() == Some(extension.as_ref()) {
+            found.push(path);
+        }
+    }
+    found.sort();
+    found
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Output {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Output {
+    #[track_caller]
+    pub fn succeeded(self) -> Output {
+        assert_eq!((self.status, self.stderr.as_str()), (0, ""), "{}", self.stdout);
+        self
+    }
+
+    #[track_caller]
+    pub fn failed_with(self, status: i32, words: &str) -> Output {
+        assert!(self.status == status && self.stderr.contains(words), "{self:.2000?}");
+        self
+    }
+
+    /// The text of the `print` lines.
+    pub fn printed(&self) -> Vec<&str> {
+        self.stdout
+            .lines()
+            .filter_map(|line| Some(line.strip_prefix("print[")?.split_once("]: ")?.1))
+            .collect()
+    }
+}
+
+/// Runs with no display. A death by signal fails the test.
+pub fn execute(command: &mut Command, stdin: &[u8]) -> Output {
+    let mut input = tempfile::tempfile().unwrap();
+    input.write_all(stdin).unwrap();
+    input.rewind().unwrap();
+    let output =
+        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").stdin(input).output().unwrap();
+    let [stdout, stderr] =
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    let status =
+        output.status.code().unwrap_or_else(|| panic!("{command:?}: {}\n{stderr}", output.status));
+    Output { status, stdout, stderr }
+}
+
+pub struct Folder(TempDir);
+
+impl Folder {
+    pub fn new() -> Folder {
+        Folder(TempDir::new().unwrap())
+    }
+
+    /// A folder that holds `game.gpl`.
+    pub fn with_script(script: impl AsRef<[u8]>) -> Folder {
+        let folder = Folder::new();
+        folder.write("game.gpl", script);
+        folder
+    }
+
+    pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.0.path());
+        command
+    }
+
+    /// The arguments are separated by spaces.
+    pub fn run(&self, program: impl AsRef<OsStr>, arguments: &str) -> Output {
+        execute(self.command(program).args(arguments.split_whitespace()), b"")
+    }
+
+    pub fn gplc(&self, arguments: &str) -> Output {
+        self.run(GPLC, arguments)
+    }
+
+    /// Builds `game.gpl`, and returns the executable.
+    pub fn build(&self) -> PathBuf {
+        self.gplc("game.gpl").succeeded();
+        self.path("game")
+    }
+
+    /// Plays `game.gpl` both ways for one tick.
+    pub fn play(&self) -> Played {
+        play_both_ways(
+            &self.path("game.gpl"),
+            &["--frames=1".into(), "--error-format=classic".into()],
+            b"",
+        )
+    }
+}
+
+pub struct Played {
+    pub output: Output,
+    pub frame: RgbImage,
+}
+
+impl Played {
+    /// As `rrggbb`, at the game's own x and y.
+    pub fn pixel(&self, x: u32, y: u32) -> String {
+        let [red, green, blue] = self.frame.get_pixel(x, self.frame.height() - 1 - y).0;
+        format!("{red:02x}{green:02x}{blue:02x}")
+    }
+}
+
+/// Runs a script natively, alone in an empty folder, and in the interpreter. Checks that output,
+/// final state and last frame are the same, and returns them.
+pub fn play_both_ways(script: &Path, flags: &[String], stdin: &[u8]) -> Played {
+    let folder = Folder::new();
+    let built = execute(folder.command(GPLC).arg(script).args(["-o", "game"]), b"");
+    assert_eq!(built.status, 0, "{}", built.stderr);
+    let mut interpreter = folder.command(GPLC);
+    interpreter.arg("interpret").arg(script);
+    let [native, interpreted] =
+        [folder.command(folder.path("game")), interpreter].map(|mut command| {
+            command
+                .args(["--headless", "--dump-symbols=end", "--screenshot=frame.png"])
+                .args(flags);
+            let output = execute(&mut command, stdin);
+            let frame = image::open(folder.path("frame.png"))
+                .unwrap_or_else(|_| panic!("{}", output.stderr));
+            fs::remove_file(folder.path("frame.png")).unwrap();
+            Played { output, frame: frame.into_rgb8() }
+        });
+    assert_same_lines(
+        "native and interpreted stdout",
+        &native.output.stdout,
+        &interpreted.output.stdout,
+    );
+    let after_warnings = interpreted.output.stderr.strip_prefix(&built.stderr);
+    let interpreted_stderr = after_warnings.unwrap_or(&interpreted.output.stderr);
+    assert_same_lines("native and interpreted stderr", &native.output.stderr, interpreted_stderr);
+    assert_eq!(native.output.status, interpreted.output.status);
+    assert!(native.frame == interpreted.frame, "the last frames differ");
+    native
+}
+
+#[track_caller]
+pub fn assert_same_lines(what: &str, left: &str, right: &str) {
+    for (number, (left, right)) in (1..).zip(left.split('\n').zip(right.split('\n'))) {
+        assert_eq!(left, right, "line {number} of {what}");
+    }
+    assert_eq!(left, right, "the end of {what}");
+}

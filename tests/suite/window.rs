@@ -1,0 +1,169 @@
+//! Plays a game in a real window on a virtual X server, with real key presses and clicks.
+
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use libtest_mimic::Trial;
+
+use crate::support::*;
+
+const GAME: &str = "int window_x = 0; int window_y = 0; int window_width = 200; int window_height = 100;
+    string window_title = \"window test\"; double window_red = 0; double window_green = 0.2; double window_blue = 0.4;
+    int mouse_x; int mouse_y;
+    forward animation slide(rectangle);
+    rectangle block(y = 80, w = 20, h = 20); rectangle mark(x = -50, red = 0, green = 1);
+    on rightarrow { block.animation_block = slide; }
+    on akey { print(\"a\"); }
+    on leftmouse_down { mark.x = mouse_x - 5; mark.y = mouse_y - 5; print(mouse_x + \" \" + mouse_y); }
+    on mouse_drag { print(\"drag\"); }
+    animation slide(rectangle r) { if (r.x < 100) r.x += 20; }
+    termination { print(\"bye\"); }";
+const BACKGROUND: u32 = 0x003366;
+const RED: u32 = 0xff0000;
+const GREEN: u32 = 0x00ff00;
+
+pub fn trials() -> Vec<Trial> {
+    let mut trials = Vec::new();
+    for presenter in ["pixels", "softbuffer", "auto"] {
+        let missing = missing_package(presenter);
+        let trial = trial(format!("window/{presenter}"), move || {
+            assert_eq!(missing, None, "this test needs a package");
+            play(presenter);
+        });
+        // CI has to run these tests, so there a missing package is a failure.
+        let skipped_for = missing.filter(|_| std::env::var_os("CI").is_none());
+        if let Some(package) = skipped_for {
+            eprintln!("skipping window/{presenter}: it needs {package}, which is not installed");
+        }
+        trials.push(trial.with_ignored_flag(skipped_for.is_some()));
+    }
+    trials
+}
+
+fn missing_package(presenter: &str) -> Option<&'static str> {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let has_program = |name| std::env::split_paths(&path).any(|folder| folder.join(name).exists());
+    let has_library = |name| {
+        ["/usr/lib/x86_64-linux-gnu", "/usr/lib64", "/usr/lib"]
+            .iter()
+            .any(|folder| Path::new(folder).join(name).exists())
+    };
+    let needs = [
+        ("xvfb", has_program("Xvfb")),
+        ("xdotool", has_program("xdotool")),
+        ("libxkbcommon-x11-0", has_library("libxkbcommon-x11.so.0")),
+        ("mesa-vulkan-drivers", presenter != "pixels" || has_library("libvulkan_lvp.so")),
+    ];
+    needs.into_iter().find(|(_, is_present)| !is_present).map(|(package, _)| package)
+}
+
+fn play(presenter: &str) {
+    let desktop = Desktop::new(Folder::with_script(GAME));
+    let mut command = desktop.command(desktop.folder.build());
+    // As on a HiDPI monitor: each of the game's pixels is two by two on the screen.
+    command.args(["--presenter", presenter]).env("WINIT_X11_SCALE_FACTOR", "2");
+    let mut game = Process(command.stdout(Stdio::piped()).spawn().unwrap());
+    desktop.wait_for(&[
+        (1, 1, RED),
+        (38, 38, RED),
+        (42, 20, BACKGROUND),
+        (398, 198, BACKGROUND),
+        (402, 100, 0),
+    ]);
+
+    let window = desktop.xdotool("search --name window.test");
+    desktop.xdotool(&format!(
+        "windowfocus --sync {window} key Right key shift+a mousemove 300 150 click 1"
+    ));
+    desktop.wait_for(&[(20, 20, BACKGROUND), (220, 20, RED), (300, 150, GREEN)]);
+
+    // Three times the size, between borders 60 high.
+    desktop.xdotool(&format!("windowsize --sync {window} 600 420"));
+    desktop.wait_for(&[
+        (330, 57, 0),
+        (330, 63, RED),
+        (450, 285, GREEN),
+        (597, 357, BACKGROUND),
+        (597, 363, 0),
+    ]);
+    desktop.xdotool("mousemove 91 211 mousedown 1 mousemove 95 211 mouseup 1");
+    desktop.wait_for(&[(91, 211, GREEN), (450, 285, BACKGROUND)]);
+
+    desktop.xdotool("key q");
+    wait_until("the game quits", || game.0.try_wait().unwrap().is_some());
+    let stdout = std::io::read_to_string(game.0.stdout.take().unwrap()).unwrap();
+    let output =
+        Output { status: game.0.wait().unwrap().code().unwrap(), stdout, stderr: String::new() };
+    assert_eq!(output.succeeded().printed(), ["a", "150 25", "30 50", "drag", "bye"]);
+}
+
+/// Ends with the test, even one that fails.
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+struct Desktop {
+    _server: Process,
+    display: String,
+    folder: Folder,
+}
+
+impl Desktop {
+    fn new(folder: Folder) -> Desktop {
+        let mut command = folder.command("Xvfb");
+        command.args(
+            "-displayfd 1 -screen 0 800x600x24 -fbdir . -nocursor -noreset -nolisten tcp"
+                .split(' '),
+        );
+        let mut server =
+            Process(command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
+        let number =
+            BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+        Desktop { _server: server, display: format!(":{number}"), folder }
+    }
+
+    fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+        let mut command = self.folder.command(program);
+        command
+            .env("DISPLAY", &self.display)
+            .env("XDG_RUNTIME_DIR", self.folder.path(""))
+            .env_remove("WAYLAND_DISPLAY");
+        command
+    }
+
+    fn xdotool(&self, arguments: &str) -> String {
+        let output = self.command("xdotool").args(arguments.split(' ')).output().unwrap();
+        assert!(output.status.success(), "xdotool {arguments}: {output:?}");
+        String::from_utf8(output.stdout).unwrap().trim().into()
+    }
+
+    /// Each pixel is an x and a y from the top left of the screen, and a colour.
+    fn wait_for(&self, pixels: &[(usize, usize, u32)]) {
+        wait_until(&format!("the screen shows {pixels:x?}"), || {
+            // The server keeps its screen in this file, in the XWD format.
+            let dump = self.folder.read("Xvfb_screen0");
+            let word = |offset: usize| <[u8; 4]>::try_from(&dump[offset..offset + 4]).unwrap();
+            let [header_size, row_size, colours] =
+                [0, 48, 76].map(|offset| u32::from_be_bytes(word(offset)) as usize);
+            let start = header_size + 12 * colours;
+            pixels.iter().all(|(x, y, colour)| {
+                u32::from_le_bytes(word(start + y * row_size + 4 * x)) & 0xffffff == *colour
+            })
+        });
+    }
+}
+
+fn wait_until(what: &str, mut has_happened: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(30);
+    while !has_happened() {
+        assert!(Instant::now() < deadline, "gave up waiting until {what}");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
