@@ -24,7 +24,8 @@ impl Replay {
 
     fn parse(text: &str) -> Result<Replay, (usize, String)> {
         let mut replay = Replay::default();
-        for (number, line) in (1..).zip(text.to_lowercase().lines()) {
+        let text = text.to_lowercase().replace("\r\n", "\n");
+        for (number, line) in (1..).zip(text.split(['\n', '\r'])) {
             let is_comment = |word: &str| word.starts_with('#') || word.starts_with("//");
             let words: Vec<_> =
                 line.split_whitespace().take_while(|word| !is_comment(word)).collect();
@@ -101,7 +102,7 @@ mod tests {
     #[test]
     fn reads_a_file_typed_by_hand() {
         let typed =
-            Replay::parse("# a comment\r\n\r\n 7\tKEY Left // why\r\nSeed 5\r\n2 down A\r\n3 up a");
+            Replay::parse("# a comment\r\n\r\n 7\tKEY Left // why\r\nSeed 5\r\n2 down A\r3 up a");
         let inputs = [(2, Input::Key(Key::Letter('a'))), (7, Input::Key(Key::Left))].into();
         assert_eq!(typed, Ok(Replay { seed: Some(5), inputs }));
     }

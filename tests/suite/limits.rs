@@ -6,7 +6,7 @@ use libtest_mimic::Trial;
 use crate::support::*;
 
 pub fn trials() -> Vec<Trial> {
-    trials!("limits": nesting, source_size, total_elements, image_size, errors_shown, window_size)
+    trials!("limits": nesting, loop_nesting, source_size, total_elements, image_size, errors_shown, window_size)
 }
 
 fn nesting() {
@@ -31,6 +31,14 @@ fn nesting() {
             assert!(output.stderr.len() < 1000);
         }
     }
+}
+
+fn loop_nesting() {
+    let script = |depth| {
+        format!("int i; initialization {{ {}print(7); }}", "for (i = 0; i < 1; i++) ".repeat(depth))
+    };
+    assert_eq!(Folder::with_script(script(100)).play().output.printed(), ["7"]);
+    Folder::with_script(script(101)).gplc("game.gpl").failed_with(1, "more than 100 deep");
 }
 
 fn source_size() {

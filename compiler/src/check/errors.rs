@@ -6,6 +6,7 @@ use gpl_runtime::value::Type;
 
 use super::expressions::Operands;
 use super::scope::Binding;
+use super::statements::MAX_LOOP_DEPTH;
 use super::types::{Ty, Typed};
 use crate::diagnostics::{Diagnostic, did_you_mean, either};
 use crate::source::Span;
@@ -183,6 +184,11 @@ pub fn if_condition(condition: &Typed) -> Diagnostic {
 pub fn for_condition(condition: &Typed) -> Diagnostic {
     wrong_condition("for", condition)
         .classic("Incorrect type for expression in for statement.  Expressions in for statements must be of type INT.")
+}
+
+pub fn loops_too_deep(condition: Span) -> Diagnostic {
+    let message = format!("loops nest more than {MAX_LOOP_DEPTH} deep here");
+    Diagnostic::error(condition, &message).classic(message)
 }
 
 pub fn unprintable(value: &Typed) -> Diagnostic {

@@ -62,6 +62,7 @@ struct Checker<'a> {
     block: BlockId,
     /// Holds an assignment's index while the rest of it runs.
     index_local: Option<LocalId>,
+    loop_depth: u32,
     /// Indexed by `SiteId`.
     site_spans: Vec<Span>,
     evaluator: Evaluator,
@@ -84,6 +85,7 @@ impl<'a> Checker<'a> {
             scope: Scope::default(),
             block: BlockId::DECLARATIONS,
             index_local: None,
+            loop_depth: 0,
             site_spans: Vec::new(),
             evaluator: Evaluator::default(),
             budget: Budget::default(),

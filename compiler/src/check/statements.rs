@@ -12,6 +12,9 @@ use crate::ir::{Expression, Operation, Statement, Target};
 use crate::source::Span;
 use crate::syntax::ast::{self, AssignOperator, Assignment, BinaryOperator, StatementKind};
 
+/// Cranelift's time grows with the cube of this.
+pub const MAX_LOOP_DEPTH: u32 = 100;
+
 impl<'a> Checker<'a> {
     pub(super) fn body(&mut self, body: &'a [ast::Statement<'a>]) -> Vec<Statement> {
         let mut lowered = Vec::with_capacity(body.len());
@@ -50,7 +53,12 @@ impl<'a> Checker<'a> {
         let mut lowered = for_loop.start.as_ref().map_or(vec![], |start| self.assignment(start));
         let condition = self.expression(&for_loop.condition);
         let step = for_loop.step.as_ref().map_or(vec![], |step| self.assignment(step));
+        self.loop_depth += 1;
+        if self.loop_depth == MAX_LOOP_DEPTH + 1 {
+            self.report(errors::loops_too_deep(condition.span), span);
+        }
         let body = self.body(&for_loop.body);
+        self.loop_depth -= 1;
         lowered.push(Statement::Loop {
             condition: self.require_int(condition, errors::for_condition, span),
             body,

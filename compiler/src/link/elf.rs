@@ -18,7 +18,7 @@ const PAGE: u64 = 4096;
 
 pub struct Player<'a> {
     file: ElfFile64<'a, LE>,
-    /// Those of gplc's own crates. The libraries' symbols would add a megabyte to every game.
+    /// Those of gplc's own crates and SIMD kernels. The rest would add megabytes to every game.
     symbols: FxHashMap<&'a [u8], Sym64<LE>>,
 }
 
@@ -26,7 +26,10 @@ impl<'a> Player<'a> {
     pub fn new(bytes: &'a [u8]) -> Player<'a> {
         let file = ElfFile64::parse(bytes).expect("the player is an ELF executable");
         let table = file.elf_symbol_table();
-        let is_own = |name: &[u8]| name.windows(3).take(16).any(|letters| letters == b"gpl");
+        let is_own = |name: &[u8]| {
+            let mentions = |word: &[u8]| name.windows(word.len()).take(20).any(|part| part == word);
+            mentions(b"gpl") || mentions(b"simd")
+        };
         let named =
             table.iter().filter_map(|symbol| Some((table.symbol_name(LE, symbol).ok()?, *symbol)));
         let symbols =

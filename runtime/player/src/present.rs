@@ -27,7 +27,10 @@ pub fn open(
 ) -> Outcome<Box<dyn Presenter>> {
     let through_gpu = || GpuPresenter::new(window, settings, !options.unpaced);
     match options.presenter {
-        PresenterChoice::Pixels => Ok(Box::new(through_gpu()?)),
+        PresenterChoice::Pixels => match through_gpu() {
+            Ok(presenter) => Ok(Box::new(presenter)),
+            Err(error) => Err(format!("`--presenter pixels` needs a GPU driver: {error}").into()),
+        },
         PresenterChoice::Auto
             if has_real_gpu()
                 && let Ok(presenter) = through_gpu() =>
