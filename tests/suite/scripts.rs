@@ -10,8 +10,8 @@ use crate::expectations::Expectations;
 use crate::support::*;
 
 pub fn trials() -> Vec<Trial> {
-    let kinds: [(&str, fn(&Path)); 3] = [
-        ("tests/scripts", check_script),
+    let kinds = [
+        ("tests/scripts", check_script as fn(&Path)),
         ("tests/diagnostics", check_diagnostics),
         ("examples", check_example),
     ];

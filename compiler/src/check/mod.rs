@@ -106,7 +106,7 @@ impl<'a> Checker<'a> {
     fn animation(&mut self, header: &ast::Header<'a>, body: &'a [ast::Statement<'a>]) {
         // After an error the body is still checked, as that of a block that nothing can run.
         let block = self.animation_header(header).unwrap_or_else(|error| {
-            self.report(error, header.span);
+            self.report(*error, header.span);
             self.add_block(header.name.text.into())
         });
         let object = self.program.blocks[block.index()].add_local(Type::Int);
@@ -117,21 +117,21 @@ impl<'a> Checker<'a> {
         self.scope.parameter = None;
     }
 
-    fn animation_header(&mut self, header: &ast::Header<'a>) -> Result<BlockId, Diagnostic> {
+    fn animation_header(&mut self, header: &ast::Header<'a>) -> Result<BlockId, Box<Diagnostic>> {
         let ast::Header { name, shape, .. } = *header;
         if self.scope.global(name.text).is_none() {
             self.declare_animation(name, shape);
         }
         let binding = self.scope.global_mut(name.text);
         let Meaning::Animation(animation) = &mut binding.meaning else {
-            return Err(errors::not_an_animation(name, binding.name));
+            return Err(errors::not_an_animation(name, binding.name).into());
         };
         if let Some(first_body) = animation.body {
-            return Err(errors::second_body(name, first_body));
+            return Err(errors::second_body(name, first_body).into());
         }
         animation.body = Some(name.span);
         if animation.shape != shape {
-            return Err(errors::header_differs(header, animation.shape, binding.name));
+            return Err(errors::header_differs(header, animation.shape, binding.name).into());
         }
         Ok(animation.block)
     }
