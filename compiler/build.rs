@@ -43,7 +43,8 @@ fn build_player() -> PathBuf {
         // Debuggers and profilers cache symbols by build id, and every game would share this one.
         .args(["--", "-Clink-arg=-Wl,--build-id=none"])
         // The author's flags, such as target-cpu=native, must not reach the players' machines.
-        .env("CARGO_ENCODED_RUSTFLAGS", "")
+        // These leave out most of a megabyte that only unwinding needs, and keep backtraces in gdb.
+        .env("CARGO_ENCODED_RUSTFLAGS", "-Cforce-unwind-tables=no\x1f-Cforce-frame-pointers=yes")
         .env_remove("RUSTC_WORKSPACE_WRAPPER")
         .status()
         .expect("cargo can be run");

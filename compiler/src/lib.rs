@@ -2,13 +2,15 @@
 //!
 //! | Phase       | Takes               | Returns                  |
 //! |-------------|---------------------|--------------------------|
-//! | [`syntax`]  | [`source::Source`]  | [`syntax::ast::Item`]s   |
+//! | [`modules`] | a path              | [`modules::Project`]     |
+//! | [`syntax`]  | its sources         | [`syntax::ast::Item`]s   |
 //! | [`check`]   | the items           | [`ir::Program`]          |
 //! | [`opt`]     | the program         | [`opt::Optimised`]       |
 //! | [`codegen`] | that                | an object file           |
 //! | [`link`]    | the object file     | an executable            |
 //!
-//! [`interp`] runs the program as it is before optimisation. Only [`cli`] and [`assets`] touch files.
+//! [`interp`] runs the program as it is before optimisation. Only [`cli`], [`modules`] and
+//! [`assets`] touch files.
 
 pub mod assets;
 pub mod check;
@@ -18,6 +20,7 @@ pub mod diagnostics;
 pub mod interp;
 pub mod ir;
 pub mod link;
+pub mod modules;
 pub mod opt;
 pub mod source;
 pub mod syntax;

@@ -16,16 +16,24 @@ pub enum Shape {
     Triangle,
     Textbox,
     Pixmap,
+    Line,
 }
 
 impl Shape {
-    pub const ALL: [Shape; 5] =
-        [Shape::Rectangle, Shape::Circle, Shape::Triangle, Shape::Textbox, Shape::Pixmap];
+    pub const ALL: [Shape; 6] = [
+        Shape::Rectangle,
+        Shape::Circle,
+        Shape::Triangle,
+        Shape::Textbox,
+        Shape::Pixmap,
+        Shape::Line,
+    ];
 
     /// The attributes that a script can name.
     pub fn attributes(self) -> impl Iterator<Item = Attribute> {
         let is_public = move |attribute: &Attribute| {
-            attribute.belongs_to(self) && attribute.info().role != Role::Hidden
+            attribute.belongs_to(self)
+                && !matches!(attribute.info().role, Role::Hidden | Role::Internal)
         };
         Attribute::ALL.iter().copied().filter(is_public)
     }
@@ -43,8 +51,9 @@ impl Shape {
 
 impl fmt::Display for Shape {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter
-            .write_str(["rectangle", "circle", "triangle", "textbox", "pixmap"][*self as usize])
+        formatter.write_str(
+            ["rectangle", "circle", "triangle", "textbox", "pixmap", "line"][*self as usize],
+        )
     }
 }
 
@@ -59,6 +68,10 @@ pub enum Role {
     User,
     /// Like `Engine`, but scripts cannot name it.
     Hidden,
+    /// It comes with `import graphics`. The runtime reads it if a script names it, and so has its column.
+    Graphics,
+    /// Scripts cannot name it, and its column exists only if the compiler sees the need.
+    Internal,
 }
 
 pub struct Info {
@@ -87,47 +100,67 @@ macro_rules! attributes {
     };
 }
 
-// The defaults are for a rectangle, a circle, a triangle, a textbox and a pixmap.
+// The defaults are for a rectangle, a circle, a triangle, a textbox, a pixmap and a line.
 attributes! {
-    X              "x"               Int    Engine [0.0; 5]                       "Left edge";
-    Y              "y"               Int    Engine [0.0; 5]                       "Bottom edge; a textbox's baseline";
-    Width          "w"               Int    Engine [10.0, 20.0, 10.0, 10.0, 10.0] "Width";
-    Height         "h"               Int    Engine [10.0, 20.0, 10.0, 11.0, 10.0] "Height";
-    Red            "red"             Double Engine [1.0, 0.0, 0.0, 0.0, 0.5]      "Colour, from 0 to 1";
-    Green          "green"           Double Engine [0.0, 0.0, 1.0, 0.0, 0.5]      "Colour, from 0 to 1";
-    Blue           "blue"            Double Engine [0.0, 1.0, 0.0, 0.0, 0.5]      "Colour, from 0 to 1";
-    Visible        "visible"         Int    Engine [1.0; 5]                       "Drawn and measured unless 0";
-    Proximity      "proximity"       Int    Engine [4.0; 5]                       "The margin that `near` adds";
-    DrawingOrder   "drawing_order"   Int    Engine [0.0; 5]                       "Higher is animated later and drawn on top";
-    AnimationBlock "animation_block" Int    Engine [0.0; 5]                       "Runs for the object every tick";
-    Rotation       "rotation"        Double Engine [0.0, NO, 0.0, NO, NO]         "Degrees counter-clockwise";
-    Radius         "radius"          Int    Engine [NO, 10.0, NO, NO, NO]         "Half of `w` and `h`";
-    TriangleSize   "size"            Int    Engine [NO, NO, 10.0, NO, NO]         "Length of the base";
-    Skew           "skew"            Double Engine [NO, NO, 1.0, NO, NO]          "Stretches the height";
-    Text           "text"            String Engine [NO, NO, NO, 0.0, NO]          "One line of text";
-    TextSize       "size"            Double Engine [NO, NO, NO, 0.1, NO]          "At 1, capitals are 100 pixels high";
-    Spacing        "spacing"         Int    Engine [NO, NO, NO, 10.0, NO]         "Gap between letters at size 1; also spelled `space`";
-    Filename       "filename"        String Engine [NO, NO, NO, NO, 0.0]          "A BMP, PNG or JPEG file";
-    FilenameSite   "filename site"   Int    Hidden [NO, NO, NO, NO, 0.0]          "Where the script last wrote `filename`";
-    Image          "image"           Int    Hidden [NO, NO, NO, NO, 0.0]          "The number of the image being shown";
-    UserInt        "user_int"        Int    User   [0.0; 5]                       "For the script's own use";
-    UserInt2       "user_int2"       Int    User   [0.0; 5]                       "For the script's own use";
-    UserInt3       "user_int3"       Int    User   [0.0; 5]                       "For the script's own use";
-    UserInt4       "user_int4"       Int    User   [0.0; 5]                       "For the script's own use";
-    UserInt5       "user_int5"       Int    User   [0.0; 5]                       "For the script's own use";
-    UserDouble     "user_double"     Double User   [0.0; 5]                       "For the script's own use";
-    UserDouble2    "user_double2"    Double User   [0.0; 5]                       "For the script's own use";
-    UserDouble3    "user_double3"    Double User   [0.0; 5]                       "For the script's own use";
-    UserDouble4    "user_double4"    Double User   [0.0; 5]                       "For the script's own use";
-    UserDouble5    "user_double5"    Double User   [0.0; 5]                       "For the script's own use";
-    UserString     "user_string"     String User   [0.0; 5]                       "For the script's own use";
-    UserString2    "user_string2"    String User   [0.0; 5]                       "For the script's own use";
-    UserString3    "user_string3"    String User   [0.0; 5]                       "For the script's own use";
-    UserString4    "user_string4"    String User   [0.0; 5]                       "For the script's own use";
-    UserString5    "user_string5"    String User   [0.0; 5]                       "For the script's own use";
+    X              "x"               Int    Engine   [0.0; 6]                             "Left edge";
+    Y              "y"               Int    Engine   [0.0; 6]                             "Bottom edge; a textbox's baseline";
+    Width          "w"               Int    Engine   [10.0, 20.0, 10.0, 10.0, 10.0, 10.0] "Width";
+    Height         "h"               Int    Engine   [10.0, 20.0, 10.0, 11.0, 10.0, 10.0] "Height";
+    Red            "red"             Double Engine   [1.0, 0.0, 0.0, 0.0, 0.5, 0.0]       "Colour, from 0 to 1";
+    Green          "green"           Double Engine   [0.0, 0.0, 1.0, 0.0, 0.5, 0.0]       "Colour, from 0 to 1";
+    Blue           "blue"            Double Engine   [0.0, 1.0, 0.0, 0.0, 0.5, 0.0]       "Colour, from 0 to 1";
+    Visible        "visible"         Int    Engine   [1.0; 6]                             "Drawn and measured unless 0";
+    Proximity      "proximity"       Int    Engine   [4.0; 6]                             "The margin that `near` adds";
+    DrawingOrder   "drawing_order"   Int    Engine   [0.0; 6]                             "Higher is animated later and drawn on top";
+    AnimationBlock "animation_block" Int    Engine   [0.0; 6]                             "Runs for the object every tick";
+    Rotation       "rotation"        Double Engine   [0.0, NO, 0.0, NO, NO, NO]           "Degrees counter-clockwise";
+    Radius         "radius"          Int    Engine   [NO, 10.0, NO, NO, NO, NO]           "Half of `w` and `h`";
+    TriangleSize   "size"            Int    Engine   [NO, NO, 10.0, NO, NO, NO]           "Length of the base";
+    Skew           "skew"            Double Engine   [NO, NO, 1.0, NO, NO, NO]            "Stretches the height";
+    Text           "text"            String Engine   [NO, NO, NO, 0.0, NO, NO]            "A line feed starts a new line";
+    TextSize       "size"            Double Engine   [NO, NO, NO, 0.1, NO, NO]            "At 1, capitals are 100 pixels high";
+    Spacing        "spacing"         Int    Engine   [NO, NO, NO, 10.0, NO, NO]           "Gap between letters at size 1; also spelled `space`";
+    Filename       "filename"        String Engine   [NO, NO, NO, NO, 0.0, NO]            "A BMP, PNG or JPEG file";
+    Thickness      "thickness"       Double Engine   [NO, NO, NO, NO, NO, 1.0]            "In pixels";
+    Alpha          "alpha"           Double Graphics [1.0; 6]                             "Opacity, from 0 to 1";
+    Parallax       "parallax"        Double Graphics [1.0; 6]                             "How far it moves with the camera; 0 fixes it to the window";
+    Image          "image"           Int    Graphics [NO, NO, NO, NO, 0.0, NO]            "An image or map resource, in place of `filename`";
+    Scale          "scale"           Double Graphics [NO, NO, NO, NO, 1.0, NO]            "Magnifies the image, and `w` and `h` with it";
+    ImageRotation  "rotation"        Double Graphics [NO, NO, NO, NO, 0.0, NO]            "Degrees counter-clockwise, about the centre";
+    FlipX          "flip_x"          Int    Graphics [NO, NO, NO, NO, 0.0, NO]            "Mirrored left to right unless 0";
+    FlipY          "flip_y"          Int    Graphics [NO, NO, NO, NO, 0.0, NO]            "Upside down unless 0";
+    FrameWidth     "frame_width"     Int    Graphics [NO, NO, NO, NO, 0.0, NO]            "Cuts the image into a sheet of frames, unless 0";
+    FrameHeight    "frame_height"    Int    Graphics [NO, NO, NO, NO, 0.0, NO]            "The same for the height";
+    Frame          "frame"           Int    Graphics [NO, NO, NO, NO, 0.0, NO]            "Counts row by row from the top left, and wraps round";
+    Layer          "layer"           Int    Graphics [NO, NO, NO, NO, -1.0, NO]           "The one layer of a map to show, or -1 for all that are visible";
+    Align          "align"           Int    Graphics [NO, NO, NO, 0.0, NO, NO]            "What is at `x`: `ALIGN_LEFT`, `ALIGN_CENTER` or `ALIGN_RIGHT`";
+    Font           "font"            Int    Graphics [NO, NO, NO, 0.0, NO, NO]            "A font resource, or 0 for the bundled font";
+    Picture        "picture"         Int    Hidden   [NO, NO, NO, NO, 0.0, NO]            "The number of the image being shown, or the negative of a map's";
+    ResourceSite   "resource site"   Int    Internal [0.0; 6]                             "Where the script last chose the image or font";
+    BoxOffset      "box offset"      Int    Internal [0.0; 6]                             "From `x` to the left edge of the box";
+    Generation     "generation"      Int    Internal [0.0; 6]                             "Counts spawnings and destructions; odd while destroyed";
+    UserInt        "user_int"        Int    User     [0.0; 6]                             "For the script's own use";
+    UserInt2       "user_int2"       Int    User     [0.0; 6]                             "For the script's own use";
+    UserInt3       "user_int3"       Int    User     [0.0; 6]                             "For the script's own use";
+    UserInt4       "user_int4"       Int    User     [0.0; 6]                             "For the script's own use";
+    UserInt5       "user_int5"       Int    User     [0.0; 6]                             "For the script's own use";
+    UserDouble     "user_double"     Double User     [0.0; 6]                             "For the script's own use";
+    UserDouble2    "user_double2"    Double User     [0.0; 6]                             "For the script's own use";
+    UserDouble3    "user_double3"    Double User     [0.0; 6]                             "For the script's own use";
+    UserDouble4    "user_double4"    Double User     [0.0; 6]                             "For the script's own use";
+    UserDouble5    "user_double5"    Double User     [0.0; 6]                             "For the script's own use";
+    UserString     "user_string"     String User     [0.0; 6]                             "For the script's own use";
+    UserString2    "user_string2"    String User     [0.0; 6]                             "For the script's own use";
+    UserString3    "user_string3"    String User     [0.0; 6]                             "For the script's own use";
+    UserString4    "user_string4"    String User     [0.0; 6]                             "For the script's own use";
+    UserString5    "user_string5"    String User     [0.0; 6]                             "For the script's own use";
 }
 
 impl Attribute {
+    /// Those that a collision reads.
+    pub const BOX: [Attribute; 5] =
+        [Attribute::X, Attribute::Y, Attribute::Width, Attribute::Height, Attribute::Proximity];
+
     pub fn info(self) -> &'static Info {
         &INFO[self as usize]
     }
@@ -145,13 +178,18 @@ impl Attribute {
         !self.info().defaults[shape as usize].is_nan()
     }
 
+    #[inline]
+    pub fn default_number(self, shape: Shape) -> f64 {
+        self.info().defaults[shape as usize]
+    }
+
     /// The value in a new object of a shape that has this attribute.
     pub fn default(self, shape: Shape) -> Value {
-        let number = self.info().defaults[shape as usize];
+        let number = self.default_number(shape);
         match self.info().ty {
             Type::Int => Value::Int(number as i32),
             Type::Double => Value::Double(number),
-            Type::String => Type::String.zero(),
+            ty => ty.zero(),
         }
     }
 }

@@ -40,6 +40,8 @@ pub struct Boxes<'a> {
     width: &'a [i32],
     height: &'a [i32],
     margin: Option<&'a [i32]>,
+    /// From `x` to the left edge, in a game where they can differ.
+    offset: Option<&'a [i32]>,
 }
 
 impl<'a> Boxes<'a> {
@@ -51,13 +53,17 @@ impl<'a> Boxes<'a> {
             width: memory.table(Attribute::Width),
             height: memory.table(Attribute::Height),
             margin: (reach == Reach::Near).then(|| memory.table(Attribute::Proximity)),
+            offset: Some(memory.table(Attribute::BoxOffset)).filter(|offsets| !offsets.is_empty()),
         }
     }
 
     #[inline(always)]
     fn edges(&self, object: usize) -> Edges {
         let margin = self.margin.map_or(0, |margins| margins[object]);
-        let (x, y) = (self.x[object], self.y[object]);
+        let (x, y) = (
+            self.x[object].wrapping_add(self.offset.map_or(0, |offsets| offsets[object])),
+            self.y[object],
+        );
         Edges {
             left: x.wrapping_sub(margin),
             right: x.wrapping_add(self.width[object]).wrapping_add(margin),
@@ -140,7 +146,10 @@ impl<'a> Boxes<'a> {
             Some(margins) => load(margins),
             None => S::i32s::splat(simd, 0),
         };
-        let (x, y) = (load(self.x), load(self.y));
+        let (mut x, y) = (load(self.x), load(self.y));
+        if let Some(offsets) = self.offset {
+            x += load(offsets);
+        }
         let is_apart = (x - margin).simd_gt(subject.right)
             | (x + load(self.width) + margin).simd_lt(subject.left)
             | (y - margin).simd_gt(subject.top)
@@ -165,7 +174,14 @@ mod tests {
             };
             let [x, y, width, height, margin] = [90, 90, 15, 15, 5].map(&mut column);
             let margin = (round % 2 == 0).then_some(&margin[..]);
-            let boxes = Boxes { x: &x, y: &y, width: &width, height: &height, margin };
+            let boxes = Boxes {
+                x: &x,
+                y: &y,
+                width: &width,
+                height: &height,
+                margin,
+                offset: (round % 3 == 0).then_some(&height),
+            };
             let (subject, start) = (random.usize(..count), random.usize(..count));
             let others = start..random.usize(start..=count);
             let hits: Vec<_> =

@@ -63,12 +63,12 @@ impl<'a> Console<'a> {
         let count = &mut self.fault_counts[id.0 as usize];
         *count += 1;
         if self.format == ErrorFormat::Classic {
-            self.write_error(fault.classic(&site.array));
+            self.write_error(fault.classic(&site.name));
         } else if *count == 1 {
             self.write_located(
                 site,
                 "error",
-                &format!("{}; {}", fault.cause(&site.array), fault.remedy()),
+                &format!("{}; {}", fault.cause(&site.name), fault.remedy()),
             );
         }
     }
@@ -82,8 +82,13 @@ impl<'a> Console<'a> {
         }
     }
 
-    fn write_located(&mut self, &Site { line, column, .. }: &Site, severity: &str, message: &str) {
-        let file = &self.manifest.source_name;
+    fn write_located(
+        &mut self,
+        &Site { file, line, column, .. }: &Site,
+        severity: &str,
+        message: &str,
+    ) {
+        let file = &self.manifest.files[file as usize];
         self.write_error(if self.format == ErrorFormat::Json {
             serde_json::json!({
                 "severity": severity, "message": message, "file": file, "line": line, "column": column,

@@ -1,6 +1,6 @@
 //! The errors that a game reports and plays on after, in their two wordings.
 
-use crate::limits::{MAX_ARRAY_LENGTH, MAX_ELEMENTS, MAX_OBJECTS, MAX_STRING_BYTES};
+use crate::limits::*;
 use crate::value::Value;
 
 #[derive(Clone, Debug)]
@@ -16,6 +16,22 @@ pub enum Fault {
     /// The array is legal alone, but not with the others.
     NoRoom(i32),
     StringTooLong,
+    /// A list operation was given an index that the list does not have.
+    BadPosition {
+        index: i32,
+        length: i32,
+    },
+    FixedSize,
+    ListFull,
+    NoObject,
+    TooManySpawned,
+    TooDeep,
+    /// An int was used as a resource of this kind, and is not one.
+    BadHandle {
+        handle: i32,
+        kind: &'static str,
+    },
+    Storage(String),
     MissingImage(String),
     UnusableImage {
         name: String,
@@ -23,12 +39,30 @@ pub enum Fault {
     },
 }
 
-/// `array` is the name of the array at the place of the fault.
+/// `array` is the name that the site of the fault has.
 impl Fault {
     /// What is wrong, in words that suit the compiler as well as a game.
     pub fn cause(&self, array: &str) -> String {
         match self {
-            Fault::BadIndex { index, length } => {
+            Fault::BadIndex { length: 0, .. } | Fault::BadPosition { length: 0, .. } => {
+                format!("`{array}` is empty")
+            }
+            Fault::FixedSize => {
+                format!("`{array}` is an array here, whose size is fixed, and not a list")
+            }
+            Fault::ListFull => format!(
+                "`{array}` cannot grow: a list holds at most {MAX_ARRAY_LENGTH} elements, and all together {MAX_ELEMENTS}"
+            ),
+            Fault::NoObject => {
+                format!("`{array}` refers to no object: it is `none`, or the object was destroyed")
+            }
+            Fault::TooManySpawned => {
+                format!("no more than {MAX_SPAWNED} spawned objects can exist at once")
+            }
+            Fault::TooDeep => format!("`{array}` recurses more than {MAX_RECURSION} calls deep"),
+            Fault::BadHandle { handle, kind } => format!("{handle} is not {kind} resource"),
+            Fault::Storage(problem) => problem.clone(),
+            Fault::BadIndex { index, length } | Fault::BadPosition { index, length } => {
                 format!("index {index} is outside `{array}`, whose last index is {}", length - 1)
             }
             Fault::BadRandomRange(range) => {
@@ -56,7 +90,16 @@ impl Fault {
     /// How the game goes on.
     pub fn remedy(&self) -> &'static str {
         match self {
+            Fault::BadIndex { length: 0, .. } => "a spare element is used",
             Fault::BadIndex { .. } => "element 0 is used",
+            Fault::BadPosition { .. } | Fault::FixedSize | Fault::ListFull => {
+                "it is left as it was"
+            }
+            Fault::NoObject => "its attributes count as 0",
+            Fault::TooManySpawned => "the result is `none`",
+            Fault::TooDeep => "the game ends",
+            Fault::BadHandle { .. } => "it is ignored",
+            Fault::Storage(_) => "the game goes on",
             Fault::BadRandomRange(_) => "2 is used",
             Fault::DivisionByZero | Fault::RemainderByZero => "the result is 0",
             Fault::BadArraySize(_) | Fault::NoRoom(_) => "it gets one element",
@@ -84,11 +127,12 @@ impl Fault {
                 "The array '{array}' was declared with illegal size '{size}'. \
                  Arrays sizes must be integers of 1 or larger."
             ),
-            Fault::NoRoom(_) | Fault::StringTooLong => self.cause(array),
+
             Fault::MissingImage(name) => format!("Texture filename <{name}> not found."),
             Fault::UnusableImage { name, .. } => {
                 format!("Texture filename <{name}> is not a usable bitmap.")
             }
+            _ => self.cause(array),
         }
     }
 
@@ -100,33 +144,34 @@ impl Fault {
             Fault::BadIndex { .. } => &format!("  Element '{array}[0]' will be used instead."),
             Fault::BadRandomRange(_) => "  Using 2 as the range.",
             Fault::DivisionByZero | Fault::RemainderByZero => ". Using zero as the result.",
-            Fault::BadArraySize(_) | Fault::NoRoom(_) | Fault::StringTooLong => "",
+            _ => "",
         };
         format!("Runtime error: {cause}{remedy}")
     }
 }
 
-/// Checks the size of a new array, and counts it against the game's limits.
+/// What a game's arrays have taken of its limits.
 #[derive(Default)]
 pub struct Budget {
-    objects: usize,
-    elements: usize,
+    pub objects: usize,
+    pub elements: usize,
 }
 
 impl Budget {
-    pub fn spend(&mut self, size: i32, on_objects: bool) -> Result<(), Fault> {
-        let (spent, limit) = if on_objects {
-            (&mut self.objects, MAX_OBJECTS)
-        } else {
-            (&mut self.elements, MAX_ELEMENTS)
-        };
-        if !(1..=MAX_ARRAY_LENGTH).contains(&size) {
-            return Err(Fault::BadArraySize(size));
+    /// Whether an array can have this size, in each of `outer` rows.
+    pub fn check(&self, size: i32, outer: i32, holds_objects: bool) -> Result<(), Fault> {
+        let (spent, limit) =
+            if holds_objects { (self.objects, MAX_OBJECTS) } else { (self.elements, MAX_ELEMENTS) };
+        match size.saturating_mul(outer) {
+            count @ 1..=MAX_ARRAY_LENGTH if spent + count as usize > limit => {
+                Err(Fault::NoRoom(count))
+            }
+            1..=MAX_ARRAY_LENGTH => Ok(()),
+            count => Err(Fault::BadArraySize(count)),
         }
-        if *spent + size as usize > limit {
-            return Err(Fault::NoRoom(size));
-        }
-        *spent += size as usize;
-        Ok(())
+    }
+
+    pub fn spend(&mut self, count: i32, on_objects: bool) {
+        *if on_objects { &mut self.objects } else { &mut self.elements } += count as usize;
     }
 }

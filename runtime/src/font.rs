@@ -1,4 +1,4 @@
-//! The bundled font, and where each character of a textbox goes.
+//! Fonts, and where each character of a textbox goes.
 //!
 //! Lengths are in the language's text units, which are pixels at `size` 1.
 
@@ -9,7 +9,8 @@ use skrifa::outline::{OutlineGlyphCollection, OutlinePen};
 use skrifa::{FontRef, GlyphId, MetadataProvider};
 use zeno::{Command, PathBuilder, Transform};
 
-use crate::attribute::Attribute;
+use crate::attribute::{Attribute, Shape};
+use crate::manifest::Resource;
 use crate::memory::Memory;
 
 pub const CAPITAL_HEIGHT: f64 = 100.0;
@@ -30,38 +31,55 @@ const ASCII_ADVANCES: [u8; 95] = [
 /// The least share of an ASCII advance that is left blank, so that letters never run together.
 const BLANK_SHARE: f32 = 0.06;
 
-pub struct Font {
-    characters: Charmap<'static>,
-    metrics: GlyphMetrics<'static>,
-    outlines: OutlineGlyphCollection<'static>,
+/// From one baseline to the next.
+pub const LINE_HEIGHT: f64 = 160.0;
+
+pub struct Font<'a> {
+    characters: Charmap<'a>,
+    metrics: GlyphMetrics<'a>,
+    outlines: OutlineGlyphCollection<'a>,
     /// Text units for each of the font's own.
     scale: f32,
+    /// Only the bundled font is fitted to gpl's advances.
+    is_bundled: bool,
 }
 
-impl Font {
-    pub fn new() -> Font {
-        let font = FontRef::new(FONT_FILE).expect("the bundled font is sound");
-        let characters = font.charmap();
-        let metrics = font.glyph_metrics(Size::unscaled(), LocationRef::default());
-        let capital = characters.map('H').and_then(|glyph| metrics.bounds(glyph));
-        let scale = CAPITAL_HEIGHT as f32 / capital.expect("the bundled font has an H").y_max;
-        Font { characters, metrics, outlines: font.outline_glyphs(), scale }
+/// One line of a textbox, with what is needed to place its characters.
+#[derive(Clone, Copy)]
+pub struct Line<'a> {
+    pub text: &'a str,
+    pub size: f64,
+    pub spacing: f64,
+}
+
+impl<'a> Font<'a> {
+    pub fn bundled() -> Font<'static> {
+        Font { is_bundled: true, ..Font::new(FONT_FILE).expect("the bundled font is sound") }
     }
 
-    /// Calls `place` with each character of a textbox and its x. Returns the x after the last.
+    pub fn new(file: &'a [u8]) -> Result<Font<'a>, String> {
+        let font =
+            FontRef::from_index(file, 0).map_err(|_| "it is not a TrueType or OpenType font")?;
+        let (characters, outlines) = (font.charmap(), font.outline_glyphs());
+        if !characters.has_map() || outlines.format().is_none() {
+            return Err("it has no outlines for Unicode characters, or is damaged".into());
+        }
+        let metrics = font.glyph_metrics(Size::unscaled(), LocationRef::default());
+        let em =
+            f32::from(font.metrics(Size::unscaled(), LocationRef::default()).units_per_em.max(1));
+        let capital =
+            characters.map('H').and_then(|glyph| metrics.bounds(glyph)).map(|ink| ink.y_max);
+        let scale =
+            CAPITAL_HEIGHT as f32 / capital.filter(|height| *height > 0.2 * em).unwrap_or(0.7 * em);
+        Ok(Font { characters, metrics, outlines, scale, is_bundled: false })
+    }
+
+    /// Calls `place` with each character of a line and its x. Returns the x after the last.
     #[inline]
-    pub fn lay_out(
-        &self,
-        memory: &Memory,
-        textbox: usize,
-        mut place: impl FnMut(char, f64),
-    ) -> f64 {
-        let size = memory.double(Attribute::TextSize, textbox);
-        let spacing = f64::from(memory.int(Attribute::Spacing, textbox));
-        let mut pen = f64::from(memory.int(Attribute::X, textbox));
-        for character in memory.text(Attribute::Text, textbox).chars() {
+    pub fn lay_out(&self, line: Line, mut pen: f64, mut place: impl FnMut(char, f64)) -> f64 {
+        for character in line.text.chars() {
             place(character, pen);
-            pen += (self.advance(character) + spacing) * size;
+            pen += (self.advance(character) + line.spacing) * line.size;
         }
         pen
     }
@@ -69,7 +87,9 @@ impl Font {
     #[inline]
     fn advance(&self, character: char) -> f64 {
         match character {
-            ' '..='~' => ASCII_ADVANCES[character as usize - ' ' as usize].into(),
+            ' '..='~' if self.is_bundled => {
+                ASCII_ADVANCES[character as usize - ' ' as usize].into()
+            }
             _ if character.is_control() => 0.0,
             _ => (self.metrics.advance_width(self.glyph(character)).unwrap_or(0.0) * self.scale)
                 .into(),
@@ -86,7 +106,9 @@ impl Font {
         let glyph = self.glyph(character);
         let mut path = Path(Vec::new());
         if let Some(outline) = self.outlines.get(glyph).filter(|_| !character.is_control()) {
-            outline.draw(Size::unscaled(), &mut path).expect("the bundled font is sound");
+            if outline.draw(Size::unscaled(), &mut path).is_err() {
+                return Vec::new();
+            }
         }
         let transform = self.fit(character, glyph);
         path.0.iter().map(|command| command.transform(&transform)).collect()
@@ -94,13 +116,51 @@ impl Font {
 
     /// Centres an ASCII glyph in its fixed advance, and narrows it if it is too wide for that.
     fn fit(&self, character: char, glyph: GlyphId) -> Transform {
-        let Some(ink) = self.metrics.bounds(glyph).filter(|_| character.is_ascii_graphic()) else {
+        let Some(ink) =
+            self.metrics.bounds(glyph).filter(|_| self.is_bundled && character.is_ascii_graphic())
+        else {
             return Transform::scale(self.scale, self.scale);
         };
         let advance = self.advance(character) as f32;
         let narrowed = self.scale.min(advance * (1.0 - BLANK_SHARE) / (ink.x_max - ink.x_min));
         let shift = (advance - (ink.x_min + ink.x_max) * narrowed) / 2.0;
         Transform::scale(narrowed, self.scale).then_translate(shift, 0.0)
+    }
+}
+
+/// The lines of a textbox, from the top down.
+#[inline]
+pub fn lines(memory: &Memory, textbox: usize) -> impl DoubleEndedIterator<Item = Line<'_>> {
+    let (size, spacing) = (
+        memory.double(Attribute::TextSize, textbox),
+        memory.int(Attribute::Spacing, textbox).into(),
+    );
+    memory.text(Attribute::Text, textbox).split('\n').map(move |text| Line { text, size, spacing })
+}
+
+/// The share of a line's width that lies to the left of `x`.
+#[inline]
+pub fn share_on_the_left(memory: &Memory, textbox: usize) -> f64 {
+    f64::from(memory.int_or_default(Attribute::Align, Shape::Textbox, textbox).clamp(0, 2)) / 2.0
+}
+
+/// By handle. The bundled font is 0, and stands in for any handle that is not a font's.
+pub struct Fonts<'a>(Vec<Option<Font<'a>>>);
+
+impl<'a> Fonts<'a> {
+    pub fn new(resources: &'a [Resource]) -> Fonts<'a> {
+        let own = resources.iter().map(|resource| {
+            if let Resource::Font(file) = resource { Font::new(file).ok() } else { None }
+        });
+        Fonts([Some(Font::bundled())].into_iter().chain(own).collect())
+    }
+
+    /// The font of a textbox, and the handle that it really has.
+    #[inline]
+    pub fn of(&self, memory: &Memory, textbox: usize) -> (&Font<'a>, i32) {
+        let wanted = memory.int_or_default(Attribute::Font, Shape::Textbox, textbox);
+        let find = |handle: i32| Some((self.0.get(handle as usize)?.as_ref()?, handle));
+        find(wanted).or_else(|| find(0)).expect("the bundled font is there")
     }
 }
 
@@ -139,7 +199,7 @@ mod tests {
 
     #[test]
     fn every_ascii_glyph_stays_in_its_box() {
-        let font = Font::new();
+        let font = Font::bundled();
         for character in '!'..='~' {
             let zeno::Bounds { min, max } = ink(&font, character);
             let is_inside = min.x >= 0.0 && f64::from(max.x) <= font.advance(character);
@@ -150,7 +210,7 @@ mod tests {
 
     #[test]
     fn accents_have_their_own_glyphs() {
-        let font = Font::new();
+        let font = Font::bundled();
         assert!("éñüßçøŁžőΩЖ€".chars().all(|character| font.glyph(character) != GlyphId::NOTDEF));
         assert!(ink(&font, 'é').max.y > ink(&font, 'e').max.y + 15.0);
     }

@@ -1,20 +1,20 @@
 //! The life of a game: start-up, events, ticks and the ending.
 
 use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use image::{ExtendedColorType, ImageEncoder, codecs::png::PngEncoder};
 
 use crate::draw::{Canvas, Painter};
-use crate::input::{Button, Event, Input, Key};
+use crate::input::{Event, Input, Key};
 use crate::manifest::{BlockId, Manifest};
 use crate::options::{GameOptions, Moment};
-use crate::replay::Replay;
+use crate::replay::{self, Replay};
 use crate::settings::{MOUSE_VARIABLES, Settings};
 use crate::symbols::SymbolTable;
 use crate::value::{Type, Value};
-use crate::world::{Ending, World};
+use crate::world::{Ending, Host, World};
 
 /// A program's blocks, interpreted or native. Both methods return early when the game is ending.
 pub trait Code {
@@ -52,29 +52,29 @@ pub struct Game<'a, C> {
     options: &'a GameOptions,
     replay: Replay,
     painter: Painter,
-    ticks: u64,
-    pointer: (i32, i32),
-    is_held: [bool; Button::ALL.len()],
+    /// Until the declarations have all run, no block can, since the globals that it uses may not exist.
+    is_declared: bool,
 }
 
 impl<'a, C: Code> Game<'a, C> {
-    /// Runs everything that comes before the first tick. `home` is the game's own folder.
+    /// Runs everything that comes before the first tick.
     pub fn start(
         manifest: &'a Manifest,
         mut code: C,
         options: &'a GameOptions,
-        home: PathBuf,
+        host: Host,
     ) -> Result<Game<'a, C>, Failure> {
         let replay = options.input.as_deref().map(Replay::read).transpose();
         let replay = replay.map_err(Failure::Usage)?.unwrap_or_default();
         let seed = options.seed.or(replay.seed).unwrap_or_else(seed_from_clock);
-        let mut world = World::new(manifest, seed, options.error_format, home);
+        let mut world = World::new(manifest, seed, options, host);
+        if let Some(path) = &options.dump_sound {
+            world.sound.record_to(path).map_err(|error| cannot_write(path, error))?;
+        }
         code.run(&mut world, BlockId::DECLARATIONS);
-        let settings = Settings::read(manifest, &world.memory);
+        let (settings, is_declared) = (world.fix_settings(), world.ending().is_none());
         let painter = Painter::new(&settings);
-        let (ticks, pointer, is_held) = Default::default();
-        let mut game =
-            Game { settings, world, code, options, replay, painter, ticks, pointer, is_held };
+        let mut game = Game { settings, world, code, options, replay, painter, is_declared };
         game.dump_symbols(Moment::Start);
         game.fire(Event::Initialization);
         if options.stdin {
@@ -84,46 +84,47 @@ impl<'a, C: Code> Game<'a, C> {
     }
 
     pub fn is_over(&self) -> bool {
-        self.world.ending.is_some()
-            || self.options.frames.is_some_and(|frames| self.ticks >= frames)
+        self.world.ending().is_some()
+            || self.options.frames.is_some_and(|frames| self.world.ticks >= frames)
+    }
+
+    pub fn wants_fullscreen(&self) -> bool {
+        self.world.is_fullscreen
     }
 
     pub fn quit(&mut self) {
-        self.world.ending.get_or_insert(Ending::Quit);
+        self.world.set_ending(self.world.ending().or(Some(Ending::Quit)));
     }
 
     pub fn deliver(&mut self, input: Input) {
-        if self.world.ending.is_some() {
+        if input == Input::Down(Key::Q) && self.settings.quits_on_q {
+            self.quit();
+        }
+        if self.world.ending().is_some() {
             return;
         }
-        let event = match input {
-            Input::Key(Key::QUIT) => return self.quit(),
-            Input::Key(key) => return self.fire(Event::Key(key)),
-            Input::Press(button) => {
-                self.is_held[button as usize] = true;
-                Event::ButtonDown(button)
-            }
-            Input::Release(button) => {
-                self.is_held[button as usize] = false;
-                Event::ButtonUp(button)
-            }
-            Input::Move(x, y) => {
-                self.pointer = (x, y);
-                if self.is_held.contains(&true) { Event::MouseDrag } else { Event::MouseMove }
-            }
-        };
-        self.publish_pointer();
-        self.fire(event);
+        let events = self.world.controls.apply(&input);
+        if matches!(input, Input::Move(..) | Input::Wheel(_))
+            || matches!(input, Input::Down(key) | Input::Up(key) if key.is_mouse_button())
+        {
+            self.publish_pointer();
+        }
+        events.into_iter().for_each(|event| self.fire(event));
+        self.world.controls.end_event();
     }
 
     pub fn tick(&mut self) {
-        self.ticks += 1;
-        while let Some(input) = self.replay.next_due(self.ticks) {
+        while let Some(input) = self.replay.next_due(self.world.ticks + 1) {
             self.deliver(input);
         }
-        if self.world.ending.is_none() {
+        self.world.ticks += 1;
+        if self.world.ending().is_none() {
+            self.world.objects.is_animating = true;
             self.code.animate(&mut self.world);
+            self.world.objects.end_animation();
         }
+        self.world.controls.end_tick();
+        self.world.sound.advance(self.settings.tick_interval);
         self.settle();
     }
 
@@ -141,15 +142,24 @@ impl<'a, C: Code> Game<'a, C> {
 
     /// Runs everything that comes after the last tick, and returns the exit status.
     pub fn finish(mut self) -> Result<u8, Failure> {
-        let first_ending = self.world.ending.take();
-        self.run_blocks(Event::Termination);
-        let mut exit_status = 0;
-        if let Some(Ending::Exit { status, line }) = self.world.ending.or(first_ending) {
-            self.world.console.write(|output| writeln!(output, "gpl[{line}]: exit({status})"));
-            exit_status = status as u8;
+        let first_ending = self.world.set_ending(None);
+        if self.is_declared {
+            self.run_blocks(Event::Termination);
         }
+        let exit_status = match self.world.ending().or(first_ending) {
+            Some(Ending::Exit { status, line }) => {
+                self.world.console.write(|output| writeln!(output, "gpl[{line}]: exit({status})"));
+                status as u8
+            }
+            Some(Ending::Fault) => 1,
+            Some(Ending::Quit) | None => 0,
+        };
+        self.write_storage(true);
         self.dump_symbols(Moment::End);
-        let saved = self.save_pictures();
+        let recorded = self.options.dump_sound.iter().try_for_each(|path| {
+            self.world.sound.finish_recording().map_err(|error| cannot_write(path, error))
+        });
+        let saved = self.save_pictures().and(recorded);
         self.world.console.flush();
         self.world.console.report_counts();
         match self.world.console.failure() {
@@ -167,7 +177,7 @@ impl<'a, C: Code> Game<'a, C> {
 
     fn run_blocks(&mut self, event: Event) {
         for block in self.world.manifest.events.get(&event).into_iter().flatten() {
-            if self.world.ending.is_none() {
+            if self.world.ending().is_none() {
                 self.code.run(&mut self.world, *block);
             }
         }
@@ -175,39 +185,49 @@ impl<'a, C: Code> Game<'a, C> {
 
     /// Completes an event or a tick, unless the ending has abandoned it.
     fn settle(&mut self) {
-        if self.world.ending.is_none() {
+        if self.world.ending().is_none() {
             self.world.measure();
         }
+        self.write_storage(false);
         self.world.console.flush();
+    }
+
+    fn write_storage(&mut self, is_last_chance: bool) {
+        if let Err((site, fault)) = self.world.storage.write_if_due(is_last_chance) {
+            self.world.report(site, fault);
+        }
     }
 
     fn deliver_standard_input(&mut self) {
         let mut bytes = io::stdin().lock().bytes();
-        while self.world.ending.is_none()
+        while self.world.ending().is_none()
             && let Some(Ok(byte)) = bytes.next()
         {
-            if let Some(key) = Key::from_byte(byte) {
-                self.deliver(Input::Key(key));
-            }
+            replay::tap(Key::from_byte(byte).as_slice())
+                .into_iter()
+                .for_each(|input| self.deliver(input));
         }
     }
 
     fn publish_pointer(&mut self) {
-        let World { manifest, memory, .. } = &mut self.world;
-        for (name, coordinate) in MOUSE_VARIABLES.into_iter().zip([self.pointer.0, self.pointer.1])
+        let World { manifest, memory, controls, .. } = &mut self.world;
+        for (name, coordinate) in
+            MOUSE_VARIABLES.into_iter().zip([controls.pointer.0, controls.pointer.1])
         {
-            if let Some(table) =
-                manifest.variable(name).filter(|table| memory.ty(*table) == Type::Int)
-            {
-                memory.set(table, 0, Value::Int(coordinate));
+            for table in manifest.variables(name) {
+                if memory.ty(table) == Type::Int {
+                    memory.set(table, 0, Value::Int(coordinate));
+                }
             }
         }
     }
 
     fn dump_symbols(&mut self, moment: Moment) {
         if self.options.dump_symbols.contains(&moment) {
-            let World { manifest, memory, groups, console, .. } = &mut self.world;
-            console.write(|output| SymbolTable::new(manifest, memory, groups).write(output));
+            let World { manifest, memory, objects, console, .. } = &mut self.world;
+            console.write(|output| {
+                SymbolTable { manifest, memory, groups: &objects.groups }.write(output)
+            });
         }
     }
 
@@ -231,8 +251,11 @@ impl<'a, C: Code> Game<'a, C> {
 }
 
 fn save(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
-    std::fs::write(path, bytes)
-        .map_err(|error| Failure::System(format!("cannot write {}: {error}", path.display())))
+    std::fs::write(path, bytes).map_err(|error| cannot_write(path, error))
+}
+
+fn cannot_write(path: &Path, error: impl std::fmt::Display) -> Failure {
+    Failure::System(format!("cannot write {}: {error}", path.display()))
 }
 
 fn seed_from_clock() -> u32 {

@@ -21,6 +21,8 @@ pub(crate) struct Images<'a> {
     embedded: FxHashMap<&'a str, &'a [u8]>,
     home: PathBuf,
     numbers: FxHashMap<String, i32>,
+    /// The numbers of resources and of tile sheets, by handle and sheet.
+    resource_numbers: FxHashMap<(i32, usize), i32>,
     sprites: Vec<Sprite>,
 }
 
@@ -31,6 +33,7 @@ impl<'a> Images<'a> {
             embedded,
             home,
             numbers: FxHashMap::default(),
+            resource_numbers: FxHashMap::default(),
             sprites: vec![Sprite::new(&stand_in())],
         }
     }
@@ -45,10 +48,7 @@ impl<'a> Images<'a> {
             return *number;
         }
         let number = match self.load(name) {
-            Ok(image) => {
-                self.sprites.push(Sprite::new(&image));
-                self.sprites.len() as i32 - 1
-            }
+            Ok(image) => self.add(&image),
             Err(fault) => {
                 report(fault);
                 STAND_IN
@@ -58,12 +58,41 @@ impl<'a> Images<'a> {
         number
     }
 
+    /// The number of an image that a resource holds. `clear` is a colour to make transparent.
+    pub fn find_resource(
+        &mut self,
+        handle: i32,
+        sheet: usize,
+        bytes: &[u8],
+        clear: Option<[u8; 3]>,
+    ) -> i32 {
+        if let Some(number) = self.resource_numbers.get(&(handle, sheet)) {
+            return *number;
+        }
+        let mut image = decode(bytes).expect("the compiler has decoded it");
+        clear.into_iter().for_each(|colour| make_clear(&mut image, colour));
+        let number = self.add(&image);
+        self.resource_numbers.insert((handle, sheet), number);
+        number
+    }
+
+    fn add(&mut self, image: &RgbaImage) -> i32 {
+        self.sprites.push(Sprite::new(image));
+        self.sprites.len() as i32 - 1
+    }
+
     fn load(&self, name: &str) -> Result<RgbaImage, Fault> {
         let embedded = self.embedded.get(name).map(|bytes| Cow::Borrowed(*bytes));
-        let on_disk =
-            || [&self.home, Path::new(".")].into_iter().find_map(|folder| read(folder, name));
-        let bytes = embedded.or_else(|| on_disk().map(Cow::Owned));
-        decode(name, &bytes.ok_or_else(|| Fault::MissingImage(name.to_owned()))?)
+        let on_disk = || {
+            std::fs::read(
+                [&self.home, Path::new(".")].into_iter().find_map(|folder| locate(folder, name))?,
+            )
+            .ok()
+        };
+        let bytes = embedded
+            .or_else(|| on_disk().map(Cow::Owned))
+            .ok_or_else(|| Fault::MissingImage(name.into()))?;
+        decode(&bytes).map_err(|reason| Fault::UnusableImage { name: name.into(), reason })
     }
 }
 
@@ -74,10 +103,9 @@ pub fn stays_inside(name: &str) -> bool {
         .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
 }
 
-/// The contents of a plain file within the folder.
-pub fn read(folder: &Path, name: &str) -> Option<Vec<u8>> {
-    let path = folder.join(name);
-    (stays_inside(name) && path.is_file()).then(|| std::fs::read(path).ok())?
+/// The path of a plain file within the folder.
+pub fn locate(folder: &Path, name: &str) -> Option<PathBuf> {
+    Some(folder.join(name)).filter(|path| stays_inside(name) && path.is_file())
 }
 
 /// Goes by the contents, whatever the file is called.
@@ -85,23 +113,21 @@ pub fn format(bytes: &[u8]) -> Option<ImageFormat> {
     image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled)
 }
 
-pub fn decode(name: &str, bytes: &[u8]) -> Result<RgbaImage, Fault> {
-    let unusable = |reason: String| Fault::UnusableImage { name: name.to_owned(), reason };
-    let format =
-        format(bytes).ok_or_else(|| unusable("it is not a BMP, PNG or JPEG file".into()))?;
+/// The image, or the reason that there is none.
+pub fn decode(bytes: &[u8]) -> Result<RgbaImage, String> {
+    let format = format(bytes).ok_or("it is not a BMP, PNG or JPEG file")?;
     let mut image = decode_upright(bytes, format).map_err(|error| match error {
-        image::ImageError::Limits(_) => {
-            unusable(format!("it is over {MAX_SIDE} pixels wide or high"))
-        }
-        _ => unusable(error.to_string()),
+        image::ImageError::Limits(_) => format!("it is over {MAX_SIDE} pixels wide or high"),
+        _ => error.to_string(),
     })?;
     if format == ImageFormat::Bmp {
-        image
-            .pixels_mut()
-            .filter(|pixel| pixel.0[..3] == COLOUR_KEY)
-            .for_each(|pixel| pixel[3] = 0);
+        make_clear(&mut image, COLOUR_KEY);
     }
     Ok(image)
+}
+
+fn make_clear(image: &mut RgbaImage, colour: [u8; 3]) {
+    image.pixels_mut().filter(|pixel| pixel.0[..3] == colour).for_each(|pixel| pixel[3] = 0);
 }
 
 fn decode_upright(bytes: &[u8], format: ImageFormat) -> ImageResult<RgbaImage> {

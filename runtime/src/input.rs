@@ -1,89 +1,95 @@
 //! What the player can do, and the events that a script can handle.
 
 use std::fmt;
+use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
+/// Anything that goes down and up: a key by its meaning or its position, or a mouse or gamepad button.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Key {
-    /// In lower case.
-    Letter(char),
-    Space,
-    Up,
-    Down,
-    Right,
-    Left,
-    F1,
-}
+pub struct Key(u8);
+
+const ARROWS: &str = "left right up down";
+const OTHER_KEYS: &str = "space enter escape tab backspace delete insert home end pageup pagedown shift control \
+    alt minus equals comma period slash backslash semicolon quote backquote leftbracket rightbracket";
+const MOUSE_BUTTONS: &str = "leftmouse middlemouse rightmouse";
+const GAMEPAD_BUTTONS: &str = "a b x y left right up down l1 r1 l2 r2 l3 r3 start select";
+pub const AXES: [&str; 6] = ["left_x", "left_y", "right_x", "right_y", "l2", "r2"];
+
+/// Each key's short name, and the name of its event.
+static NAMES: LazyLock<Vec<(String, String)>> = LazyLock::new(|| {
+    let mut names = Vec::new();
+    names.extend(('a'..='z').map(|letter| (letter.to_string(), format!("{letter}key"))));
+    names.extend(('0'..='9').map(|digit| (digit.to_string(), format!("digit{digit}"))));
+    names.extend(ARROWS.split(' ').map(|arrow| (arrow.into(), format!("{arrow}arrow"))));
+    let plain = (OTHER_KEYS.split(' ').chain(MOUSE_BUTTONS.split(' ')).map(String::from))
+        .chain((1..=12).map(|number| format!("f{number}")))
+        .chain(('a'..='z').map(|letter| format!("at_{letter}")))
+        .chain(GAMEPAD_BUTTONS.split(' ').map(|button| format!("pad_{button}")));
+    names.extend(plain.map(|name| (name.clone(), name)));
+    names
+});
 
 impl Key {
-    pub const QUIT: Key = Key::Letter('q');
-
-    /// The keys other than letters, with their event names and their bytes under `--stdin`.
-    const NAMED: [(Key, &str, u8); 6] = [
-        (Key::Space, "space", b' '),
-        (Key::Up, "uparrow", 1),
-        (Key::Down, "downarrow", 2),
-        (Key::Right, "rightarrow", 3),
-        (Key::Left, "leftarrow", 4),
-        (Key::F1, "f1", 6),
-    ];
+    pub const Q: Key = Key(b'q' - b'a');
 
     pub fn all() -> impl Iterator<Item = Key> {
-        Key::NAMED.into_iter().map(|(key, ..)| key).chain(('a'..='z').map(Key::Letter))
+        (0..NAMES.len() as u8).map(Key)
     }
 
-    pub fn from_letter(letter: char) -> Option<Key> {
-        letter.is_ascii_alphabetic().then(|| Key::Letter(letter.to_ascii_lowercase()))
+    /// By either of its names.
+    pub fn called(name: &str) -> Option<Key> {
+        Key::all().find(|key| key.short_name() == name || key.event_name() == name)
     }
 
+    /// The value of its constant in scripts.
+    pub fn code(self) -> usize {
+        self.0.into()
+    }
+
+    pub fn short_name(self) -> &'static str {
+        &NAMES[self.code()].0
+    }
+
+    pub fn event_name(self) -> &'static str {
+        &NAMES[self.code()].1
+    }
+
+    /// The position that a letter has on a QWERTY keyboard.
+    pub fn usual_position(self) -> Option<Key> {
+        Key::called(&format!("at_{}", self.short_name()))
+    }
+
+    pub fn is_mouse_button(self) -> bool {
+        self.short_name().ends_with("mouse")
+    }
+
+    /// What a byte means under `--stdin`.
     pub(crate) fn from_byte(byte: u8) -> Option<Key> {
-        let named = Key::NAMED.into_iter().find(|(.., code)| *code == byte);
-        named.map(|(key, ..)| key).or(Key::from_letter(byte.into()))
-    }
-
-    fn has_event(self) -> bool {
-        !matches!(self, Key::Letter(letter) if !"adfhjklswz".contains(letter))
-    }
-}
-
-/// The name of the key's event.
-impl fmt::Display for Key {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        if let Key::Letter(letter) = self {
-            return write!(formatter, "{letter}key");
+        match byte {
+            1..=4 => Key::called(["up", "down", "right", "left"][byte as usize - 1]),
+            6 => Key::called("f1"),
+            b' ' => Key::called("space"),
+            _ => Key::called(&char::from(byte.to_ascii_lowercase()).to_string()),
         }
-        let named = Key::NAMED.into_iter().find(|(key, ..)| key == self);
-        formatter.write_str(named.expect("every other key is listed").1)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Button {
-    Left,
-    Middle,
-    Right,
-}
-
-impl Button {
-    pub const ALL: [Button; 3] = [Button::Left, Button::Middle, Button::Right];
-}
-
-impl fmt::Display for Button {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(["leftmouse", "middlemouse", "rightmouse"][*self as usize])
     }
 }
 
 /// One thing that the player did, in a window or in an input file.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Input {
-    /// A key went down, or repeated while held.
-    Key(Key),
-    Press(Button),
-    Release(Button),
-    /// The pointer moved to this x and y, in the game's coordinates.
+    /// For a key that is already down, a repeat.
+    Down(Key),
+    Up(Key),
+    /// The pointer moved to this x and y, in the window's coordinates.
     Move(i32, i32),
+    /// Notches away from the player.
+    Wheel(i32),
+    Text(String),
+    /// A position in [`AXES`], and how far it is pushed: from -1 to 1, with right and up positive.
+    Axis(usize, f64),
+    /// The window has lost the focus, and will not hear of what is let go.
+    Blur,
 }
 
 /// A reason to run blocks.
@@ -91,20 +97,50 @@ pub enum Input {
 pub enum Event {
     Initialization,
     Termination,
+    /// A key goes down, or repeats.
     Key(Key),
-    ButtonDown(Button),
-    ButtonUp(Button),
+    Down(Key),
+    Up(Key),
     MouseMove,
     MouseDrag,
+    MouseWheel,
+    TextTyped,
 }
 
 impl Event {
+    const WITHOUT_KEY: [Event; 4] =
+        [Event::MouseMove, Event::MouseDrag, Event::MouseWheel, Event::TextTyped];
+
     /// The events that can follow the word `on`.
     pub fn all_inputs() -> impl Iterator<Item = Event> {
-        let keys = Key::all().filter(|key| key.has_event()).map(Event::Key);
-        let buttons =
-            Button::ALL.map(|button| [Event::ButtonDown(button), Event::ButtonUp(button)]);
-        keys.chain(buttons.into_iter().flatten()).chain([Event::MouseMove, Event::MouseDrag])
+        Key::all()
+            .flat_map(|key| [Event::Key(key), Event::Down(key), Event::Up(key)])
+            .chain(Event::WITHOUT_KEY)
+    }
+
+    pub fn called(name: &str) -> Option<Event> {
+        let is_called = |event: &Event| {
+            event.key().is_none_or(|key| name.starts_with(key.event_name()))
+                && event.to_string() == name
+        };
+        Event::all_inputs().find(is_called)
+    }
+
+    fn key(self) -> Option<Key> {
+        match self {
+            Event::Key(key) | Event::Down(key) | Event::Up(key) => Some(key),
+            _ => None,
+        }
+    }
+
+    pub fn is_from_gamepad(self) -> bool {
+        self.key().is_some_and(|key| key.short_name().starts_with("pad_"))
+    }
+
+    /// Whether the player may press Q for it. On AZERTY, Q is where QWERTY has A.
+    pub fn needs_q(self) -> bool {
+        self == Event::TextTyped
+            || self.key().is_some_and(|key| key == Key::Q || key.short_name().starts_with("at_"))
     }
 }
 
@@ -113,11 +149,13 @@ impl fmt::Display for Event {
         match self {
             Event::Initialization => write!(formatter, "initialization"),
             Event::Termination => write!(formatter, "termination"),
-            Event::Key(key) => write!(formatter, "{key}"),
-            Event::ButtonDown(button) => write!(formatter, "{button}_down"),
-            Event::ButtonUp(button) => write!(formatter, "{button}_up"),
+            Event::Key(key) => write!(formatter, "{}", key.event_name()),
+            Event::Down(key) => write!(formatter, "{}_down", key.event_name()),
+            Event::Up(key) => write!(formatter, "{}_up", key.event_name()),
             Event::MouseMove => write!(formatter, "mouse_move"),
             Event::MouseDrag => write!(formatter, "mouse_drag"),
+            Event::MouseWheel => write!(formatter, "mouse_wheel"),
+            Event::TextTyped => write!(formatter, "text_typed"),
         }
     }
 }

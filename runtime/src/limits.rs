@@ -14,3 +14,12 @@ pub const MAX_STRING_BYTES: usize = 1 << 24;
 
 /// Pixels along each side of the window, and of an image.
 pub const MAX_SIDE: u32 = 8192;
+
+/// Spawned objects that exist at one time.
+pub const MAX_SPAWNED: usize = 1 << 21;
+
+/// Calls inside one another, counting the functions that recurse or lead to one that does.
+pub const MAX_RECURSION: usize = 100_000;
+
+/// Bytes in the names and values that a game stores.
+pub const MAX_STORED_BYTES: usize = 1 << 24;

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::attribute::Shape;
 use crate::input::Event;
 use crate::memory::{TableId, TablePlan};
+use crate::tile_map::TileMap;
 
 /// Numbers a block of statements. As the value of `animation_block`, 0 means none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -31,10 +32,12 @@ pub struct SiteId(pub u32);
 /// A place in the source where something can go wrong while the game runs.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Site {
+    /// A position in [`Manifest::files`].
+    pub file: u32,
     pub line: u32,
     pub column: u32,
-    /// The array that is indexed or declared there, if any.
-    pub array: String,
+    /// Of the array, reference or function there, if any.
+    pub name: String,
 }
 
 /// What a global name stands for.
@@ -48,7 +51,7 @@ pub enum Symbol {
         group: u32,
         is_array: bool,
     },
-    Animation(BlockId),
+    Animation,
 }
 
 /// The blocks that each event runs, in source order.
@@ -62,11 +65,31 @@ pub struct EmbeddedImage<'a> {
     pub bytes: Cow<'a, [u8]>,
 }
 
+/// The compiler has made sure that each can be decoded.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Resource<'a> {
+    Image(#[serde(borrow)] Cow<'a, [u8]>),
+    Sound(#[serde(borrow)] Cow<'a, [u8]>),
+    Font(#[serde(borrow)] Cow<'a, [u8]>),
+    Map(TileMap),
+}
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Manifest<'a> {
-    /// Without its folder, which is the author's own business.
-    pub source_name: String,
+    /// The sources, without their folders, which are the author's own business.
+    pub files: Vec<String>,
+    /// Names the folder of the game's stored values.
+    pub game_name: String,
     pub tables: Vec<TablePlan>,
+    /// How many objects the compiler has numbered, from 1 up. Any others come after them.
+    pub placed_objects: u32,
+    /// Indexed by `BlockId`.
+    pub block_names: Vec<String>,
+    /// The globals that the runtime reads or writes. Where two have one name, the first counts.
+    pub reserved: Vec<(String, TableId)>,
+    pub reads_gamepads: bool,
+    /// The most that native code can put on the stack.
+    pub stack_bytes: u64,
     /// A table of strings that starts with these values, for native code to point at.
     pub literals: Option<(TableId, Vec<String>)>,
     pub symbols: BTreeMap<String, Symbol>,
@@ -74,6 +97,9 @@ pub struct Manifest<'a> {
     pub sites: Vec<Site>,
     #[serde(borrow)]
     pub images: Vec<EmbeddedImage<'a>>,
+    /// A handle is a position here, counted from 1.
+    #[serde(borrow)]
+    pub resources: Vec<Resource<'a>>,
 }
 
 impl<'a> Manifest<'a> {
@@ -85,11 +111,12 @@ impl<'a> Manifest<'a> {
         postcard::from_bytes(bytes).ok()
     }
 
-    /// The table of the global variable with this name, unless it is an array.
-    pub fn variable(&self, name: &str) -> Option<TableId> {
-        match self.symbols.get(name) {
-            Some(Symbol::Variable(table)) => Some(*table),
-            _ => None,
-        }
+    /// The tables of the reserved variables with this name.
+    pub fn variables(&self, name: &str) -> impl Iterator<Item = TableId> {
+        self.reserved.iter().filter(move |(own, _)| own == name).map(|(_, table)| *table)
+    }
+
+    pub fn resource(&self, handle: i32) -> Option<&Resource<'a>> {
+        self.resources.get(usize::try_from(handle).ok()?.checked_sub(1)?)
     }
 }

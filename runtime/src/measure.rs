@@ -4,32 +4,22 @@
 
 use crate::attribute::{Attribute, Shape, TRIANGLE_HEIGHT};
 use crate::bit_set::BitSet;
-use crate::font::CAPITAL_HEIGHT;
-use crate::manifest::SiteId;
+use crate::draw::frame_size;
+use crate::fault::Fault;
+use crate::font::{self, CAPITAL_HEIGHT, LINE_HEIGHT};
+use crate::manifest::{Resource, SiteId};
 use crate::memory::Memory;
 use crate::world::World;
 
 #[derive(Default)]
 pub struct Unmeasured {
     objects: Vec<usize>,
-    /// Keeps an object from being listed twice, and a placeholder from being listed at all.
-    can_be_listed: BitSet,
+    is_listed: BitSet,
 }
 
 impl Unmeasured {
     pub fn lengthen(&mut self, object_count: usize) {
-        self.can_be_listed.lengthen(object_count);
-    }
-
-    pub fn admit(&mut self, new_object: usize) {
-        self.objects.push(new_object);
-    }
-
-    #[inline]
-    pub fn add(&mut self, object: usize) {
-        if self.can_be_listed.replace(object, false) {
-            self.objects.push(object);
-        }
+        self.is_listed.lengthen(object_count);
     }
 }
 
@@ -44,29 +34,38 @@ pub fn triangle_height(memory: &Memory, triangle: usize) -> f64 {
 }
 
 impl World<'_> {
+    #[inline]
+    pub(crate) fn remeasure(&mut self, object: usize) {
+        if self.objects.shapes[object].is_measured()
+            && !self.unmeasured.is_listed.replace(object, true)
+        {
+            self.unmeasured.objects.push(object);
+        }
+    }
+
     pub(crate) fn measure(&mut self) {
         let mut objects = std::mem::take(&mut self.unmeasured.objects);
         // Missing images are reported in creation order.
         objects.sort_unstable();
         for object in objects.drain(..) {
-            self.unmeasured.can_be_listed.replace(object, true);
+            self.unmeasured.is_listed.replace(object, false);
             // Writing `visible` lists an object again.
-            if self.memory.int(Attribute::Visible, object) != 0 {
-                let (width, height) = self.size_of(object);
-                self.memory.table_mut(Attribute::Width)[object] = width;
-                self.memory.table_mut(Attribute::Height)[object] = height;
+            if self.order.contains(object) && self.memory.int(Attribute::Visible, object) != 0 {
+                self.measure_object(object);
             }
         }
         self.unmeasured.objects = objects;
     }
 
-    fn size_of(&mut self, object: usize) -> (i32, i32) {
-        match self.shapes[object] {
+    pub(crate) fn measure_object(&mut self, object: usize) {
+        let (width, height) = match self.objects.shapes[object] {
             Shape::Triangle => self.size_of_triangle(object),
             Shape::Textbox => self.size_of_textbox(object),
             Shape::Pixmap => self.size_of_pixmap(object),
-            Shape::Rectangle | Shape::Circle => unreachable!("this shape is never listed"),
-        }
+            Shape::Rectangle | Shape::Circle | Shape::Line => return,
+        };
+        self.memory.table_mut(Attribute::Width)[object] = width;
+        self.memory.table_mut(Attribute::Height)[object] = height;
     }
 
     fn size_of_triangle(&self, object: usize) -> (i32, i32) {
@@ -74,23 +73,70 @@ impl World<'_> {
         (self.memory.int(Attribute::TriangleSize, object), height)
     }
 
-    fn size_of_textbox(&self, object: usize) -> (i32, i32) {
-        let end = self.font.lay_out(&self.memory, object, |_, _| {});
-        let height = CAPITAL_HEIGHT * self.memory.double(Attribute::TextSize, object);
-        (
-            (end as i32).wrapping_sub(self.memory.int(Attribute::X, object)),
-            (height as i32).wrapping_add(1),
-        )
+    fn size_of_textbox(&mut self, object: usize) -> (i32, i32) {
+        let (memory, x) = (&self.memory, self.memory.int(Attribute::X, object));
+        let ((font, handle), wanted) = (
+            self.fonts.of(memory, object),
+            memory.int_or_default(Attribute::Font, Shape::Textbox, object),
+        );
+        let (mut width, mut height) = (i32::MIN, CAPITAL_HEIGHT - LINE_HEIGHT);
+        for line in font::lines(memory, object) {
+            width = width.max((font.lay_out(line, x.into(), |_, _| {}) as i32).wrapping_sub(x));
+            height += LINE_HEIGHT;
+        }
+        let height = ((height * memory.double(Attribute::TextSize, object)) as i32).wrapping_add(1);
+        let offset = -(f64::from(width) * font::share_on_the_left(memory, object)) as i32;
+        if let Some(slot) = self.memory.table_mut(Attribute::BoxOffset).get_mut(object) {
+            *slot = offset;
+        }
+        if handle != wanted {
+            self.report(
+                self.resource_site(object),
+                Fault::BadHandle { handle: wanted, kind: "a font" },
+            );
+        }
+        (width, height)
     }
 
     fn size_of_pixmap(&mut self, object: usize) -> (i32, i32) {
-        let name = self.memory.text(Attribute::Filename, object);
-        if !name.is_empty() {
-            let site = SiteId(self.memory.int(Attribute::FilenameSite, object) as u32);
-            let image = self.images.find(name, |fault| self.console.report(site, fault));
-            self.memory.table_mut(Attribute::Image)[object] = image;
+        if let Some(picture) = self.chosen_picture(object) {
+            self.memory.table_mut(Attribute::Picture)[object] = picture;
         }
-        let sprite = self.images.sprite(self.memory.int(Attribute::Image, object));
-        (sprite.width as i32, sprite.height as i32)
+        let scale = self.memory.double_or_default(Attribute::Scale, Shape::Pixmap, object);
+        match self.memory.int(Attribute::Picture, object) {
+            picture if let Ok(map) = self.maps.get(-picture) => {
+                let (tile_width, tile_height) = map.tile_size(scale);
+                (tile_width.saturating_mul(map.columns), tile_height.saturating_mul(map.rows))
+            }
+            picture => {
+                let (width, height) = frame_size(self.images.sprite(picture), &self.memory, object);
+                ((f64::from(width) * scale) as i32, (f64::from(height) * scale) as i32)
+            }
+        }
+    }
+
+    /// `None` keeps the picture that the pixmap has.
+    fn chosen_picture(&mut self, object: usize) -> Option<i32> {
+        let (name, site) =
+            (self.memory.text(Attribute::Filename, object), self.resource_site(object));
+        if !name.is_empty() {
+            return Some(self.images.find(name, |fault| self.console.report(site, fault)));
+        }
+        let handle = self.memory.int_or_default(Attribute::Image, Shape::Pixmap, object);
+        match self.manifest.resource(handle) {
+            Some(Resource::Image(file)) => {
+                return Some(self.images.find_resource(handle, 0, file, None));
+            }
+            Some(Resource::Map(_)) => return Some(-handle),
+            _ if handle != 0 => {
+                self.report(site, Fault::BadHandle { handle, kind: "an image or map" })
+            }
+            _ => {}
+        }
+        None
+    }
+
+    fn resource_site(&self, object: usize) -> SiteId {
+        SiteId(self.memory.int_or_default(Attribute::ResourceSite, Shape::Pixmap, object) as u32)
     }
 }

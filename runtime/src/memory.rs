@@ -4,14 +4,19 @@
 //! attribute's column. All tables hang off one zeroed arena:
 //!
 //! ```text
-//! | the world's address | each table's address ... | the elements of the inline tables ... |
+//! | the world's address | the directory's address | is ending | the inline tables ... |
 //! ```
 //!
 //! A table whose length is known at build time lies inline, at a constant offset, so one register
-//! addresses them all. Any other has an allocation of its own, which can grow.
+//! addresses them all. Any other has an allocation of its own, which can grow, and is found through
+//! the *directory* of all tables.
+
+use std::mem::offset_of;
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use crate::attribute::{Attribute, Shape};
 use crate::text::Text;
 use crate::value::{Type, Value};
 
@@ -44,9 +49,18 @@ pub struct Layout {
 
 impl Layout {
     pub const WORLD_OFFSET: usize = 0;
+    pub const DIRECTORY_OFFSET: usize = WORD;
+    /// A word that is not 0 while the game is ending.
+    pub const ENDING_OFFSET: usize = 2 * WORD;
+
+    /// The size of an entry in the directory, and where its fields are.
+    pub const ENTRY_SIZE: usize = size_of::<Table>();
+    pub const START_OFFSET: usize = offset_of!(Table, start);
+    pub const LENGTH_OFFSET: usize = offset_of!(Table, length);
+    pub const CAPACITY_OFFSET: usize = offset_of!(Table, capacity);
 
     pub fn new(plans: &[TablePlan]) -> Layout {
-        let mut size = (1 + plans.len()) * WORD;
+        let mut size = Layout::ENDING_OFFSET + WORD;
         let mut place = |plan: &TablePlan| {
             let bytes = (plan.length? as usize * plan.ty.size()).next_multiple_of(WORD);
             // Long tables start on a cache line and leave one free, lest columns whose size is a
@@ -64,11 +78,6 @@ impl Layout {
 
     pub fn inline_offset(&self, table: TableId) -> Option<usize> {
         self.inline_offsets[table.index()]
-    }
-
-    /// Where the address of the table's first element is kept.
-    pub fn address_offset(table: TableId) -> usize {
-        (1 + table.index()) * WORD
     }
 }
 
@@ -95,13 +104,62 @@ unsafe impl Element for Text {
     const TYPE: Type = Type::String;
 }
 
+// SAFETY: the only `Reference`, and any bits are valid.
+unsafe impl Element for u64 {
+    const TYPE: Type = Type::Reference;
+}
+
+/// Evaluates the expression with `$element` as the Rust type of `$ty`.
+macro_rules! for_type {
+    ($ty:expr, $element:ident => $expression:expr) => {
+        match $ty {
+            Type::Int => {
+                type $element = i32;
+                $expression
+            }
+            Type::Double => {
+                type $element = f64;
+                $expression
+            }
+            Type::String => {
+                type $element = Text;
+                $expression
+            }
+            Type::Reference => {
+                type $element = u64;
+                $expression
+            }
+        }
+    };
+}
+
+/// An entry of the directory.
+///
+/// A bad index selects element 0, so even an empty table has room for that one. All that lies beyond
+/// both the length and element 0 is zero.
 struct Table {
-    ty: Type,
-    /// Points to `length` elements, in the arena or in `allocation`.
+    /// In the arena, or in `allocation`.
     start: *mut u64,
-    length: usize,
-    /// Zero beyond the elements.
+    length: u32,
+    /// The length that a list can reach without moving. That of an array is its length.
+    capacity: u32,
+    ty: Type,
+    is_fixed: bool,
     allocation: Vec<u64>,
+}
+
+impl Table {
+    fn empty(ty: Type) -> Table {
+        let mut allocation = vec![0];
+        Table {
+            start: allocation.as_mut_ptr(),
+            length: 0,
+            capacity: 0,
+            ty,
+            is_fixed: false,
+            allocation,
+        }
+    }
 }
 
 pub struct Memory {
@@ -109,6 +167,10 @@ pub struct Memory {
     _arena: Vec<u64>,
     base: *mut u64,
     tables: Vec<Table>,
+    /// Tables of locals that have been freed.
+    spare_tables: Vec<TableId>,
+    /// The room in all allocations but the columns', in words or ints.
+    allocated_elements: usize,
 }
 
 impl Memory {
@@ -116,14 +178,29 @@ impl Memory {
         let layout = Layout::new(plans);
         let mut arena = zeroed_words(layout.size + CACHE_LINE);
         let base = arena.as_mut_ptr().map_addr(|address| address.next_multiple_of(CACHE_LINE));
-        let empty =
-            |plan: &TablePlan| Table { ty: plan.ty, start: base, length: 0, allocation: vec![] };
-        let mut memory = Memory { _arena: arena, base, tables: plans.iter().map(empty).collect() };
-        for (table, plan) in (0..).map(TableId).zip(plans) {
-            let length = plan.length.unwrap_or(0) as usize;
-            match layout.inline_offset(table) {
-                Some(offset) => memory.locate(table, base.wrapping_byte_add(offset), length),
-                None => memory.lengthen(table, length),
+        let mut memory = Memory {
+            _arena: arena,
+            base,
+            tables: Vec::new(),
+            spare_tables: Vec::new(),
+            allocated_elements: 0,
+        };
+        for plan in plans {
+            let id = memory.add_table(plan.ty);
+            match (plan.length, layout.inline_offset(id)) {
+                (Some(length @ 1..), Some(offset)) => {
+                    let (start, allocation) = (base.wrapping_byte_add(offset), Vec::new());
+                    memory.tables[id.index()] = Table {
+                        start,
+                        length,
+                        capacity: length,
+                        ty: plan.ty,
+                        is_fixed: true,
+                        allocation,
+                    };
+                }
+                (Some(length), _) => memory.allocate(id, length as usize, true),
+                (None, _) => {}
             }
         }
         memory
@@ -134,42 +211,123 @@ impl Memory {
         self.base
     }
 
-    /// Adds zeros to a table that is shorter than `length`. Inline tables never are.
-    pub fn lengthen(&mut self, id: TableId, length: usize) {
-        let table = &mut self.tables[id.index()];
-        if length <= table.length {
-            return;
-        }
-        let (needed, held) = (length * table.ty.size(), table.allocation.len() * WORD);
-        if needed > held {
-            let mut larger = zeroed_words(needed.max(held + held / 2));
-            larger[..table.allocation.len()].copy_from_slice(&table.allocation);
-            table.allocation = larger;
-        }
-        let start = table.allocation.as_mut_ptr();
-        self.locate(id, start, length);
+    /// Sets one of the words before the tables.
+    pub(crate) fn set_word(&mut self, offset: usize, word: usize) {
+        assert!(offset <= Layout::ENDING_OFFSET);
+        // SAFETY: the arena starts with these words.
+        unsafe { self.base.byte_add(offset).write(word as u64) };
     }
 
-    fn locate(&mut self, id: TableId, start: *mut u64, length: usize) {
+    /// Makes an empty list.
+    pub fn add_table(&mut self, ty: Type) -> TableId {
+        if let Some(spare) = self.spare_tables.pop() {
+            self.tables[spare.index()].ty = ty;
+            return spare;
+        }
+        self.tables.push(Table::empty(ty));
+        let directory = self.tables.as_mut_ptr().expose_provenance();
+        self.set_word(Layout::DIRECTORY_OFFSET, directory);
+        TableId(self.tables.len() as u32 - 1)
+    }
+
+    /// A short table keeps its allocation for the next, since a function may be called very often.
+    pub fn free_table(&mut self, id: TableId) {
+        const KEPT_WORDS: usize = 1 << 10;
+        self.resize(id, 0);
         let table = &mut self.tables[id.index()];
-        (table.start, table.length) = (start, length);
-        // SAFETY: the layout begins with a word for every table.
-        unsafe { self.base.byte_add(Layout::address_offset(id)).cast::<*mut u64>().write(start) };
+        self.allocated_elements -= std::mem::take(&mut table.capacity) as usize;
+        table.is_fixed = false;
+        if table.allocation.len() > KEPT_WORDS {
+            *table = Table::empty(table.ty);
+        }
+        self.spare_tables.push(id);
+    }
+
+    /// Gives an empty table its first elements, which are zero.
+    pub fn allocate(&mut self, id: TableId, length: usize, is_fixed: bool) {
+        self.resize(id, length);
+        self.tables[id.index()].is_fixed = is_fixed;
+    }
+
+    /// New elements are zero.
+    pub fn resize(&mut self, id: TableId, length: usize) {
+        let old_length = self.length(id);
+        if length > self.capacity(id) {
+            let is_column = Attribute::of_column(id).is_some();
+            self.reserve(
+                id,
+                if is_column { length.max(old_length + old_length / 2) } else { length },
+            );
+        } else if length < old_length.max(1) {
+            for_type!(self.ty(id), T => self.slots::<T>(id)[length..].fill(T::default()));
+        }
+        self.tables[id.index()].length = length as u32;
+    }
+
+    /// Raises the capacity.
+    pub fn reserve(&mut self, id: TableId, capacity: usize) {
+        let table = &mut self.tables[id.index()];
+        if capacity * table.ty.size() > table.allocation.len() * WORD {
+            let mut larger = zeroed_words(capacity * table.ty.size());
+            larger[..table.allocation.len()].copy_from_slice(&table.allocation);
+            table.allocation = larger;
+            table.start = table.allocation.as_mut_ptr();
+        }
+        if Attribute::of_column(id).is_none() {
+            self.allocated_elements += capacity - table.capacity as usize;
+        }
+        table.capacity = capacity as u32;
+    }
+
+    /// Moves the first element of the range to its end, or else its last to its start.
+    pub fn rotate(&mut self, id: TableId, range: Range<usize>, is_leftwards: bool) {
+        for_type!(self.ty(id), T => match &mut self.table_mut::<T>(id)[range] {
+            elements if is_leftwards => elements.rotate_left(1),
+            elements => elements.rotate_right(1),
+        });
+    }
+
+    /// `target` is another table, which is empty and of the same type.
+    pub fn copy(&mut self, target: TableId, source: TableId) {
+        assert!(target != source);
+        self.resize(target, self.length(source));
+        // SAFETY: both are valid, and the elements of two tables never overlap.
+        for_type!(self.ty(source), T => unsafe { (*self.elements::<T>(target)).clone_from_slice(self.table(source)) });
     }
 
     pub fn length(&self, table: TableId) -> usize {
-        self.tables[table.index()].length
+        self.tables[table.index()].length as usize
+    }
+
+    pub fn capacity(&self, table: TableId) -> usize {
+        self.tables[table.index()].capacity as usize
+    }
+
+    pub fn is_fixed(&self, table: TableId) -> bool {
+        self.tables[table.index()].is_fixed
     }
 
     pub fn ty(&self, table: TableId) -> Type {
         self.tables[table.index()].ty
     }
 
+    pub fn allocated_elements(&self) -> usize {
+        self.allocated_elements
+    }
+
     #[inline]
     fn elements<T: Element>(&self, table: TableId) -> *mut [T] {
         let table = &self.tables[table.index()];
         assert!(table.ty == T::TYPE, "a table is read as another type");
-        std::ptr::slice_from_raw_parts_mut(table.start.cast(), table.length)
+        std::ptr::slice_from_raw_parts_mut(table.start.cast(), table.length as usize)
+    }
+
+    /// The elements, or element 0 of an empty table.
+    #[inline]
+    fn slots<T: Element>(&mut self, table: TableId) -> &mut [T] {
+        let elements = self.elements::<T>(table);
+        // SAFETY: as in `table_mut`, and every table has room for one valid element.
+        unsafe { std::slice::from_raw_parts_mut(elements.cast(), elements.len().max(1)) }
     }
 
     #[inline]
@@ -199,34 +357,44 @@ impl Memory {
         &self.table(table)[index]
     }
 
+    /// An attribute whose column may not exist, or else its default for a shape that has it.
+    #[inline]
+    pub fn int_or_default(&self, attribute: Attribute, shape: Shape, object: usize) -> i32 {
+        self.table(attribute).get(object).copied().unwrap_or(attribute.default_number(shape) as i32)
+    }
+
+    #[inline]
+    pub fn double_or_default(&self, attribute: Attribute, shape: Shape, object: usize) -> f64 {
+        self.table(attribute).get(object).copied().unwrap_or(attribute.default_number(shape))
+    }
+
     pub fn get(&self, table: TableId, index: usize) -> Value {
-        match self.ty(table) {
-            Type::Int => Value::Int(self.int(table, index)),
-            Type::Double => Value::Double(self.double(table, index)),
-            Type::String => Value::String(self.text(table, index).clone()),
-        }
+        assert!(index < self.length(table).max(1));
+        // SAFETY: as in `slots`.
+        for_type!(self.ty(table), T => Value::from(unsafe { (*self.elements::<T>(table).cast::<T>().add(index)).to_owned() }))
     }
 
     pub fn set(&mut self, table: TableId, index: usize, value: Value) {
         self.fill(table, index..index + 1, value);
     }
 
-    pub fn fill(&mut self, table: TableId, range: std::ops::Range<usize>, value: Value) {
+    pub fn fill(&mut self, table: TableId, range: Range<usize>, value: Value) {
         match value {
-            Value::Int(value) => self.table_mut(table)[range].fill(value),
-            Value::Double(value) => self.table_mut(table)[range].fill(value),
-            Value::String(value) => self.table_mut(table)[range].fill(value),
+            Value::Int(value) => self.slots(table)[range].fill(value),
+            Value::Double(value) => self.slots(table)[range].fill(value),
+            Value::String(value) => self.slots(table)[range].fill(value),
+            Value::Reference(value) => self.slots(table)[range].fill(value),
         }
     }
 }
 
 impl Drop for Memory {
     fn drop(&mut self) {
-        for table in self.tables.iter().filter(|table| table.ty == Type::String) {
-            let strings =
-                std::ptr::slice_from_raw_parts_mut(table.start.cast::<Text>(), table.length);
-            // SAFETY: the table owns these strings, and nothing reads it again.
-            unsafe { strings.drop_in_place() };
+        for table in (0..self.tables.len() as u32).map(TableId) {
+            if self.ty(table) == Type::String {
+                // SAFETY: the table owns these strings, and nothing reads it again.
+                unsafe { std::ptr::drop_in_place(self.slots::<Text>(table)) };
+            }
         }
     }
 }
@@ -247,7 +415,7 @@ mod tests {
     fn a_table_keeps_its_elements_as_it_grows() {
         let mut memory = Memory::new(&[TablePlan { ty: Type::String, length: None }]);
         for length in 1..100 {
-            memory.lengthen(TableId(0), length);
+            memory.resize(TableId(0), length);
             assert_eq!(&**memory.text(TableId(0), length - 1), "");
             memory.set(TableId(0), length - 1, Value::String(length.to_string().as_str().into()));
         }

@@ -21,6 +21,7 @@ pub const EXPORTS: [&str; 2] = ["gpl.manifest", "gpl.entry"];
 /// The player's array of two `i64`, which the linker sets to the distances from it to the exports.
 pub const EXPORT_OFFSETS_SYMBOL: &str = "gpl.export_offsets";
 pub const COPY_TEXT_SYMBOL: &str = "gpl.copy_text";
+pub const MOVE_TEXT_SYMBOL: &str = "gpl.move_text";
 pub const JOIN_TEXT_SYMBOL: &str = "gpl.join_text";
 pub const TEMPORARY_TEXT_SYMBOL: &str = "gpl.temporary_text";
 
@@ -39,7 +40,12 @@ impl NativeCode {
     /// `entry` must have been compiled together with the manifest of any game that it is given to.
     pub unsafe fn new(entry: Entry) -> NativeCode {
         // Only the game's code calls these, and it is not there when the player is linked.
-        let text = [copy_text as *const (), join_text as *const (), temporary_text as *const ()];
+        let text = [
+            copy_text as *const (),
+            move_text as *const (),
+            join_text as *const (),
+            temporary_text as *const (),
+        ];
         for function in Builtin::ALL.iter().map(|builtin| builtin.address()).chain(text) {
             std::hint::black_box(function);
         }
@@ -48,11 +54,12 @@ impl NativeCode {
 
     #[inline]
     fn enter(&self, world: &mut World, block: BlockId, objects: Range<usize>) -> usize {
-        let arena = world.memory.base();
-        // SAFETY: the code was compiled for this arena's layout, which has a word for the world.
+        let address = std::ptr::from_mut(world).expose_provenance();
+        world.memory.set_word(Layout::WORLD_OFFSET, address);
+        // SAFETY: the code was compiled for this arena's layout.
         unsafe {
-            arena.byte_add(Layout::WORLD_OFFSET).cast::<*mut World>().write(world);
-            (self.entry)(arena, block.0, objects.start as i32, objects.end as i32) as usize
+            (self.entry)(world.memory.base(), block.0, objects.start as i32, objects.end as i32)
+                as usize
         }
     }
 }
@@ -72,11 +79,27 @@ impl Code for NativeCode {
                 .last_batch(rest.clone(), world.memory.table(Attribute::AnimationBlock))
             {
                 rest.end = self.enter(world, block, batch);
-                if world.ending.is_some() {
+                if world.ending().is_some() {
                     return;
                 }
             }
         }
+    }
+}
+
+/// A string on its way from a builtin to a place, in a register. Zero is the empty one.
+#[repr(transparent)]
+pub struct OwnedWord(*const ());
+
+impl OwnedWord {
+    pub fn new(text: Text) -> OwnedWord {
+        // SAFETY: a `Text` is one pointer, whose ownership passes to the word.
+        unsafe { std::mem::transmute(text) }
+    }
+
+    pub fn into_text(self) -> Text {
+        // SAFETY: the word is null or came from `new`, and is used up here.
+        unsafe { std::mem::transmute(self) }
     }
 }
 
@@ -112,6 +135,12 @@ impl NativePiece {
 unsafe extern "C" fn copy_text(target: *mut Text, source: *const Text) {
     // SAFETY: both are live strings. They may be one, so the copy is made before the write.
     unsafe { *target = (*source).clone() }
+}
+
+/// Takes over a string that a builtin has returned. The empty one releases a local.
+#[unsafe(export_name = "gpl.move_text")]
+extern "C" fn move_text(target: &mut Text, word: OwnedWord) {
+    *target = word.into_text();
 }
 
 /// Sets `target` to the pieces one after another, in its own buffer wherever that is possible.

@@ -31,6 +31,22 @@ pub fn write_double(value: f64, buffer: &mut String) {
     }
 }
 
+/// With this many digits after the point, or if that is negative with the fewest that read back the same.
+pub fn with_places(value: f64, places: i32) -> String {
+    const MAX_PLACES: usize = 30;
+    match usize::try_from(places) {
+        _ if value.is_nan() => "nan".into(),
+        Ok(places) => {
+            let text = format!("{value:.*}", places.min(MAX_PLACES));
+            // A small negative number would show as -0.0.
+            text.strip_prefix('-')
+                .filter(|digits| digits.parse() == Ok(0.0))
+                .map_or_else(|| text.clone(), String::from)
+        }
+        Err(_) => value.to_string(),
+    }
+}
+
 /// The leading digits of an everyday number, and the power of ten of the first.
 fn round_quickly(size: f64) -> Option<(u32, i32)> {
     const SCALES: [f64; 10] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9];

@@ -32,6 +32,12 @@ pub struct GameOptions {
     /// Write the last frame as raw RGB rows, top row first
     #[arg(long, value_name = "FILE")]
     pub dump_pixels: Option<PathBuf>,
+    /// Write the sound to a WAV file, and not to the speakers
+    #[arg(long, value_name = "FILE")]
+    pub dump_sound: Option<PathBuf>,
+    /// Keep stored values here [default: the user's data folder, or nowhere if headless]
+    #[arg(long, value_name = "FOLDER")]
+    pub data_dir: Option<PathBuf>,
     /// Print the symbol table; may be given twice
     #[arg(long, value_name = "WHEN")]
     pub dump_symbols: Vec<Moment>,

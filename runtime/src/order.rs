@@ -22,11 +22,29 @@ pub struct Order {
     arrivals: Vec<u32>,
     /// Empty except while settling.
     is_arriving: BitSet,
+    /// Neither placeholders nor destroyed objects are.
+    is_in_play: BitSet,
 }
 
 impl Order {
-    /// Notes that an object is new, or that its `drawing_order` was written.
-    pub fn arrive(&mut self, object: usize, drawing_orders: &[i32]) {
+    pub fn lengthen(&mut self, object_count: usize) {
+        self.is_arriving.lengthen(object_count);
+        self.is_in_play.lengthen(object_count);
+    }
+
+    #[inline]
+    pub fn contains(&self, object: usize) -> bool {
+        self.is_in_play.contains(object)
+    }
+
+    /// Adds an object or takes it out.
+    pub fn set_in_play(&mut self, object: usize, is_in_play: bool, drawing_orders: &[i32]) {
+        self.is_in_play.replace(object, is_in_play);
+        self.reorder(object, drawing_orders);
+    }
+
+    /// Notes that an object's `drawing_order` was written.
+    pub fn reorder(&mut self, object: usize, drawing_orders: &[i32]) {
         self.arrivals.push(object as u32);
         // A loop may reorder one object for ever.
         if self.arrivals.len() > 2 * drawing_orders.len() + 1024 {
@@ -43,8 +61,7 @@ impl Order {
 
     /// Sorts only the arrivals, and merges them into what stays.
     fn settle(&mut self, drawing_orders: &[i32]) {
-        let arrivals = self.take_arrivals(drawing_orders);
-        let mut waiting = arrivals.iter().cloned().peekable();
+        let mut waiting = self.mark_arrivals(drawing_orders).into_iter().peekable();
         let mut merged = Vec::with_capacity(self.runs.len());
         for Run { objects: Range { start, mut end }, drawing_order } in self.runs.drain(..) {
             while let Some(run) = waiting.next_if(|run| run.drawing_order <= drawing_order) {
@@ -58,17 +75,16 @@ impl Order {
         }
         waiting.for_each(|run| push(&mut merged, run));
         self.runs = merged;
-        for object in arrivals.into_iter().flat_map(|run| run.objects) {
-            self.is_arriving.replace(object, false);
+        for object in self.arrivals.drain(..) {
+            self.is_arriving.replace(object as usize, false);
         }
     }
 
-    /// Each arrival once, in order, and marked in `is_arriving`.
-    fn take_arrivals(&mut self, drawing_orders: &[i32]) -> Vec<Run> {
-        self.is_arriving.lengthen(drawing_orders.len());
+    /// Returns those that are in play, each once and in order.
+    fn mark_arrivals(&mut self, drawing_orders: &[i32]) -> Vec<Run> {
         let mut runs = Vec::new();
-        for object in self.arrivals.drain(..).rev().map(|object| object as usize) {
-            if !self.is_arriving.replace(object, true) {
+        for object in self.arrivals.iter().rev().map(|object| *object as usize) {
+            if !self.is_arriving.replace(object, true) && self.is_in_play.contains(object) {
                 let drawing_order = drawing_orders[object];
                 push(&mut runs, Run { objects: object..object + 1, drawing_order });
             }
@@ -107,14 +123,16 @@ mod tests {
             let mut keys = vec![0; random.usize(1..200)];
             let mut newest_first: Vec<usize> = (0..keys.len()).rev().collect();
             let mut order = Order::default();
-            (0..keys.len()).for_each(|object| order.arrive(object, &keys));
+            order.lengthen(keys.len());
+            (0..keys.len()).for_each(|object| order.set_in_play(object, true, &keys));
             for _ in 0..10 {
                 for _ in 0..random.choice([0, 1, 5, 50, 2000]).unwrap() {
                     let object = random.usize(..keys.len());
                     keys[object] = random.i32(-2..3);
-                    order.arrive(object, &keys);
+                    let is_in_play = random.u8(..8) > 0;
+                    order.set_in_play(object, is_in_play, &keys);
                     newest_first.retain(|other| *other != object);
-                    newest_first.insert(0, object);
+                    newest_first.splice(0..0, is_in_play.then_some(object));
                 }
                 let mut expected = newest_first.clone();
                 expected.sort_by_key(|object| keys[*object]);
@@ -127,7 +145,8 @@ mod tests {
     fn an_array_reordered_in_a_loop_stays_one_run() {
         let keys = vec![3; 5000];
         let mut order = Order::default();
-        (0..4 * keys.len()).for_each(|count| order.arrive(count % keys.len(), &keys));
+        order.lengthen(keys.len());
+        (0..4 * keys.len()).for_each(|count| order.set_in_play(count % keys.len(), true, &keys));
         assert_eq!(order.runs(&keys).len(), 1);
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::path::Path;
 
-use crate::input::{Button, Input, Key};
+use crate::input::{AXES, Input, Key};
 use crate::options::parse_seed;
 use crate::spelling;
 
@@ -24,26 +24,27 @@ impl Replay {
 
     fn parse(text: &str) -> Result<Replay, (usize, String)> {
         let mut replay = Replay::default();
-        let text = text.to_lowercase().replace("\r\n", "\n");
-        for (number, line) in (1..).zip(text.split(['\n', '\r'])) {
-            let is_comment = |word: &str| word.starts_with('#') || word.starts_with("//");
-            let words: Vec<_> =
-                line.split_whitespace().take_while(|word| !is_comment(word)).collect();
-            replay.add_line(&words).map_err(|message| (number, message))?;
+        for (number, line) in (1..).zip(text.replace("\r\n", "\n").split(['\n', '\r'])) {
+            replay.add_line(line).map_err(|message| (number, message))?;
         }
         replay.inputs.make_contiguous().sort_by_key(|(tick, _)| *tick);
         Ok(replay)
     }
 
-    fn add_line(&mut self, words: &[&str]) -> Result<(), String> {
-        match words {
+    fn add_line(&mut self, line: &str) -> Result<(), String> {
+        let lowercase = line.to_lowercase();
+        let is_comment = |word: &str| word.starts_with('#') || word.starts_with("//");
+        match lowercase.split_whitespace().take_while(|word| !is_comment(word)).collect::<Vec<_>>()
+            [..]
+        {
             [] => {}
             ["seed", seed] => self.seed = Some(parse_seed(seed)?),
-            [tick, action @ ..] => {
+            [tick, ref action @ ..] => {
                 let number = tick.parse().ok().filter(|tick| *tick >= 1);
                 let tick = number
                     .ok_or(format!("expected `seed N` or a tick from 1 up, found `{tick}`"))?;
-                self.inputs.extend(parse_action(action)?.into_iter().map(|input| (tick, input)));
+                self.inputs
+                    .extend(parse_action(action, line)?.into_iter().map(|input| (tick, input)));
             }
         }
         Ok(())
@@ -56,43 +57,71 @@ impl Replay {
     }
 }
 
-fn parse_action(words: &[&str]) -> Result<Vec<Input>, String> {
-    let button = |name: &str| Button::ALL.into_iter().find(|button| button.to_string() == name);
+/// Only typed text is taken from the line as it was written.
+fn parse_action(words: &[&str], line: &str) -> Result<Vec<Input>, String> {
     Ok(match *words {
-        ["down", name] if let Some(button) = button(name) => vec![Input::Press(button)],
-        ["up", name] if let Some(button) = button(name) => vec![Input::Release(button)],
-        ["key" | "down", name] => vec![Input::Key(parse_key(name)?)],
-        // No event answers the release of a key.
-        ["up", name] => parse_key(name).map(|_| vec![])?,
-        ["move", x, y] => vec![parse_move(x, y)?],
-        ["click", x, y] => {
-            vec![parse_move(x, y)?, Input::Press(Button::Left), Input::Release(Button::Left)]
+        ["key", ref names @ ..] if !names.is_empty() => tap(&parse_keys(names)?),
+        ["down", ref names @ ..] if !names.is_empty() => {
+            parse_keys(names)?.into_iter().map(Input::Down).collect()
         }
+        ["up", ref names @ ..] if !names.is_empty() => {
+            parse_keys(names)?.into_iter().map(Input::Up).collect()
+        }
+        ["move", x, y] => vec![Input::Move(number(x)?, number(y)?)],
+        ["click", x, y] => {
+            [vec![Input::Move(number(x)?, number(y)?)], tap(&parse_keys(&["leftmouse"])?)].concat()
+        }
+        ["wheel", notches] => vec![Input::Wheel(number(notches)?)],
+        ["text", ..] => {
+            let quoted = line.split_once('"').and_then(|(_, rest)| rest.rsplit_once('"'));
+            vec![Input::Text(quoted.ok_or("expected the text between two `\"`")?.0.into())]
+        }
+        ["axis", name, position] => {
+            let axis = AXES
+                .iter()
+                .position(|axis| *axis == name)
+                .ok_or(format!("the axes are {}", AXES.join(", ")))?;
+            let position = position.parse().ok().filter(|position| (-1.0..=1.0).contains(position));
+            vec![Input::Axis(axis, position.ok_or("an axis goes from -1 to 1")?)]
+        }
+        ["blur"] => vec![Input::Blur],
         _ => {
-            return Err("expected `key NAME`, `down NAME`, `up NAME`, `move X Y` or `click X Y` \
-                        after the tick"
-                .into());
+            return Err(
+                "expected `key NAME`, `down NAME`, `up NAME`, `move X Y`, `click X Y`, `wheel N`, \
+                        `text \"TEXT\"`, `axis NAME N` or `blur` after the tick"
+                    .into(),
+            );
         }
     })
 }
 
-/// Takes the name of a key's event, with or without its ending: `akey` or `a`, `uparrow` or `up`.
+pub fn tap(keys: &[Key]) -> Vec<Input> {
+    keys.iter().copied().map(Input::Down).chain(keys.iter().copied().map(Input::Up)).collect()
+}
+
+/// A letter alone is where QWERTY has it. `z at_w` says otherwise.
+fn parse_keys(names: &[&str]) -> Result<Vec<Key>, String> {
+    let mut keys = names.iter().map(|name| parse_key(name)).collect::<Result<Vec<_>, _>>()?;
+    if let [only] = keys[..] {
+        keys.extend(only.usual_position());
+    }
+    Ok(keys)
+}
+
 fn parse_key(name: &str) -> Result<Key, String> {
-    let is_named =
-        |key: &Key| matches!(key.to_string().strip_prefix(name), Some("" | "key" | "arrow"));
-    Key::all().find(is_named).ok_or_else(|| {
-        let names: Vec<_> = Key::all().map(|key| key.to_string()).collect();
-        match spelling::nearest(name, names.iter().map(String::as_str)) {
+    Key::called(name).ok_or_else(|| {
+        match spelling::nearest(
+            name,
+            Key::all().flat_map(|key| [key.short_name(), key.event_name()]),
+        ) {
             Some(nearest) => format!("there is no key called `{name}`; did you mean `{nearest}`?"),
             None => format!("there is no key called `{name}`"),
         }
     })
 }
 
-fn parse_move(x: &str, y: &str) -> Result<Input, String> {
-    let coordinate =
-        |word: &str| word.parse().map_err(|_| format!("expected a whole number, found `{word}`"));
-    Ok(Input::Move(coordinate(x)?, coordinate(y)?))
+fn number(word: &str) -> Result<i32, String> {
+    word.parse().map_err(|_| format!("expected a whole number, found `{word}`"))
 }
 
 #[cfg(test)]
@@ -101,10 +130,18 @@ mod tests {
 
     #[test]
     fn reads_a_file_typed_by_hand() {
-        let typed =
-            Replay::parse("# a comment\r\n\r\n 7\tKEY Left // why\r\nSeed 5\r\n2 down A\r3 up a");
-        let inputs = [(2, Input::Key(Key::Letter('a'))), (7, Input::Key(Key::Left))].into();
-        assert_eq!(typed, Ok(Replay { seed: Some(5), inputs }));
+        let typed = Replay::parse(
+            "# a comment\r\n\r\n 7\tKEY Left // why\r\nSeed 5\r\n2 down A\r3 Text \"É # b\"",
+        );
+        let [a, at_a, left] = ["a", "at_a", "left"].map(|name| Key::called(name).unwrap());
+        let inputs = [
+            (2, Input::Down(a)),
+            (2, Input::Down(at_a)),
+            (3, Input::Text("É # b".into())),
+            (7, Input::Down(left)),
+            (7, Input::Up(left)),
+        ];
+        assert_eq!(typed, Ok(Replay { seed: Some(5), inputs: inputs.into() }));
     }
 
     #[test]

@@ -17,10 +17,8 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    /// Makes room for new objects, which have no block yet.
-    pub fn add(&mut self, objects: Range<usize>, blocks: &[i32]) {
-        self.boundaries.lengthen(blocks.len());
-        self.block_changed(objects.start, blocks);
+    pub fn lengthen(&mut self, object_count: usize) {
+        self.boundaries.lengthen(object_count);
     }
 
     #[inline]
@@ -58,7 +56,7 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(3);
         let mut blocks = vec![0; 300];
         let mut schedule = Schedule::default();
-        schedule.add(0..blocks.len(), &blocks);
+        schedule.lengthen(blocks.len());
         for _ in 0..500 {
             let (start, block) = (random.usize(..300), random.i32(0..3));
             for object in start..random.usize(start..=300) {

@@ -23,6 +23,16 @@ pub const RESERVED: [(&str, Type); 9] = [
 /// The ints, if the program declares them, that receive the pointer's x and y.
 pub const MOUSE_VARIABLES: [&str; 2] = ["mouse_x", "mouse_y"];
 
+/// gplc's own. A gpl program may use these names for other things, so one of another type is ignored.
+const ADDED: [(&str, Type); 3] =
+    [("tick_rate", Type::Double), ("quit_on_q", Type::Int), ("window_y_down", Type::Int)];
+
+/// Every variable that the runtime reads or writes.
+pub fn all_names() -> impl Iterator<Item = &'static str> {
+    RESERVED.into_iter().chain(ADDED).map(|(name, _)| name).chain(MOUSE_VARIABLES)
+}
+
+#[derive(Clone)]
 pub struct Settings {
     pub position: (i32, i32),
     pub width: u32,
@@ -30,12 +40,21 @@ pub struct Settings {
     pub background: [f64; 3],
     pub title: String,
     pub tick_interval: Duration,
+    pub quits_on_q: bool,
+    pub is_y_down: bool,
 }
 
 impl Settings {
     pub(crate) fn read(manifest: &Manifest, memory: &Memory) -> Settings {
-        let [x, y, width, height, red, green, blue, title, speed] =
-            RESERVED.map(|(name, _)| manifest.variable(name).map(|table| memory.get(table, 0)));
+        let read = |(name, ty)| {
+            manifest
+                .variables(name)
+                .find(|table| memory.ty(*table) <= ty)
+                .map(|table| memory.get(table, 0))
+        };
+        let [x, y, width, height, red, green, blue, title, speed] = RESERVED.map(read);
+        let [tick_rate, quit_on_q, y_down] = ADDED.map(read);
+        let tick_rate = tick_rate.map(|rate| rate.double()).filter(|rate| *rate > 0.0);
         let int = |value: Option<Value>, default| value.map_or(default, |value| value.int());
         let side = |value| int(value, 500).clamp(1, MAX_SIDE as i32) as u32;
         Settings {
@@ -44,7 +63,12 @@ impl Settings {
             height: side(height),
             background: [red, green, blue].map(|value| value.map_or(1.0, |value| value.double())),
             title: title.map_or("gpl window".into(), |title| title.to_string()),
-            tick_interval: tick_interval(int(speed, 88)),
+            tick_interval: tick_rate.map_or(tick_interval(int(speed, 88)), |rate| {
+                Duration::from_secs_f64(1.0 / rate.clamp(0.01, 1000.0))
+            }),
+            quits_on_q: int(quit_on_q, 1) != 0
+                && !manifest.events.keys().any(|event| event.needs_q()),
+            is_y_down: int(y_down, 0) != 0,
         }
     }
 }

@@ -3,29 +3,18 @@
 use std::io::{self, Write};
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
-
-use crate::attribute::{Attribute, Shape};
+use crate::attribute::{Attribute, Role, Shape};
 use crate::manifest::{Manifest, Symbol};
 use crate::memory::{Memory, TableId};
 use crate::value::Value;
 
 pub struct SymbolTable<'a> {
-    manifest: &'a Manifest<'a>,
-    memory: &'a Memory,
-    groups: &'a [Range<usize>],
-    block_names: FxHashMap<u32, &'a str>,
+    pub manifest: &'a Manifest<'a>,
+    pub memory: &'a Memory,
+    pub groups: &'a [Range<usize>],
 }
 
-impl<'a> SymbolTable<'a> {
-    pub fn new(manifest: &'a Manifest, memory: &'a Memory, groups: &'a [Range<usize>]) -> Self {
-        let block_names = manifest.symbols.iter().filter_map(|(name, symbol)| match symbol {
-            Symbol::Animation(block) => Some((block.0, name.as_str())),
-            _ => None,
-        });
-        SymbolTable { manifest, memory, groups, block_names: block_names.collect() }
-    }
-
+impl SymbolTable<'_> {
     pub fn write(&self, output: &mut impl Write) -> io::Result<()> {
         for (name, symbol) in &self.manifest.symbols {
             let element = |index: usize| format!("{name}[{index}]");
@@ -37,12 +26,14 @@ impl<'a> SymbolTable<'a> {
                     }
                 }
                 Symbol::Objects { shape, group, is_array } => {
-                    for (index, object) in self.groups[group as usize].clone().enumerate() {
+                    for (index, object) in
+                        self.groups.get(group as usize).cloned().unwrap_or_default().enumerate()
+                    {
                         let name = if is_array { &element(index) } else { name };
                         self.write_object(output, name, shape, object)?;
                     }
                 }
-                Symbol::Animation(_) => writeln!(output, "animation code {name}")?,
+                Symbol::Animation => writeln!(output, "animation code {name}")?,
             }
         }
         Ok(())
@@ -66,7 +57,10 @@ impl<'a> SymbolTable<'a> {
         shape: Shape,
         object: usize,
     ) -> io::Result<()> {
-        let mut attributes: Vec<_> = shape.attributes().collect();
+        let is_listed = |attribute: &Attribute| {
+            attribute.info().role != Role::Graphics || self.memory.length(attribute.column()) > 0
+        };
+        let mut attributes: Vec<_> = shape.attributes().filter(is_listed).collect();
         attributes.sort_by_key(|attribute| attribute.info().name);
         let line = |attribute: Attribute| {
             format!("    {} = {}", attribute.info().name, self.describe(attribute, shape, object))
@@ -81,7 +75,11 @@ impl<'a> SymbolTable<'a> {
         let value =
             if is_stored { self.memory.get(column, object) } else { attribute.default(shape) };
         if attribute == Attribute::AnimationBlock {
-            self.block_names.get(&(value.int() as u32)).unwrap_or(&"NULL").to_string()
+            if value.int() == 0 {
+                "NULL".into()
+            } else {
+                self.manifest.block_names[value.int() as usize].clone()
+            }
         } else {
             format!("{}({})", value.ty(), quoted(&value))
         }
@@ -91,6 +89,8 @@ impl<'a> SymbolTable<'a> {
 fn quoted(value: &Value) -> String {
     match value {
         Value::String(_) => format!("\"{value}\""),
+        Value::Reference(0) => "none".into(),
+        Value::Reference(reference) => format!("object {}", *reference as u32),
         _ => value.to_string(),
     }
 }

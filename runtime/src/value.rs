@@ -1,4 +1,4 @@
-//! The three types that a running game stores.
+//! The types that a running game stores.
 //!
 //! There are no others at run time: an object is an int that indexes the attribute columns, and an
 //! animation block is an int that numbers it.
@@ -9,21 +9,26 @@ use serde::{Deserialize, Serialize};
 
 use crate::text::{Piece, Text};
 
-/// Ordered from narrow to wide, so that a value fits every type that is not less than its own.
+/// The first three are ordered from narrow to wide, so that a value fits every type that is not less than its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Type {
     Int,
     Double,
     String,
+    /// To an object that may be destroyed: the object in the low half, and its generation above.
+    Reference,
 }
 
 impl Type {
+    pub const ALL: [Type; 4] = [Type::Int, Type::Double, Type::String, Type::Reference];
+
     /// The bytes that one value takes in memory.
     pub fn size(self) -> usize {
         match self {
             Type::Int => size_of::<i32>(),
             Type::Double => size_of::<f64>(),
             Type::String => size_of::<Text>(),
+            Type::Reference => size_of::<u64>(),
         }
     }
 
@@ -33,6 +38,7 @@ impl Type {
             Type::Int => Value::Int(0),
             Type::Double => Value::Double(0.0),
             Type::String => Value::String(Text::default()),
+            Type::Reference => Value::Reference(0),
         }
     }
 }
@@ -43,6 +49,7 @@ impl fmt::Display for Type {
             Type::Int => "int",
             Type::Double => "double",
             Type::String => "string",
+            Type::Reference => "reference",
         })
     }
 }
@@ -52,6 +59,7 @@ pub enum Value {
     Int(i32),
     Double(f64),
     String(Text),
+    Reference(u64),
 }
 
 /// The accessors panic on a value of another type, which the checker has ruled out.
@@ -61,6 +69,7 @@ impl Value {
             Value::Int(_) => Type::Int,
             Value::Double(_) => Type::Double,
             Value::String(_) => Type::String,
+            Value::Reference(_) => Type::Reference,
         }
     }
 
@@ -91,6 +100,7 @@ impl Value {
             Value::Int(value) => Piece::Int(*value),
             Value::Double(value) => Piece::Double(*value),
             Value::String(text) => Piece::Text(text),
+            Value::Reference(_) => unreachable!("a reference has no text"),
         }
     }
 }
@@ -109,3 +119,15 @@ impl fmt::Display for Value {
         formatter.write_str(&text)
     }
 }
+
+macro_rules! from_elements {
+    ($($element:ty => $variant:ident),*) => {$(
+        impl From<$element> for Value {
+            fn from(element: $element) -> Value {
+                Value::$variant(element)
+            }
+        }
+    )*};
+}
+
+from_elements!(i32 => Int, f64 => Double, Text => String, u64 => Reference);

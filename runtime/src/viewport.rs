@@ -25,10 +25,17 @@ impl Viewport {
         }
     }
 
-    /// The pointer's x, and the game's height less its distance from the top.
-    pub fn to_game(&self, (x, y): (f64, f64)) -> (i32, i32) {
+    /// Unless y counts down, it is the game's height less the pointer's distance from the top.
+    pub fn to_game(&self, (x, y): (f64, f64), is_y_down: bool) -> (i32, i32) {
         let from_top = self.down.to_game(y);
-        (self.across.to_game(x), (self.down.game_pixels as i32).saturating_sub(from_top))
+        (
+            self.across.to_game(x),
+            if is_y_down {
+                from_top
+            } else {
+                (self.down.game_pixels as i32).saturating_sub(from_top)
+            },
+        )
     }
 }
 
@@ -54,7 +61,7 @@ mod tests {
     fn a_window_of_the_games_size_only_turns_y_over() {
         let viewport = Viewport::new((200, 100), (200, 100));
         assert_eq!(
-            [(0.0, 0.0), (199.9, 99.0)].map(|at| viewport.to_game(at)),
+            [(0.0, 0.0), (199.9, 99.0)].map(|at| viewport.to_game(at, false)),
             [(0, 100), (199, 1)]
         );
     }
@@ -64,7 +71,7 @@ mod tests {
         let viewport = Viewport::new((600, 200), (200, 100));
         assert_eq!((&viewport.across.covered, &viewport.down.covered), (&(100..500), &(0..200)));
         assert_eq!(
-            [(100.0, 1.0), (301.0, 50.0), (90.0, 0.0)].map(|at| viewport.to_game(at)),
+            [(100.0, 1.0), (301.0, 50.0), (90.0, 0.0)].map(|at| viewport.to_game(at, false)),
             [(0, 100), (100, 75), (-5, 100)]
         );
     }

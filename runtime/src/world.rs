@@ -1,67 +1,86 @@
 //! The state of a running game: its memory, and all that is kept in step with that.
 
-use std::ops::Range;
 use std::path::PathBuf;
 
 use fearless_simd::Level;
 
-use crate::attribute::{Attribute, Shape};
-use crate::bit_set::BitSet;
 use crate::console::Console;
-use crate::fault::{Budget, Fault};
-use crate::font::Font;
+use crate::controls::Controls;
+use crate::fault::Fault;
+use crate::font::Fonts;
 use crate::images::Images;
 use crate::manifest::{Manifest, SiteId};
 use crate::measure::Unmeasured;
-use crate::memory::{Memory, TableId};
-use crate::options::ErrorFormat;
-use crate::order::{self, Order};
+use crate::memory::{Layout, Memory};
+use crate::objects::Objects;
+use crate::options::GameOptions;
+use crate::order::Order;
 use crate::random::Random;
 use crate::schedule::Schedule;
+use crate::settings::Settings;
+use crate::sound::{Sound, Speaker};
+use crate::storage::Storage;
 use crate::text::Text;
+use crate::tile_map::Maps;
 use crate::value::Value;
+
+/// What a game has of the machine that it runs on.
+#[derive(Default)]
+pub struct Host {
+    /// The first folder to search for an image that is not embedded.
+    pub home: PathBuf,
+    /// Where stored values go, unless a flag says otherwise. Without one they last only for this run.
+    pub data_folder: Option<PathBuf>,
+    pub speaker: Option<Speaker>,
+}
 
 /// Why the game is ending.
 #[derive(Clone, Copy)]
 pub enum Ending {
     Quit,
-    Exit { status: i32, line: i32 },
+    Exit {
+        status: i32,
+        line: i32,
+    },
+    /// An error that has been reported.
+    Fault,
 }
 
 pub struct World<'a> {
     pub memory: Memory,
-    /// Once set, no further block may start.
-    pub ending: Option<Ending>,
+    ending: Option<Ending>,
     pub(crate) manifest: &'a Manifest<'a>,
+    /// Until the declarations have run, `None`.
+    settings: Option<Settings>,
+    pub(crate) ticks: u64,
     pub(crate) console: Console<'a>,
-    pub(crate) random: Random,
-    /// The shape of each object.
-    pub(crate) shapes: Vec<Shape>,
-    /// The objects that each declaration made.
-    pub(crate) groups: Vec<Range<usize>>,
-    /// Every object but the placeholders.
-    in_play: BitSet,
+    random: Random,
+    pub(crate) objects: Objects,
     pub(crate) order: Order,
     pub(crate) schedule: Schedule,
     pub(crate) unmeasured: Unmeasured,
     pub(crate) images: Images<'a>,
-    pub(crate) font: Font,
+    pub(crate) fonts: Fonts<'a>,
+    pub(crate) maps: Maps<'a>,
+    /// The point of the game's world that is at the window's origin.
+    pub(crate) camera: (i32, i32),
+    pub(crate) is_fullscreen: bool,
+    pub(crate) controls: Controls,
+    pub(crate) sound: Sound,
+    pub(crate) storage: Storage,
     /// Holds the strings that native code makes in the middle of an expression. It keeps their
     /// addresses, so each is boxed.
     #[expect(clippy::vec_box)]
     pub(crate) temporaries: Vec<Box<Text>>,
     pub(crate) simd_level: Level,
-    /// Spent by the arrays whose size the compiler did not know.
-    budget: Budget,
 }
 
 impl<'a> World<'a> {
-    /// `home` is the first folder to search for an image that is not embedded.
     pub(crate) fn new(
         manifest: &'a Manifest,
         seed: u32,
-        format: ErrorFormat,
-        home: PathBuf,
+        options: &GameOptions,
+        host: Host,
     ) -> World<'a> {
         let mut memory = Memory::new(&manifest.tables);
         if let Some((table, literals)) = &manifest.literals {
@@ -69,23 +88,58 @@ impl<'a> World<'a> {
                 *slot = literal.as_str().into();
             }
         }
-        World {
+        let mut world = World {
             memory,
             ending: None,
             manifest,
-            console: Console::new(manifest, format),
+            settings: None,
+            ticks: 0,
+            console: Console::new(manifest, options.error_format),
             random: Random::new(seed),
-            shapes: Vec::new(),
-            groups: Vec::new(),
-            in_play: BitSet::default(),
+            objects: Objects::new(manifest),
             order: Order::default(),
             schedule: Schedule::default(),
             unmeasured: Unmeasured::default(),
-            images: Images::new(&manifest.images, home),
-            font: Font::new(),
+            images: Images::new(&manifest.images, host.home),
+            fonts: Fonts::new(&manifest.resources),
+            maps: Maps::new(manifest),
+            camera: (0, 0),
+            is_fullscreen: false,
+            controls: Controls::default(),
+            sound: Sound::new(host.speaker),
+            storage: Storage::new(
+                options.data_dir.clone().or(host.data_folder),
+                &manifest.game_name,
+            ),
             temporaries: Vec::new(),
             simd_level: Level::new(),
-            budget: Budget::default(),
+        };
+        world.make_room_for_placed_objects();
+        world
+    }
+
+    /// Once there is one, no further block may start.
+    #[inline]
+    pub fn ending(&self) -> Option<Ending> {
+        self.ending
+    }
+
+    /// Returns the earlier one.
+    pub(crate) fn set_ending(&mut self, ending: Option<Ending>) -> Option<Ending> {
+        self.memory.set_word(Layout::ENDING_OFFSET, ending.is_some().into());
+        std::mem::replace(&mut self.ending, ending)
+    }
+
+    /// Reads the reserved variables for the last time.
+    pub(crate) fn fix_settings(&mut self) -> Settings {
+        self.settings.insert(Settings::read(self.manifest, &self.memory)).clone()
+    }
+
+    /// A declaration sees the reserved variables as far as they have been set.
+    pub(crate) fn setting<T>(&self, pick: impl FnOnce(&Settings) -> T) -> T {
+        match &self.settings {
+            Some(settings) => pick(settings),
+            None => pick(&Settings::read(self.manifest, &self.memory)),
         }
     }
 
@@ -93,65 +147,9 @@ impl<'a> World<'a> {
         self.console.report(site, fault);
     }
 
-    /// A copy of the order in which objects are animated and drawn.
-    pub fn objects_in_order(&mut self) -> Vec<usize> {
-        order::objects(self.order.runs(self.memory.table(Attribute::DrawingOrder))).collect()
-    }
-
-    /// The length that an array gets when it asks for `size`.
-    pub(crate) fn array_length(&mut self, size: i32, holds_objects: bool, site: SiteId) -> i32 {
-        match self.budget.spend(size, holds_objects) {
-            Ok(()) => size,
-            Err(fault) => {
-                self.report(site, fault);
-                1
-            }
-        }
-    }
-
-    /// Makes default objects that are never animated, measured or drawn.
-    pub(crate) fn create_placeholders(&mut self, shape: Shape, count: usize) -> Range<usize> {
-        let objects = self.shapes.len()..self.shapes.len() + count;
-        self.shapes.resize(objects.end, shape);
-        for &attribute in Attribute::ALL {
-            self.extend_column(attribute, shape, objects.clone());
-        }
-        self.schedule.add(objects.clone(), self.memory.table(Attribute::AnimationBlock));
-        self.unmeasured.lengthen(objects.end);
-        self.in_play.lengthen(objects.end);
-        self.groups.push(objects.clone());
-        objects
-    }
-
-    pub(crate) fn create_objects(&mut self, shape: Shape, count: usize) -> Range<usize> {
-        let objects = self.create_placeholders(shape, count);
-        for object in objects.clone() {
-            self.in_play.replace(object, true);
-            self.reorder(object);
-            if shape.is_measured() {
-                self.unmeasured.admit(object);
-            }
-        }
-        objects
-    }
-
-    #[inline]
-    pub(crate) fn reorder(&mut self, object: usize) {
-        if self.in_play.contains(object) {
-            self.order.arrive(object, self.memory.table(Attribute::DrawingOrder));
-        }
-    }
-
-    fn extend_column(&mut self, attribute: Attribute, shape: Shape, objects: Range<usize>) {
-        let column: TableId = attribute.column();
-        if self.manifest.tables[column.index()].length == Some(0) {
-            return;
-        }
-        self.memory.lengthen(column, objects.end);
-        // Writing zeros would only make the system commit the pages.
-        if attribute.belongs_to(shape) && attribute.default(shape) != attribute.info().ty.zero() {
-            self.memory.fill(column, objects, attribute.default(shape));
-        }
+    /// Reports a failure, and gives the type's zero for it.
+    pub(crate) fn or_report<T: Default>(&mut self, outcome: Result<T, Fault>, site: SiteId) -> T {
+        outcome.map_err(|fault| self.report(site, fault)).unwrap_or_default()
     }
 
     /// `range` is `argument` rounded down.

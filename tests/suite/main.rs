@@ -13,7 +13,10 @@ mod expectations;
 mod generator;
 mod images;
 mod limits;
+mod resources;
 mod scripts;
+mod sound;
+mod storage;
 mod support;
 mod window;
 
@@ -25,6 +28,9 @@ fn main() -> ExitCode {
         generator::trials(),
         command_line::trials(),
         images::trials(),
+        resources::trials(),
+        sound::trials(),
+        storage::trials(),
         limits::trials(),
         docs::trials(),
         window::trials(),

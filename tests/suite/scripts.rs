@@ -17,7 +17,11 @@ pub fn trials() -> Vec<Trial> {
     ];
     let mut trials = Vec::new();
     for (folder, check) in kinds {
-        for script in files_under(&repository().join(folder), "gpl") {
+        // What is in a folder called `parts` is there to be imported.
+        for script in files_under(&repository().join(folder), "gpl")
+            .into_iter()
+            .filter(|script| !script.parent().unwrap().ends_with("parts"))
+        {
             let name = script.strip_prefix(repository()).unwrap().display().to_string();
             trials.push(trial(name.trim_start_matches("tests/"), move || check(&script)));
         }
@@ -92,7 +96,10 @@ fn check_diagnostics(script: &Path) {
         fs::write(&snapshot, &output.stderr).unwrap();
     }
     assert_same_lines("the diagnostics", &output.stderr, &fs::read_to_string(snapshot).unwrap());
-    assert_eq!(output.status, i32::from(output.stderr.starts_with("error")));
+    assert_eq!(
+        output.status,
+        i32::from(output.stderr.lines().any(|line| line.starts_with("error")))
+    );
 }
 
 /// The walkthrough must score, without an error or a warning.

@@ -1,74 +1,129 @@
-//! Embeds the images that a program can name, and no others.
+//! Embeds the resources that a program names, and the images that it can name, and no other files.
 
+mod maps;
 mod names;
 
 use std::collections::BTreeSet;
 use std::path::Path;
 
 use gpl_runtime::fault::Fault;
-use gpl_runtime::images;
-use gpl_runtime::manifest::EmbeddedImage;
+use gpl_runtime::manifest::{self, EmbeddedImage};
+use gpl_runtime::{font, images, sound};
 
-use crate::diagnostics::{Diagnostic, did_you_mean};
+use crate::diagnostics::Diagnostic;
 use crate::ir::Program;
-use crate::source::Source;
+use crate::modules::resources::{Kind, Resource};
+use crate::modules::{entries, similar_file};
+use crate::source::{Sources, Span};
 use names::Names;
 
 /// How many folders deep a computed name is followed.
 const MAX_FOLDER_DEPTH: usize = 8;
 /// Keeps all of a game within reach of a 32-bit offset.
-const MAX_EMBEDDED_BYTES: usize = 1 << 30;
+const MAX_EMBEDDED_BYTES: u64 = 1 << 30;
 
-/// `folder` is the source file's. Returns warnings about the images that cannot be shown.
-pub fn embed(
-    program: &mut Program,
-    source: &Source,
-    folder: &Path,
-) -> Result<Vec<Diagnostic>, String> {
+/// `folder` is the main source file's. A bad resource is an error, and a bad `filename` a warning.
+pub fn embed(program: &mut Program, sources: &Sources, folder: &Path) -> Vec<Diagnostic> {
+    let mut files = Files { folder, bytes_read: 0 };
+    let mut diagnostics = Vec::new();
+    for (resource, span) in &program.resources {
+        match load_resource(resource, &mut files) {
+            Ok(loaded) => program.manifest.resources.push(loaded),
+            Err(reason) => {
+                let message = format!(
+                    "{} is not a usable {}: {reason}",
+                    resource.path.display(),
+                    resource.kind
+                );
+                diagnostics.push(Diagnostic::error(*span, message).with_classic_line(
+                    "Semantic error",
+                    *span,
+                    sources,
+                ));
+            }
+        }
+    }
+    diagnostics.extend(embed_images(program, &mut files).into_iter().map(|diagnostic| {
+        let span = diagnostic.span;
+        diagnostic.with_classic_line("Warning", span, sources)
+    }));
+    diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
+    diagnostics
+}
+
+/// Reads what is to be embedded, up to the limit.
+struct Files<'a> {
+    folder: &'a Path,
+    bytes_read: u64,
+}
+
+impl Files<'_> {
+    fn read(&mut self, path: &Path) -> Result<Vec<u8>, String> {
+        let metadata = path.metadata().map_err(|error| error.kind().to_string())?;
+        self.bytes_read += metadata.len();
+        match () {
+            _ if !metadata.is_file() => Err("it is not a file".into()),
+            _ if self.bytes_read > MAX_EMBEDDED_BYTES => Err(format!(
+                "a game's files cannot come to more than {} MB",
+                MAX_EMBEDDED_BYTES >> 20
+            )),
+            _ => std::fs::read(path).map_err(|error| error.kind().to_string()),
+        }
+    }
+}
+
+fn load_resource(
+    resource: &Resource,
+    files: &mut Files,
+) -> Result<manifest::Resource<'static>, String> {
+    if resource.kind == Kind::Map {
+        return maps::load(&resource.path, files).map(manifest::Resource::Map);
+    }
+    let file = files.read(&resource.path)?;
+    Ok(match resource.kind {
+        Kind::Image => {
+            images::decode(&file).map(drop).map(|()| manifest::Resource::Image(file.into()))?
+        }
+        Kind::Sound => sound::check(&file).map(|()| manifest::Resource::Sound(file.into()))?,
+        _ => font::Font::new(&file).map(drop).map(|()| manifest::Resource::Font(file.into()))?,
+    })
+}
+
+fn embed_images(program: &mut Program, files: &mut Files) -> Vec<Diagnostic> {
     let names = Names::of_images(program);
     let mut wanted: BTreeSet<String> = names.literals().map(String::from).collect();
     if names.are_computed() {
-        find_files(&names, folder, "", &mut wanted);
+        find_files(&names, files.folder, "", &mut wanted);
     }
-    let (mut warnings, mut total_bytes) = (Vec::new(), 0);
+    let mut warnings = Vec::new();
     for name in wanted {
-        let (bytes, fault) = load(folder, &name);
-        if let Some((fault, span)) = fault.zip(program.literal_spans.get(&name)) {
-            let message = fault.cause("");
-            let classic = format!("Warning on line {}: {message}", source.line(span.start));
+        let (bytes, fault) = load_image(&name, files);
+        if let Some(fault) = fault {
+            // A file that only a computed name leads to is blamed on the start of the program.
+            let span = program.literal_spans.get(&name).copied().unwrap_or(Span::default());
             warnings.push(
-                Diagnostic::warning(*span, message)
-                    .maybe_help(hint(&fault, folder))
-                    .classic(classic),
+                Diagnostic::warning(span, fault.cause("")).maybe_help(hint(&fault, files.folder)),
             );
-        }
-        total_bytes += bytes.as_ref().map_or(0, Vec::len);
-        if total_bytes > MAX_EMBEDDED_BYTES {
-            return Err(format!(
-                "the images up to {name} come to more than {} MB",
-                MAX_EMBEDDED_BYTES >> 20
-            ));
         }
         program
             .manifest
             .images
             .extend(bytes.map(|bytes| EmbeddedImage { name, bytes: bytes.into() }));
     }
-    warnings.sort_by_key(|warning| warning.span.start);
-    Ok(warnings)
+    warnings
 }
 
 /// What to embed for a name, and what is wrong with it.
-fn load(folder: &Path, name: &str) -> (Option<Vec<u8>>, Option<Fault>) {
-    let Some(mut bytes) = images::read(folder, name) else {
+fn load_image(name: &str, files: &mut Files) -> (Option<Vec<u8>>, Option<Fault>) {
+    let Some(path) = images::locate(files.folder, name) else {
         return (None, Some(Fault::MissingImage(name.into())));
     };
-    let fault = images::decode(name, &bytes).err();
-    // The game must know that the file was there, but whatever it holds is not the players' to see.
-    if images::format(&bytes).is_none() {
-        bytes.clear();
-    }
-    (Some(bytes), fault)
+    let file = files.read(&path);
+    let reason =
+        file.as_ref().map_or_else(|reason| Some(reason.clone()), |file| images::decode(file).err());
+    // The game must know that the file was there, but whatever else it holds is not the players' to see.
+    let file = file.ok().filter(|file| images::format(file).is_some()).unwrap_or_default();
+    (Some(file), reason.map(|reason| Fault::UnusableImage { name: name.into(), reason }))
 }
 
 /// Adds the files under `prefix`, which is empty or ends in `/`, that the program could name.
@@ -87,19 +142,11 @@ fn find_files(names: &Names, folder: &Path, prefix: &str, found: &mut BTreeSet<S
     }
 }
 
-fn entries(folder: &Path) -> Vec<String> {
-    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
-}
-
 fn hint(fault: &Fault, folder: &Path) -> Option<String> {
     let Fault::MissingImage(name) = fault else { return None };
     if !images::stays_inside(name) {
         return Some("an image must be in the source file's folder, or in one below it".into());
     }
-    let prefix = &name[..name.rfind('/').map_or(0, |slash| slash + 1)];
-    let neighbours: Vec<_> =
-        entries(&folder.join(prefix)).iter().map(|entry| format!("{prefix}{entry}")).collect();
-    did_you_mean(name, neighbours.iter().map(String::as_str))
+    similar_file(folder, name)
         .or(Some("names are relative to the source file's folder, with `/` between folders".into()))
 }

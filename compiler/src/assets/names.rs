@@ -1,6 +1,6 @@
 //! Works out which strings can reach a pixmap's `filename`.
 //!
-//! The program's assignments to strings are read as a grammar: each table of strings is a symbol,
+//! The program's assignments to strings are read as a grammar: each holder of strings is a symbol,
 //! and each value assigned to it is one of its rules. So `"ghost" + n + ".bmp"` derives `ghost3.bmp`
 //! but not `ghost_draft.bmp`, however many variables and `+=` the name passes through.
 
@@ -13,36 +13,55 @@ use gpl_runtime::value::{Type, Value};
 
 use crate::ir::{Expression, Operation, Place, Program, Statement, visit_statements};
 
-const START: TableId = Attribute::Filename.column();
+const START: Holder = Holder::Table(Attribute::Filename.column());
+
+/// Something that holds strings.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Holder {
+    Table(TableId),
+    /// By block and local.
+    Local(usize, usize),
+    /// All the arrays that are reached by number, as one.
+    SharedArrays,
+    /// One `? :`, by number.
+    Choice(usize),
+}
 
 /// One step of a rule.
 enum Part {
     Text(String),
     /// The text of any int, or of any double.
     Number(Type),
-    /// Whatever the table can hold.
-    Table(TableId),
+    /// Whatever this can hold.
+    Holder(Holder),
+    /// What a builtin gives: any text within one folder.
+    Unknown,
 }
+
+type Rules = BTreeMap<Holder, Vec<Vec<Part>>>;
 
 /// Offsets into the name that is being matched.
 type Positions = BTreeSet<usize>;
 
 pub struct Names {
-    /// Only for the tables that lead to `filename`.
-    rules: BTreeMap<TableId, Vec<Vec<Part>>>,
+    /// Only for the holders that lead to `filename`.
+    rules: Rules,
 }
 
 impl Names {
     pub fn of_images(program: &Program) -> Names {
-        let mut all_rules = string_rules(program);
+        let mut all_rules = Reader::read(program);
         let (mut rules, mut pending) = (BTreeMap::new(), vec![START]);
-        while let Some(table) = pending.pop() {
-            let Some(own) = all_rules.remove(&table) else { continue };
+        while let Some(holder) = pending.pop() {
+            if rules.contains_key(&holder) {
+                continue;
+            }
+            let own = all_rules.remove(&holder).unwrap_or_default();
             pending.extend(own.iter().flatten().filter_map(|part| match part {
-                Part::Table(other) => Some(*other),
+                Part::Holder(other) => Some(*other),
                 _ => None,
             }));
-            rules.insert(table, own);
+            rules.insert(holder, own);
         }
         Names { rules }
     }
@@ -51,14 +70,14 @@ impl Names {
     pub fn literals(&self) -> impl Iterator<Item = &str> {
         let (mut literals, mut seen, mut pending) =
             (Vec::new(), BTreeSet::from([START]), vec![START]);
-        while let Some(table) = pending.pop() {
-            for rule in &self.rules[&table] {
+        while let Some(holder) = pending.pop() {
+            for rule in &self.rules[&holder] {
                 match &rule[..] {
                     // A variable may hold just the start of a name for a while.
-                    [Part::Text(text)] if table == START || has_image_extension(text) => {
+                    [Part::Text(text)] if holder == START || has_image_extension(text) => {
                         literals.push(text.as_str())
                     }
-                    [Part::Table(other)] if seen.insert(*other) => pending.push(*other),
+                    [Part::Holder(other)] if seen.insert(*other) => pending.push(*other),
                     _ => {}
                 }
             }
@@ -86,36 +105,88 @@ fn has_image_extension(name: &str) -> bool {
         .any(|extension| name.to_lowercase().ends_with(extension))
 }
 
-fn string_rules(program: &Program) -> BTreeMap<TableId, Vec<Vec<Part>>> {
-    // Every string starts empty.
-    let tables = (0..)
-        .map(TableId)
-        .zip(&program.manifest.tables)
-        .filter(|(_, plan)| plan.ty == Type::String);
-    let mut rules: BTreeMap<_, _> = tables.map(|(table, _)| (table, vec![vec![]])).collect();
-    for (id, block) in (0..).map(BlockId).zip(&program.blocks) {
-        visit_statements(&block.body, &mut |statement| {
-            if let Statement::Assign(target, value) = statement
-                && let Some(own) = target.place.table().and_then(|table| rules.get_mut(&table))
-            {
-                // But nothing can read a global before its initial value.
-                if id == BlockId::DECLARATIONS && matches!(target.place, Place::Global(_)) {
-                    own.clear();
-                }
-                own.push(parts(value));
-            }
-        });
-    }
-    rules
+/// Finds the rules of every holder.
+struct Reader<'a> {
+    program: &'a Program,
+    block: usize,
+    rules: Rules,
 }
 
-fn parts(value: &Expression) -> Vec<Part> {
-    match (&value.operation, value.ty) {
-        (Operation::Join(_), _) => value.operands.iter().flat_map(parts).collect(),
-        (Operation::Constant(constant), _) => vec![Part::Text(Value::to_string(constant))],
-        (_, number @ (Type::Int | Type::Double)) => vec![Part::Number(number)],
-        (Operation::Load(place), _) => place.table().map(Part::Table).into_iter().collect(),
-        (operation, _) => unreachable!("{operation:?} does not give a string"),
+impl Reader<'_> {
+    fn read(program: &Program) -> Rules {
+        // Every string in a table starts empty.
+        let tables = (0..)
+            .map(TableId)
+            .zip(&program.manifest.tables)
+            .filter(|(_, plan)| plan.ty == Type::String);
+        let holders = tables.map(|(table, _)| Holder::Table(table)).chain([Holder::SharedArrays]);
+        let mut reader = Reader {
+            program,
+            block: 0,
+            rules: holders.map(|holder| (holder, vec![vec![]])).collect(),
+        };
+        for (number, block) in program.blocks.iter().enumerate() {
+            reader.block = number;
+            visit_statements(&block.body, &mut |statement| reader.statement(statement));
+        }
+        reader.rules
+    }
+
+    fn statement(&mut self, statement: &Statement) {
+        match statement {
+            Statement::Assign(target, value) => {
+                // But nothing can read a global before its initial value.
+                if self.block == BlockId::DECLARATIONS.index()
+                    && matches!(target.place, Place::Global(_))
+                {
+                    self.rules.remove(&self.holder(target.place));
+                }
+                self.add(self.holder(target.place), value);
+            }
+            Statement::Call { function, arguments, .. } => {
+                for (parameter, argument) in
+                    self.program.blocks[function.index()].parameters.iter().zip(arguments)
+                {
+                    self.add(Holder::Local(function.index(), parameter.index()), argument);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn add(&mut self, holder: Holder, value: &Expression) {
+        if value.ty == Type::String {
+            let rule = self.parts(value);
+            self.rules.entry(holder).or_default().push(rule);
+        }
+    }
+
+    fn holder(&self, place: Place) -> Holder {
+        match (place, place.table()) {
+            (Place::Local(local), _) => Holder::Local(self.block, local.index()),
+            (_, Some(table)) if !self.program.shared_tables.contains(&table) => {
+                Holder::Table(table)
+            }
+            _ => Holder::SharedArrays,
+        }
+    }
+
+    fn parts(&mut self, value: &Expression) -> Vec<Part> {
+        vec![match (&value.operation, value.ty) {
+            (Operation::Join(_), _) => {
+                return value.operands.iter().flat_map(|piece| self.parts(piece)).collect();
+            }
+            (Operation::Constant(constant), _) => Part::Text(constant.to_string()),
+            (_, number @ (Type::Int | Type::Double)) => Part::Number(number),
+            (Operation::Load(place), _) => Part::Holder(self.holder(*place)),
+            (Operation::Select, _) => {
+                let choice = Holder::Choice(self.rules.len());
+                self.rules.insert(choice, Vec::new());
+                value.operands[1..].iter().for_each(|arm| self.add(choice, arm));
+                Part::Holder(choice)
+            }
+            _ => Part::Unknown,
+        }]
     }
 }
 
@@ -124,8 +195,8 @@ struct Matcher<'a> {
     name: &'a str,
     /// Whether the name may go on beyond its end in any way.
     is_prefix: bool,
-    /// Where a table's value can end if it starts at a position, as far as is known yet.
-    ends: BTreeMap<(TableId, usize), Positions>,
+    /// Where a holder's value can end if it starts at a position, as far as is known yet.
+    ends: BTreeMap<(Holder, usize), Positions>,
 }
 
 impl Matcher<'_> {
@@ -134,15 +205,15 @@ impl Matcher<'_> {
         self.ends.insert((START, 0), Positions::new());
         loop {
             let before = self.ends.clone();
-            for &(table, start) in before.keys() {
-                for rule in &self.names.rules[&table] {
+            for &(holder, start) in before.keys() {
+                for rule in &self.names.rules[&holder] {
                     let ends = rule.iter().fold(Positions::from([start]), |positions, part| {
                         positions
                             .into_iter()
                             .flat_map(|position| self.advance(part, position))
                             .collect()
                     });
-                    self.ends.entry((table, start)).or_default().extend(ends);
+                    self.ends.entry((holder, start)).or_default().extend(ends);
                 }
             }
             if self.ends == before {
@@ -165,7 +236,10 @@ impl Matcher<'_> {
                     |length: &usize| rest.get(..*length).is_some_and(|text| is_text_of(*ty, text));
                 (1..=rest.len().min(16)).filter(is_number).map(|length| start + length).collect()
             }
-            Part::Table(table) => self.ends.entry((*table, start)).or_default().clone(),
+            Part::Unknown => (start..=start + rest.find('/').unwrap_or(rest.len()))
+                .filter(|end| self.name.is_char_boundary(*end))
+                .collect(),
+            Part::Holder(holder) => self.ends.entry((*holder, start)).or_default().clone(),
         }
     }
 }

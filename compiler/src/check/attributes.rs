@@ -1,51 +1,136 @@
-//! What a write to an attribute entails besides storing the value.
+//! Which attributes an object has, and what a write to one entails besides storing the value.
 
-use gpl_runtime::attribute::{Attribute, Shape, TRIANGLE_HEIGHT};
+use gpl_runtime::attribute::{Attribute, Role, Shape, TRIANGLE_HEIGHT};
 use gpl_runtime::builtins::Builtin;
+use gpl_runtime::manifest::SiteId;
 use gpl_runtime::value::{Type, Value};
 
 use super::Checker;
+use crate::diagnostics::{did_you_mean, either};
 use crate::ir::{Expression, Operation, Statement};
 use crate::source::Span;
+use crate::syntax::ast::Kind;
 
 impl Checker<'_> {
+    pub(super) fn attribute(&self, kind: Kind, name: &str) -> Option<Attribute> {
+        named(kind, name).filter(|attribute| self.is_available(*attribute))
+    }
+
+    /// To gpl itself, a pixmap's `rotation` is an error.
+    fn is_available(&self, attribute: Attribute) -> bool {
+        attribute.info().role != Role::Graphics || self.project.imports_library("graphics")
+    }
+
+    pub(super) fn attribute_hint(&self, kind: Kind, name: &str) -> Option<String> {
+        if named(kind, name).is_some() {
+            return Some("it comes with `import graphics;`".into());
+        }
+        let owners = Shape::ALL
+            .into_iter()
+            .filter(|shape| self.attribute(Kind::Shape(*shape), name).is_some());
+        let owners: Vec<_> = owners.map(|owner| format!("a {owner}")).collect();
+        if !owners.is_empty() {
+            return Some(format!("only {} has `{name}`", either(&owners)));
+        }
+        let own = Attribute::ALL
+            .iter()
+            .filter(|attribute| self.attribute(kind, attribute.info().name) == Some(**attribute));
+        let mut names: Vec<_> = own.map(|attribute| attribute.info().name).collect();
+        // These are too far from `w` and `h` to count as slips, yet they are the likeliest guesses.
+        if ["width", "height"].contains(&name) {
+            return Some(format!("did you mean `{}`?", &name[..1]));
+        }
+        did_you_mean(name, names.iter().copied()).or_else(|| {
+            names.retain(|name| !name.starts_with("user_"));
+            Some(format!(
+                "a {kind} has {}, and `user_int` and its kin for your own values",
+                names.join(", ")
+            ))
+        })
+    }
+
     /// `object` is evaluated several times, so it must be a constant or a plain load.
     pub(super) fn write_attribute(
         &mut self,
-        shape: Shape,
+        kind: Kind,
         attribute: Attribute,
         object: &Expression,
         value: Expression,
         span: Span,
-    ) -> Vec<Statement> {
-        use Attribute::*;
-        if matches!((shape, attribute), (Shape::Circle | Shape::Pixmap, Width | Height)) {
-            return vec![Statement::Evaluate(value)];
+    ) {
+        let site = matches!(attribute, Attribute::Filename | Attribute::Image | Attribute::Font)
+            .then(|| self.site(span, ""));
+        let for_shape = |shape, value| write(shape, attribute, object, value, site);
+        if let Kind::Shape(shape) = kind {
+            return self.frame.code.extend(for_shape(shape, value));
         }
-        let get = |attribute| Expression::attribute(attribute, object.clone());
-        let set = |attribute, value| Statement::set_attribute(attribute, object.clone(), value);
-        let notify = |builtin| Statement::call(builtin, [object.clone()]);
-        let diameter = || get(Radius).combine(Operation::Multiply, Expression::int(2));
-        let consequences = match (shape, attribute) {
-            (_, DrawingOrder) => vec![notify(Builtin::Reorder)],
-            (_, AnimationBlock) => vec![notify(Builtin::Reschedule)],
-            (_, Visible) if shape.is_measured() => vec![notify(Builtin::Remeasure)],
-            (Shape::Circle, Radius) => vec![set(Width, diameter()), set(Height, diameter())],
-            (Shape::Triangle, TriangleSize) => {
-                vec![set(Width, get(TriangleSize)), set(Height, triangle_height(get))]
-            }
-            (Shape::Triangle, Width) => vec![set(Width, get(TriangleSize))],
-            (Shape::Triangle, Skew | Y | Height) => vec![set(Height, triangle_height(get))],
-            (Shape::Textbox, X | Width | Height | Text | TextSize | Spacing) => {
-                vec![notify(Builtin::Remeasure)]
-            }
-            (Shape::Pixmap, Filename) => {
-                vec![set(FilenameSite, self.site(span, "").into()), notify(Builtin::Remeasure)]
-            }
-            _ => vec![],
-        };
-        std::iter::once(set(attribute, value)).chain(consequences).collect()
+        let value = self.keep(value);
+        let plain = for_shape(Shape::Rectangle, value.clone());
+        let cases = Shape::ALL
+            .into_iter()
+            .map(|shape| (vec![shape as i32], for_shape(shape, value.clone())));
+        let cases: Vec<_> = cases.filter(|(_, special)| *special != plain).collect();
+        if cases.is_empty() {
+            return self.frame.code.extend(plain);
+        }
+        self.emit(Statement::Switch {
+            value: Expression::call(Builtin::ShapeOf, [object.clone()]),
+            cases,
+            otherwise: plain,
+        });
     }
+}
+
+/// An object of any shape has the attributes that all shapes have.
+fn named(kind: Kind, name: &str) -> Option<Attribute> {
+    match kind {
+        Kind::Shape(shape) => shape.attribute(name),
+        Kind::Any => {
+            let is_common = |attribute: &Attribute| {
+                Shape::ALL.into_iter().all(|shape| attribute.belongs_to(shape))
+            };
+            Shape::Rectangle.attribute(name).filter(is_common)
+        }
+    }
+}
+
+fn write(
+    shape: Shape,
+    attribute: Attribute,
+    object: &Expression,
+    value: Expression,
+    site: Option<SiteId>,
+) -> Vec<Statement> {
+    use Attribute::*;
+    if matches!((shape, attribute), (Shape::Circle | Shape::Pixmap, Width | Height)) {
+        return vec![Statement::Evaluate(value)];
+    }
+    let get = |attribute| Expression::attribute(attribute, object.clone());
+    let set = |attribute, value| Statement::set_attribute(attribute, object.clone(), value);
+    let notify = |builtin| Statement::call(builtin, [object.clone()]);
+    let diameter = || get(Radius).combine(Operation::Multiply, Expression::int(2));
+    let consequences = match (shape, attribute) {
+        (_, DrawingOrder) => vec![notify(Builtin::Reorder)],
+        (_, AnimationBlock) => vec![notify(Builtin::Reschedule)],
+        (_, Visible) if shape.is_measured() => vec![notify(Builtin::Remeasure)],
+        (Shape::Circle, Radius) => vec![set(Width, diameter()), set(Height, diameter())],
+        (Shape::Triangle, TriangleSize) => {
+            vec![set(Width, get(TriangleSize)), set(Height, triangle_height(get))]
+        }
+        (Shape::Triangle, Width) => vec![set(Width, get(TriangleSize))],
+        (Shape::Triangle, Skew | Y | Height) => vec![set(Height, triangle_height(get))],
+        (Shape::Pixmap, Image) => vec![
+            set(Filename, Expression::constant(Type::String.zero())),
+            notify(Builtin::Remeasure),
+        ],
+        (Shape::Textbox, X | Width | Height | Text | TextSize | Spacing | Align | Font)
+        | (Shape::Pixmap, Filename | Scale | FrameWidth | FrameHeight) => {
+            vec![notify(Builtin::Remeasure)]
+        }
+        _ => vec![],
+    };
+    let blame = site.map(|site| set(ResourceSite, site.into()));
+    std::iter::once(set(attribute, value)).chain(blame).chain(consequences).collect()
 }
 
 /// The apex is rounded where it lies in the window, so the height depends on `y` too.

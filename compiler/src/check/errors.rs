@@ -1,37 +1,47 @@
-//! Every semantic error, worded for people and in the classic format's exact words.
+//! The semantic errors of gpl itself, worded for people and in the classic format's exact words.
 
-use gpl_runtime::attribute::Shape;
 use gpl_runtime::fault::Fault;
 use gpl_runtime::value::Type;
 
 use super::expressions::Operands;
-use super::scope::Binding;
-use super::statements::MAX_LOOP_DEPTH;
-use super::types::{Ty, Typed};
-use crate::diagnostics::{Diagnostic, did_you_mean, either};
+use super::scope::{Binding, Meaning};
+use super::types::{Ty, Typed, array_in_words};
+use crate::diagnostics::Diagnostic;
 use crate::source::Span;
-use crate::syntax::ast::{AssignOperator, Assignment, Header, Name, Variable};
+use crate::syntax::ast::{
+    AssignOperator, Assignment, BinaryOperator, Header, Kind, Name, Variable,
+};
 
 // References
 
 pub fn undeclared(variable: &Variable) -> Diagnostic {
-    let (name, brackets) = (variable.name.text, if variable.index.is_some() { "[]" } else { "" });
+    let (name, brackets) =
+        (variable.name.text, if variable.indexes.is_empty() { "" } else { "[]" });
     Diagnostic::error(variable.name.span, format!("`{name}` has not been declared"))
         .classic(format!("Variable '{name}{brackets}' was not declared before it was used."))
 }
 
 pub fn not_an_array(variable: &Variable, binding: &Binding) -> Diagnostic {
     let name = variable.name.text;
-    Diagnostic::error(variable.span, format!("`{name}` is not an array, so it takes no index"))
+    let fault = if binding.meaning.is_array() {
+        "has too many indexes"
+    } else {
+        "is not an array, so it takes no index"
+    };
+    Diagnostic::error(variable.span, format!("`{name}` {fault}"))
         .related(binding.name.span, declared_as(binding))
         .classic(format!("Variable '{name}' is not an array."))
 }
 
 pub fn whole_array(variable: &Variable, binding: &Binding) -> Diagnostic {
     let name = variable.name.text;
+    let Meaning::Array(array) = &binding.meaning else { unreachable!("only an array is whole") };
     Diagnostic::error(variable.name.span, format!("`{name}` is an array, so it needs an index"))
         .related(binding.name.span, declared_as(binding))
-        .help(format!("choose one element, such as `{name}[0]`"))
+        .help(format!(
+            "choose one element, such as `{name}{}`",
+            "[0]".repeat(array.dimensions.len())
+        ))
         .classic(format!("Variable '{name}' is an array."))
 }
 
@@ -41,18 +51,19 @@ pub fn index_type(variable: &Variable, index: &Typed) -> Diagnostic {
         .classic(format!("A {ty} expression is not a legal array index. The array is '{name}'."))
 }
 
-pub fn not_an_object(variable: &Variable, binding: &Binding) -> Diagnostic {
+pub fn not_an_object(variable: &Variable, binding: &Binding, ty: Ty, member: Name) -> Diagnostic {
     let name = variable.name.text;
-    Diagnostic::error(variable.span, format!("`{name}` is not an object, so it has no attributes"))
+    Diagnostic::error(member.span, format!("{} has no attributes", ty.in_words()))
         .related(binding.name.span, declared_as(binding))
+        .follow_on_if(ty == Ty::Invalid)
         .classic(format!(
             "Variable '{name}' is not an object.  Only objects may be on the left of a period."
         ))
 }
 
-pub fn unknown_member(variable: &Variable, shape: Shape, member: Name) -> Diagnostic {
+pub fn unknown_member(variable: &Variable, kind: Kind, member: Name) -> Diagnostic {
     let (name, member_name) = (variable.name.text, member.text);
-    unknown_attribute(shape, member)
+    unknown_attribute(kind, member)
         .classic(format!("Object '{name}' does not contain the member variable '{member_name}'."))
 }
 
@@ -62,7 +73,7 @@ pub fn operand(side: &str, operator: &str, allowed: Operands, found: &Typed) -> 
     let (takes, wanted) = match allowed {
         Operands::UpTo(Type::Int) => ("ints", Ty::INT),
         Operands::UpTo(Type::Double) => ("numbers", Ty::Scalar(Type::Double)),
-        Operands::UpTo(Type::String) => ("numbers and strings", Ty::Scalar(Type::String)),
+        Operands::UpTo(_) => ("numbers and strings", Ty::Scalar(Type::String)),
         Operands::Objects => ("objects", Ty::Invalid),
     };
     wrong_type(format!("`{operator}` works only on {takes}"), wanted, found)
@@ -81,9 +92,9 @@ pub fn at_build_time(fault: &Fault, array: &str, span: Span) -> Diagnostic {
     Diagnostic::error(span, fault.cause(array)).classic(fault.classic_cause(array) + ending)
 }
 
-pub fn initial_type(variable: Name, ty: Type, value: &Typed) -> Diagnostic {
+pub fn initial_type(variable: Name, ty: Ty, value: &Typed) -> Diagnostic {
     let (name, found) = (variable.text, value.ty);
-    cannot_hold(name, Ty::Scalar(ty), value).classic(format!(
+    cannot_hold(name, ty, value).classic(format!(
         "Incorrect type ({found}) for initial value of variable '{name}' of type ({ty})."
     ))
 }
@@ -102,21 +113,19 @@ pub fn redeclared(name: Name, earlier: Name) -> Diagnostic {
         .classic(format!("Variable '{}' previously declared.", name.text))
 }
 
-pub fn unknown_parameter(object: Name, shape: Shape, attribute: Name) -> Diagnostic {
+pub fn unknown_parameter(object: &str, shape: Kind, attribute: Name) -> Diagnostic {
     unknown_attribute(shape, attribute).classic(format!(
         "Game object '{}' does not have a parameter called '{}'.",
-        object.text, attribute.text
+        object, attribute.text
     ))
 }
 
-pub fn parameter_type(object: Name, attribute: Name, wanted: Ty, value: &Typed) -> Diagnostic {
-    cannot_hold(attribute.text, wanted, value).classic(format!(
-        "Incorrect type for parameter '{}' of object {}.",
-        attribute.text, object.text
-    ))
+pub fn parameter_type(object: &str, attribute: Name, wanted: Ty, value: &Typed) -> Diagnostic {
+    cannot_hold(attribute.text, wanted, value)
+        .classic(format!("Incorrect type for parameter '{}' of object {}.", attribute.text, object))
 }
 
-pub fn initial_block_shape(target: Shape, block: Shape, value: &Typed) -> Diagnostic {
+pub fn initial_block_shape(target: Kind, block: Kind, value: &Typed) -> Diagnostic {
     wrong_block_shape(target, value).classic(format!(
         "Cannot initialize the animation_block attribute of a '{target}' \
          with an animation block designed for a '{block}'."
@@ -135,18 +144,22 @@ pub fn assigned_to_code(assignment: &Assignment) -> Diagnostic {
 }
 
 pub fn target_type(assignment: &Assignment, ty: Ty) -> Diagnostic {
-    let (operator, takes, rule) = match assignment.operator {
+    let operator = spelling(assignment.operator);
+    let (takes, rule) = match assignment.operator {
         AssignOperator::Set => (
-            "=",
             "a variable or an attribute",
             "assignment must be (INT || DOUBLE || STRING || ANIMATION_BLOCK)",
         ),
-        AssignOperator::Add => {
-            ("+=", "a number or a string", "plus-assignment must be (INT || DOUBLE || STRING)")
+        AssignOperator::Update(BinaryOperator::Add) => {
+            ("a number or a string", "plus-assignment must be (INT || DOUBLE || STRING)")
         }
-        AssignOperator::Subtract => ("-=", "a number", "minus-assignment must be (INT || DOUBLE)"),
-        AssignOperator::Increment => ("++", "an int", "++ must be INT"),
-        AssignOperator::Decrement => ("--", "an int", "-- must be INT"),
+        AssignOperator::Update(BinaryOperator::Subtract) => {
+            ("a number", "minus-assignment must be (INT || DOUBLE)")
+        }
+        AssignOperator::Update(BinaryOperator::Multiply | BinaryOperator::Divide) => {
+            ("a number", &*format!("{operator} must be (INT || DOUBLE)"))
+        }
+        _ => ("an int", &*format!("{operator} must be INT")),
     };
     let name = target_name(assignment);
     Diagnostic::error(assignment.target.span, format!("`{operator}` can only change {takes}"))
@@ -156,10 +169,10 @@ pub fn target_type(assignment: &Assignment, ty: Ty) -> Diagnostic {
 }
 
 pub fn assigned_type(assignment: &Assignment, target: Ty, value: &Typed) -> Diagnostic {
-    let (verb, preposition) = match assignment.operator {
-        AssignOperator::Set => ("assign", "to"),
-        AssignOperator::Add => ("+=", "to"),
-        _ => ("-=", "from"),
+    let (verb, preposition) = match spelling(assignment.operator) {
+        verb if verb == "=" => ("assign".into(), "to"),
+        verb if verb == "-=" => (verb, "from"),
+        verb => (verb, "to"),
     };
     let found = value.ty;
     cannot_hold(&target_name(assignment), target, value)
@@ -167,7 +180,7 @@ pub fn assigned_type(assignment: &Assignment, target: Ty, value: &Typed) -> Diag
         .classic(format!("Cannot {verb} an expression of type '{found}' {preposition} a variable of type '{target}'."))
 }
 
-pub fn assigned_block_shape(target: Shape, block: Shape, value: &Typed) -> Diagnostic {
+pub fn assigned_block_shape(target: Kind, block: Kind, value: &Typed) -> Diagnostic {
     wrong_block_shape(target, value).classic(format!(
         "Cannot assign an animation block with parameter of type '{block}' \
          to an animation block with parameter of type '{target}'."
@@ -181,14 +194,10 @@ pub fn if_condition(condition: &Typed) -> Diagnostic {
         .classic("Incorrect type for expression in an if statement.  Expressions in if statements must be of type INT.")
 }
 
-pub fn for_condition(condition: &Typed) -> Diagnostic {
-    wrong_condition("for", condition)
-        .classic("Incorrect type for expression in for statement.  Expressions in for statements must be of type INT.")
-}
-
-pub fn loops_too_deep(condition: Span) -> Diagnostic {
-    let message = format!("loops nest more than {MAX_LOOP_DEPTH} deep here");
-    Diagnostic::error(condition, &message).classic(message)
+pub fn loop_condition(word: &str, condition: &Typed) -> Diagnostic {
+    wrong_condition(word, condition).classic(format!(
+        "Incorrect type for expression in {word} statement.  Expressions in {word} statements must be of type INT."
+    ))
 }
 
 pub fn unprintable(value: &Typed) -> Diagnostic {
@@ -222,8 +231,8 @@ pub fn second_body(name: Name, first_body: Span) -> Diagnostic {
         ))
 }
 
-pub fn header_differs(header: &Header, promised: Shape, forward: Name) -> Diagnostic {
-    let (name, shape) = (header.name.text, header.shape);
+pub fn header_differs(header: &Header, promised: Kind, forward: Name) -> Diagnostic {
+    let (name, shape) = (header.name.text, header.kind);
     Diagnostic::error(
         header.span,
         format!("`{name}` takes a {shape} here, but a {promised} in its forward"),
@@ -237,7 +246,7 @@ pub fn header_differs(header: &Header, promised: Shape, forward: Name) -> Diagno
 
 // The end of the file
 
-pub fn no_body(forward: Name, shape: Shape, first_use: Span) -> Diagnostic {
+pub fn no_body(forward: Name, shape: Kind, first_use: Span) -> Diagnostic {
     let name = forward.text;
     Diagnostic::error(forward.span, format!("the animation block `{name}` has no body"))
         .related(first_use, "it is used here")
@@ -260,7 +269,7 @@ pub fn reserved_type(binding: &Binding, wanted: Type) -> Diagnostic {
 
 // Shared wording
 
-fn wrong_type(message: String, wanted: Ty, found: &Typed) -> Diagnostic {
+pub fn wrong_type(message: String, wanted: Ty, found: &Typed) -> Diagnostic {
     let help = match (wanted, found.ty) {
         (Ty::INT, Ty::Scalar(Type::Double)) => {
             Some("`floor(...)` turns a double into an int".into())
@@ -274,11 +283,11 @@ fn wrong_type(message: String, wanted: Ty, found: &Typed) -> Diagnostic {
         .follow_on_if(found.ty == Ty::Invalid)
 }
 
-fn cannot_hold(name: &str, ty: Ty, value: &Typed) -> Diagnostic {
+pub fn cannot_hold(name: &str, ty: Ty, value: &Typed) -> Diagnostic {
     wrong_type(format!("`{name}` holds {}, not {}", ty.in_words(), value.ty.in_words()), ty, value)
 }
 
-fn wrong_block_shape(target: Shape, value: &Typed) -> Diagnostic {
+fn wrong_block_shape(target: Kind, value: &Typed) -> Diagnostic {
     wrong_type(
         format!("a {target} cannot run an animation block for another shape"),
         Ty::Slot(target),
@@ -286,39 +295,19 @@ fn wrong_block_shape(target: Shape, value: &Typed) -> Diagnostic {
     )
 }
 
-fn wrong_condition(word: &str, condition: &Typed) -> Diagnostic {
-    let comparison = match condition.ty {
-        Ty::Scalar(Type::Double) => Some("compare it, as in `... != 0`".into()),
-        Ty::Scalar(Type::String) => Some("compare it, as in `... != \"\"`".into()),
+pub fn wrong_condition(word: &str, condition: &Typed) -> Diagnostic {
+    let zero = match condition.ty {
+        Ty::Scalar(Type::Double) => Some("0"),
+        Ty::Scalar(Type::String) => Some("\"\""),
+        Ty::Object(_) => Some("none"),
         _ => None,
     };
     wrong_type(format!("the condition of `{word}` must be an int"), Ty::INT, condition)
-        .maybe_help(comparison)
+        .maybe_help(zero.map(|zero| format!("compare it, as in `... != {zero}`")))
 }
 
-fn unknown_attribute(shape: Shape, name: Name) -> Diagnostic {
-    let names = || shape.attributes().map(|attribute| attribute.info().name);
-    let owners = Shape::ALL.into_iter().filter(|other| other.attribute(name.text).is_some());
-    let owners: Vec<_> = owners.map(|owner| format!("a {owner}")).collect();
-    let help = if owners.is_empty() {
-        // `width` is too far from `w` to count as a slip, yet it is the likeliest guess of all.
-        let initial = names()
-            .find(|short| ["width", "height"].contains(&name.text) && name.text.starts_with(short));
-        initial
-            .map(|short| format!("did you mean `{short}`?"))
-            .or(did_you_mean(name.text, names()))
-            .unwrap_or_else(|| {
-                let listed: Vec<_> = names().filter(|name| !name.starts_with("user_")).collect();
-                format!(
-                    "a {shape} has {}, and `user_int` and its kin for your own values",
-                    listed.join(", ")
-                )
-            })
-    } else {
-        format!("only {} has `{}`", either(&owners), name.text)
-    };
-    Diagnostic::error(name.span, format!("a {shape} has no attribute called `{}`", name.text))
-        .help(help)
+fn unknown_attribute(kind: Kind, name: Name) -> Diagnostic {
+    Diagnostic::error(name.span, format!("a {kind} has no attribute called `{}`", name.text))
 }
 
 fn attribute_help() -> String {
@@ -326,15 +315,23 @@ fn attribute_help() -> String {
 }
 
 fn declared_as(binding: &Binding) -> String {
-    let ty = binding.meaning.ty();
-    if binding.meaning.is_array() {
-        format!("declared as an array of {ty}")
-    } else {
-        format!("declared as {}", ty.in_words())
+    match &binding.meaning {
+        Meaning::Array(array) => {
+            format!("declared as {}", array_in_words(array.element, array.dimensions.len()))
+        }
+        other => format!("declared as {}", other.ty().in_words()),
     }
 }
 
 fn target_name(assignment: &Assignment) -> String {
-    let Variable { name, member, .. } = &assignment.target;
-    member.map_or(name.text.into(), |member| format!("{}.{}", name.text, member.text))
+    let Variable { name, members, .. } = &assignment.target;
+    std::iter::once(name).chain(members).map(|name| name.text).collect::<Vec<_>>().join(".")
+}
+
+fn spelling(operator: AssignOperator) -> String {
+    match operator {
+        AssignOperator::Set => "=".into(),
+        AssignOperator::Update(operator) => format!("{}=", operator.spelling()),
+        AssignOperator::Step(operator) => operator.spelling().repeat(2),
+    }
 }

@@ -6,9 +6,10 @@ use gpl_runtime::value::{Type, Value};
 
 use super::types::{Ty, Typed};
 use super::{Checker, errors};
-use crate::ir::{Comparison, Expression, Operation};
+use crate::diagnostics::Diagnostic;
+use crate::ir::{Comparison, Expression, Operation, Place, Statement};
 use crate::source::Span;
-use crate::syntax::ast::{self, BinaryOperator, ExpressionKind, UnaryOperator};
+use crate::syntax::ast::{self, BinaryOperator, ExpressionKind, Kind, UnaryOperator};
 
 /// What an operator takes.
 #[derive(Clone, Copy)]
@@ -19,10 +20,12 @@ pub enum Operands {
 }
 
 impl Operands {
-    fn of(operator: BinaryOperator) -> Operands {
+    pub fn of(operator: BinaryOperator) -> Operands {
         use BinaryOperator::*;
         match operator {
-            Remainder => Operands::UpTo(Type::Int),
+            Remainder | BitAnd | BitOr | BitXor | ShiftLeft | ShiftRight => {
+                Operands::UpTo(Type::Int)
+            }
             Or | And | Subtract | Multiply | Divide => Operands::UpTo(Type::Double),
             Add | Equal | NotEqual | Less | Greater | LessOrEqual | GreaterOrEqual => {
                 Operands::UpTo(Type::String)
@@ -31,7 +34,7 @@ impl Operands {
         }
     }
 
-    fn allow(self, ty: Ty) -> bool {
+    pub fn allow(self, ty: Ty) -> bool {
         match self {
             Operands::UpTo(widest) => ty.fits(widest),
             Operands::Objects => matches!(ty, Ty::Object(_)),
@@ -43,20 +46,54 @@ impl<'a> Checker<'a> {
     pub(super) fn expression(&mut self, expression: &'a ast::Expression<'a>) -> Typed {
         let span = expression.span;
         let ir = match &expression.kind {
-            ExpressionKind::Int(value) => Some(Expression::int(*value)),
-            ExpressionKind::Double(value) => Some(Expression::constant(Value::Double(*value))),
-            ExpressionKind::String(text) => {
-                self.program.literal_spans.entry(text.to_string()).or_insert(span);
-                Some(Expression::constant(Value::String((*text).into())))
+            ExpressionKind::Literal(value) => Some(self.literal(value, span)),
+            ExpressionKind::None => {
+                return Typed {
+                    ty: Ty::None,
+                    ir: Expression::constant(Type::Reference.zero()),
+                    span,
+                };
             }
+            ExpressionKind::Template(pieces) => self.template(pieces, span),
             ExpressionKind::Variable(variable) => return self.reference(variable).value,
+            ExpressionKind::Call(call) => return self.call_for_value(call),
+            ExpressionKind::Spawn(kind, attributes) => return self.spawn(*kind, attributes, span),
             ExpressionKind::Parenthesised(inner) => {
                 return Typed { span, ..self.expression(inner) };
             }
             ExpressionKind::Unary(operator, operand) => self.unary(*operator, operand, span),
+            ExpressionKind::Binary(
+                operator @ (BinaryOperator::And | BinaryOperator::Or),
+                operands,
+            ) => self.logical(*operator, operands),
             ExpressionKind::Binary(operator, operands) => self.binary(*operator, operands),
+            ExpressionKind::Choice(operands) => return self.choice(operands, span),
         };
         ir.map_or(Typed::invalid(span), |ir| Typed::scalar(ir, span))
+    }
+
+    fn literal(&mut self, value: &Value, span: Span) -> Expression {
+        if let Value::String(text) = value {
+            self.program.literal_spans.entry(text.to_string()).or_insert(span);
+        }
+        Expression::constant(value.clone())
+    }
+
+    fn template(&mut self, pieces: &'a [ast::Expression<'a>], span: Span) -> Option<Expression> {
+        let mut pieces = self.values(pieces);
+        for piece in pieces.iter_mut().filter(|piece| !piece.ty.fits(Type::String)) {
+            self.complain(errors::wrong_type(
+                "a template takes numbers and strings".into(),
+                Ty::Scalar(Type::String),
+                piece,
+            ));
+            *piece = Typed::invalid(piece.span);
+        }
+        Some(match &pieces[..] {
+            [] => Expression::constant(Type::String.zero()),
+            [only] if only.ir.ty == Type::String => only.ir.clone(),
+            _ => self.join(pieces.into_iter().map(|piece| piece.ir), span),
+        })
     }
 
     fn unary(
@@ -66,7 +103,11 @@ impl<'a> Checker<'a> {
         span: Span,
     ) -> Option<Expression> {
         let operand = self.expression(operand);
-        let allowed = Operands::UpTo(Type::Double);
+        let allowed = Operands::UpTo(if operator == UnaryOperator::Complement {
+            Type::Int
+        } else {
+            Type::Double
+        });
         if !allowed.allow(operand.ty) {
             self.report(errors::operand("right", operator.spelling(), allowed, &operand), span);
             return None;
@@ -86,6 +127,9 @@ impl<'a> Checker<'a> {
             UnaryOperator::Abs => return Expression::new(ty, Operation::Abs, [operand]),
             UnaryOperator::Not => {
                 return operand.compare(Comparison::Equal, Expression::constant(ty.zero()));
+            }
+            UnaryOperator::Complement => {
+                return operand.combine(Operation::BitXor, Expression::int(-1));
             }
             UnaryOperator::Floor if ty == Type::Int => return operand,
             UnaryOperator::Floor => return Expression::new(Type::Int, Operation::Floor, [operand]),
@@ -107,23 +151,68 @@ impl<'a> Checker<'a> {
         Expression::call(function, [operand.widened()])
     }
 
+    /// `&&` and `||`. If the right operand takes statements, they go under an `if`.
+    fn logical(
+        &mut self,
+        operator: BinaryOperator,
+        [left, right]: &'a [ast::Expression<'a>; 2],
+    ) -> Option<Expression> {
+        let left = self.expression(left);
+        let (mut code, right) = self.collect(|checker| checker.expression(right));
+        self.check_operands(operator, &left, &right)?;
+        let is_and = operator == BinaryOperator::And;
+        if code.is_empty() {
+            let as_int =
+                |number: Expression| if number.ty == Type::Int { number } else { truth(number) };
+            return Some(
+                as_int(left.ir)
+                    .combine(if is_and { Operation::And } else { Operation::Or }, as_int(right.ir)),
+            );
+        }
+        let result = Expression::local(self.temporary(Type::Int), Type::Int);
+        self.emit(Statement::store(result.clone(), truth(left.ir)));
+        code.push(Statement::store(result.clone(), truth(right.ir)));
+        self.emit(Statement::when(
+            result.clone().compare(Comparison::Equal, Expression::int(is_and.into())),
+            code,
+        ));
+        Some(result)
+    }
+
     fn binary(
         &mut self,
         operator: BinaryOperator,
         operands: &'a [ast::Expression<'a>; 2],
     ) -> Option<Expression> {
-        let (left, right) = (self.expression(&operands[0]), self.expression(&operands[1]));
+        let [left, right] = <[Typed; 2]>::try_from(self.values(operands)).ok()?;
+        if matches!(operator, BinaryOperator::Equal | BinaryOperator::NotEqual)
+            && may_be_same_object(&left, &right)
+        {
+            let [left, right] = [left, right].map(|object| {
+                Expression::new(Type::Int, Operation::Resolve, [self.reference_to(object)])
+            });
+            return Some(left.compare(comparison(operator)?, right));
+        }
+        self.check_operands(operator, &left, &right)?;
+        Some(self.lower_binary(operator, left, right))
+    }
+
+    fn check_operands(
+        &mut self,
+        operator: BinaryOperator,
+        left: &Typed,
+        right: &Typed,
+    ) -> Option<()> {
         let allowed = Operands::of(operator);
-        for (side, operand) in [("left", &left), ("right", &right)] {
+        for (side, operand, other) in [("left", left, right), ("right", right, left)] {
             if !allowed.allow(operand.ty) {
-                self.report(
-                    errors::operand(side, operator.spelling(), allowed, operand),
-                    right.span,
-                );
+                let error = errors::operand(side, operator.spelling(), allowed, operand);
+                let is_follow_on =
+                    error.is_follow_on || comparison(operator).is_some() && other.ty == Ty::Invalid;
+                self.report(error.follow_on_if(is_follow_on), right.span);
             }
         }
-        (allowed.allow(left.ty) && allowed.allow(right.ty))
-            .then(|| self.lower_binary(operator, left, right))
+        (allowed.allow(left.ty) && allowed.allow(right.ty)).then_some(())
     }
 
     pub(super) fn lower_binary(
@@ -137,44 +226,114 @@ impl<'a> Checker<'a> {
             BinaryOperator::Add if wider == Type::String => {
                 return self.join([left.ir, right.ir], span);
             }
-            BinaryOperator::And => return truth(left.ir).combine(Operation::And, truth(right.ir)),
-            BinaryOperator::Or => return truth(left.ir).combine(Operation::Or, truth(right.ir)),
+            BinaryOperator::Touches | BinaryOperator::Near => {
+                let reach =
+                    if operator == BinaryOperator::Near { Reach::Near } else { Reach::Touches };
+                return self
+                    .object_itself(left)
+                    .combine(Operation::Collides(reach), self.object_itself(right));
+            }
             BinaryOperator::Add => Operation::Add,
             BinaryOperator::Subtract => Operation::Subtract,
             BinaryOperator::Multiply => Operation::Multiply,
             BinaryOperator::Divide => Operation::Divide(self.site(span, "")),
             BinaryOperator::Remainder => Operation::Remainder(self.site(span, "")),
-            BinaryOperator::Touches => Operation::Collides(Reach::Touches),
-            BinaryOperator::Near => Operation::Collides(Reach::Near),
-            BinaryOperator::Equal => Operation::Compare(Comparison::Equal),
-            BinaryOperator::NotEqual => Operation::Compare(Comparison::NotEqual),
-            BinaryOperator::Less => Operation::Compare(Comparison::Less),
-            BinaryOperator::LessOrEqual => Operation::Compare(Comparison::LessOrEqual),
-            BinaryOperator::Greater => Operation::Compare(Comparison::Greater),
-            BinaryOperator::GreaterOrEqual => Operation::Compare(Comparison::GreaterOrEqual),
+            BinaryOperator::BitAnd => Operation::BitAnd,
+            BinaryOperator::BitOr => Operation::BitOr,
+            BinaryOperator::BitXor => Operation::BitXor,
+            BinaryOperator::ShiftLeft => Operation::ShiftLeft,
+            BinaryOperator::ShiftRight => Operation::ShiftRight,
+            _ => Operation::Compare(
+                comparison(operator).expect("`&&` and `||` are lowered elsewhere"),
+            ),
         };
-        let (left, right) = (self.convert(left, wider), self.convert(right, wider));
+        let (left, right) =
+            (self.coerce(left, Ty::Scalar(wider)), self.coerce(right, Ty::Scalar(wider)));
         match operation {
-            Operation::Compare(comparison) if wider == Type::String => {
-                Expression::call(Builtin::CompareText, [left, right])
-                    .compare(comparison, Expression::int(0))
-            }
-            Operation::Compare(comparison) => left.compare(comparison, right),
+            Operation::Compare(comparison) => compare(left, comparison, right),
             _ => left.combine(operation, right),
         }
     }
 
-    /// Widens a value to a type that it fits.
-    pub(super) fn convert(&mut self, value: Typed, ty: Type) -> Expression {
-        match ty {
-            _ if value.ir.ty == ty => value.ir,
-            Type::String => self.join([value.ir], value.span),
-            _ => value.ir.widened(),
+    /// `condition ? one : other`
+    fn choice(
+        &mut self,
+        [condition, one, other]: &'a [ast::Expression<'a>; 3],
+        span: Span,
+    ) -> Typed {
+        let condition = self.expression(condition);
+        let condition =
+            self.require_int(condition, |condition| errors::wrong_condition("?", condition), span);
+        let [(mut then, one), (mut otherwise, other)] =
+            [one, other].map(|arm| self.collect(|checker| checker.expression(arm)));
+        let common = [one.ty, other.ty, Ty::Object(Kind::Any)]
+            .into_iter()
+            .find(|ty| ty.holds(one.ty) && ty.holds(other.ty));
+        let Some(ty) = common.or((one.ty == other.ty).then_some(one.ty)) else {
+            let message = format!(
+                "the two sides of `:` are {} and {}",
+                one.ty.in_words(),
+                other.ty.in_words()
+            );
+            self.complain(
+                Diagnostic::error(span, message)
+                    .follow_on_if(one.ty == Ty::Invalid || other.ty == Ty::Invalid),
+            );
+            return Typed::invalid(span);
+        };
+        [&one, &other].into_iter().for_each(|arm| self.note_use(arm));
+        let [one, other] = [one, other].map(|arm| self.coerce(arm, ty));
+        if then.is_empty() && otherwise.is_empty() {
+            return Typed {
+                ty,
+                ir: Expression::new(one.ty, Operation::Select, [condition, one, other]),
+                span,
+            };
+        }
+        let result = Expression::local(self.temporary(one.ty), one.ty);
+        then.push(Statement::store(result.clone(), one));
+        otherwise.push(Statement::store(result.clone(), other));
+        self.emit(Statement::If { condition, then, otherwise });
+        Typed { ty, ir: result, span }
+    }
+
+    /// Converts a value for a variable of a type that holds it.
+    pub(super) fn coerce(&mut self, value: Typed, ty: Ty) -> Expression {
+        match (ty, value.ty) {
+            (Ty::Object(_), _) => self.reference_to(value),
+            (Ty::Slot(_), Ty::None) => Expression::int(0),
+            (Ty::Scalar(Type::String), _) if value.ir.ty != Type::String => {
+                self.join([value.ir], value.span)
+            }
+            (Ty::Scalar(Type::Double), _) => value.ir.widened(),
+            _ => value.ir,
         }
     }
 
+    /// The same, or an error if `holder`, of that type, cannot hold the value.
+    pub(super) fn require(&mut self, holder: &str, ty: Ty, value: Typed) -> Option<Expression> {
+        if !ty.holds(value.ty) {
+            self.complain(errors::cannot_hold(holder, ty, &value));
+            return None;
+        }
+        Some(self.coerce(value, ty))
+    }
+
+    pub(super) fn require_int(
+        &mut self,
+        value: Typed,
+        error: impl FnOnce(&Typed) -> Diagnostic,
+        construct: Span,
+    ) -> Expression {
+        if !value.ty.fits(Type::Int) {
+            self.report(error(&value), construct);
+            return Expression::int(0);
+        }
+        value.ir
+    }
+
     /// Makes one operation of a whole chain of `+`.
-    fn join<const N: usize>(&mut self, operands: [Expression; N], span: Span) -> Expression {
+    fn join(&mut self, operands: impl IntoIterator<Item = Expression>, span: Span) -> Expression {
         let (mut pieces, mut site) = (Vec::new(), None);
         for operand in operands {
             match operand.operation {
@@ -193,10 +352,39 @@ impl<'a> Checker<'a> {
     }
 }
 
-/// An int that is 0 just when the number is.
-fn truth(number: Expression) -> Expression {
-    match number.ty {
-        Type::Int => number,
-        ty => number.compare(Comparison::NotEqual, Expression::constant(ty.zero())),
+/// Compares two values of one type.
+pub fn compare(left: Expression, comparison: Comparison, right: Expression) -> Expression {
+    match left.ty {
+        Type::String => Expression::call(Builtin::CompareText, [left, right])
+            .compare(comparison, Expression::int(0)),
+        _ => left.compare(comparison, right),
     }
+}
+
+fn comparison(operator: BinaryOperator) -> Option<Comparison> {
+    Some(match operator {
+        BinaryOperator::Equal => Comparison::Equal,
+        BinaryOperator::NotEqual => Comparison::NotEqual,
+        BinaryOperator::Less => Comparison::Less,
+        BinaryOperator::LessOrEqual => Comparison::LessOrEqual,
+        BinaryOperator::Greater => Comparison::Greater,
+        BinaryOperator::GreaterOrEqual => Comparison::GreaterOrEqual,
+        _ => return None,
+    })
+}
+
+/// gpl refuses to compare two declared objects, so one side must be a reference or depend on a local.
+fn may_be_same_object(left: &Typed, right: &Typed) -> bool {
+    let is_object = |value: &Typed| matches!(value.ty, Ty::Object(_) | Ty::None);
+    let varies = |value: &Typed| {
+        value.ir.ty == Type::Reference
+            || value.ir.any(&mut |part| matches!(part.operation, Operation::Load(Place::Local(_))))
+    };
+    is_object(left) && is_object(right) && (varies(left) || varies(right))
+}
+
+/// 0 if the number is, or else 1.
+fn truth(number: Expression) -> Expression {
+    let zero = Expression::constant(number.ty.zero());
+    number.compare(Comparison::NotEqual, zero)
 }

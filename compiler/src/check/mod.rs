@@ -1,214 +1,164 @@
-//! From the syntax tree to the IR, in one pass that also finds every semantic error.
+//! From the syntax trees to the IR, finding every semantic error on the way.
 //!
-//! The pass follows the source, since gpl declares each name before its use. A construct is checked
-//! after those inside it, and one with an error stands for the int 0, so that checking can go on.
+//! 1. `functions` registers every function, so that a call can come before its definition.
+//! 2. `declarations`, `arrays` and `objects` make the globals in order, and try each out in
+//!    `build_time` to find the errors that depend on values.
+//! 3. `blocks` checks and lowers the bodies, through `statements`, `assignments`, `expressions`,
+//!    `references`, `calls` and `lists`. `attributes` spells out what writing one entails.
+//! 4. `whole_program` does what needs the graph of calls.
 //!
-//! - `declarations` makes tables and objects, and runs each through `build_time` to find the
-//!   errors that depend on values.
-//! - `statements`, `expressions` and `references` check and lower what is in blocks.
-//! - `attributes` spells out what writing an attribute entails.
-//! - `errors` words the mistakes that all of these find.
+//! A construct is checked after those inside it, and one with an error stands for the int 0, so that
+//! checking can go on. `errors` words the mistakes that gpl's classic format has its own text for.
 
+mod arrays;
+mod assignments;
 mod attributes;
+mod blocks;
 mod build_time;
+mod calls;
 mod declarations;
 mod errors;
 mod expressions;
+mod frame;
+mod functions;
+mod lists;
+mod loops;
+mod names;
+mod objects;
 mod references;
 mod scope;
 mod statements;
 mod types;
+mod whole_program;
 
 use std::path::Path;
 
-use gpl_runtime::attribute::{Attribute, Role, Shape};
 use gpl_runtime::fault::Budget;
-use gpl_runtime::input::Event;
 use gpl_runtime::manifest::{BlockId, Site, SiteId};
-use gpl_runtime::settings::RESERVED;
-use gpl_runtime::value::Type;
-use rustc_hash::FxHashSet;
 
-use crate::diagnostics::{Diagnostic, MAX_SHOWN};
-use crate::ir::{Block, LocalId, Program};
-use crate::source::{Source, Span};
-use crate::syntax::{Parsed, ast};
+use crate::diagnostics::{Diagnostic, MAX_SHOWN, Severity};
+use crate::ir::Program;
+use crate::modules::Project;
+use crate::source::{Sources, Span};
+use crate::syntax::Parsed;
+use crate::syntax::ast::Item;
 use build_time::Evaluator;
-use scope::{Animation, Binding, Meaning, Objects, Scope};
+use frame::Frame;
+use functions::Function;
+use scope::Scope;
+use whole_program::StartUp;
 
-pub fn check(parsed: &Parsed, source: &Source) -> Result<Program, Vec<Diagnostic>> {
-    let mut checker = Checker::new(source, &parsed.items);
-    for item in &parsed.items {
-        match item {
-            ast::Item::Declaration(declaration) => checker.declaration(declaration),
-            ast::Item::Handler { event, body } => checker.handler(*event, body),
-            ast::Item::Animation { header, body } => checker.animation(header, body),
-        }
+/// The program, unless there is an error among the diagnostics.
+pub fn check(project: &Project, files: &[Parsed]) -> (Option<Program>, Vec<Diagnostic>) {
+    // With a module missing or cut short, every use of its names would be one more error.
+    let broken = files[1..].iter().filter_map(|file| file.error.clone());
+    let import_errors: Vec<_> = project.errors.iter().cloned().chain(broken).collect();
+    if !import_errors.is_empty() {
+        return (None, import_errors);
     }
-    match &parsed.error {
-        Some(syntax_error) => checker.errors.push(syntax_error.clone()),
-        None => checker.end_of_file(),
+    let mut checker = Checker::new(project, files);
+    checker.each_item(Checker::register_function);
+    checker.each_item(Checker::declare);
+    checker.finish_block();
+    checker.each_item(Checker::define);
+    checker.item = usize::MAX;
+    match &files[0].error {
+        Some(syntax_error) => checker.diagnostics.push((checker.item, syntax_error.clone())),
+        None => checker.whole_program(),
     }
-    if checker.errors.is_empty() { Ok(checker.into_program()) } else { Err(checker.errors) }
+    checker.diagnostics.sort_by_key(|(item, _)| *item);
+    let diagnostics: Vec<_> =
+        checker.diagnostics.into_iter().map(|(_, diagnostic)| diagnostic).collect();
+    let is_sound = diagnostics.iter().all(|diagnostic| diagnostic.severity == Severity::Warning);
+    (is_sound.then_some(checker.program), diagnostics)
 }
 
 struct Checker<'a> {
-    source: &'a Source,
-    items: &'a [ast::Item<'a>],
+    project: &'a Project,
+    sources: &'a Sources,
+    files: &'a [Parsed<'a>],
     program: Program,
-    errors: Vec<Diagnostic>,
+    /// Each after the number of its item, by which they are put into source order.
+    diagnostics: Vec<(usize, Diagnostic)>,
+    /// The number of the item being checked.
+    item: usize,
+    /// By item, the block that its body goes into.
+    bodies: Vec<BlockId>,
     scope: Scope<'a>,
-    /// The block that statements are being made for.
-    block: BlockId,
-    /// Holds an assignment's index while the rest of it runs.
-    index_local: Option<LocalId>,
-    loop_depth: u32,
+    functions: Vec<Function<'a>>,
+    frame: Frame,
     /// Indexed by `SiteId`.
     site_spans: Vec<Span>,
     evaluator: Evaluator,
     budget: Budget,
-    /// The objects declared so far, unless some array's size is not known until start-up.
-    object_count: Option<i32>,
-    group_count: u32,
-    shapes_in_use: FxHashSet<Shape>,
-    attributes_in_use: FxHashSet<Attribute>,
+    start_up: StartUp<'a>,
 }
 
 impl<'a> Checker<'a> {
-    fn new(source: &'a Source, items: &'a [ast::Item<'a>]) -> Checker<'a> {
-        let file_name = Path::new(&source.name).file_name().unwrap_or_default();
+    fn new(project: &'a Project, files: &'a [Parsed<'a>]) -> Checker<'a> {
+        let mut program = Program::empty();
+        let without_folder =
+            |name| Path::new(name).file_name().unwrap_or_default().display().to_string();
+        program.manifest.files =
+            project.sources.files.iter().map(|file| without_folder(&file.name)).collect();
         Checker {
-            source,
-            items,
-            program: Program::new(file_name.to_string_lossy().into_owned()),
-            errors: Vec::new(),
-            scope: Scope::default(),
-            block: BlockId::DECLARATIONS,
-            index_local: None,
-            loop_depth: 0,
+            project,
+            sources: &project.sources,
+            files,
+            program,
+            diagnostics: Vec::new(),
+            item: 0,
+            bodies: vec![BlockId::DECLARATIONS; files.iter().map(|file| file.items.len()).sum()],
+            scope: Scope::new(project),
+            functions: Vec::new(),
+            frame: Frame::new(BlockId::DECLARATIONS),
             site_spans: Vec::new(),
             evaluator: Evaluator::default(),
             budget: Budget::default(),
-            object_count: Some(0),
-            group_count: 0,
-            shapes_in_use: FxHashSet::default(),
-            attributes_in_use: FxHashSet::default(),
+            start_up: StartUp::default(),
         }
     }
 
-    fn handler(&mut self, event: Event, body: &'a [ast::Statement<'a>]) {
-        let is_input = !matches!(event, Event::Initialization | Event::Termination);
-        let block = self.add_block(format!("{}{event}", if is_input { "on_" } else { "" }));
-        self.program.manifest.events.entry(event).or_default().push(block);
-        self.fill_block(block, body);
-    }
-
-    fn animation(&mut self, header: &ast::Header<'a>, body: &'a [ast::Statement<'a>]) {
-        // After an error the body is still checked, as that of a block that nothing can run.
-        let block = self.animation_header(header).unwrap_or_else(|error| {
-            self.report(*error, header.span);
-            self.add_block(header.name.text.into())
-        });
-        let object = self.program.blocks[block.index()].add_local(Type::Int);
-        self.program.blocks[block.index()].parameters.push(object);
-        let meaning = Meaning::Objects(Objects::parameter(header.shape, object));
-        self.scope.parameter = Some(Binding { name: header.parameter, meaning });
-        self.fill_block(block, body);
-        self.scope.parameter = None;
-    }
-
-    fn animation_header(&mut self, header: &ast::Header<'a>) -> Result<BlockId, Box<Diagnostic>> {
-        let ast::Header { name, shape, .. } = *header;
-        if self.scope.global(name.text).is_none() {
-            self.declare_animation(name, shape);
-        }
-        let binding = self.scope.global_mut(name.text);
-        let Meaning::Animation(animation) = &mut binding.meaning else {
-            return Err(errors::not_an_animation(name, binding.name).into());
-        };
-        if let Some(first_body) = animation.body {
-            return Err(errors::second_body(name, first_body).into());
-        }
-        animation.body = Some(name.span);
-        if animation.shape != shape {
-            return Err(errors::header_differs(header, animation.shape, binding.name).into());
-        }
-        Ok(animation.block)
-    }
-
-    fn declare_animation(&mut self, name: ast::Name<'a>, shape: Shape) {
-        let block = self.add_block(name.text.into());
-        self.scope.declare(
-            name,
-            Meaning::Animation(Animation { block, shape, body: None, first_use: None }),
-        );
-    }
-
-    fn add_block(&mut self, name: String) -> BlockId {
-        self.program.blocks.push(Block::new(name));
-        BlockId(self.program.blocks.len() as u32 - 1)
-    }
-
-    fn fill_block(&mut self, block: BlockId, body: &'a [ast::Statement<'a>]) {
-        (self.block, self.index_local) = (block, None);
-        self.program.blocks[block.index()].body = self.body(body);
-    }
-
-    fn end_of_file(&mut self) {
-        let mut bodiless: Vec<_> =
-            self.scope.globals().filter_map(Binding::used_without_body).collect();
-        bodiless.sort_by_key(|(name, ..)| name.text);
-        for (name, shape, first_use) in bodiless {
-            self.report(errors::no_body(name, shape, first_use), self.source.end());
-        }
-        for (name, wanted) in RESERVED {
-            let Some(binding) =
-                self.scope.global(name).filter(|binding| binding.symbol().is_some())
-            else {
-                continue;
-            };
-            if binding.meaning.is_array() || !binding.meaning.ty().fits(wanted) {
-                self.errors.push(errors::reserved_type(binding, wanted));
+    /// One pass over all modules, each after those that it imports.
+    fn each_item(&mut self, pass: fn(&mut Self, &'a Item<'a>)) {
+        self.item = 0;
+        for &module in &self.project.order {
+            self.scope.module = module;
+            for item in &self.files[module].items {
+                pass(self, item);
+                self.item += 1;
             }
         }
     }
 
-    fn into_program(mut self) -> Program {
-        let symbols = self
-            .scope
-            .globals()
-            .filter_map(|global| Some((global.name.text.into(), global.symbol()?)));
-        self.program.manifest.symbols = symbols.collect();
-        for &attribute in Attribute::ALL {
-            let is_read_by_runtime = attribute.info().role != Role::User
-                && self.shapes_in_use.iter().any(|shape| attribute.belongs_to(*shape));
-            if is_read_by_runtime || self.attributes_in_use.contains(&attribute) {
-                let length = self.object_count.map(|count| count as u32);
-                self.program.manifest.tables[attribute.column().index()].length = length;
-            }
-        }
-        self.program
+    fn is_in_library(&self) -> bool {
+        self.project.modules[self.scope.module].path.is_none()
     }
 
     /// The classic format puts an error on the line where its whole construct ends.
-    fn report(&mut self, mut error: Diagnostic, construct: Span) {
-        error.classic = format!(
-            "Semantic error on line {}: {}",
-            self.source.line(construct.end),
-            error.classic
-        );
-        self.errors.push(error);
+    fn report(&mut self, diagnostic: Diagnostic, construct: Span) {
+        let kind =
+            if diagnostic.severity == Severity::Error { "Semantic error" } else { "Warning" };
+        self.diagnostics
+            .push((self.item, diagnostic.with_classic_line(kind, construct, self.sources)));
+    }
+
+    /// Reports something for which the classic format has no rule.
+    fn complain(&mut self, diagnostic: Diagnostic) {
+        let span = diagnostic.span;
+        self.report(diagnostic, span);
     }
 
     /// A hint may search every name, so none is worked out for an error that will not be shown.
     fn hint(&self, search: impl FnOnce() -> Option<String>) -> Option<String> {
-        (self.errors.len() < MAX_SHOWN).then(search)?
+        (self.diagnostics.len() < MAX_SHOWN).then(search)?
     }
 
-    /// Registers a place where something can go wrong at run time.
-    fn site(&mut self, span: Span, array: &str) -> SiteId {
-        let (line, column) = (self.source.line(span.start), self.source.column(span.start));
-        self.program.manifest.sites.push(Site { line, column, array: array.into() });
+    /// Registers a place where something can go wrong at run time, and the name that it concerns.
+    fn site(&mut self, span: Span, name: &str) -> SiteId {
+        let (line, column) = (self.sources.line(span.start), self.sources.column(span.start));
+        let file = self.sources.file_index(span.start) as u32;
+        self.program.manifest.sites.push(Site { file, line, column, name: name.into() });
         self.site_spans.push(span);
         SiteId(self.site_spans.len() as u32 - 1)
     }

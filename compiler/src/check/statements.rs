@@ -1,188 +1,173 @@
-//! The statements in blocks.
+//! Statements, apart from assignments and loops.
 
-use gpl_runtime::attribute::Attribute;
 use gpl_runtime::builtins::Builtin;
-use gpl_runtime::value::Type;
+use gpl_runtime::value::{Type, Value};
+use rustc_hash::FxHashMap;
 
-use super::references::Reference;
-use super::types::{self, Mismatch, Ty, Typed};
+use super::expressions::compare;
+use super::frame::Exits;
+use super::types::Ty;
 use super::{Checker, errors};
 use crate::diagnostics::Diagnostic;
-use crate::ir::{Expression, Operation, Statement, Target};
+use crate::interp::operators;
+use crate::ir::{Comparison, Expression, Statement};
 use crate::source::Span;
-use crate::syntax::ast::{self, AssignOperator, Assignment, BinaryOperator, StatementKind};
-
-/// Cranelift's time grows with the cube of this.
-pub const MAX_LOOP_DEPTH: u32 = 100;
+use crate::syntax::ast::{self, Case, StatementKind};
 
 impl<'a> Checker<'a> {
-    pub(super) fn body(&mut self, body: &'a [ast::Statement<'a>]) -> Vec<Statement> {
-        let mut lowered = Vec::with_capacity(body.len());
-        for statement in body {
-            let span = statement.span;
-            match &statement.kind {
-                StatementKind::Assign(assignment) => lowered.extend(self.assignment(assignment)),
-                StatementKind::If { condition, then, otherwise } => {
-                    lowered.push(self.if_statement(condition, then, otherwise, span));
-                }
-                StatementKind::For(for_loop) => lowered.extend(self.for_statement(for_loop, span)),
-                StatementKind::Print(value) => lowered.extend(self.print(value, span)),
-                StatementKind::Exit(status) => lowered.extend(self.exit(status, span)),
+    /// Emits them into the current scope.
+    pub(super) fn statements(&mut self, statements: &'a [ast::Statement<'a>]) {
+        for statement in statements {
+            self.with_temporaries(|checker| checker.statement(statement));
+        }
+    }
+
+    /// Lowers them in a scope of their own.
+    pub(super) fn body(&mut self, statements: &'a [ast::Statement<'a>]) -> Vec<Statement> {
+        self.scope.open();
+        let (code, ()) = self.collect(|checker| checker.statements(statements));
+        self.scope.close();
+        code
+    }
+
+    fn statement(&mut self, statement: &'a ast::Statement<'a>) {
+        let span = statement.span;
+        match &statement.kind {
+            StatementKind::Declaration(declaration) => self.declaration(declaration),
+            StatementKind::Assign(assignment) => self.assignment(assignment),
+            StatementKind::Call(call) => self.call_for_effect(call),
+            StatementKind::Spawn(spawn) => _ = self.expression(spawn),
+            StatementKind::Print(value) => self.print(value, span),
+            StatementKind::Exit(status) => self.exit(status, span),
+            StatementKind::Block(body) => {
+                let code = self.body(body);
+                self.frame.code.extend(code);
             }
-        }
-        lowered
-    }
-
-    fn if_statement(
-        &mut self,
-        condition: &'a ast::Expression<'a>,
-        then: &'a [ast::Statement<'a>],
-        otherwise: &'a [ast::Statement<'a>],
-        span: Span,
-    ) -> Statement {
-        let (condition, then, otherwise) =
-            (self.expression(condition), self.body(then), self.body(otherwise));
-        Statement::If {
-            condition: self.require_int(condition, errors::if_condition, span),
-            then,
-            otherwise,
+            StatementKind::If { condition, then, otherwise } => {
+                let (condition, then, otherwise) =
+                    (self.expression(condition), self.body(then), self.body(otherwise));
+                let condition = self.require_int(condition, errors::if_condition, span);
+                self.emit(Statement::If { condition, then, otherwise });
+            }
+            StatementKind::Loop(repeat) => self.repeat(repeat, span),
+            StatementKind::Each(each) => self.each(each),
+            StatementKind::Switch { value, cases } => self.switch(value, cases, span),
+            StatementKind::Break => self.jump(false, span),
+            StatementKind::Continue => self.jump(true, span),
+            StatementKind::Return(value) => self.return_statement(value.as_ref(), span),
         }
     }
 
-    fn for_statement(&mut self, for_loop: &'a ast::For<'a>, span: Span) -> Vec<Statement> {
-        let mut lowered = for_loop.start.as_ref().map_or(vec![], |start| self.assignment(start));
-        let condition = self.expression(&for_loop.condition);
-        let step = for_loop.step.as_ref().map_or(vec![], |step| self.assignment(step));
-        self.loop_depth += 1;
-        if self.loop_depth == MAX_LOOP_DEPTH + 1 {
-            self.report(errors::loops_too_deep(condition.span), span);
-        }
-        let body = self.body(&for_loop.body);
-        self.loop_depth -= 1;
-        lowered.push(Statement::Loop {
-            condition: self.require_int(condition, errors::for_condition, span),
-            body,
-            step,
-        });
-        lowered
-    }
-
-    fn print(&mut self, value: &'a ast::Expression<'a>, span: Span) -> Option<Statement> {
+    fn print(&mut self, value: &'a ast::Expression<'a>, span: Span) {
         let value = self.expression(value);
         if !value.ty.fits(Type::String) {
-            self.report(errors::unprintable(&value), span);
-            return None;
+            return self.report(errors::unprintable(&value), span);
         }
-        Some(Statement::call(
-            Builtin::Print,
-            [self.convert(value, Type::String), self.line_of(span)],
-        ))
+        let text = self.coerce(value, Ty::Scalar(Type::String));
+        self.emit(Statement::call(Builtin::Print, [text, self.line_of(span)]));
     }
 
-    fn exit(&mut self, status: &'a ast::Expression<'a>, span: Span) -> [Statement; 2] {
+    fn exit(&mut self, status: &'a ast::Expression<'a>, span: Span) {
         let status = self.expression(status);
         let status = self.require_int(status, errors::exit_status, span);
-        [Statement::call(Builtin::Exit, [status, self.line_of(span)]), Statement::Return(None)]
+        self.emit(Statement::call(Builtin::Exit, [status, self.line_of(span)]));
+        self.emit(Statement::Abandon);
     }
 
     fn line_of(&self, span: Span) -> Expression {
-        Expression::int(self.source.line(span.start) as i32)
+        Expression::int(self.sources.line(span.start) as i32)
     }
 
-    fn require_int(
-        &mut self,
-        value: Typed,
-        error: fn(&Typed) -> Diagnostic,
-        construct: Span,
-    ) -> Expression {
-        if !value.ty.fits(Type::Int) {
-            self.report(error(&value), construct);
-        }
-        value.ir
-    }
-
-    fn assignment(&mut self, assignment: &'a Assignment<'a>) -> Vec<Statement> {
-        let target = self.reference(&assignment.target);
-        let value = match &assignment.value {
-            Some(value) => self.expression(value),
-            None => Typed::scalar(Expression::int(1), assignment.span),
+    fn switch(&mut self, value: &'a ast::Expression<'a>, cases: &'a [Case<'a>], span: Span) {
+        let value = self.expression(value);
+        let is_text = value.ty == Ty::Scalar(Type::String);
+        let wrong = |value: &_| {
+            errors::wrong_type("`switch` takes an int or a string".into(), Ty::INT, value)
         };
-        if let Ty::Slot(_) = target.value.ty {
-            self.note_use(&value);
+        let mut value = if is_text { value.ir } else { self.require_int(value, wrong, span) };
+        let labels = self.labels(cases, value.ty);
+        let number =
+            |position: usize, label: &Value| if is_text { position as i32 } else { label.int() };
+        if is_text {
+            value = self.position_of_text(value, &labels);
         }
-        match assignment_error(assignment, target.value.ty, &value) {
-            Some(error) => self.report(error, assignment.span),
-            None if target.value.ty != Ty::Invalid => {
-                return self.write(target, assignment.operator, value);
+        self.frame.exits.push(Exits::default());
+        let (mut lowered, mut otherwise) = (Vec::new(), Vec::new());
+        for (position, (case, labels)) in cases.iter().zip(labels).enumerate() {
+            let mut numbers: Vec<_> = labels.iter().map(|label| number(position, label)).collect();
+            numbers.dedup();
+            match self.body(&case.body) {
+                body if case.labels.is_empty() => otherwise = body,
+                body => lowered.push((numbers, body)),
             }
-            None => {}
         }
-        Vec::new()
+        let end = self.frame.exits.pop().and_then(|exits| exits.end);
+        self.frame.code.extend(Statement::labelled(
+            end,
+            vec![Statement::Switch { value, cases: lowered, otherwise }],
+        ));
     }
 
-    fn write(
-        &mut self,
-        target: Reference,
-        operator: AssignOperator,
-        value: Typed,
-    ) -> Vec<Statement> {
-        let Reference { value: mut old, owner } = target;
-        let Operation::Load(place) = old.ir.operation else {
-            unreachable!("only places are written")
-        };
-        let mut lowered = Vec::new();
-        if let Some(index) = old
-            .ir
-            .operands
-            .first_mut()
-            .filter(|_| owner.is_some() || operator != AssignOperator::Set)
-        {
-            lowered.extend(self.evaluate_once(index));
-        }
-        let (index, span) = (old.ir.operands.first().cloned(), value.span);
-        let value = match operator {
-            AssignOperator::Set => self.convert(value, old.ir.ty),
-            AssignOperator::Add | AssignOperator::Increment => {
-                self.lower_binary(BinaryOperator::Add, old, value)
+    /// The values of each case.
+    fn labels(&mut self, cases: &'a [Case<'a>], ty: Type) -> Vec<Vec<Value>> {
+        let (mut seen, mut all) = (FxHashMap::default(), Vec::new());
+        for (position, case) in cases.iter().enumerate() {
+            let values: Vec<_> = case
+                .labels
+                .iter()
+                .filter_map(|label| Some((self.label(label, ty)?, label.span)))
+                .collect();
+            let keys = values.iter().map(|(value, span)| (Some(value.to_string()), *span));
+            for (key, span) in keys.chain(case.labels.is_empty().then_some((None, case.span))) {
+                if let Some(earlier) = seen.insert(key, span) {
+                    self.complain(
+                        Diagnostic::error(span, "this case is listed twice")
+                            .related(earlier, "first here"),
+                    );
+                }
             }
-            _ => self.lower_binary(BinaryOperator::Subtract, old, value),
-        };
-        match (owner, place.table().and_then(Attribute::of_column), index) {
-            (Some(shape), Some(attribute), Some(object)) => {
-                lowered.extend(self.write_attribute(shape, attribute, &object, value, span));
+            if case.body.is_empty()
+                && cases.get(position + 1).is_some_and(|next| !next.labels.is_empty())
+            {
+                let warning = Diagnostic::warning(
+                    case.span,
+                    "this case does nothing, since cases do not fall through",
+                );
+                self.complain(
+                    warning
+                        .help("to share a body, write `case 1, 2:`; to do nothing, write `break;`"),
+                );
             }
-            (.., index) => lowered.push(Statement::Assign(Target { place, index }, value)),
+            all.push(values.into_iter().map(|(value, _)| value).collect());
         }
-        lowered
+        all
     }
 
-    /// Moves the work of an index into a statement, and leaves the index safe to repeat.
-    fn evaluate_once(&mut self, index: &mut Expression) -> Option<Statement> {
-        if index.operands.is_empty() {
-            return None;
+    fn label(&mut self, label: &'a ast::Expression<'a>, ty: Type) -> Option<Value> {
+        let (_, label) = self.collect(|checker| checker.expression(label));
+        let value = operators::constant_value(&label.ir).filter(|_| label.ty == Ty::Scalar(ty));
+        if value.is_none() {
+            let error =
+                Diagnostic::error(label.span, format!("a case here must be a constant {ty}"));
+            self.complain(error.follow_on_if(label.ty == Ty::Invalid));
         }
-        let block = &mut self.program.blocks[self.block.index()];
-        let local = *self.index_local.get_or_insert_with(|| block.add_local(Type::Int));
-        Some(Statement::set_local(
-            local,
-            std::mem::replace(index, Expression::local(local, Type::Int)),
-        ))
+        value
     }
-}
 
-fn assignment_error(assignment: &Assignment, target: Ty, value: &Typed) -> Option<Diagnostic> {
-    let is_assignable = match (assignment.operator, target) {
-        (AssignOperator::Set, Ty::Code(_)) => return Some(errors::assigned_to_code(assignment)),
-        (AssignOperator::Set, Ty::Slot(_)) => true,
-        (AssignOperator::Set | AssignOperator::Add, _) => target.fits(Type::String),
-        (AssignOperator::Subtract, _) => target.fits(Type::Double),
-        (AssignOperator::Increment | AssignOperator::Decrement, _) => target.fits(Type::Int),
-    };
-    if !is_assignable {
-        return Some(errors::target_type(assignment, target));
+    /// The position of the case that has this string, or -1.
+    fn position_of_text(&mut self, text: Expression, labels: &[Vec<Value>]) -> Expression {
+        let (text, found) = (self.keep(text), self.temporary(Type::Int));
+        self.emit(Statement::set_local(found, Expression::int(-1)));
+        for (position, labels) in (0..).zip(labels) {
+            for label in labels {
+                let is_match =
+                    compare(text.clone(), Comparison::Equal, Expression::constant(label.clone()));
+                self.emit(Statement::when(
+                    is_match,
+                    [Statement::set_local(found, Expression::int(position))],
+                ));
+            }
+        }
+        Expression::local(found, Type::Int)
     }
-    types::mismatch(target, value.ty).map(|mismatch| match mismatch {
-        Mismatch::Type => errors::assigned_type(assignment, target, value),
-        Mismatch::Shape { target, block } => errors::assigned_block_shape(target, block, value),
-    })
 }

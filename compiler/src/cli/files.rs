@@ -1,35 +1,13 @@
-//! Reads sources and writes results, without ever harming a file that is already there.
+//! Writes results, without ever harming a file that is already there.
 
-use std::fs::{self, File, Permissions};
-use std::io::{self, Read, Write};
+use std::fs::{self, Permissions};
+use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use gpl_runtime::game::Failure;
 
-use crate::source::Source;
-
-/// Room for more than half a million lines.
-const MAX_SOURCE_BYTES: u64 = 32 << 20;
-
-pub fn read_source(path: &Path) -> Result<Source, Failure> {
-    let name = path.display().to_string();
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(MAX_SOURCE_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(|error| Failure::Usage(format!("cannot read {name}: {error}")))?;
-    if bytes.len() as u64 > MAX_SOURCE_BYTES {
-        return Err(Failure::System(format!(
-            "{name} is larger than {} MB",
-            MAX_SOURCE_BYTES >> 20
-        )));
-    }
-    Ok(Source::new(name, &bytes))
-}
-
-pub fn folder_of(file: &Path) -> &Path {
-    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
+use crate::modules::folder_of;
 
 /// Any other script is refused too, as `-o` with its two files swapped would destroy one.
 pub fn refuse_source(output: &Path, source: &Path) -> Result<(), Failure> {

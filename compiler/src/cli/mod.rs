@@ -6,18 +6,20 @@ mod files;
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
 use std::os::unix::process::ExitStatusExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
 use clap::{CommandFactory, FromArgMatches};
 use gpl_runtime::game::{Failure, Game};
 use gpl_runtime::options::{self, ErrorFormat, GameOptions};
+use gpl_runtime::world::Host;
 
 use crate::codegen::{self, Listing};
-use crate::diagnostics::{self, Diagnostic};
+use crate::diagnostics::{self, Diagnostic, Severity};
 use crate::interp::Interpreter;
 use crate::ir::Program;
-use crate::source::Source;
+use crate::modules::{Project, folder_of};
+use crate::source::Sources;
 use crate::{assets, check, link, opt, syntax};
 use arguments::{Action, Build, CommandLine, Emit};
 
@@ -58,14 +60,13 @@ fn build(build: &Build) -> Result<u8, Failure> {
     if let Some(output) = &output {
         files::refuse_source(output, file)?;
     }
-    let Some(program) = load(file, build.error_format, true)? else { return Ok(REJECTED) };
+    let Some(loaded) = load(file, build.error_format, true)? else { return Ok(REJECTED) };
     let Some(output) = output else {
-        return files::print(&translate(program, build.emit)).map(|()| 0);
+        return files::print(&translate(loaded.program, build.emit)).map(|()| 0);
     };
-    for image in &program.manifest.images {
-        files::refuse_input(&output, &files::folder_of(file).join(&image.name))?;
-    }
-    files::replace(&output, &translate(program, build.emit), build.emit.is_none()).map(|()| 0)
+    loaded.inputs(folder_of(file)).try_for_each(|input| files::refuse_input(&output, &input))?;
+    files::replace(&output, &translate(loaded.program, build.emit), build.emit.is_none())
+        .map(|()| 0)
 }
 
 /// The back end, as far as `emit` asks, or else to an executable.
@@ -87,7 +88,7 @@ fn interpret(file: &Path, options: &GameOptions) -> Result<u8, Failure> {
         &program.manifest,
         Interpreter::new(&program),
         options,
-        files::folder_of(file).into(),
+        Host { home: folder_of(file).into(), ..Host::default() },
     )?
     .run_headless()
 }
@@ -109,30 +110,52 @@ fn run(file: &Path, options: &GameOptions, flags: Vec<OsString>) -> Result<u8, F
 
 /// The course's tests compare all of a run's standard error, so the classic format has no warnings.
 fn load_to_play(file: &Path, options: &GameOptions) -> Result<Option<Program>, Failure> {
-    load(file, options.error_format, options.error_format != ErrorFormat::Classic)
+    Ok(load(file, options.error_format, options.error_format != ErrorFormat::Classic)?
+        .map(|loaded| loaded.program))
 }
 
 /// The front end. It prints what is wrong with a program, and gives `None` if that is rejected.
-fn load(file: &Path, format: ErrorFormat, with_warnings: bool) -> Result<Option<Program>, Failure> {
-    let source = files::read_source(file)?;
-    let mut program = match check::check(&syntax::parse(&source), &source) {
-        Ok(program) => program,
-        Err(errors) => {
-            show(&errors, &source, format);
-            return Ok(None);
-        }
-    };
-    let warnings =
-        assets::embed(&mut program, &source, files::folder_of(file)).map_err(Failure::System)?;
-    if with_warnings {
-        show(&warnings, &source, format);
+fn load(file: &Path, format: ErrorFormat, with_warnings: bool) -> Result<Option<Loaded>, Failure> {
+    let project = Project::load(file).map_err(|error| {
+        let failure = if error.kind() == io::ErrorKind::FileTooLarge {
+            Failure::System
+        } else {
+            Failure::Usage
+        };
+        failure(format!("cannot read {}: {error}", file.display()))
+    })?;
+    let (mut program, mut diagnostics) = check::check(&project, &syntax::parse(&project.sources));
+    if let Some(program) = &mut program {
+        diagnostics.extend(assets::embed(program, &project.sources, folder_of(file)));
     }
-    Ok(Some(program))
+    let is_error = |diagnostic: &Diagnostic| diagnostic.severity == Severity::Error;
+    let is_rejected = diagnostics.iter().any(is_error);
+    diagnostics.retain(|diagnostic| {
+        is_error(diagnostic) || with_warnings && !(is_rejected && format == ErrorFormat::Classic)
+    });
+    show(&diagnostics, &project.sources, format);
+    Ok(program.filter(|_| !is_rejected).map(|program| Loaded { program, project }))
 }
 
-fn show(diagnostics: &[Diagnostic], source: &Source, format: ErrorFormat) {
+struct Loaded {
+    program: Program,
+    project: Project,
+}
+
+impl Loaded {
+    /// The files that went into the program.
+    fn inputs(&self, folder: &Path) -> impl Iterator<Item = PathBuf> {
+        let images = self.program.manifest.images.iter().map(|image| folder.join(&image.name));
+        let resources = self.program.resources.iter().map(|(resource, _)| resource.path.clone());
+        images
+            .chain(resources)
+            .chain(self.project.modules.iter().filter_map(|module| module.path.clone()))
+    }
+}
+
+fn show(diagnostics: &[Diagnostic], sources: &Sources, format: ErrorFormat) {
     let in_colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
     // If errors cannot be written, there is nowhere to say so.
     let _ = io::stderr()
-        .write_all(diagnostics::render(diagnostics, source, format, in_colour).as_bytes());
+        .write_all(diagnostics::render(diagnostics, sources, format, in_colour).as_bytes());
 }

@@ -8,27 +8,28 @@ use gpl_runtime::manifest::SiteId;
 use gpl_runtime::value::{self, Type};
 
 use super::function::Translator;
-use crate::ir::{Comparison, Expression, Operation, Place};
+use super::machine_type;
+use crate::ir::{Comparison, Expression, Operation};
 
-impl Translator<'_, '_> {
+impl Translator<'_, '_, '_> {
     pub fn value(&mut self, expression: &Expression) -> Value {
         let Expression { ty, operation, operands } = expression;
         match operation {
             Operation::Constant(value::Value::Int(value)) => self.int(*value),
             Operation::Constant(value::Value::Double(value)) => self.builder.ins().f64const(*value),
             Operation::Constant(value::Value::String(text)) => self.literal(text),
-            Operation::Load(Place::Local(local)) => {
-                self.builder.use_var(self.locals[local.index()])
+            Operation::Constant(value::Value::Reference(bits)) => {
+                self.builder.ins().iconst(types::I64, *bits as i64)
             }
-            Operation::Load(Place::Global(table) | Place::Element(table)) => {
-                let address = self.element(*table, *ty, operands.first());
-                self.load(address, *ty)
-            }
+            Operation::Load(place) => self.read(*place, operands, *ty),
+            Operation::Select => self.select(operands, *ty),
             Operation::Compare(_) | Operation::And | Operation::Or | Operation::Collides(_) => {
                 let flag = self.flag(expression);
                 self.builder.ins().uextend(types::I32, flag)
             }
-            Operation::Join(site) => self.temporary_text(operands, *site),
+            Operation::Join(_) | Operation::Call(_) if *ty == Type::String => {
+                self.temporary_text(expression)
+            }
             _ => self.apply(expression),
         }
     }
@@ -48,6 +49,19 @@ impl Translator<'_, '_> {
                 if expression.ty == Type::Int =>
             {
                 self.divide(expression, left, right)
+            }
+            (Operation::Refer, &[object]) => self.refer(object),
+            (Operation::Resolve, &[reference]) => {
+                let ((object, is_alive), nothing) = (self.resolve(reference), self.int(0));
+                self.builder.ins().select(is_alive, object, nothing)
+            }
+            (Operation::Dereference(site), &[reference]) => {
+                let (object, is_alive) = self.resolve(reference);
+                self.usually(
+                    is_alive,
+                    |_| object,
+                    |this| this.report(Builtin::NoObject, &[], *site),
+                )
             }
             (operation, &[operand]) => self.unary(operation, expression.ty, operand),
             (operation, &[left, right]) => self.binary(operation, expression.ty, left, right),
@@ -85,6 +99,11 @@ impl Translator<'_, '_> {
             (Operation::Divide(_), Type::Int) => emit.sdiv(left, right),
             (Operation::Divide(_), _) => emit.fdiv(left, right),
             (Operation::Remainder(_), _) => emit.srem(left, right),
+            (Operation::BitAnd, _) => emit.band(left, right),
+            (Operation::BitOr, _) => emit.bor(left, right),
+            (Operation::BitXor, _) => emit.bxor(left, right),
+            (Operation::ShiftLeft, _) => emit.ishl(left, right),
+            (Operation::ShiftRight, _) => emit.sshr(left, right),
             _ => unreachable!("{operation:?} does not take two operands"),
         }
     }
@@ -119,6 +138,24 @@ impl Translator<'_, '_> {
         )
     }
 
+    fn select(&mut self, operands: &[Expression], ty: Type) -> Value {
+        // A load may be of an element that is there only if the condition holds.
+        let needs_branch = &mut |part: &Expression| {
+            is_worth_skipping(part)
+                || matches!(part.operation, Operation::Load(_)) && !part.operands.is_empty()
+        };
+        if !operands[1].any(needs_branch) && !operands[2].any(needs_branch) {
+            let (flag, one, other) =
+                (self.flag(&operands[0]), self.value(&operands[1]), self.value(&operands[2]));
+            return self.builder.ins().select(flag, one, other);
+        }
+        let [if_true, if_false, after] = [(); 3].map(|()| self.builder.create_block());
+        self.branch(&operands[0], if_true, if_false);
+        self.arm(if_true, |this| this.value(&operands[1]), after);
+        self.arm(if_false, |this| this.value(&operands[2]), after);
+        self.merge(after, machine_type(ty))
+    }
+
     /// A byte that is 1 if the condition holds and 0 if not.
     pub fn flag(&mut self, condition: &Expression) -> Value {
         match (&condition.operation, &condition.operands[..]) {
@@ -151,7 +188,7 @@ impl Translator<'_, '_> {
         self.branch(condition, if_true, if_false);
         self.arm(if_true, |this| this.int(1), after);
         self.arm(if_false, |this| this.int(0), after);
-        let truth = self.merge(after);
+        let truth = self.merge(after, types::I32);
         self.builder.ins().ireduce(types::I8, truth)
     }
 
@@ -168,26 +205,36 @@ impl Translator<'_, '_> {
         };
         let (ty, left, right) = (left.ty, self.value(left), self.value(right));
         let emit = self.builder.ins();
-        if ty == Type::Int {
-            emit.icmp(for_ints, left, right)
-        } else {
+        if ty == Type::Double {
             emit.fcmp(for_doubles, left, right)
+        } else {
+            emit.icmp(for_ints, left, right)
         }
     }
 
     /// Free of branches, as the first of the four comparisons is a toss of a coin.
     fn collides(&mut self, reach: Reach, one: &Expression, other: &Expression) -> Value {
         let objects = [self.index(one), self.index(other)];
-        let axes = [(Attribute::X, Attribute::Width), (Attribute::Y, Attribute::Height)];
-        let [across, up] = axes.map(|(position, size)| {
+        let has_offset = self.unit.program.manifest.tables[Attribute::BoxOffset.column().index()]
+            .length
+            != Some(0);
+        let axes = [
+            (Attribute::X, Attribute::Width, has_offset),
+            (Attribute::Y, Attribute::Height, false),
+        ];
+        let [across, up] = axes.map(|(position, size, has_offset)| {
             let [(low, high), (other_low, other_high)] = objects.map(|object| {
-                let mut get = |attribute: Attribute| {
-                    let address = self.address(attribute.column(), Type::Int, object);
-                    self.load(address, Type::Int)
+                let (mut position, size) =
+                    (self.attribute(position, object), self.attribute(size, object));
+                if has_offset {
+                    let offset = self.attribute(Attribute::BoxOffset, object);
+                    position = self.builder.ins().iadd(position, offset);
+                }
+                let margin = if reach == Reach::Near {
+                    self.attribute(Attribute::Proximity, object)
+                } else {
+                    self.int(0)
                 };
-                let (position, size) = (get(position), get(size));
-                let margin =
-                    if reach == Reach::Near { get(Attribute::Proximity) } else { self.int(0) };
                 let end = self.builder.ins().iadd(position, size);
                 (self.builder.ins().isub(position, margin), self.builder.ins().iadd(end, margin))
             });

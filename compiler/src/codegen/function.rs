@@ -3,17 +3,22 @@
 use cranelift::codegen::ir::{BlockArg, FuncRef, StackSlot};
 use cranelift::prelude::*;
 use cranelift_module::FuncId;
+use gpl_runtime::value;
 use rustc_hash::FxHashMap;
 
-use super::{Unit, machine_type, parameters};
-use crate::ir;
+use super::{POINTER, Unit, machine_type, parameters};
+use crate::ir::{self, Label, LocalId};
 
-pub struct Translator<'a, 'b> {
-    pub unit: &'a mut Unit,
+pub struct Translator<'a, 'b, 'program> {
+    pub unit: &'a mut Unit<'program>,
     pub builder: &'a mut FunctionBuilder<'b>,
     /// The address of the game's arena.
     pub memory: Value,
-    pub locals: Vec<Variable>,
+    pub locals: Vec<Local>,
+    /// Where each `break` leads.
+    pub labels: FxHashMap<Label, Block>,
+    /// The one way out, where strings are released. It takes the result, if there is one.
+    pub exit: Block,
     pub callees: FxHashMap<FuncId, FuncRef>,
     /// Where the pieces of each concatenation are laid out in turn.
     pub pieces: Option<StackSlot>,
@@ -21,26 +26,79 @@ pub struct Translator<'a, 'b> {
     pub temporaries: u32,
 }
 
-impl<'a, 'b> Translator<'a, 'b> {
-    pub fn translate(unit: &'a mut Unit, builder: &'a mut FunctionBuilder<'b>, block: &ir::Block) {
-        let arguments = parameters(builder).to_vec();
-        let locals: Vec<_> =
-            block.locals.iter().map(|ty| builder.declare_var(machine_type(*ty))).collect();
-        for (parameter, argument) in block.parameters.iter().zip(&arguments[1..]) {
-            builder.def_var(locals[parameter.index()], *argument);
-        }
-        let (callees, pieces, temporaries) = Default::default();
+#[derive(Clone, Copy)]
+pub enum Local {
+    Variable(Variable),
+    /// A string is handled by its address, so it lives on the stack.
+    Text(StackSlot),
+}
+
+impl<'a, 'b, 'program> Translator<'a, 'b, 'program> {
+    pub fn translate(
+        unit: &'a mut Unit<'program>,
+        builder: &'a mut FunctionBuilder<'b>,
+        block: &ir::Block,
+    ) {
+        let (arguments, exit) = (parameters(builder).to_vec(), builder.create_block());
+        builder.append_block_params_for_function_returns(exit);
+        let (locals, labels, callees, pieces, temporaries) = Default::default();
         let mut translator = Translator {
             unit,
             builder,
             memory: arguments[0],
             locals,
+            labels,
+            exit,
             callees,
             pieces,
             temporaries,
         };
+        translator.locals = block.locals.iter().map(|ty| translator.new_local(*ty)).collect();
+        for (parameter, argument) in block.parameters.iter().zip(&arguments[1..]) {
+            translator.set_local(*parameter, *argument);
+        }
         translator.body(&block.body);
-        translator.return_with(None);
+        translator.leave(None);
+        translator.enter(exit);
+        translator.release_texts();
+        let results = translator.builder.block_params(exit).to_vec();
+        translator.builder.ins().return_(&results);
+    }
+
+    fn new_local(&mut self, ty: value::Type) -> Local {
+        match ty {
+            value::Type::String => Local::Text(self.empty_text_slot()),
+            _ => Local::Variable(self.builder.declare_var(machine_type(ty))),
+        }
+    }
+
+    pub fn local(&mut self, local: LocalId) -> Value {
+        match self.locals[local.index()] {
+            Local::Variable(variable) => self.builder.use_var(variable),
+            Local::Text(slot) => self.builder.ins().stack_addr(POINTER, slot, 0),
+        }
+    }
+
+    pub fn set_local(&mut self, local: LocalId, value: Value) {
+        match self.locals[local.index()] {
+            Local::Variable(variable) => self.builder.def_var(variable, value),
+            Local::Text(_) => {
+                let target = self.local(local);
+                self.copy_text(target, value);
+            }
+        }
+    }
+
+    /// Jumps to the exit. A result that does not matter is zero.
+    pub fn leave(&mut self, result: Option<Value>) {
+        let result = self.builder.func.signature.returns.first().copied().map(|wanted| {
+            match (result, wanted.value_type) {
+                (Some(result), _) => result,
+                (None, types::F64) => self.builder.ins().f64const(0.0),
+                (None, ty) => self.builder.ins().iconst(ty, 0),
+            }
+        });
+        self.builder.ins().jump(self.exit, result.map(BlockArg::Value).as_slice());
     }
 
     pub fn int(&mut self, value: i32) -> Value {
@@ -65,19 +123,19 @@ impl<'a, 'b> Translator<'a, 'b> {
         self.builder.ins().brif(condition, usual_block, &[], rare_block, &[]);
         self.arm(rare_block, rare, after);
         self.arm(usual_block, usual, after);
-        self.merge(after)
+        self.merge(after, types::I32)
     }
 
-    /// Fills a block with code that hands an int to `after`.
+    /// Fills a block with code that hands a value to `after`.
     pub fn arm(&mut self, block: Block, value: impl FnOnce(&mut Self) -> Value, after: Block) {
         self.enter(block);
         let value = value(self);
         self.builder.ins().jump(after, &[BlockArg::Value(value)]);
     }
 
-    /// Goes on in the block that the arms jump to, and returns the int that they hand over.
-    pub fn merge(&mut self, after: Block) -> Value {
-        let value = self.builder.append_block_param(after, types::I32);
+    /// Goes on in the block that the arms jump to, and returns the value that they hand over.
+    pub fn merge(&mut self, after: Block, ty: Type) -> Value {
+        let value = self.builder.append_block_param(after, ty);
         self.enter(after);
         value
     }

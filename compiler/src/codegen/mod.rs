@@ -11,20 +11,20 @@ mod runtime;
 mod statements;
 mod text;
 
-use std::fmt::Write;
-
 use cranelift::codegen::Context;
 use cranelift::codegen::ir::Function;
 use cranelift::codegen::isa::{CallConv, OwnedTargetIsa};
+use cranelift::frontend::Switch;
 use cranelift::prelude::*;
 use cranelift_module::{DataDescription, FuncId, Linkage, Module};
 use cranelift_object::{ObjectBuilder, ObjectModule};
+use gpl_runtime::limits::MAX_RECURSION;
 use gpl_runtime::manifest::Manifest;
 use gpl_runtime::memory::{Layout, TablePlan};
 use gpl_runtime::native::EXPORTS;
 use gpl_runtime::value::Type as ValueType;
 
-use crate::ir::Program;
+use crate::ir::{self, CallGraph, Program, Purpose};
 use crate::opt::Optimised;
 use function::Translator;
 use text::Literals;
@@ -53,16 +53,20 @@ pub fn compile(optimised: &Optimised, listing: Listing) -> Compiled {
         .push(TablePlan { ty: ValueType::String, length: Some(literals.texts.len() as u32) });
     manifest.literals = Some((literals.table, literals.texts.clone()));
 
-    let mut unit = Unit::new(Layout::new(&manifest.tables), literals, listing);
-    let blocks = unit.define_blocks(program);
-    unit.define_entry(&blocks);
+    let mut unit = Unit::new(program, Layout::new(&manifest.tables), literals, listing);
+    let frame_sizes = unit.define_blocks();
+    manifest.stack_bytes = stack_bytes(program, frame_sizes);
+    unit.define_entry();
     unit.define_manifest(&manifest);
     let object = unit.module.finish().emit().expect("the object is well formed");
     Compiled { object, listing: unit.listing }
 }
 
 /// The object file under construction.
-struct Unit {
+struct Unit<'a> {
+    program: &'a Program,
+    /// By block. An unused one has none.
+    functions: Vec<Option<FuncId>>,
     module: ObjectModule,
     layout: Layout,
     literals: Literals,
@@ -71,12 +75,19 @@ struct Unit {
     listing: String,
 }
 
-impl Unit {
-    fn new(layout: Layout, literals: Literals, wanted_listing: Listing) -> Unit {
+impl<'a> Unit<'a> {
+    fn new(
+        program: &'a Program,
+        layout: Layout,
+        literals: Literals,
+        wanted_listing: Listing,
+    ) -> Unit<'a> {
         let builder =
             ObjectBuilder::new(target(), "game", cranelift_module::default_libcall_names());
         let module = ObjectModule::new(builder.expect("x86-64 Linux uses ELF"));
         Unit {
+            program,
+            functions: Vec::new(),
             module,
             layout,
             literals,
@@ -86,38 +97,52 @@ impl Unit {
         }
     }
 
-    fn define_blocks(&mut self, program: &Program) -> Vec<FuncId> {
-        let define = |(number, block): (usize, &crate::ir::Block)| {
+    /// Returns the bytes of stack that each takes.
+    fn define_blocks(&mut self) -> Vec<u64> {
+        for (number, block) in self.program.blocks.iter().enumerate() {
             // An event may have several blocks, and debuggers need distinct names.
             let is_taken = self.module.get_name(&block.name).is_some();
             let name = if is_taken { &format!("{}.{number}", block.name) } else { &block.name };
-            let function = self.build(block_signature(), |unit, builder| {
+            let function = (block.purpose != Purpose::Unused)
+                .then(|| self.declare(name, Linkage::Local, &block_signature(block)));
+            self.functions.push(function);
+        }
+        let blocks = self.program.blocks.iter().zip(self.functions.clone());
+        let define = |(block, id): (&ir::Block, Option<FuncId>)| {
+            let Some(id) = id else { return 0 };
+            let function = self.build(block_signature(block), |unit, builder| {
                 Translator::translate(unit, builder, block)
             });
-            self.define(name, Linkage::Local, function)
+            self.define(id, function)
         };
-        program.blocks.iter().enumerate().map(define).collect()
+        blocks.map(define).collect()
     }
 
     /// The function that `gpl_runtime::native::Entry` describes.
-    fn define_entry(&mut self, blocks: &[FuncId]) {
+    fn define_entry(&mut self) {
         let signature = signature(&[POINTER, types::I32, types::I32, types::I32], Some(types::I32));
+        let id = self.declare(EXPORTS[1], Linkage::Export, &signature);
         let function = self.build(signature, |unit, builder| {
             let &[memory, number, first, end] = parameters(builder) else { unreachable!() };
-            let cases: Vec<_> = blocks.iter().map(|_| builder.create_block()).collect();
-            let targets: Vec<_> =
-                cases.iter().map(|case| builder.func.dfg.block_call(*case, &[])).collect();
-            let table = builder.create_jump_table(JumpTableData::new(targets[0], &targets));
-            builder.ins().br_table(number, table);
-            for (case, block) in cases.into_iter().zip(blocks) {
+            let is_entry = |(_, block): &(usize, &ir::Block)| {
+                matches!(block.purpose, Purpose::Handler | Purpose::Animation)
+            };
+            let entries = unit.program.blocks.iter().enumerate().filter(is_entry);
+            let cases: Vec<_> =
+                entries.map(|(number, _)| (number, builder.create_block())).collect();
+            let mut switch = Switch::new();
+            cases.iter().for_each(|(number, case)| switch.set_entry(*number as u128, *case));
+            switch.emit(builder, number, cases[0].1);
+            for (number, case) in cases {
                 builder.switch_to_block(case);
-                let callee = unit.module.declare_func_in_func(*block, builder.func);
+                let callee =
+                    unit.callee(unit.functions[number].expect("an entry is in use"), builder);
                 let call = builder.ins().call(callee, &[memory, first, end]);
                 let result = builder.inst_results(call)[0];
                 builder.ins().return_(&[result]);
             }
         });
-        self.define(EXPORTS[1], Linkage::Export, function);
+        self.define(id, function);
     }
 
     fn define_manifest(&mut self, manifest: &Manifest) {
@@ -135,7 +160,7 @@ impl Unit {
     fn build(
         &mut self,
         signature: Signature,
-        fill: impl FnOnce(&mut Unit, &mut FunctionBuilder),
+        fill: impl FnOnce(&mut Unit<'a>, &mut FunctionBuilder),
     ) -> Function {
         let mut function = Function::with_name_signature(Default::default(), signature);
         let mut context = FunctionBuilderContext::new();
@@ -151,38 +176,64 @@ impl Unit {
         function
     }
 
-    fn define(&mut self, name: &str, linkage: Linkage, function: Function) -> FuncId {
-        let id = self
-            .module
-            .declare_function(name, linkage, &function.signature)
-            .expect("the name is new");
+    fn declare(&mut self, name: &str, linkage: Linkage, signature: &Signature) -> FuncId {
+        self.module.declare_function(name, linkage, signature).expect("a name has one signature")
+    }
+
+    fn name_of(&self, function: FuncId) -> String {
+        self.module.declarations().get_function_decl(function).linkage_name(function).into()
+    }
+
+    /// Returns the bytes of stack that it takes.
+    fn define(&mut self, id: FuncId, function: Function) -> u64 {
         if self.wanted_listing == Listing::Clif {
-            self.list(name, &function.display().to_string(), &function);
+            self.list(id, &function.display().to_string(), &function);
         }
         self.context.clear();
         self.context.func = function;
         self.context.set_disasm(self.wanted_listing == Listing::Assembly);
         if let Err(error) = self.module.define_function(id, &mut self.context) {
-            panic!("Cranelift refused {name}: {error:?}\n{}", self.context.func.display());
+            panic!(
+                "Cranelift refused {}: {error:?}\n{}",
+                self.name_of(id),
+                self.context.func.display()
+            );
         }
-        if let Some(assembly) = self.context.compiled_code().and_then(|code| code.vcode.clone()) {
-            self.list(name, &assembly, &self.context.func.clone());
+        let code = self.context.compiled_code().expect("it was just compiled");
+        let below_frame_pointer =
+            code.buffer.frame_layout().map_or(0, |frame| frame.frame_to_fp_offset);
+        if let Some(assembly) = code.vcode.clone() {
+            self.list(id, &assembly, &self.context.func.clone());
         }
-        id
+        // Above that are the return address and the caller's frame pointer.
+        u64::from(below_frame_pointer) + 2 * u64::from(POINTER.bytes())
     }
 
     /// Adds a function to the listing, with the names of its callees in place of their numbers.
-    fn list(&mut self, name: &str, text: &str, function: &Function) {
+    fn list(&mut self, id: FuncId, text: &str, function: &Function) {
         let mut text = text.to_owned();
         for (reference, callee) in function.params.user_named_funcs() {
-            let declaration =
-                self.module.declarations().get_function_decl(FuncId::from_u32(callee.index));
-            let symbol = declaration.name.as_deref().expect("every function has a name");
-            text = text.replace(&format!("User({reference})"), symbol);
+            let symbol = self.name_of(FuncId::from_u32(callee.index));
+            text = text.replace(&format!("User({reference})"), &symbol);
             text = text.replace(&format!("colocated {callee} "), &format!("colocated %{symbol} "));
         }
-        writeln!(self.listing, "; {name}\n{text}").expect("writing to a string cannot fail");
+        self.listing += &format!("; {}\n{text}\n", self.name_of(id));
     }
+}
+
+/// A function that cannot lead to a recursion is on the stack once at most.
+fn stack_bytes(program: &Program, mut frame_sizes: Vec<u64>) -> u64 {
+    let once = frame_sizes.iter().sum::<u64>();
+    CallGraph::new(&program.blocks)
+        .leaves_first()
+        .into_iter()
+        .for_each(|block| frame_sizes[block] = 0);
+    let functions = program
+        .blocks
+        .iter()
+        .zip(frame_sizes)
+        .filter(|(block, _)| matches!(block.purpose, Purpose::Function { .. }));
+    once + functions.map(|(_, size)| size).max().unwrap_or(0) * MAX_RECURSION as u64
 }
 
 /// The same on every machine, so that a game built on a new one runs on an old one.
@@ -204,9 +255,14 @@ fn target() -> OwnedTargetIsa {
     machine.finish(settings::Flags::new(shared)).expect("the settings are consistent")
 }
 
-/// The memory, and the batch of objects for an animation block.
-fn block_signature() -> Signature {
-    signature(&[POINTER, types::I32, types::I32], Some(types::I32))
+/// The memory comes first. Those that the runtime enters all take a batch of objects, used or not.
+fn block_signature(block: &ir::Block) -> Signature {
+    let Purpose::Function { result } = block.purpose else {
+        return signature(&[POINTER, types::I32, types::I32], Some(types::I32));
+    };
+    let own =
+        block.parameters.iter().map(|parameter| machine_type(block.locals[parameter.index()]));
+    signature(&[POINTER].into_iter().chain(own).collect::<Vec<_>>(), result.map(machine_type))
 }
 
 fn signature(parameters: &[Type], result: Option<Type>) -> Signature {
@@ -227,5 +283,6 @@ fn machine_type(ty: ValueType) -> Type {
         ValueType::Int => types::I32,
         ValueType::Double => types::F64,
         ValueType::String => POINTER,
+        ValueType::Reference => types::I64,
     }
 }

@@ -11,11 +11,11 @@ use gpl_runtime::memory::Layout;
 use super::function::Translator;
 use super::{POINTER, Unit, machine_type, parameters, signature};
 
-impl Translator<'_, '_> {
-    /// A builtin with no result gives 0.
+impl Translator<'_, '_, '_> {
+    /// A builtin with no result gives 0, and one with a string gives the word that owns it.
     pub fn call_builtin(&mut self, builtin: Builtin, arguments: &[Value]) -> Value {
         let signature = builtin.signature();
-        let world = (signature.effect == Effect::World).then(|| self.world());
+        let world = (signature.effect != Effect::Pure).then(|| self.world());
         let arguments: Vec<_> = world.iter().chain(arguments).copied().collect();
         self.call_runtime(signature.symbol, &arguments, signature.result.map(machine_type))
     }
@@ -43,7 +43,7 @@ impl Translator<'_, '_> {
         self.arena_word(Layout::WORLD_OFFSET)
     }
 
-    fn call(&mut self, function: FuncId, arguments: &[Value]) -> Value {
+    pub fn call(&mut self, function: FuncId, arguments: &[Value]) -> Value {
         let callee = *self
             .callees
             .entry(function)
@@ -53,15 +53,13 @@ impl Translator<'_, '_> {
     }
 }
 
-impl Unit {
+impl Unit<'_> {
     fn import(&mut self, symbol: &str, signature: &Signature) -> FuncId {
-        self.module
-            .declare_function(symbol, Linkage::Import, signature)
-            .expect("a symbol has one signature")
+        self.declare(symbol, Linkage::Import, signature)
     }
 
     /// The runtime ends up in the same executable, so it is called directly, with no table between.
-    fn callee(&mut self, function: FuncId, builder: &mut FunctionBuilder) -> FuncRef {
+    pub fn callee(&mut self, function: FuncId, builder: &mut FunctionBuilder) -> FuncRef {
         let callee = self.module.declare_func_in_func(function, builder.func);
         builder.func.dfg.ext_funcs[callee].colocated = true;
         callee
@@ -81,11 +79,13 @@ impl Unit {
             .collect();
         let wrapped = self.import(described.symbol, &signature(&types, None));
         let preserving = Signature { call_conv: CallConv::PreserveAll, ..signature(&types, None) };
+        let id = self.declare(&name, Linkage::Local, &preserving);
         let function = self.build(preserving, |unit, builder| {
             let (callee, arguments) = (unit.callee(wrapped, builder), parameters(builder).to_vec());
             builder.ins().call(callee, &arguments);
             builder.ins().return_(&[]);
         });
-        self.define(&name, Linkage::Local, function)
+        self.define(id, function);
+        id
     }
 }

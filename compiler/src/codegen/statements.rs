@@ -1,52 +1,118 @@
 //! Statements and conditions, as branches.
 
+use cranelift::frontend::Switch;
 use cranelift::prelude::*;
+use gpl_runtime::manifest::BlockId;
+use gpl_runtime::memory::Layout;
 use gpl_runtime::value::Type;
 
 use super::function::Translator;
-use crate::ir::{Expression, Operation, Place, Statement, Target};
+use crate::ir::{Expression, LocalId, Operation, Place, Statement, Target};
 
-impl Translator<'_, '_> {
+impl Translator<'_, '_, '_> {
     pub fn body(&mut self, body: &[Statement]) {
         for statement in body {
             self.temporaries = 0;
-            match statement {
-                Statement::Assign(target, value) => self.assign(target, value),
-                Statement::Evaluate(expression) => _ = self.value(expression),
-                Statement::If { condition, then, otherwise } => {
-                    self.choose(condition, then, otherwise)
-                }
-                Statement::Loop { condition, body, step } => self.repeat(condition, body, step),
-                Statement::Return(value) => {
-                    self.return_with(value.as_ref());
-                    // Whatever follows is unreachable, and Cranelift drops it.
-                    let unreachable = self.builder.create_block();
-                    self.enter(unreachable);
-                }
+            self.statement(statement);
+            if let Statement::Break(_) | Statement::Return(_) | Statement::Abandon = statement {
+                // Whatever follows is unreachable, and Cranelift drops it.
+                let unreachable = self.builder.create_block();
+                self.enter(unreachable);
             }
         }
     }
 
-    pub fn return_with(&mut self, value: Option<&Expression>) {
-        let value = self.value(value.unwrap_or(&Expression::int(0)));
-        self.builder.ins().return_(&[value]);
+    fn statement(&mut self, statement: &Statement) {
+        match statement {
+            Statement::Assign(target, value) => self.assign(target, value),
+            Statement::Evaluate(expression) => _ = self.value(expression),
+            Statement::Call { function, arguments, result } => {
+                self.call_function(*function, arguments, *result)
+            }
+            Statement::If { condition, then, otherwise } => self.choose(condition, then, otherwise),
+            Statement::Loop { condition, body, step } => self.repeat(condition, body, step),
+            Statement::Switch { value, cases, otherwise } => self.switch(value, cases, otherwise),
+            Statement::Labelled(label, body) => {
+                let after = self.builder.create_block();
+                self.labels.insert(*label, after);
+                self.body(body);
+                self.builder.ins().jump(after, &[]);
+                self.enter(after);
+            }
+            Statement::Break(label) => _ = self.builder.ins().jump(self.labels[label], &[]),
+            Statement::Return(value) => {
+                let value = value.as_ref().map(|value| self.value(value));
+                self.leave(value);
+            }
+            Statement::Abandon => self.leave(None),
+        }
     }
 
     fn assign(&mut self, target: &Target, value: &Expression) {
-        match target.place {
-            Place::Local(local) => {
-                let value = self.value(value);
-                self.builder.def_var(self.locals[local.index()], value);
+        match (target.place, value.ty) {
+            (place, Type::String) => {
+                let target = self.read(place, &target.operands, Type::String);
+                self.assign_text(target, value);
             }
-            Place::Global(table) | Place::Element(table) => {
-                let address = self.element(table, value.ty, target.index.as_ref());
-                if value.ty == Type::String {
-                    return self.assign_text(address, value);
-                }
+            (Place::Local(local), _) => {
                 let value = self.value(value);
+                self.set_local(local, value);
+            }
+            (place, ty) => {
+                let (address, value) =
+                    (self.locate(place, &target.operands, ty), self.value(value));
                 self.store(address, value);
             }
         }
+    }
+
+    fn call_function(
+        &mut self,
+        function: BlockId,
+        arguments: &[Expression],
+        result: Option<LocalId>,
+    ) {
+        let arguments = [vec![self.memory], self.values(arguments)].concat();
+        let value = self.call(
+            self.unit.functions[function.index()].expect("it is called, and so in use"),
+            &arguments,
+        );
+        if self.unit.program.blocks[function.index()].may_abandon {
+            let (abandon, go_on, is_ending) = (
+                self.builder.create_block(),
+                self.builder.create_block(),
+                self.arena_word(Layout::ENDING_OFFSET),
+            );
+            self.builder.set_cold_block(abandon);
+            self.builder.ins().brif(is_ending, abandon, &[], go_on, &[]);
+            self.enter(abandon);
+            self.leave(None);
+            self.enter(go_on);
+        }
+        result.into_iter().for_each(|result| self.set_local(result, value));
+    }
+
+    fn switch(
+        &mut self,
+        value: &Expression,
+        cases: &[(Vec<i32>, Vec<Statement>)],
+        otherwise: &[Statement],
+    ) {
+        let blocks: Vec<_> = (0..=cases.len()).map(|_| self.builder.create_block()).collect();
+        let (value, after, mut switch) =
+            (self.value(value), self.builder.create_block(), Switch::new());
+        for ((labels, _), block) in cases.iter().zip(&blocks) {
+            labels.iter().for_each(|label| switch.set_entry(label.cast_unsigned().into(), *block));
+        }
+        switch.emit(self.builder, value, blocks[cases.len()]);
+        for (block, body) in
+            blocks.into_iter().zip(cases.iter().map(|(_, body)| &body[..]).chain([otherwise]))
+        {
+            self.enter(block);
+            self.body(body);
+            self.builder.ins().jump(after, &[]);
+        }
+        self.enter(after);
     }
 
     fn choose(&mut self, condition: &Expression, then: &[Statement], otherwise: &[Statement]) {

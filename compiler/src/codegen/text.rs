@@ -1,15 +1,18 @@
 //! Strings. Generated code passes their addresses about, and the runtime does all else.
 
+use cranelift::codegen::ir::StackSlot;
 use cranelift::prelude::*;
 use gpl_runtime::manifest::SiteId;
 use gpl_runtime::memory::TableId;
-use gpl_runtime::native::{COPY_TEXT_SYMBOL, JOIN_TEXT_SYMBOL, NativePiece, TEMPORARY_TEXT_SYMBOL};
+use gpl_runtime::native::{
+    COPY_TEXT_SYMBOL, JOIN_TEXT_SYMBOL, MOVE_TEXT_SYMBOL, NativePiece, TEMPORARY_TEXT_SYMBOL,
+};
 use gpl_runtime::value::{self, Type};
 use rustc_hash::FxHashMap;
 
 use super::POINTER;
-use super::function::Translator;
-use super::memory::{Address, Index};
+use super::function::{Local, Translator};
+use super::memory::Index;
 use crate::ir::{Expression, Operation, Program, visit_expressions};
 
 /// The program's string constants, which go into one more table after its own.
@@ -36,7 +39,7 @@ impl Literals {
     }
 }
 
-impl Translator<'_, '_> {
+impl Translator<'_, '_, '_> {
     pub fn literal(&mut self, text: &str) -> Value {
         let Literals { table, positions, .. } = &self.unit.literals;
         let address =
@@ -44,22 +47,57 @@ impl Translator<'_, '_> {
         self.pointer(address)
     }
 
-    pub fn assign_text(&mut self, target: Address, value: &Expression) {
-        let target = self.pointer(target);
-        if let Operation::Join(site) = value.operation {
-            return self.join(target, &value.operands, site);
+    pub fn assign_text(&mut self, target: Value, value: &Expression) {
+        match value.operation {
+            Operation::Join(site) => self.join(target, &value.operands, site),
+            Operation::Call(builtin) => {
+                let arguments = self.values(&value.operands);
+                let word = self.call_builtin(builtin, &arguments);
+                self.call_runtime(MOVE_TEXT_SYMBOL, &[target, word], None);
+            }
+            _ => {
+                let source = self.value(value);
+                self.copy_text(target, source);
+            }
         }
-        let source = self.value(value);
+    }
+
+    pub fn copy_text(&mut self, target: Value, source: Value) {
         self.call_runtime(COPY_TEXT_SYMBOL, &[target, source], None);
     }
 
-    /// A concatenation that is not assigned. It lasts until the end of the statement.
-    pub fn temporary_text(&mut self, pieces: &[Expression], site: SiteId) -> Value {
+    /// A new string that is not assigned. It lasts until the end of the statement.
+    pub fn temporary_text(&mut self, value: &Expression) -> Value {
         let arguments = [self.world(), self.int(self.temporaries as i32)];
         self.temporaries += 1;
         let target = self.call_runtime(TEMPORARY_TEXT_SYMBOL, &arguments, Some(POINTER));
-        self.join(target, pieces, site);
+        self.assign_text(target, value);
         target
+    }
+
+    pub fn empty_text_slot(&mut self) -> StackSlot {
+        let word = StackSlotData::new(
+            StackSlotKind::ExplicitSlot,
+            POINTER.bytes(),
+            POINTER.bytes().ilog2() as u8,
+        );
+        let (slot, empty) =
+            (self.builder.create_sized_stack_slot(word), self.builder.ins().iconst(POINTER, 0));
+        self.builder.ins().stack_store(POINTER, empty, slot, 0);
+        slot
+    }
+
+    /// Empties the locals, which is all that it takes to free their strings.
+    pub fn release_texts(&mut self) {
+        for local in self.locals.clone() {
+            if let Local::Text(slot) = local {
+                let (target, empty) = (
+                    self.builder.ins().stack_addr(POINTER, slot, 0),
+                    self.builder.ins().iconst(POINTER, 0),
+                );
+                self.call_runtime(MOVE_TEXT_SYMBOL, &[target, empty], None);
+            }
+        }
     }
 
     fn join(&mut self, target: Value, pieces: &[Expression], site: SiteId) {

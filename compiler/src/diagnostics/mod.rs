@@ -4,7 +4,7 @@ mod render;
 
 pub use render::render;
 
-use crate::source::Span;
+use crate::source::{Sources, Span};
 
 /// Only the classic format shows more, as nobody reads so far and each may search every name.
 pub const MAX_SHOWN: usize = 200;
@@ -66,6 +66,13 @@ impl Diagnostic {
 
     pub fn classic(self, classic: impl Into<String>) -> Diagnostic {
         Diagnostic { classic: classic.into(), ..self }
+    }
+
+    /// Completes the classic line. That has the plain message, unless it has words of its own.
+    pub fn with_classic_line(self, kind: &str, place: Span, sources: &Sources) -> Diagnostic {
+        let words = if self.classic.is_empty() { &self.message } else { &self.classic };
+        let classic = format!("{kind} on line {}: {words}", sources.line(place.end));
+        self.classic(classic)
     }
 
     pub fn follow_on_if(self, is_follow_on: bool) -> Diagnostic {

@@ -1,16 +1,16 @@
 //! The three formats of `--error-format`.
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 use gpl_runtime::options::ErrorFormat;
 use serde_json::json;
 
 use super::{Diagnostic, MAX_SHOWN, Severity};
-use crate::source::{Source, Span};
+use crate::source::{Sources, Span};
 
 /// The text for standard error.
 pub fn render(
     diagnostics: &[Diagnostic],
-    source: &Source,
+    sources: &Sources,
     format: ErrorFormat,
     in_colour: bool,
 ) -> String {
@@ -20,11 +20,11 @@ pub fn render(
         ErrorFormat::Classic => {
             diagnostics.iter().map(|diagnostic| diagnostic.classic.clone() + "\n").collect()
         }
-        ErrorFormat::Json => shown.map(|diagnostic| to_json(diagnostic, source) + "\n").collect(),
+        ErrorFormat::Json => shown.map(|diagnostic| to_json(diagnostic, sources) + "\n").collect(),
         ErrorFormat::Human => {
             let renderer = if in_colour { Renderer::styled() } else { Renderer::plain() };
             let groups =
-                shown.map(|diagnostic| to_group(diagnostic, source)).chain(summary(&causes));
+                shown.map(|diagnostic| to_group(diagnostic, sources)).chain(summary(&causes));
             groups.map(|group| renderer.render(&[group]) + "\n\n").collect()
         }
     }
@@ -41,42 +41,50 @@ fn summary(diagnostics: &[&Diagnostic]) -> Option<Group<'static>> {
     Some(Group::with_title(Level::ERROR.primary_title(title)))
 }
 
-fn to_group<'a>(diagnostic: &'a Diagnostic, source: &'a Source) -> Group<'a> {
+fn to_group<'a>(diagnostic: &'a Diagnostic, sources: &'a Sources) -> Group<'a> {
     let level = if diagnostic.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+    let mut marks = vec![(AnnotationKind::Primary, diagnostic.span, &*diagnostic.label)];
+    marks.extend(
+        diagnostic.related.iter().map(|(span, label)| (AnnotationKind::Context, *span, &**label)),
+    );
+    let by_file = marks.chunk_by(|one, other| {
+        sources.file_index(one.1.start) == sources.file_index(other.1.start)
+    });
+    let help = diagnostic.help.iter().map(|help| Level::HELP.message(help));
+    Group::with_title(level.primary_title(&diagnostic.message))
+        .elements(by_file.map(|marks| snippet(marks, sources)))
+        .elements(help)
+}
+
+/// The marks are all in one file.
+fn snippet<'a>(
+    marks: &[(AnnotationKind, Span, &'a str)],
+    sources: &'a Sources,
+) -> Snippet<'a, Annotation<'a>> {
     // The library scans all the text that it is given, so it gets only the lines in question.
-    let other = diagnostic.related.as_ref().map_or(diagnostic.span, |(span, _)| *span);
-    let both = Span {
-        start: diagnostic.span.start.min(other.start),
-        end: diagnostic.span.end.max(other.end),
-    };
-    let lines = source.lines_around(both);
-    let mark = |kind: AnnotationKind, span: Span, label: &'a str| {
+    let cover =
+        |all: Span, one: Span| Span { start: all.start.min(one.start), end: all.end.max(one.end) };
+    let lines =
+        sources.lines_around(marks.iter().map(|(_, span, _)| *span).fold(marks[0].1, cover));
+    let annotation = |&(kind, span, label): &(AnnotationKind, Span, &'a str)| {
         let range = (span.start - lines.start) as usize..(span.end - lines.start) as usize;
         kind.span(range).label((!label.is_empty()).then_some(label))
     };
-    let snippet = Snippet::source(source.slice(lines))
-        .path(&source.name)
-        .line_start(source.line(lines.start) as usize)
-        .annotation(mark(AnnotationKind::Primary, diagnostic.span, &diagnostic.label))
-        .annotations(
-            diagnostic
-                .related
-                .iter()
-                .map(|(span, label)| mark(AnnotationKind::Context, *span, label)),
-        );
-    let help = diagnostic.help.iter().map(|help| Level::HELP.message(help));
-    level.primary_title(&diagnostic.message).element(snippet).elements(help)
+    Snippet::source(sources.slice(lines))
+        .path(&sources.file(lines.start).name)
+        .line_start(sources.line(lines.start) as usize)
+        .annotations(marks.iter().map(annotation))
 }
 
-fn to_json(diagnostic: &Diagnostic, source: &Source) -> String {
+fn to_json(diagnostic: &Diagnostic, sources: &Sources) -> String {
     let located = |span: Span, message: &str| {
         json!({
             "message": message,
-            "file": source.name,
-            "line": source.line(span.start),
-            "column": source.column(span.start),
-            "end_line": source.line(span.end),
-            "end_column": source.column(span.end),
+            "file": sources.file(span.start).name,
+            "line": sources.line(span.start),
+            "column": sources.column(span.start),
+            "end_line": sources.line(span.end),
+            "end_column": sources.column(span.end),
         })
     };
     let mut object = located(diagnostic.span, &diagnostic.message);

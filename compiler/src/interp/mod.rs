@@ -1,36 +1,53 @@
 //! The reference interpreter. It walks the IR as the checker made it, and takes no short cut that
 //! native code takes, so that a fault in the optimiser or the code generator shows as a difference.
+//!
+//! What remains to be done is a list of tasks and not the Rust stack, so recursion costs only heap.
 
+mod expressions;
 pub mod operators;
 
-use std::ops::ControlFlow;
-
 use gpl_runtime::attribute::Attribute;
-use gpl_runtime::collision::Boxes;
 use gpl_runtime::game::Code;
 use gpl_runtime::manifest::BlockId;
 use gpl_runtime::value::Value;
 use gpl_runtime::world::World;
 
-use crate::ir::{Expression, Operation, Place, Program, Statement, Target};
+use crate::ir::{Expression, Label, LocalId, Program, Statement};
 
 pub struct Interpreter<'a> {
     program: &'a Program,
+    /// The next is last.
+    tasks: Vec<Task<'a>>,
+    /// Those of all the calls under way. The running block's start at `base`.
     locals: Vec<Value>,
+    base: usize,
     /// The operands of the operations under way.
     stack: Vec<Value>,
 }
 
+enum Task<'a> {
+    Execute(&'a [Statement]),
+    /// Where a `break` goes on.
+    EndOf(Label),
+    /// Where a `return` goes on.
+    EndOfCall {
+        callers_base: usize,
+        result: Option<LocalId>,
+    },
+}
+
 impl Code for Interpreter<'_> {
     fn run(&mut self, world: &mut World, block: BlockId) {
-        self.call(world, block, None);
+        self.call(block, Vec::new(), None);
+        self.finish(world);
     }
 
     fn animate(&mut self, world: &mut World) {
         for object in world.objects_in_order() {
             let block = world.memory.int(Attribute::AnimationBlock, object);
-            if block != 0 && world.ending.is_none() {
-                self.call(world, BlockId(block as u32), Some(object));
+            if block != 0 && world.ending().is_none() {
+                self.call(BlockId(block as u32), vec![Value::Int(object as i32)], None);
+                self.finish(world);
             }
         }
     }
@@ -38,109 +55,93 @@ impl Code for Interpreter<'_> {
 
 impl<'a> Interpreter<'a> {
     pub fn new(program: &'a Program) -> Interpreter<'a> {
-        Interpreter { program, locals: Vec::new(), stack: Vec::new() }
+        Interpreter { program, tasks: Vec::new(), locals: Vec::new(), base: 0, stack: Vec::new() }
     }
 
-    fn call(&mut self, world: &mut World, block: BlockId, object: Option<usize>) {
-        let block = &self.program.blocks[block.index()];
-        self.locals.clear();
-        self.locals.extend(block.locals.iter().map(|ty| ty.zero()));
-        if let Some(object) = object {
-            self.locals[block.parameters[0].index()] = Value::Int(object as i32);
+    fn finish(&mut self, world: &mut World) {
+        while let Some(task) = self.tasks.last_mut() {
+            match *task {
+                Task::Execute([statement, rest @ ..]) => {
+                    *task = Task::Execute(rest);
+                    self.execute(world, statement);
+                }
+                Task::Execute([]) | Task::EndOf(_) => _ = self.tasks.pop(),
+                Task::EndOfCall { .. } => self.leave(None),
+            }
         }
-        let _ = self.execute_all(world, &block.body);
     }
 
-    /// Breaks when the block returns.
-    fn execute_all(&mut self, world: &mut World, body: &[Statement]) -> ControlFlow<()> {
-        body.iter().try_for_each(|statement| self.execute(world, statement))
-    }
-
-    fn execute(&mut self, world: &mut World, statement: &Statement) -> ControlFlow<()> {
+    fn execute(&mut self, world: &mut World, statement: &'a Statement) {
         match statement {
             Statement::Assign(target, value) => self.assign(world, target, value),
             Statement::Evaluate(expression) => _ = self.evaluate(world, expression),
+            Statement::Call { function, arguments, result } => {
+                let arguments =
+                    arguments.iter().map(|argument| self.evaluate(world, argument)).collect();
+                self.call(*function, arguments, *result);
+            }
             Statement::If { condition, then, otherwise } => {
-                let holds = self.evaluate(world, condition).int() != 0;
-                self.execute_all(world, if holds { then } else { otherwise })?;
+                let chosen = if self.holds(world, condition) { then } else { otherwise };
+                self.tasks.push(Task::Execute(chosen));
             }
             Statement::Loop { condition, body, step } => {
-                while self.evaluate(world, condition).int() != 0 {
-                    self.execute_all(world, body)?;
-                    self.execute_all(world, step)?;
+                // A finished task is dropped first, or an endless loop would pile them up.
+                self.tasks.pop_if(|task| matches!(task, Task::Execute([])));
+                if self.holds(world, condition) {
+                    self.tasks
+                        .extend([std::slice::from_ref(statement), step, body].map(Task::Execute));
                 }
             }
-            Statement::Return(_) => return ControlFlow::Break(()),
-        }
-        ControlFlow::Continue(())
-    }
-
-    fn assign(&mut self, world: &mut World, target: &Target, value: &Expression) {
-        let index =
-            target.index.as_ref().map_or(0, |index| self.evaluate(world, index).int() as usize);
-        let value = if let Operation::Join(_) = value.operation {
-            // The target lets go of its string first, or appending to it would copy it every time.
-            let base = self.push_operands(world, value);
-            self.store(world, target.place, index, value.ty.zero());
-            self.apply(world, &value.operation, base)
-        } else {
-            self.evaluate(world, value)
-        };
-        self.store(world, target.place, index, value);
-    }
-
-    fn store(&mut self, world: &mut World, place: Place, index: usize, value: Value) {
-        match place {
-            Place::Local(local) => self.locals[local.index()] = value,
-            Place::Global(table) | Place::Element(table) => world.memory.set(table, index, value),
+            Statement::Switch { value, cases, otherwise } => {
+                let value = self.evaluate(world, value).int();
+                let case = cases.iter().find(|(labels, _)| labels.contains(&value));
+                self.tasks.push(Task::Execute(case.map_or(otherwise, |(_, body)| body)));
+            }
+            Statement::Labelled(label, body) => {
+                self.tasks.extend([Task::EndOf(*label), Task::Execute(body)])
+            }
+            Statement::Break(label) => {
+                while !matches!(self.tasks.pop(), Some(Task::EndOf(own)) if own == *label) {}
+            }
+            Statement::Return(value) => {
+                let value = value.as_ref().map(|value| self.evaluate(world, value));
+                self.leave(value);
+            }
+            Statement::Abandon => *self = Interpreter::new(self.program),
         }
     }
 
-    fn evaluate(&mut self, world: &mut World, expression: &Expression) -> Value {
-        let operands = &expression.operands;
-        match &expression.operation {
-            Operation::Constant(value) => value.clone(),
-            Operation::Load(Place::Local(local)) => self.locals[local.index()].clone(),
-            Operation::Load(Place::Global(table)) => world.memory.get(*table, 0),
-            Operation::Load(Place::Element(table)) => {
-                let index = self.evaluate(world, &operands[0]).int();
-                world.memory.get(*table, index as usize)
-            }
-            operation @ (Operation::And | Operation::Or) => {
-                let left = self.evaluate(world, &operands[0]);
-                operators::short_circuit(operation, &left)
-                    .unwrap_or_else(|| (self.evaluate(world, &operands[1]).int() != 0).into())
-            }
-            operation => {
-                let base = self.push_operands(world, expression);
-                self.apply(world, operation, base)
+    fn holds(&mut self, world: &mut World, condition: &Expression) -> bool {
+        self.evaluate(world, condition).int() != 0
+    }
+
+    fn call(&mut self, block: BlockId, arguments: Vec<Value>, result: Option<LocalId>) {
+        let block = &self.program.blocks[block.index()];
+        self.tasks.extend([
+            Task::EndOfCall { callers_base: self.base, result },
+            Task::Execute(&block.body),
+        ]);
+        self.base = self.locals.len();
+        self.locals.extend(block.locals.iter().map(|ty| ty.zero()));
+        for (parameter, argument) in block.parameters.iter().zip(arguments) {
+            *self.local(*parameter) = argument;
+        }
+    }
+
+    fn leave(&mut self, value: Option<Value>) {
+        while let Some(task) = self.tasks.pop() {
+            if let Task::EndOfCall { callers_base, result } = task {
+                self.locals.truncate(self.base);
+                self.base = callers_base;
+                if let Some((result, value)) = result.zip(value) {
+                    *self.local(result) = value;
+                }
+                return;
             }
         }
     }
 
-    /// Returns where they start on the stack.
-    fn push_operands(&mut self, world: &mut World, expression: &Expression) -> usize {
-        let base = self.stack.len();
-        for operand in &expression.operands {
-            let value = self.evaluate(world, operand);
-            self.stack.push(value);
-        }
-        base
-    }
-
-    /// Pops the operands.
-    fn apply(&mut self, world: &mut World, operation: &Operation, base: usize) -> Value {
-        let operands = &mut self.stack[base..];
-        let result = match operation {
-            Operation::Call(builtin) => builtin.call(Some(world), operands),
-            Operation::Collides(reach) => {
-                let boxes = Boxes::new(&world.memory, *reach);
-                boxes.collide(operands[0].int() as usize, operands[1].int() as usize).into()
-            }
-            _ => operators::apply(operation, operands, |site, fault| world.report(site, fault))
-                .expect("the operations that need the world are handled above"),
-        };
-        self.stack.truncate(base);
-        result
+    fn local(&mut self, local: LocalId) -> &mut Value {
+        &mut self.locals[self.base + local.index()]
     }
 }

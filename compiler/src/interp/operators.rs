@@ -8,7 +8,7 @@ use gpl_runtime::manifest::SiteId;
 use gpl_runtime::text::Text;
 use gpl_runtime::value::Value;
 
-use crate::ir::{Comparison, Operation};
+use crate::ir::{Comparison, Expression, Operation};
 
 /// `None` if the operation reads or changes the world. The operands may be used up.
 pub fn apply(
@@ -23,6 +23,17 @@ pub fn apply(
     Some(match (operation, &mut *operands) {
         (Operation::Constant(value), _) => value.clone(),
         (Operation::Load(_) | Operation::Collides(_), _) => return None,
+        (Operation::Refer | Operation::Resolve | Operation::Dereference(_), _) => return None,
+        (Operation::Select, [condition, one, other]) => {
+            if condition.int() != 0 {
+                one.clone()
+            } else {
+                other.clone()
+            }
+        }
+        (Operation::Compare(comparison), [Value::Reference(left), Value::Reference(right)]) => {
+            compare(*comparison, left, right).into()
+        }
         (Operation::Call(builtin), _) if builtin.signature().effect != Effect::Pure => return None,
         (Operation::Call(builtin), arguments) => builtin.call(None, arguments),
         (Operation::Join(site), pieces) => join(pieces, |fault| report(*site, fault)),
@@ -41,6 +52,20 @@ pub fn apply(
         (_, [Value::Double(left), Value::Double(right)]) => binary_double(operation, *left, *right),
         _ => unreachable!("{operation:?} does not take {operands:?}"),
     })
+}
+
+/// The value of an operation on constants, unless it goes wrong: that is for the game to report.
+pub fn on_constants(operation: &Operation, mut operands: Vec<Value>) -> Option<Value> {
+    let mut is_faulty = false;
+    apply(operation, &mut operands, |_, _| is_faulty = true).filter(|_| !is_faulty)
+}
+
+/// The value of an expression that has only constants in it.
+pub fn constant_value(expression: &Expression) -> Option<Value> {
+    on_constants(
+        &expression.operation,
+        expression.operands.iter().map(constant_value).collect::<Option<_>>()?,
+    )
 }
 
 /// The result of `&&` or `||` when this left operand is enough to decide it.
@@ -79,6 +104,11 @@ fn binary_int(operation: &Operation, left: i32, right: i32) -> Value {
         Operation::Multiply => left.wrapping_mul(right),
         Operation::Divide(_) => left.wrapping_div(right),
         Operation::Remainder(_) => left.wrapping_rem(right),
+        Operation::BitAnd => left & right,
+        Operation::BitOr => left | right,
+        Operation::BitXor => left ^ right,
+        Operation::ShiftLeft => left.wrapping_shl(right as u32),
+        Operation::ShiftRight => left.wrapping_shr(right as u32),
         Operation::Compare(comparison) => compare(*comparison, left, right).into(),
         Operation::And => (left != 0 && right != 0).into(),
         Operation::Or => (left != 0 || right != 0).into(),

@@ -6,6 +6,7 @@ use gpl_runtime::attribute::Attribute;
 use gpl_runtime::builtins::{Builtin, Effect};
 use gpl_runtime::collision::Reach;
 use gpl_runtime::manifest::SiteId;
+use gpl_runtime::memory::TableId;
 use gpl_runtime::value::{Type, Value};
 
 use super::{LocalId, Place};
@@ -21,7 +22,6 @@ pub struct Expression {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Operation {
     Constant(Value),
-    /// An element's index is the operand.
     Load(Place),
 
     Add,
@@ -30,6 +30,12 @@ pub enum Operation {
     /// For ints, a divisor of 0 is reported and gives 0.
     Divide(SiteId),
     Remainder(SiteId),
+    BitAnd,
+    BitOr,
+    BitXor,
+    /// Only the low five bits of the count matter. Shifting right keeps the sign.
+    ShiftLeft,
+    ShiftRight,
     Negate,
     Abs,
     Sqrt,
@@ -46,6 +52,16 @@ pub enum Operation {
     Or,
     /// The operands are two objects.
     Collides(Reach),
+
+    /// Takes a condition and two values, and evaluates only the one that it chooses.
+    Select,
+
+    /// From an object to a reference to it.
+    Refer,
+    /// From a reference to its object, or to object 0 if it is `none` or that has been destroyed.
+    Resolve,
+    /// The same, but object 0 is reported.
+    Dereference(SiteId),
 
     /// Takes an index and a length. Gives the index if it is in range, or reports it and gives 0.
     CheckIndex(SiteId),
@@ -91,7 +107,17 @@ impl Expression {
     }
 
     pub fn local(local: LocalId, ty: Type) -> Expression {
-        Expression::new(ty, Operation::Load(Place::Local(local)), [])
+        Expression::load(Place::Local(local), ty)
+    }
+
+    /// The load of a place that takes no operand.
+    pub fn load(place: Place, ty: Type) -> Expression {
+        Expression::new(ty, Operation::Load(place), [])
+    }
+
+    /// The length of the table with this number.
+    pub fn length(table: Expression) -> Expression {
+        Expression::new(Type::Int, Operation::Load(Place::Length), [table])
     }
 
     pub fn attribute(attribute: Attribute, object: Expression) -> Expression {
@@ -114,6 +140,10 @@ impl Expression {
     /// An operation on two operands that gives the type of the first.
     pub fn combine(self, operation: Operation, right: Expression) -> Expression {
         Expression::new(self.ty, operation, [self, right])
+    }
+
+    pub fn plus(self, amount: i32) -> Expression {
+        self.combine(Operation::Add, Expression::int(amount))
     }
 
     pub fn compare(self, comparison: Comparison, right: Expression) -> Expression {
@@ -150,7 +180,7 @@ impl Expression {
             Operation::Divide(_) | Operation::Remainder(_) => {
                 self.ty == Type::Int && self.operands[1].as_int().is_none_or(|divisor| divisor == 0)
             }
-            Operation::CheckIndex(_) | Operation::Join(_) => true,
+            Operation::CheckIndex(_) | Operation::Dereference(_) | Operation::Join(_) => true,
             Operation::Call(builtin) => builtin.signature().effect != Effect::Pure,
             _ => false,
         }
@@ -176,5 +206,11 @@ impl Expression {
 impl From<SiteId> for Expression {
     fn from(site: SiteId) -> Expression {
         Expression::int(site.0 as i32)
+    }
+}
+
+impl From<TableId> for Expression {
+    fn from(table: TableId) -> Expression {
+        Expression::int(table.0 as i32)
     }
 }

@@ -4,6 +4,7 @@
 //! to an attribute entails, so the back ends know no rules of the language. An object is an int, and
 //! `ball.x` is that element of the `x` column.
 
+mod call_graph;
 mod expression;
 mod print;
 mod statement;
@@ -12,11 +13,13 @@ use gpl_runtime::attribute::Attribute;
 use gpl_runtime::manifest::Manifest;
 use gpl_runtime::memory::{TableId, TablePlan};
 use gpl_runtime::value::Type;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use call_graph::CallGraph;
 pub use expression::{Comparison, Expression, Operation};
-pub use statement::{Statement, Target, visit_expressions, visit_statements};
+pub use statement::{Statement, Target, replace_statements, visit_expressions, visit_statements};
 
+use crate::modules::resources::Resource;
 use crate::source::Span;
 
 pub struct Program {
@@ -26,18 +29,24 @@ pub struct Program {
     pub blocks: Vec<Block>,
     /// Indexed by `TableId`.
     pub table_names: Vec<String>,
+    /// The arrays that are passed by number, and so may be reached as [`Place::Indirect`].
+    pub shared_tables: FxHashSet<TableId>,
     /// Where each string literal first appears.
     pub literal_spans: FxHashMap<String, Span>,
+    /// In the order of their handles, each with the place that first names it.
+    pub resources: Vec<(Resource, Span)>,
 }
 
 impl Program {
     /// A program with no code, and an empty column for each attribute.
-    pub fn new(source_name: String) -> Program {
+    pub fn empty() -> Program {
         let mut program = Program {
-            manifest: Manifest { source_name, ..Manifest::default() },
-            blocks: vec![Block::new("declarations".into())],
+            manifest: Manifest::default(),
+            blocks: vec![Block::new("declarations".into(), Purpose::Handler)],
             table_names: Vec::new(),
+            shared_tables: FxHashSet::default(),
             literal_spans: FxHashMap::default(),
+            resources: Vec::new(),
         };
         for attribute in Attribute::ALL {
             program.add_table(format!(".{}", attribute.info().name), attribute.info().ty, Some(0));
@@ -50,28 +59,96 @@ impl Program {
         self.table_names.push(name);
         TableId(self.table_names.len() as u32 - 1)
     }
+
+    /// So a game pays nothing for what it does not call.
+    pub fn drop_unused_functions(&mut self, graph: &CallGraph) {
+        let is_entry =
+            |block: &Block| matches!(block.purpose, Purpose::Handler | Purpose::Animation);
+        let mut is_used: Vec<_> = self.blocks.iter().map(is_entry).collect();
+        graph.spread_to_callees(&mut is_used);
+        for (block, _) in self.blocks.iter_mut().zip(is_used).filter(|(_, is_used)| !is_used) {
+            (block.purpose, block.body) = (Purpose::Unused, Vec::new());
+        }
+    }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Block {
     pub name: String,
-    /// An animation block has one, its object, until the optimiser makes it a loop over a batch.
+    pub purpose: Purpose,
     pub parameters: Vec<LocalId>,
-    /// The type of each local, which is an int or a double.
+    /// The type of each local. All start as zero.
     pub locals: Vec<Type>,
+    pub label_count: u32,
+    /// Whether it may be abandoned because the game is ending. Then so is its caller.
+    pub may_abandon: bool,
     pub body: Vec<Statement>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Purpose {
+    /// The runtime runs it, with no arguments.
+    Handler,
+    /// It takes its object, until the optimiser makes it a loop over a batch.
+    Animation,
+    /// Other blocks call it. A string is not returned, but left in a global of the function's own.
+    Function { result: Option<Type> },
+    /// Nothing can reach it, and its body has been dropped.
+    Unused,
+}
+
 impl Block {
-    pub fn new(name: String) -> Block {
-        Block { name, ..Block::default() }
+    pub fn new(name: String, purpose: Purpose) -> Block {
+        let (parameters, locals, body) = Default::default();
+        Block { name, purpose, parameters, locals, label_count: 0, may_abandon: false, body }
     }
 
     pub fn add_local(&mut self, ty: Type) -> LocalId {
         self.locals.push(ty);
         LocalId(self.locals.len() as u32 - 1)
     }
+
+    pub fn add_parameter(&mut self, ty: Type) -> LocalId {
+        let local = self.add_local(ty);
+        self.parameters.push(local);
+        local
+    }
+
+    pub fn add_label(&mut self) -> Label {
+        self.label_count += 1;
+        Label(self.label_count - 1)
+    }
+
+    /// Makes each `return` in a body go on after that body, with its value in `result`.
+    pub fn without_returns(
+        &mut self,
+        mut body: Vec<Statement>,
+        result: Option<LocalId>,
+    ) -> Vec<Statement> {
+        let keep = |value: Option<Expression>| match result {
+            Some(result) => value.map(|value| Statement::set_local(result, value)),
+            None => value.map(Statement::Evaluate),
+        };
+        if let Some(Statement::Return(value)) =
+            body.pop_if(|last| matches!(last, Statement::Return(_)))
+        {
+            body.extend(keep(value));
+        }
+        let mut end = None;
+        replace_statements(&mut body, &mut |statement, output| match statement {
+            Statement::Return(value) => {
+                output.extend(keep(value));
+                output.push(Statement::Break(*end.get_or_insert_with(|| self.add_label())));
+            }
+            other => output.push(other),
+        });
+        Statement::labelled(end, body)
+    }
 }
+
+/// Names a [`Statement::Labelled`] within its block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Label(pub u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct LocalId(pub u32);
@@ -88,15 +165,20 @@ pub enum Place {
     Local(LocalId),
     /// The one element of a table.
     Global(TableId),
-    /// An element of an array or a column. It goes with an index that is known to be in range.
+    /// An element of an array or a column. Its operand is an index that is known to be in range.
     Element(TableId),
+    /// The same, with the table's number as a first operand.
+    Indirect,
+    /// How many elements a table has, and how many it has room for. The operand is its number.
+    Length,
+    Capacity,
 }
 
 impl Place {
     pub fn table(self) -> Option<TableId> {
         match self {
-            Place::Local(_) => None,
             Place::Global(table) | Place::Element(table) => Some(table),
+            _ => None,
         }
     }
 }

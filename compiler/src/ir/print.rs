@@ -5,7 +5,7 @@ use std::fmt::{self, Formatter};
 use gpl_runtime::collision::Reach;
 use gpl_runtime::value::Value;
 
-use super::{Block, Comparison, Expression, Operation, Place, Program, Statement};
+use super::{Block, Comparison, Expression, Operation, Place, Program, Purpose, Statement};
 
 /// Deeper statements are indented no further, so that the text grows only with the program.
 const MAX_INDENT: usize = 32;
@@ -36,7 +36,9 @@ impl Printer<'_, '_> {
                 handlers.iter().map(|block| format!("block {}", block.0)).collect();
             writeln!(self.out, "event {event} -> {}", handlers.join(", "))?;
         }
-        blocks.iter().enumerate().try_for_each(|(number, block)| self.block(number, block))
+        let mut in_use =
+            blocks.iter().enumerate().filter(|(_, block)| block.purpose != Purpose::Unused);
+        in_use.try_for_each(|(number, block)| self.block(number, block))
     }
 
     fn block(&mut self, number: usize, block: &Block) -> fmt::Result {
@@ -61,18 +63,37 @@ impl Printer<'_, '_> {
     fn statement(&mut self, statement: &Statement, depth: usize) -> fmt::Result {
         match statement {
             Statement::Assign(target, value) => {
-                self.place(target.place, target.index.as_ref())?;
-                write!(self.out, " = ")?;
-                self.expression(value)
+                self.place(target.place, &target.operands)?;
+                self.list("", " = ", std::slice::from_ref(value), "")
             }
             Statement::Evaluate(expression) => self.expression(expression),
+            Statement::Call { function, arguments, result } => {
+                let result = result.map_or(String::new(), |local| format!("%{} = ", local.0));
+                let name = &self.program.blocks[function.index()].name;
+                self.list(&format!("{result}call {} {name}", function.0), "(", arguments, ")")
+            }
             Statement::If { condition, then, otherwise } => {
                 self.compound(["if", "else"], condition, [then, otherwise], depth)
             }
             Statement::Loop { condition, body, step } => {
                 self.compound(["while", "step"], condition, [body, step], depth)
             }
+            Statement::Switch { value, cases, otherwise } => {
+                self.list("switch", " ", std::slice::from_ref(value), "")?;
+                for (labels, body) in cases {
+                    write!(self.out, " case {labels:?} ")?;
+                    self.body(body, depth)?;
+                }
+                write!(self.out, " else ")?;
+                self.body(otherwise, depth)
+            }
+            Statement::Labelled(label, body) => {
+                write!(self.out, "label{} ", label.0)?;
+                self.body(body, depth)
+            }
+            Statement::Break(label) => write!(self.out, "break label{}", label.0),
             Statement::Return(value) => self.list("return", " ", value.as_slice(), ""),
+            Statement::Abandon => write!(self.out, "abandon"),
         }
     }
 
@@ -92,13 +113,15 @@ impl Printer<'_, '_> {
         Ok(())
     }
 
-    fn place(&mut self, place: Place, index: Option<&Expression>) -> fmt::Result {
+    fn place(&mut self, place: Place, operands: &[Expression]) -> fmt::Result {
         match place {
             Place::Local(local) => write!(self.out, "%{}", local.0),
             Place::Global(table) | Place::Element(table) => {
-                let index = index.map_or(&[][..], std::slice::from_ref);
-                self.list(&self.program.table_names[table.index()], "[", index, "]")
+                self.list(&self.program.table_names[table.index()], "[", operands, "]")
             }
+            Place::Indirect => self.list("element", "(", operands, ")"),
+            Place::Length => self.list("length", "(", operands, ")"),
+            Place::Capacity => self.list("capacity", "(", operands, ")"),
         }
     }
 
@@ -108,7 +131,8 @@ impl Printer<'_, '_> {
             Operation::Constant(Value::Int(value)) => write!(self.out, "{value}"),
             Operation::Constant(Value::Double(value)) => write!(self.out, "{value:?}"),
             Operation::Constant(Value::String(text)) => write!(self.out, "{:?}", &**text),
-            Operation::Load(place) => self.place(*place, operands.first()),
+            Operation::Load(place) => self.place(*place, operands),
+            Operation::Constant(Value::Reference(_)) => write!(self.out, "none"),
             Operation::Call(builtin) => {
                 self.list(&builtin.signature().symbol.replace("gpl.", "@"), "(", operands, ")")
             }
@@ -158,6 +182,11 @@ fn infix(operation: &Operation) -> Option<&'static str> {
         Operation::Compare(Comparison::LessOrEqual) => "<=",
         Operation::Compare(Comparison::Greater) => ">",
         Operation::Compare(Comparison::GreaterOrEqual) => ">=",
+        Operation::BitAnd => "&",
+        Operation::BitOr => "|",
+        Operation::BitXor => "^",
+        Operation::ShiftLeft => "<<",
+        Operation::ShiftRight => ">>",
         Operation::And => "&&",
         Operation::Or => "||",
         Operation::Collides(Reach::Touches) => "touches",
@@ -176,6 +205,10 @@ fn function_name(operation: &Operation) -> &'static str {
         Operation::Truncate => "truncate",
         Operation::CheckIndex(_) => "check",
         Operation::Join(_) => "join",
+        Operation::Select => "select",
+        Operation::Refer => "refer",
+        Operation::Resolve => "resolve",
+        Operation::Dereference(_) => "dereference",
         _ => unreachable!("{operation:?} has a notation of its own"),
     }
 }

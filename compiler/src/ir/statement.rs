@@ -2,15 +2,22 @@
 
 use gpl_runtime::attribute::Attribute;
 use gpl_runtime::builtins::Builtin;
+use gpl_runtime::manifest::BlockId;
 
-use super::{Expression, LocalId, Place};
+use super::{Expression, Label, LocalId, Operation, Place};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Statement {
-    /// The target's index is evaluated before the value, which has the target's type.
+    /// The target's operands are evaluated before the value, which has the target's type.
     Assign(Target, Expression),
     /// For the expression's effects.
     Evaluate(Expression),
+    /// A call is a statement, because it may write anything and an expression writes nothing.
+    Call {
+        function: BlockId,
+        arguments: Vec<Expression>,
+        result: Option<LocalId>,
+    },
     /// A condition is an int, and holds unless it is 0.
     If {
         condition: Expression,
@@ -22,32 +29,74 @@ pub enum Statement {
         body: Vec<Statement>,
         step: Vec<Statement>,
     },
+    /// No int is in two cases.
+    Switch {
+        value: Expression,
+        cases: Vec<(Vec<i32>, Vec<Statement>)>,
+        otherwise: Vec<Statement>,
+    },
+    Labelled(Label, Vec<Statement>),
+    /// Goes on after the body with this label, which is around it.
+    Break(Label),
     Return(Option<Expression>),
+    /// Leaves this block and all its callers, because the game is ending.
+    Abandon,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Target {
     pub place: Place,
-    /// For an element.
-    pub index: Option<Expression>,
+    pub operands: Vec<Expression>,
 }
 
 impl From<Place> for Target {
     fn from(place: Place) -> Target {
-        Target { place, index: None }
+        Target { place, operands: Vec::new() }
     }
 }
 
+/// Gives an iterator over a statement's own expressions or bodies, by the given kind of reference.
+macro_rules! parts {
+    (expressions $statement:ident, $iter:ident, $($mutable:tt)?) => {{
+        let (list, last): (&$($mutable)? [Expression], _) = match $statement {
+            Statement::Assign(target, value) => (&$($mutable)? target.operands, Some(value)),
+            Statement::Call { arguments, .. } => (arguments, None),
+            Statement::Evaluate(only)
+            | Statement::If { condition: only, .. }
+            | Statement::Loop { condition: only, .. }
+            | Statement::Switch { value: only, .. }
+            | Statement::Return(Some(only)) => (&$($mutable)? [], Some(only)),
+            _ => (&$($mutable)? [], None),
+        };
+        list.$iter().chain(last)
+    }};
+    (bodies $statement:ident, $iter:ident, $($mutable:tt)?) => {{
+        let (cases, first, second): (&$($mutable)? [_], _, _) = match $statement {
+            Statement::If { then, otherwise, .. } => (&$($mutable)? [], Some(then), Some(otherwise)),
+            Statement::Loop { body, step, .. } => (&$($mutable)? [], Some(body), Some(step)),
+            Statement::Switch { cases, otherwise, .. } => (cases, Some(otherwise), None),
+            Statement::Labelled(_, body) => (&$($mutable)? [], Some(body), None),
+            _ => (&$($mutable)? [], None, None),
+        };
+        cases.$iter().map(|(_, body)| body).chain(first).chain(second)
+    }};
+}
+
 impl Statement {
+    /// Assigns to the place that `load` reads.
+    pub fn store(load: Expression, value: Expression) -> Statement {
+        let Operation::Load(place) = load.operation else {
+            unreachable!("only places are written")
+        };
+        Statement::Assign(Target { place, operands: load.operands }, value)
+    }
+
     pub fn set_local(local: LocalId, value: Expression) -> Statement {
         Statement::Assign(Place::Local(local).into(), value)
     }
 
     pub fn set_attribute(attribute: Attribute, object: Expression, value: Expression) -> Statement {
-        Statement::Assign(
-            Target { place: Place::Element(attribute.column()), index: Some(object) },
-            value,
-        )
+        Statement::store(Expression::attribute(attribute, object), value)
     }
 
     pub fn call(builtin: Builtin, arguments: impl Into<Vec<Expression>>) -> Statement {
@@ -58,47 +107,60 @@ impl Statement {
         Statement::If { condition, then: then.into(), otherwise: Vec::new() }
     }
 
+    /// The body under a label, if it needs one.
+    pub fn labelled(label: Option<Label>, body: Vec<Statement>) -> Vec<Statement> {
+        match label {
+            Some(label) => vec![Statement::Labelled(label, body)],
+            None => body,
+        }
+    }
+
     /// Its own expressions, without those of its bodies.
     pub fn expressions(&self) -> impl Iterator<Item = &Expression> {
-        let (first, second) = match self {
-            Statement::Assign(target, value) => (target.index.as_ref(), Some(value)),
-            Statement::Evaluate(only) => (Some(only), None),
-            Statement::If { condition, .. } | Statement::Loop { condition, .. } => {
-                (Some(condition), None)
-            }
-            Statement::Return(value) => (value.as_ref(), None),
-        };
-        first.into_iter().chain(second)
+        parts!(expressions self, iter,)
     }
 
     pub fn expressions_mut(&mut self) -> impl Iterator<Item = &mut Expression> {
-        let (first, second) = match self {
-            Statement::Assign(target, value) => (target.index.as_mut(), Some(value)),
-            Statement::Evaluate(only) => (Some(only), None),
-            Statement::If { condition, .. } | Statement::Loop { condition, .. } => {
-                (Some(condition), None)
-            }
-            Statement::Return(value) => (value.as_mut(), None),
-        };
-        first.into_iter().chain(second)
+        parts!(expressions self, iter_mut, mut)
     }
 
     pub fn bodies(&self) -> impl Iterator<Item = &Vec<Statement>> {
-        let bodies = match self {
-            Statement::If { then, otherwise, .. } => Some([then, otherwise]),
-            Statement::Loop { body, step, .. } => Some([body, step]),
-            _ => None,
-        };
-        bodies.into_iter().flatten()
+        parts!(bodies self, iter,)
     }
 
     pub fn bodies_mut(&mut self) -> impl Iterator<Item = &mut Vec<Statement>> {
-        let bodies = match self {
-            Statement::If { then, otherwise, .. } => Some([then, otherwise]),
-            Statement::Loop { body, step, .. } => Some([body, step]),
+        parts!(bodies self, iter_mut, mut)
+    }
+
+    /// Whether this statement, or any within it, passes the test.
+    pub fn any(&self, test: &mut impl FnMut(&Statement) -> bool) -> bool {
+        test(self) || self.bodies().flatten().any(|inner| inner.any(test))
+    }
+
+    /// The builtin that is this statement's whole value. One that changes memory is never less.
+    pub fn builtin(&self) -> Option<Builtin> {
+        match self {
+            Statement::Evaluate(value) | Statement::Assign(_, value)
+                if let Operation::Call(builtin) = value.operation =>
+            {
+                Some(builtin)
+            }
             _ => None,
-        };
-        bodies.into_iter().flatten()
+        }
+    }
+
+    /// Changes each place that it reads or writes itself, not counting its bodies.
+    pub fn change_places(&mut self, change: &mut impl FnMut(&mut Place, &mut Vec<Expression>)) {
+        for expression in self.expressions_mut() {
+            expression.visit_mut(&mut |expression| {
+                if let Operation::Load(place) = &mut expression.operation {
+                    change(place, &mut expression.operands);
+                }
+            });
+        }
+        if let Statement::Assign(target, _) = self {
+            change(&mut target.place, &mut target.operands);
+        }
     }
 }
 
@@ -115,4 +177,15 @@ pub fn visit_expressions<'a>(body: &'a [Statement], visitor: &mut impl FnMut(&'a
     visit_statements(body, &mut |statement| {
         statement.expressions().for_each(|expression| expression.visit(visitor));
     });
+}
+
+/// Hands each statement to `replace`, after those within it, to push what takes its place.
+pub fn replace_statements(
+    body: &mut Vec<Statement>,
+    replace: &mut impl FnMut(Statement, &mut Vec<Statement>),
+) {
+    for mut statement in std::mem::replace(body, Vec::with_capacity(body.len())) {
+        statement.bodies_mut().for_each(|inner| replace_statements(inner, replace));
+        replace(statement, body);
+    }
 }

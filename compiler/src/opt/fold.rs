@@ -1,38 +1,46 @@
 //! Works out at build time what does not depend on the game's state.
 //!
-//! gpl has no constants, so a global that nothing writes after its declaration is treated as one.
+//! gpl's own programs have no `const`, so a global that nothing writes after its declaration is treated as one.
 
 use gpl_runtime::manifest::BlockId;
+use gpl_runtime::memory::TableId;
 use gpl_runtime::settings::MOUSE_VARIABLES;
 use gpl_runtime::value::{Type, Value};
 
 use crate::interp::operators;
-use crate::ir::{Expression, Operation, Place, Program, Statement, Target, visit_statements};
+use crate::ir::{
+    Expression, Operation, Place, Program, Statement, Target, replace_statements, visit_statements,
+};
 
 /// A longer string is left to be joined by the game, or it would swell the executable.
 const MAX_FOLDED_BYTES: usize = 1 << 10;
 
 pub fn run(program: &mut Program) {
-    let mut folder = Folder { globals: fixed_globals(program) };
+    let mut folder = Folder {
+        globals: fixed_globals(program),
+        lengths: program.manifest.tables.iter().map(|plan| plan.length).collect(),
+    };
     let (declarations, others) =
         program.blocks.split_first_mut().expect("the declarations come first");
     // In order, as each value may be made of the earlier ones.
-    for statement in &mut declarations.body {
-        statement.expressions_mut().for_each(|expression| folder.expression(expression));
-        if let Statement::Assign(Target { place: Place::Global(table), .. }, value) = statement
+    for statement in std::mem::take(&mut declarations.body) {
+        let mut folded = vec![statement];
+        folder.body(&mut folded);
+        if let [Statement::Assign(Target { place: Place::Global(table), .. }, value)] = &folded[..]
             && let known @ Some(_) = &mut folder.globals[table.index()]
         {
             *known = value.as_constant().cloned();
         }
+        declarations.body.extend(folded);
     }
     others.iter_mut().for_each(|block| folder.body(&mut block.body));
 }
 
-/// For each table that only the declarations write, the value that it has before they do.
+/// For each global that nothing but its own declaration writes, the value that it has before that.
 fn fixed_globals(program: &Program) -> Vec<Option<Value>> {
     let mut globals: Vec<_> =
         program.manifest.tables.iter().map(|plan| Some(plan.ty.zero())).collect();
-    for table in MOUSE_VARIABLES.into_iter().filter_map(|name| program.manifest.variable(name)) {
+    for table in MOUSE_VARIABLES.into_iter().flat_map(|name| program.manifest.variables(name)) {
         globals[table.index()] = None;
     }
     for block in &program.blocks[BlockId::DECLARATIONS.index() + 1..] {
@@ -48,23 +56,31 @@ fn fixed_globals(program: &Program) -> Vec<Option<Value>> {
 struct Folder {
     /// By table, the values of the globals that are constant.
     globals: Vec<Option<Value>>,
+    lengths: Vec<Option<u32>>,
 }
 
 impl Folder {
     fn body(&self, body: &mut Vec<Statement>) {
-        for mut statement in std::mem::take(body) {
+        replace_statements(body, &mut |mut statement, output| {
             statement.expressions_mut().for_each(|expression| self.expression(expression));
-            statement.bodies_mut().for_each(|inner| self.body(inner));
+            statement.change_places(&mut |place, operands| {
+                if let (Place::Indirect, Some(table)) =
+                    (*place, operands.first().and_then(Expression::as_int))
+                {
+                    *place = Place::Element(TableId(table as u32));
+                    operands.remove(0);
+                }
+            });
             match statement {
                 Statement::If { condition, then, otherwise }
                     if let Some(truth) = condition.as_int() =>
                 {
-                    body.extend(if truth != 0 { then } else { otherwise });
+                    output.extend(if truth != 0 { then } else { otherwise });
                 }
                 Statement::Loop { condition, .. } if condition.as_int() == Some(0) => {}
-                statement => body.push(statement),
+                statement => output.push(statement),
             }
-        }
+        });
     }
 
     fn expression(&self, expression: &mut Expression) {
@@ -81,22 +97,25 @@ impl Folder {
         if let Operation::Load(Place::Global(table)) = operation {
             return self.globals[table.index()].clone();
         }
-        if let Some(decided) = operators::short_circuit(operation, operands.first()?.as_constant()?)
-        {
+        let first = operands.first()?.as_constant()?;
+        if *operation == Operation::Load(Place::Length) {
+            return self.lengths[first.int() as usize].map(|length| Value::Int(length as i32));
+        }
+        if let Some(decided) = operators::short_circuit(operation, first) {
             return Some(decided);
         }
-        let mut values: Vec<_> =
+        let values =
             operands.iter().map(|operand| operand.as_constant().cloned()).collect::<Option<_>>()?;
-        // What goes wrong has to be reported by the game, each time.
-        let mut is_faulty = false;
-        let value = operators::apply(operation, &mut values, |_, _| is_faulty = true)?;
-        let is_too_long = value.ty() == Type::String && value.text().len() > MAX_FOLDED_BYTES;
-        (!is_faulty && !is_too_long).then_some(value)
+        operators::on_constants(operation, values)
+            .filter(|value| value.ty() != Type::String || value.text().len() <= MAX_FOLDED_BYTES)
     }
 }
 
 /// The position of the operand that the operation gives back as it is.
 fn unchanged_operand(expression: &Expression) -> Option<usize> {
+    if expression.operation == Operation::Select {
+        return expression.operands[0].as_int().map(|truth| if truth != 0 { 1 } else { 2 });
+    }
     let [left, right] = &expression.operands[..] else { return None };
     match (&expression.operation, left.as_int(), right.as_int()) {
         (Operation::Add, Some(0), _) | (Operation::Multiply, Some(1), _) => Some(1),

@@ -3,12 +3,14 @@
 //! Cranelift optimises within a function, but knows nothing of the whole program or of what
 //! `touches` means. These passes use both, in this order:
 //!
-//! 1. `fold` works out constants, which gives the later passes known lengths and bounds.
-//! 2. `scan` makes loops over collisions skip to their next hit.
-//! 3. `tick` turns each animation block into a loop over a batch of objects.
-//! 4. `promote` keeps globals in registers during loops, that one included.
+//! 1. `inline` copies small functions into their callers.
+//! 2. `fold` works out constants, which gives the later passes known lengths and bounds.
+//! 3. `scan` makes loops over collisions skip to their next hit.
+//! 4. `tick` turns each animation block into a loop over a batch of objects.
+//! 5. `promote` keeps globals in registers during loops, that one included.
 
 mod fold;
+mod inline;
 mod promote;
 mod scan;
 mod tick;
@@ -27,11 +29,12 @@ impl Optimised {
 }
 
 pub fn optimise(mut program: Program) -> Optimised {
+    inline::run(&mut program);
     fold::run(&mut program);
     for (id, block) in (0..).map(BlockId).zip(&mut program.blocks) {
         scan::run(block);
         tick::run(block, id);
-        promote::run(block);
     }
+    promote::run(&mut program);
     Optimised(program)
 }

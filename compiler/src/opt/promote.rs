@@ -1,15 +1,17 @@
 //! Keeps a loop's busiest globals in locals, and so in registers, while it runs.
 //!
-//! Every counter and temporary in gpl is a global. Nothing but the running block can see one, so it
-//! is enough to load it before the loop and to store it on each way out.
+//! Every counter and temporary in gpl is a global. Unless the loop calls a function that may use
+//! it, it is enough to load one before the loop and to store it on each way out.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use gpl_runtime::memory::TableId;
 use gpl_runtime::value::Type;
+use rustc_hash::FxHashSet;
 
-use crate::ir::{Block, Expression, LocalId, Operation, Place, Statement};
+use crate::ir::{Block, Expression, LocalId, Operation, Place, Program, Purpose, Statement};
+use crate::ir::{replace_statements, visit_statements};
 
 /// For one loop. More would not fit in the registers.
 const MAX_PROMOTED: usize = 10;
@@ -18,10 +20,25 @@ const MAX_LEVELS: u32 = 4;
 /// How much more a use counts for each loop around it.
 const LOOP_WEIGHT: u64 = 8;
 
-pub fn run(block: &mut Block) {
-    let mut body = std::mem::take(&mut block.body);
-    Promoter { block, spare_locals: Vec::new() }.body(&mut body, 0);
-    block.body = body;
+pub fn run(program: &mut Program) {
+    let mut used_by_functions = BTreeMap::new();
+    for block in
+        program.blocks.iter().filter(|block| matches!(block.purpose, Purpose::Function { .. }))
+    {
+        block.body.iter().for_each(|statement| count_uses(statement, 1, &mut used_by_functions));
+    }
+    let may_abandon: Vec<_> = program.blocks.iter().map(|block| block.may_abandon).collect();
+    for block in &mut program.blocks {
+        let mut body = std::mem::take(&mut block.body);
+        Promoter {
+            block,
+            used_by_functions: &used_by_functions,
+            may_abandon: &may_abandon,
+            spare_locals: Vec::new(),
+        }
+        .body(&mut body, 0);
+        block.body = body;
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -39,6 +56,9 @@ struct Promotion {
 
 struct Promoter<'a> {
     block: &'a mut Block,
+    used_by_functions: &'a BTreeMap<TableId, Usage>,
+    /// By block.
+    may_abandon: &'a [bool],
     /// Those of earlier loops. Cranelift's memory grows with locals times branches.
     spare_locals: Vec<LocalId>,
 }
@@ -52,7 +72,7 @@ impl Promoter<'_> {
                 continue;
             }
             let promotions = self.choose(&statement);
-            rewrite(&mut statement, &promotions);
+            let mut statement = self.rewrite(statement, &promotions);
             if level + 1 < MAX_LEVELS {
                 statement.bodies_mut().for_each(|inner| self.body(inner, level + 1));
             }
@@ -64,6 +84,9 @@ impl Promoter<'_> {
     fn choose(&mut self, statement: &Statement) -> Vec<Promotion> {
         let mut usages = BTreeMap::new();
         count_uses(statement, 1, &mut usages);
+        if statement.any(&mut |inner| matches!(inner, Statement::Call { .. })) {
+            usages.retain(|table, _| !self.used_by_functions.contains_key(table));
+        }
         let mut busiest: Vec<_> =
             usages.into_iter().filter(|(_, usage)| usage.ty != Type::String).collect();
         busiest.sort_by_key(|(_, usage)| Reverse(usage.weight));
@@ -73,6 +96,31 @@ impl Promoter<'_> {
             usage,
         };
         busiest.into_iter().take(MAX_PROMOTED).map(promote).collect()
+    }
+
+    fn rewrite(&self, statement: Statement, promotions: &[Promotion]) -> Statement {
+        let (mut body, mut own_labels) = (vec![statement], FxHashSet::default());
+        visit_statements(&body, &mut |statement| {
+            if let Statement::Labelled(label, _) = statement {
+                own_labels.insert(*label);
+            }
+        });
+        replace_statements(&mut body, &mut |mut statement, output| {
+            statement.change_places(&mut |place, _| {
+                if let Some(promotion) =
+                    promotions.iter().find(|promotion| *place == Place::Global(promotion.table))
+                {
+                    *place = Place::Local(promotion.local);
+                }
+            });
+            let may_leave = match &statement {
+                Statement::Break(label) => !own_labels.contains(label),
+                Statement::Call { function, .. } => self.may_abandon[function.index()],
+                other => matches!(other, Statement::Return(_) | Statement::Abandon),
+            };
+            output.extend(stores(promotions).filter(|_| may_leave).chain([statement]));
+        });
+        body.remove(0)
     }
 
     fn local(&mut self, ty: Type) -> LocalId {
@@ -107,41 +155,9 @@ fn count_uses(statement: &Statement, mut weight: u64, usages: &mut BTreeMap<Tabl
     statement.bodies().flatten().for_each(|inner| count_uses(inner, weight, usages));
 }
 
-fn rewrite(statement: &mut Statement, promotions: &[Promotion]) {
-    let redirect = |place: &mut Place| {
-        if let Some(promotion) =
-            promotions.iter().find(|promotion| *place == Place::Global(promotion.table))
-        {
-            *place = Place::Local(promotion.local);
-        }
-    };
-    if let Statement::Assign(target, _) = statement {
-        redirect(&mut target.place);
-    }
-    for expression in statement.expressions_mut() {
-        expression.visit_mut(&mut |expression| {
-            if let Operation::Load(place) = &mut expression.operation {
-                redirect(place);
-            }
-        });
-    }
-    for body in statement.bodies_mut() {
-        for mut inner in std::mem::take(body) {
-            rewrite(&mut inner, promotions);
-            if let Statement::Return(_) = inner {
-                body.extend(stores(promotions));
-            }
-            body.push(inner);
-        }
-    }
-}
-
 fn loads(promotions: &[Promotion]) -> impl Iterator<Item = Statement> {
     promotions.iter().map(|&Promotion { table, local, usage }| {
-        Statement::set_local(
-            local,
-            Expression::new(usage.ty, Operation::Load(Place::Global(table)), []),
-        )
+        Statement::set_local(local, Expression::load(Place::Global(table), usage.ty))
     })
 }
 

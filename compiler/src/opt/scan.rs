@@ -54,14 +54,14 @@ struct Scan<'a> {
     subject: &'a Expression,
     /// The array's first object.
     first: Expression,
-    /// The indexes and lengths that a round checks before it knows that there is no collision.
-    checks: Vec<(&'a Expression, &'a Expression)>,
+    /// The checks of indexes and references that a round makes before it knows that there is no collision.
+    checks: Vec<&'a Expression>,
 }
 
 impl<'a> Count<'a> {
     fn recognise(condition: &'a Expression, step: &[Statement]) -> Option<Count<'a>> {
         let [Statement::Assign(target, next)] = step else { return None };
-        let counter = target.index.is_none().then_some(target.place)?;
+        let counter = target.operands.is_empty().then_some(target.place)?;
         let stride = match (&next.operation, &next.operands[..]) {
             (Operation::Add, [old, amount]) if old.is_load_of(counter) => amount.as_int()?,
             (Operation::Subtract, [old, amount]) if old.is_load_of(counter) => {
@@ -97,17 +97,17 @@ impl<'a> Count<'a> {
 
     /// The first object of the array, if this is that array's element at the counter.
     fn array_of(&self, object: &Expression) -> Option<Expression> {
-        let (first, index) = match (&object.operation, &object.operands[..]) {
-            (Operation::Add, [first, index]) => (first.clone(), index),
-            _ => (Expression::int(0), object),
-        };
-        let (Operation::CheckIndex(_), [index, length]) = (&index.operation, &index.operands[..])
-        else {
+        let (Operation::Add, [first, index]) = (&object.operation, &object.operands[..]) else {
             return None;
         };
-        (index.is_load_of(self.counter)
-            && length.as_int().is_none_or(|length| length >= MIN_LENGTH))
-        .then_some(first)
+        let (index, length) = match (&index.operation, &index.operands[..]) {
+            (Operation::CheckIndex(_), [index, length]) => (index, length),
+            // A `for (item in array)` needs no check.
+            _ => (index, self.limit),
+        };
+        let is_worthwhile = length.as_int().is_none_or(|length| length >= MIN_LENGTH);
+        (index.is_load_of(self.counter) && is_worthwhile && self.is_steady(first))
+            .then(|| first.clone())
     }
 }
 
@@ -135,13 +135,9 @@ impl<'a> Scan<'a> {
     /// Moves the counter on to the next hit, but never past the last round or the end of an array.
     fn skip(&self, last: LocalId) -> Statement {
         let Count { counter, stride, limit, is_exclusive } = self.count;
-        let (load_last, load_counter) = (
-            Expression::local(last, Type::Int),
-            Expression::new(Type::Int, Operation::Load(counter), []),
-        );
-        let plus = |value: &Expression, amount| {
-            value.clone().combine(Operation::Add, Expression::int(amount))
-        };
+        let (load_last, load_counter) =
+            (Expression::local(last, Type::Int), Expression::load(counter, Type::Int));
+        let plus = |value: &Expression, amount| value.clone().plus(amount);
         let object = |index: Expression| self.first.clone().combine(Operation::Add, index);
         let clamp = |beyond, bound: Expression| {
             Statement::when(
@@ -153,8 +149,10 @@ impl<'a> Scan<'a> {
         let mut skip =
             vec![Statement::set_local(last, plus(limit, if is_exclusive { -stride } else { 0 }))];
         let (search, start, end) = if stride == 1 {
-            let arrays = self.checks.iter().filter(|(index, _)| index.is_load_of(counter));
-            skip.extend(arrays.map(|(_, length)| clamp(Comparison::Greater, plus(length, -1))));
+            let arrays = self.checks.iter().filter(|check| check.operands[0].is_load_of(counter));
+            skip.extend(
+                arrays.map(|check| clamp(Comparison::Greater, plus(&check.operands[1], -1))),
+            );
             (Builtin::FirstHit, load_counter, load_last)
         } else {
             skip.push(clamp(Comparison::Less, Expression::int(0)));
@@ -171,12 +169,15 @@ impl<'a> Scan<'a> {
     /// A round with a bad index reports it, and so cannot be skipped.
     fn all_in_range(&self) -> Expression {
         let both = |left: Expression, right| left.combine(Operation::And, right);
-        let in_range = |&(index, length): &(&Expression, &Expression)| {
-            let is_not_negative =
-                index.clone().compare(Comparison::GreaterOrEqual, Expression::int(0));
-            both(is_not_negative, index.clone().compare(Comparison::Less, length.clone()))
+        let passes = |check: &&Expression| match &check.operands[..] {
+            [index, length] => {
+                let is_not_negative =
+                    index.clone().compare(Comparison::GreaterOrEqual, Expression::int(0));
+                both(is_not_negative, index.clone().compare(Comparison::Less, length.clone()))
+            }
+            reference => Expression::new(Type::Int, Operation::Resolve, reference),
         };
-        self.checks.iter().map(in_range).reduce(both).expect("the array's own index is checked")
+        self.checks.iter().map(passes).reduce(both).unwrap_or(Expression::int(1))
     }
 }
 
@@ -205,20 +206,19 @@ fn split_conjunction<'a>(condition: &'a Expression, found: &mut Vec<&'a Expressi
 fn gather_checks<'a>(
     requirement: &'a Expression,
     count: &Count,
-    checks: &mut Vec<(&'a Expression, &'a Expression)>,
+    checks: &mut Vec<&'a Expression>,
 ) -> Option<()> {
     match (&requirement.operation, &requirement.operands[..]) {
-        (Operation::CheckIndex(_), [index, length])
-            if index.is_load_of(count.counter) || count.is_steady(index) =>
-        {
-            if !checks.contains(&(index, length)) {
-                checks.push((index, length));
-            }
-            Some(())
-        }
-        _ if requirement.has_own_effect() => None,
+        (Operation::CheckIndex(_), [index, _]) if index.is_load_of(count.counter) => {}
+        (Operation::CheckIndex(_) | Operation::Dereference(_), [checked, ..])
+            if count.is_steady(checked) => {}
+        _ if requirement.has_own_effect() => return None,
         (_, operands) => {
-            operands.iter().try_for_each(|operand| gather_checks(operand, count, checks))
+            return operands.iter().try_for_each(|operand| gather_checks(operand, count, checks));
         }
     }
+    if !checks.iter().any(|check| check.operands == requirement.operands) {
+        checks.push(requirement);
+    }
+    Some(())
 }

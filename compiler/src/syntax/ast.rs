@@ -1,12 +1,17 @@
 //! The syntax tree: a program as it was written, with no name resolved and no type known.
 
+use std::fmt;
+
 use gpl_runtime::attribute::Shape;
 use gpl_runtime::input::Event;
-use gpl_runtime::value::Type;
+use gpl_runtime::value::{Type, Value};
 
 use super::MAX_DEPTH;
 use super::lexer::Mistake;
 use crate::source::Span;
+
+pub type Body<'a> = Vec<Statement<'a>>;
+pub type Attributes<'a> = Vec<(Name<'a>, Expression<'a>)>;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Name<'a> {
@@ -14,67 +19,151 @@ pub struct Name<'a> {
     pub span: Span,
 }
 
+/// What is known of an object's shape.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    Shape(Shape),
+    /// Written `shape`.
+    Any,
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Kind::Shape(shape) => shape.fmt(formatter),
+            Kind::Any => formatter.write_str("shape"),
+        }
+    }
+}
+
+/// A type that a declaration can name.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Element {
+    Scalar(Type),
+    Object(Kind),
+}
+
+/// Imports are not here, since they were followed before parsing.
 #[derive(Debug)]
 pub enum Item<'a> {
     Declaration(Declaration<'a>),
-    Handler { event: Event, body: Vec<Statement<'a>> },
-    Animation { header: Header<'a>, body: Vec<Statement<'a>> },
+    Forward { name: Name<'a>, kind: Kind, parameter: Option<Name<'a>>, span: Span },
+    Handler { event: Event, body: Body<'a> },
+    Animation { header: Header<'a>, body: Body<'a> },
+    Function(Function<'a>),
 }
 
 #[derive(Debug)]
 pub struct Declaration<'a> {
+    pub is_const: bool,
+    pub element: Element,
     pub name: Name<'a>,
-    pub kind: DeclarationKind<'a>,
+    pub form: Form<'a>,
     /// Without the `;`.
     pub span: Span,
 }
 
+/// What follows the name in a declaration.
 #[derive(Debug)]
-pub enum DeclarationKind<'a> {
-    Variable { ty: Type, value: Option<Expression<'a>> },
-    Object { shape: Shape, attributes: Vec<(Name<'a>, Expression<'a>)> },
-    Array { element: Element, size: Expression<'a> },
-    Forward { shape: Shape, parameter: Option<Name<'a>> },
+pub enum Form<'a> {
+    Bare,
+    Value(Expression<'a>),
+    Attributes(Attributes<'a>),
+    /// A size for each pair of brackets, unless they are empty.
+    Array {
+        sizes: Vec<Option<Expression<'a>>>,
+        rows: Option<Initialiser<'a>>,
+    },
 }
 
-#[derive(Clone, Copy, Debug)]
-pub enum Element {
-    Scalar(Type),
-    Object(Shape),
+#[derive(Debug)]
+pub enum Initialiser<'a> {
+    /// `{1, 2}`
+    Flat(Vec<Expression<'a>>),
+    /// `{{1, 2}, {3, 4}}`
+    Rows(Vec<Vec<Expression<'a>>>),
 }
 
-/// `animation name(shape parameter)`
+/// `animation name(kind parameter)`
 #[derive(Debug)]
 pub struct Header<'a> {
     pub name: Name<'a>,
-    pub shape: Shape,
+    pub kind: Kind,
     pub parameter: Name<'a>,
     pub span: Span,
 }
 
 #[derive(Debug)]
+pub struct Function<'a> {
+    /// `None` is `void`.
+    pub result: Option<Element>,
+    pub name: Name<'a>,
+    pub parameters: Vec<Parameter<'a>>,
+    pub body: Body<'a>,
+    pub closing_brace: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Parameter<'a> {
+    pub is_const: bool,
+    pub element: Element,
+    pub name: Name<'a>,
+    /// The pairs of brackets after the name.
+    pub dimensions: usize,
+}
+
+#[derive(Debug)]
 pub struct Statement<'a> {
     pub kind: StatementKind<'a>,
-    /// Without its own `;`, but with the bodies of an `if` or a `for`.
+    /// Without its own `;`, but with its bodies.
     pub span: Span,
     depth: u32,
 }
 
 #[derive(Debug)]
 pub enum StatementKind<'a> {
-    Assign(Assignment<'a>),
-    If { condition: Expression<'a>, then: Vec<Statement<'a>>, otherwise: Vec<Statement<'a>> },
-    For(Box<For<'a>>),
+    Declaration(Box<Declaration<'a>>),
+    Assign(Box<Assignment<'a>>),
+    Call(Call<'a>),
+    Spawn(Expression<'a>),
     Print(Expression<'a>),
     Exit(Expression<'a>),
+    Block(Body<'a>),
+    If { condition: Expression<'a>, then: Body<'a>, otherwise: Body<'a> },
+    Loop(Box<Loop<'a>>),
+    Each(Box<Each<'a>>),
+    Switch { value: Expression<'a>, cases: Vec<Case<'a>> },
+    Break,
+    Continue,
+    Return(Option<Expression<'a>>),
+}
+
+/// `for (start; condition; step) body`, or `while (condition) body`.
+#[derive(Debug)]
+pub struct Loop<'a> {
+    pub word: &'static str,
+    pub start: Option<Statement<'a>>,
+    pub condition: Expression<'a>,
+    pub step: Option<Statement<'a>>,
+    pub body: Body<'a>,
+}
+
+/// `for (element item in collection) body`
+#[derive(Debug)]
+pub struct Each<'a> {
+    pub element: Option<Element>,
+    pub item: Name<'a>,
+    pub collection: Expression<'a>,
+    pub body: Body<'a>,
 }
 
 #[derive(Debug)]
-pub struct For<'a> {
-    pub start: Option<Assignment<'a>>,
-    pub condition: Expression<'a>,
-    pub step: Option<Assignment<'a>>,
-    pub body: Vec<Statement<'a>>,
+pub struct Case<'a> {
+    /// `default` has none.
+    pub labels: Vec<Expression<'a>>,
+    /// Up to the colon.
+    pub span: Span,
+    pub body: Body<'a>,
 }
 
 #[derive(Debug)]
@@ -89,18 +178,28 @@ pub struct Assignment<'a> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum AssignOperator {
     Set,
-    Add,
-    Subtract,
-    Increment,
-    Decrement,
+    /// `+=` and its kin.
+    Update(BinaryOperator),
+    /// `++` adds 1, and `--` subtracts it.
+    Step(BinaryOperator),
 }
 
-/// `name[index].member`
+/// `name[index][index].member`, or `name(arguments).member`.
 #[derive(Debug)]
 pub struct Variable<'a> {
     pub name: Name<'a>,
-    pub index: Option<Box<Expression<'a>>>,
-    pub member: Option<Name<'a>>,
+    pub call: Option<Box<Call<'a>>>,
+    pub indexes: Vec<Expression<'a>>,
+    pub members: Vec<Name<'a>>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Call<'a> {
+    pub name: Name<'a>,
+    /// Whether the name has an `@` before it.
+    pub is_builtin: bool,
+    pub arguments: Vec<Expression<'a>>,
     pub span: Span,
 }
 
@@ -113,13 +212,18 @@ pub struct Expression<'a> {
 
 #[derive(Debug)]
 pub enum ExpressionKind<'a> {
-    Int(i32),
-    Double(f64),
-    String(&'a str),
-    Variable(Variable<'a>),
+    Literal(Value),
+    None,
+    /// Its texts are literals.
+    Template(Vec<Expression<'a>>),
+    Variable(Box<Variable<'a>>),
+    Call(Box<Call<'a>>),
+    Spawn(Kind, Attributes<'a>),
     Parenthesised(Box<Expression<'a>>),
     Unary(UnaryOperator, Box<Expression<'a>>),
     Binary(BinaryOperator, Box<[Expression<'a>; 2]>),
+    /// `condition ? one : other`
+    Choice(Box<[Expression<'a>; 3]>),
 }
 
 macro_rules! operators {
@@ -137,72 +241,73 @@ macro_rules! operators {
 }
 
 operators! {
-    /// The language's functions are checked just as its prefix operators are.
+    /// gpl's own functions are reserved words, and are checked just as its prefix operators are.
     UnaryOperator {
-        Negate "-", Not "!", Sin "sin", Cos "cos", Tan "tan", Asin "asin", Acos "acos", Atan "atan",
-        Sqrt "sqrt", Abs "abs", Floor "floor", Random "random",
+        Negate "-", Not "!", Complement "~", Sin "sin", Cos "cos", Tan "tan", Asin "asin",
+        Acos "acos", Atan "atan", Sqrt "sqrt", Abs "abs", Floor "floor", Random "random",
     }
 }
 
 operators! {
     BinaryOperator {
-        Or "||", And "&&", Equal "==", NotEqual "!=", Less "<", Greater ">", LessOrEqual "<=",
-        GreaterOrEqual ">=", Add "+", Subtract "-", Multiply "*", Divide "/", Remainder "%",
-        Touches "touches", Near "near",
+        Or "||", And "&&", BitOr "|", BitXor "^", BitAnd "&", Equal "==", NotEqual "!=", Less "<",
+        Greater ">", LessOrEqual "<=", GreaterOrEqual ">=", ShiftLeft "<<", ShiftRight ">>", Add "+",
+        Subtract "-", Multiply "*", Divide "/", Remainder "%", Touches "touches", Near "near",
     }
 }
 
+type Bounded<T> = Result<T, (Mistake, Span)>;
+
 impl<'a> Statement<'a> {
-    pub(super) fn new(
-        kind: StatementKind<'a>,
-        span: Span,
-    ) -> Result<Statement<'a>, (Mistake, Span)> {
-        let deepest =
-            |body: &[Statement]| body.iter().map(|statement| statement.depth).max().unwrap_or(0);
-        let inner = match &kind {
-            StatementKind::If { then, otherwise, .. } => deepest(then).max(deepest(otherwise)),
-            StatementKind::For(for_loop) => deepest(&for_loop.body),
-            _ => 0,
+    pub(super) fn new(kind: StatementKind<'a>, span: Span) -> Bounded<Statement<'a>> {
+        let bodies = match &kind {
+            StatementKind::Block(body) => vec![body],
+            StatementKind::If { then, otherwise, .. } => vec![then, otherwise],
+            StatementKind::Loop(repeat) => vec![&repeat.body],
+            StatementKind::Each(each) => vec![&each.body],
+            StatementKind::Switch { cases, .. } => cases.iter().map(|case| &case.body).collect(),
+            _ => vec![],
         };
-        Ok(Statement { kind, span, depth: one_deeper(inner, span)? })
+        let depth = one_deeper(bodies.into_iter().flatten().map(|inner| inner.depth).max(), span)?;
+        Ok(Statement { kind, span, depth })
     }
 }
 
 impl<'a> Expression<'a> {
-    pub(super) fn new(
-        kind: ExpressionKind<'a>,
-        span: Span,
-    ) -> Result<Expression<'a>, (Mistake, Span)> {
+    pub(super) fn new(kind: ExpressionKind<'a>, span: Span) -> Bounded<Expression<'a>> {
+        let deepest = |inner: &[Expression]| inner.iter().map(|inner| inner.depth).max();
         let inner = match &kind {
-            ExpressionKind::Variable(Variable { index: Some(inner), .. }) => inner.depth,
-            ExpressionKind::Parenthesised(inner) | ExpressionKind::Unary(_, inner) => inner.depth,
-            ExpressionKind::Binary(_, operands) => operands[0].depth.max(operands[1].depth),
-            _ => 0,
+            ExpressionKind::Literal(_) | ExpressionKind::None => None,
+            ExpressionKind::Template(pieces) => deepest(pieces),
+            ExpressionKind::Variable(variable) => deepest(&variable.indexes)
+                .max(variable.call.as_ref().and_then(|call| deepest(&call.arguments))),
+            ExpressionKind::Call(call) => deepest(&call.arguments),
+            ExpressionKind::Spawn(_, attributes) => {
+                attributes.iter().map(|(_, value)| value.depth).max()
+            }
+            ExpressionKind::Parenthesised(inner) | ExpressionKind::Unary(_, inner) => {
+                Some(inner.depth)
+            }
+            ExpressionKind::Binary(_, operands) => deepest(&operands[..]),
+            ExpressionKind::Choice(operands) => deepest(&operands[..]),
         };
         Ok(Expression { kind, span, depth: one_deeper(inner, span)? })
     }
 
-    pub(super) fn unary(
-        operator: UnaryOperator,
-        operand: Self,
-        span: Span,
-    ) -> Result<Self, (Mistake, Span)> {
+    pub(super) fn unary(operator: UnaryOperator, operand: Self, span: Span) -> Bounded<Self> {
         Expression::new(ExpressionKind::Unary(operator, Box::new(operand)), span)
     }
 
-    pub(super) fn binary(
-        left: Self,
-        operator: BinaryOperator,
-        right: Self,
-    ) -> Result<Self, (Mistake, Span)> {
+    pub(super) fn binary(left: Self, operator: BinaryOperator, right: Self) -> Bounded<Self> {
         let span = left.span.to(right.span);
         Expression::new(ExpressionKind::Binary(operator, Box::new([left, right])), span)
     }
 }
 
-fn one_deeper(depth: u32, span: Span) -> Result<u32, (Mistake, Span)> {
-    if depth < MAX_DEPTH {
-        Ok(depth + 1)
+fn one_deeper(inner: Option<u32>, span: Span) -> Bounded<u32> {
+    let depth = inner.unwrap_or(0) + 1;
+    if depth <= MAX_DEPTH {
+        Ok(depth)
     } else {
         Err((Mistake::TooDeep, Span { end: span.start, ..span }))
     }

@@ -4,59 +4,69 @@ use gpl_runtime::input::Event;
 use lalrpop_util::ParseError;
 
 use super::MAX_DEPTH;
-use super::lexer::{self, Mistake, Token};
+use super::lexer::{self, KEYWORDS, Mistake, Token};
 use crate::diagnostics::{Diagnostic, did_you_mean, either};
-use crate::source::{Source, Span};
+use crate::source::{Sources, Span};
 
-const WORDS_THAT_START_ITEMS: [&str; 13] = [
-    "int",
-    "double",
-    "string",
-    "rectangle",
-    "circle",
-    "triangle",
-    "textbox",
-    "pixmap",
-    "forward",
-    "animation",
-    "initialization",
-    "termination",
-    "on",
-];
+const TYPE_WORDS: &str =
+    "int double string rectangle circle triangle textbox pixmap line shape const";
+const ITEM_WORDS: &str = "forward animation initialization termination on import void";
+const STATEMENT_WORDS: &str = "if else for while switch return break continue print exit";
 
-pub fn describe(error: ParseError<u32, Token, (Mistake, Span)>, source: &Source) -> Diagnostic {
+pub fn describe(
+    error: ParseError<u32, Token, (Mistake, Span)>,
+    sources: &Sources,
+    file: usize,
+) -> Diagnostic {
     let (found, span, expected) = match error {
         ParseError::User { error: (mistake, span) } => {
-            return with_classic(describe_mistake(mistake, span, source), "Syntax", span, source);
+            return describe_mistake(mistake, span, sources).with_classic_line(
+                "Syntax error",
+                span,
+                sources,
+            );
         }
         ParseError::UnrecognizedToken { token: (start, token, end), expected } => {
             (Some(token), Span { start, end }, expected)
         }
-        ParseError::UnrecognizedEof { expected, .. } => (None, source.end(), expected),
+        ParseError::UnrecognizedEof { expected, .. } => {
+            (None, sources.files[file].span.after(), expected)
+        }
         ParseError::InvalidToken { .. } | ParseError::ExtraToken { .. } => {
             unreachable!("only lalrpop's own lexer and parsers of a prefix report these")
         }
     };
-    let tokens =
-        lexer::tokens(source).map_while(Result::ok).take_while(|(start, ..)| *start < span.start);
+    let tokens = lexer::tokens(sources, file)
+        .map_while(Result::ok)
+        .take_while(|(start, ..)| *start < span.start);
     let before = tokens.map(|(start, token, end)| (token, Span { start, end })).collect();
-    let misfit = Misfit { source, found, span, expected, before };
-    with_classic(misfit.describe(), "Parse", span, source)
+    Misfit { sources, found, span, expected, before }.describe().with_classic_line(
+        "Parse error",
+        span,
+        sources,
+    )
 }
 
-fn with_classic(diagnostic: Diagnostic, kind: &str, span: Span, source: &Source) -> Diagnostic {
-    let classic =
-        format!("{kind} error on line {}: {}", source.line(span.start), diagnostic.message);
-    diagnostic.classic(classic)
-}
-
-fn describe_mistake(mistake: Mistake, span: Span, source: &Source) -> Diagnostic {
-    match mistake {
-        Mistake::Undecodable => Diagnostic::error(span, "this text is not valid UTF-8").help("save the file as UTF-8"),
-        Mistake::TooDeep => Diagnostic::error(span, format!("this nests more than {MAX_DEPTH} levels deep"))
-            .help("each operator in a row and each `else if` is a level; split it into several statements"),
-        Mistake::StrayCharacter => stray_character(source.slice(span).chars().next().unwrap_or('\0'), span),
-    }
+fn describe_mistake(mistake: Mistake, span: Span, sources: &Sources) -> Diagnostic {
+    let too_deep = format!("this nests more than {MAX_DEPTH} levels deep");
+    let (message, help) = match mistake {
+        Mistake::StrayCharacter => {
+            return stray_character(sources.slice(span).chars().next().unwrap_or('\0'), span);
+        }
+        Mistake::Undecodable => ("this text is not valid UTF-8", "save the file as UTF-8"),
+        Mistake::UnclosedComment => ("this comment is never closed", "end it with `*/`"),
+        Mistake::UnclosedTemplate => {
+            ("this template is never closed", "end it with another backtick")
+        }
+        Mistake::BadEscape => {
+            ("this is not an escape", r"the escapes are \n \r \t \\ \` \{ \} and \u{e9}")
+        }
+        Mistake::TooDeep => (
+            &*too_deep,
+            "each operator in a row and each `else if` is a level; split it into several statements",
+        ),
+    };
+    Diagnostic::error(span, message).help(help)
 }
 
 fn stray_character(character: char, span: Span) -> Diagnostic {
@@ -68,8 +78,6 @@ fn stray_character(character: char, span: Span) -> Diagnostic {
         .help("a string ends with `\"` on the line where it starts");
     }
     let help = match character {
-        '&' => Some("write `&&` for \"and\""),
-        '|' => Some("write `||` for \"or\""),
         '#' => Some("a comment starts with `//`"),
         '\'' | '‘' | '’' | '“' | '”' => Some("a string goes between two plain `\"`"),
         '\0' => Some("save the file as UTF-8"),
@@ -88,7 +96,7 @@ fn stray_character(character: char, span: Span) -> Diagnostic {
 
 /// The first token that does not fit the grammar.
 struct Misfit<'a> {
-    source: &'a Source,
+    sources: &'a Sources,
     /// `None` at the end of the file.
     found: Option<Token<'a>>,
     span: Span,
@@ -99,28 +107,18 @@ struct Misfit<'a> {
 
 impl Misfit<'_> {
     fn describe(&self) -> Diagnostic {
-        if let (Some(&(Token::Name(name), span)), Some(Token::OpenParenthesis)) =
-            (self.before.last(), self.found)
-            && self.expects(".")
-        {
-            return Diagnostic::error(span, format!("there is no function called `{name}`"))
-                .help(call_hint(name));
-        }
         let found = match self.found {
             None => "the end of the file".into(),
-            Some(Token::String(_)) => "a string".into(),
-            Some(_) => format!("`{}`", self.source.slice(self.span)),
+            Some(Token::String(_) | Token::TemplateStart) => "a string".into(),
+            Some(_) => format!("`{}`", self.sources.slice(self.span)),
         };
-        let wanted = either(&self.wanted());
-        let message = format!("expected {wanted}, found {found}");
-        let after_previous = self.before.last().map(|(_, span)| Span { start: span.end, ..*span });
-        let diagnostic = match after_previous {
+        let message = format!("expected {}, found {found}", either(&self.wanted()));
+        let is_on_earlier_line =
+            |gap: Span| self.sources.line(gap.end) < self.sources.line(self.span.start);
+        let diagnostic = match self.before.last().map(|(_, span)| span.after()) {
             Some(gap) if self.found.is_none() => Diagnostic::error(gap, message),
             // What is missing belongs at the end of the earlier line.
-            Some(gap)
-                if self.expects(";")
-                    && self.source.line(gap.end) < self.source.line(self.span.start) =>
-            {
+            Some(gap) if self.expects(";") && is_on_earlier_line(gap) => {
                 Diagnostic::error(gap, message)
                     .label("add `;` here")
                     .related(self.span, "before this")
@@ -131,7 +129,7 @@ impl Misfit<'_> {
             Some(opener) => diagnostic.related(opener, "this is never closed"),
             None => diagnostic,
         };
-        diagnostic.maybe_help(self.hint())
+        diagnostic.maybe_help(self.keyword_hint().or_else(|| self.hint()))
     }
 
     fn expects(&self, terminal: &str) -> bool {
@@ -141,12 +139,13 @@ impl Misfit<'_> {
     /// The expected tokens, summed up as the things that they begin.
     fn wanted(&self) -> Vec<String> {
         let phrases: &[&str] = match () {
-            _ if self.expects("forward") => &["a declaration", "a block"],
-            _ if self.expects("initialization") => &["a block such as `on` or `animation`"],
+            _ if self.expects("forward") => &["a declaration", "a function", "a block"],
             _ if self.expects("print") && self.expects("}") => &["a statement", "`}`"],
             _ if self.expects("print") => &["a statement", "`{`"],
+            _ if self.expects("INT") && self.expects(";") => &["a value", "`;`"],
             _ if self.expects("INT") => &["a value"],
-            _ if self.expects("+=") => &["`=`", "`+=`", "`-=`", "`++`", "`--`"],
+            _ if self.expects("UPDATE") => &["`=`", "another assignment", "a call"],
+            _ if self.expects("SCALAR") && !self.expects("NAME") => &["a type such as `int`"],
             _ => {
                 return self.expected.iter().filter_map(|terminal| self.phrase(terminal)).collect();
             }
@@ -157,11 +156,14 @@ impl Misfit<'_> {
     fn phrase(&self, terminal: &str) -> Option<String> {
         Some(match terminal.trim_matches('"') {
             "NAME" => "a name".into(),
+            "STRING" => "a string".into(),
             "SHAPE" => "a shape such as `rectangle`".into(),
             "EVENT" => "the name of an event".into(),
-            "termination" => return None,
+            "termination" | "BUILTIN" | "SCALAR" | "const" => return None,
             // An expression could always go on, but it is far likelier that its end is missing.
-            mark if self.expects("*") && !matches!(mark, ";" | "," | ")" | "]") => return None,
+            mark if self.expects("*") && !matches!(mark, ";" | "," | ")" | "]" | "}" | ":") => {
+                return None;
+            }
             mark => format!("`{mark}`"),
         })
     }
@@ -181,7 +183,7 @@ impl Misfit<'_> {
         let is_forgotten = |(opener, _): &(Token, Span)| match (opener, self.found) {
             (
                 Token::OpenBrace,
-                None | Some(Token::On | Token::Animation | Token::Initialization),
+                None | Some(Token::On | Token::Animation | Token::Initialization | Token::Void),
             ) => self.expects("}"),
             (_, None | Some(Token::Semicolon | Token::OpenBrace)) => {
                 self.expects(")") || self.expects("]")
@@ -191,33 +193,48 @@ impl Misfit<'_> {
         open.pop().filter(is_forgotten).map(|(_, span)| span)
     }
 
+    /// For a statement that starts with a name where a keyword was meant.
+    fn keyword_hint(&self) -> Option<String> {
+        let is_boundary = |(token, _): &(Token, Span)| {
+            matches!(token, Token::Semicolon | Token::OpenBrace | Token::CloseBrace)
+        };
+        let Some((Token::Name(first), _)) = self.before.rsplit(is_boundary).next()?.first() else {
+            return None;
+        };
+        if KEYWORDS.iter().any(|(word, _)| word == first) {
+            return Some(format!(
+                "this file declares `{first}`, so here it is a name and not a keyword; rename that"
+            ));
+        }
+        let words = TYPE_WORDS.split(' ').chain(STATEMENT_WORDS.split(' '));
+        did_you_mean(first, words).filter(|_| first.len() > 2)
+    }
+
     fn hint(&self) -> Option<String> {
-        let word = self.source.slice(self.span);
+        let word = self.sources.slice(self.span);
         let previous = self.before.last().map(|(token, _)| *token);
         let hint = match (previous, self.found?) {
             _ if self.expects("EVENT") => return Some(event_hint(word)),
-            (_, Token::Name(_)) if self.expects("initialization") => {
+            (_, Token::Name(_)) if self.expects("forward") => {
                 let fallback = "a statement goes inside a block such as `initialization { }`";
-                return did_you_mean(word, WORDS_THAT_START_ITEMS).or(Some(fallback.into()));
+                return did_you_mean(word, TYPE_WORDS.split(' ').chain(ITEM_WORDS.split(' ')))
+                    .or(Some(fallback.into()));
             }
             (_, Token::Name(_)) if self.expects("SHAPE") => {
-                return did_you_mean(word, WORDS_THAT_START_ITEMS);
+                return did_you_mean(word, TYPE_WORDS.split(' '));
             }
-
-            (Some(Token::Slash), Token::Star) => {
-                "a comment starts with `//` and runs to the end of the line"
-            }
-            (_, Token::Scalar(_) | Token::Shape(_) | Token::Forward)
-                if self.expects("if") || self.expects("on") =>
-            {
-                "declarations go at the top of the file, before the first block"
+            (_, Token::Forward | Token::Import | Token::Void) if self.expects("if") => {
+                "this goes outside any block"
             }
             (_, Token::Assign) if self.expects("==") && self.expects(")") => {
                 "to compare two values, write `==`"
             }
             (_, Token::Else) => "this `else` does not follow the body of an `if`",
-            (_, Token::Star | Token::Slash) if self.expects("+=") => {
-                "there is no `*=` or `/=`; write `a = a * b`"
+            (_, Token::PlusPlus) if self.expects("==") => {
+                "`++` is a statement of its own, and has no value"
+            }
+            (Some(Token::Name(_)), Token::Comma) if self.expects("=") => {
+                "a declaration has only one name"
             }
             _ if self.expects("NAME")
                 && !self.expects("if")
@@ -233,16 +250,7 @@ impl Misfit<'_> {
 
 fn event_hint(word: &str) -> String {
     let events: Vec<_> = Event::all_inputs().map(|event| event.to_string()).collect();
-    // `bkey` is a letter away from ten events, and means none of them.
-    let is_other_letter =
-        word.len() == 4 && word.ends_with("key") && word.starts_with(char::is_lowercase);
-    let nearest =
-        did_you_mean(word, events.iter().map(String::as_str)).filter(|_| !is_other_letter);
-    nearest.unwrap_or_else(|| format!("the events are {}", events.join(", ")))
-}
-
-fn call_hint(name: &str) -> String {
-    let functions = "sin, cos, tan, asin, acos, atan, sqrt, abs, floor, random, print, exit";
-    did_you_mean(name, functions.split(", ").chain(["if", "for"]))
-        .unwrap_or_else(|| format!("the functions are {functions}"))
+    let examples =
+        "events have names like `space`, `akey`, `leftarrow`, `enter_up` and `leftmouse_down`";
+    did_you_mean(word, events.iter().map(String::as_str)).unwrap_or(examples.into())
 }

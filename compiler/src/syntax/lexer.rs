@@ -1,134 +1,172 @@
-//! Splits the source into tokens.
+//! Splits a file into tokens.
+//!
+//! No word that gplc adds to gpl is reserved, since a gpl program may use it as a name. Such a word is
+//! a keyword unless the file declares it, or else only where no name could stand.
 
 use gpl_runtime::attribute::Shape;
 use gpl_runtime::input::Event;
-use gpl_runtime::value::Type;
 use logos::Logos;
 
-use super::ast::UnaryOperator;
-use crate::source::{Source, Span};
-
-#[derive(Logos, Clone, Copy, Debug, PartialEq)]
-#[logos(skip r"[ \t\r\n\x0b\x0c]+")]
-#[logos(skip(r"//[^\n]*", allow_greedy = true))]
-#[rustfmt::skip]
-pub enum Token<'a> {
-    #[regex("[A-Za-z_][A-Za-z0-9_]*")]
-    Name(&'a str),
-    #[regex("[0-9]+", |lexer| wrapping_int(lexer.slice()))]
-    #[token("true", |_| 1)]
-    #[token("false", |_| 0)]
-    Int(i32),
-    #[regex(r"[0-9]+\.[0-9]*|\.[0-9]+", |lexer| lexer.slice().parse().ok())]
-    Double(f64),
-    #[regex(r#""[^"\n]*""#, |lexer| lexer.slice().trim_matches('"'))]
-    String(&'a str),
-
-    #[token("int", |_| Type::Int)]
-    #[token("double", |_| Type::Double)]
-    #[token("string", |_| Type::String)]
-    Scalar(Type),
-
-    #[token("rectangle", |_| Shape::Rectangle)]
-    #[token("circle", |_| Shape::Circle)]
-    #[token("triangle", |_| Shape::Triangle)]
-    #[token("textbox", |_| Shape::Textbox)]
-    #[token("pixmap", |_| Shape::Pixmap)]
-    Shape(Shape),
-
-    #[token("sin", |_| UnaryOperator::Sin)]
-    #[token("cos", |_| UnaryOperator::Cos)]
-    #[token("tan", |_| UnaryOperator::Tan)]
-    #[token("asin", |_| UnaryOperator::Asin)]
-    #[token("acos", |_| UnaryOperator::Acos)]
-    #[token("atan", |_| UnaryOperator::Atan)]
-    #[token("sqrt", |_| UnaryOperator::Sqrt)]
-    #[token("abs", |_| UnaryOperator::Abs)]
-    #[token("floor", |_| UnaryOperator::Floor)]
-    #[token("random", |_| UnaryOperator::Random)]
-    Function(UnaryOperator),
-
-    /// The name of an event, after `on`. Anywhere else it is a plain name.
-    Event(Event),
-
-    #[token("animation")] Animation,
-    #[token("else")] Else,
-    #[token("exit")] Exit,
-    #[token("for")] For,
-    #[token("forward")] Forward,
-    #[token("if")] If,
-    #[token("initialization")] Initialization,
-    #[token("near")] Near,
-    #[token("on")] On,
-    #[token("print")] Print,
-    #[token("termination")] Termination,
-    #[token("touches")] Touches,
-
-    #[token("(")] OpenParenthesis,
-    #[token(")")] CloseParenthesis,
-    #[token("{")] OpenBrace,
-    #[token("}")] CloseBrace,
-    #[token("[")] OpenBracket,
-    #[token("]")] CloseBracket,
-    #[token(";")] Semicolon,
-    #[token(",")] Comma,
-    #[token(".")] Period,
-    #[token("=")] Assign,
-    #[token("+=")] PlusAssign,
-    #[token("-=")] MinusAssign,
-    #[token("++")] PlusPlus,
-    #[token("--")] MinusMinus,
-    #[token("+")] Plus,
-    #[token("-")] Minus,
-    #[token("*")] Star,
-    #[token("/")] Slash,
-    #[token("%")] Percent,
-    #[token("<")] Less,
-    #[token(">")] Greater,
-    #[token("<=")] LessOrEqual,
-    #[token(">=")] GreaterOrEqual,
-    #[token("==")] Equal,
-    #[token("!=")] NotEqual,
-    #[token("!")] Not,
-    #[token("&&")] And,
-    #[token("||")] Or,
-}
+use super::ast::Kind;
+use super::template;
+pub use super::token::Token;
+use crate::source::{Sources, Span};
 
 /// What can be wrong with a program's syntax, apart from a token out of place.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mistake {
     StrayCharacter,
     Undecodable,
+    UnclosedComment,
+    UnclosedTemplate,
+    BadEscape,
     TooDeep,
 }
 
+pub type Lexed<'a> = Result<(u32, Token<'a>, u32), (Mistake, Span)>;
+
+/// These are keywords throughout a file that does not declare them.
+pub const KEYWORDS: [(&str, Token); 11] = [
+    ("break", Token::Break),
+    ("case", Token::Case),
+    ("const", Token::Const),
+    ("continue", Token::Continue),
+    ("default", Token::Default),
+    ("import", Token::Import),
+    ("none", Token::None),
+    ("return", Token::Return),
+    ("switch", Token::Switch),
+    ("void", Token::Void),
+    ("while", Token::While),
+];
+
 /// Each token between its start and its end, as the parser takes it.
-pub fn tokens(
-    source: &Source,
-) -> impl Iterator<Item = Result<(u32, Token<'_>, u32), (Mistake, Span)>> {
-    let mut follows_on = false;
-    Token::lexer(&source.text).spanned().map(move |(token, range)| {
-        let span = Span::new(range.start, range.end);
-        if source.is_damaged && source.slice(span).contains(char::REPLACEMENT_CHARACTER) {
-            return Err((Mistake::Undecodable, span));
-        }
-        let token = match token.map_err(|()| (Mistake::StrayCharacter, span))? {
-            Token::Name(name) if follows_on && let Some(event) = event_called(name) => {
-                Token::Event(event)
+pub fn tokens(sources: &Sources, file: usize) -> impl Iterator<Item = Lexed<'_>> {
+    let keywords = undeclared_keywords(Scanner::new(sources, file));
+    let mut scanner = Scanner::new(sources, file).peekable();
+    let mut before = [Token::Semicolon; 3];
+    std::iter::from_fn(move || {
+        let mut lexed = scanner.next()?;
+        if let Ok((_, token, _)) = &mut lexed {
+            if let Token::Name(word) = *token {
+                let next = scanner.peek().and_then(|next| next.ok()).map(|(_, next, _)| next);
+                let keyword =
+                    keywords.iter().find(|(own, _)| *own == word).map(|(_, keyword)| *keyword);
+                *token = by_position(word, before, next).or(keyword).unwrap_or(*token);
             }
-            token => token,
-        };
-        follows_on = token == Token::On;
-        Ok((span.start, token, span.end))
+            before = [before[1], before[2], *token];
+        }
+        Some(lexed)
     })
 }
 
-fn event_called(name: &str) -> Option<Event> {
-    Event::all_inputs().find(|event| event.to_string() == name)
+fn undeclared_keywords(scanner: Scanner<'_>) -> Vec<(&'static str, Token<'static>)> {
+    let (mut keywords, mut follows_type) = (KEYWORDS.to_vec(), false);
+    for (_, token, _) in scanner.map_while(Result::ok) {
+        if let (true, Token::Name(declared)) = (follows_type, token) {
+            keywords.retain(|(word, _)| *word != declared);
+        }
+        follows_type = matches!(token, Token::Scalar(_) | Token::Shape(_) | Token::Animation);
+    }
+    keywords
 }
 
-fn wrapping_int(digits: &str) -> i32 {
-    digits
-        .bytes()
-        .fold(0, |value: i32, digit| value.wrapping_mul(10).wrapping_add((digit - b'0').into()))
+/// What a word means where a plain name would be a syntax error.
+fn by_position<'a>(word: &str, before: [Token; 3], next: Option<Token>) -> Option<Token<'a>> {
+    let kind = |word| match word {
+        "line" => Some(Kind::Shape(Shape::Line)),
+        "shape" => Some(Kind::Any),
+        _ => None,
+    };
+    match (before, word, next) {
+        ([.., Token::On], ..) => Event::called(word).map(Token::Event),
+        ([.., Token::Name(_)], "in", _) => Some(Token::In),
+        (_, "spawn", Some(Token::Shape(_) | Token::Name("line"))) => Some(Token::Spawn),
+        ([.., Token::Spawn] | [Token::Animation, _, Token::OpenParenthesis], ..) => {
+            kind(word).map(Token::Shape)
+        }
+        (.., Some(Token::Name(next))) if next != "in" => kind(word).map(Token::Shape),
+        _ => None,
+    }
+}
+
+/// Makes the tokens that need no context but whether they are in a template.
+struct Scanner<'a> {
+    lexer: logos::Lexer<'a, Token<'a>>,
+    file_start: usize,
+    is_damaged: bool,
+    /// Where each open template starts. The text of the last comes next, unless a hole is open in it.
+    templates: Vec<Span>,
+    is_in_text: bool,
+}
+
+impl<'a> Scanner<'a> {
+    fn new(sources: &'a Sources, file: usize) -> Scanner<'a> {
+        let file = &sources.files[file];
+        let (lexer, file_start) =
+            (Token::lexer(sources.slice(file.span)), file.span.start as usize);
+        Scanner {
+            lexer,
+            file_start,
+            is_damaged: file.is_damaged,
+            templates: Vec::new(),
+            is_in_text: false,
+        }
+    }
+
+    fn span_from(&self, start: usize) -> Span {
+        Span::new(self.file_start + start, self.file_start + self.lexer.span().end)
+    }
+
+    fn code(&mut self) -> Option<(Result<Token<'a>, Mistake>, Span)> {
+        let token = self.lexer.next()?.map_err(|()| Mistake::StrayCharacter);
+        let span = self.span_from(self.lexer.span().start);
+        match token {
+            Ok(Token::UnclosedComment) => return Some((Err(Mistake::UnclosedComment), span)),
+            Ok(Token::TemplateStart) => {
+                self.templates.push(span);
+                self.is_in_text = true;
+            }
+            // No expression has braces of its own, so this one ends a hole.
+            Ok(Token::CloseBrace) => self.is_in_text = !self.templates.is_empty(),
+            _ => {}
+        }
+        Some((token, span))
+    }
+
+    fn template_text(&mut self) -> (Result<Token<'a>, Mistake>, Span) {
+        let (rest, start) = (self.lexer.remainder(), self.lexer.span().end);
+        let (token, length) = match template::text_length(rest) {
+            Ok(0) if rest.starts_with('`') => (Token::TemplateEnd, 1),
+            Ok(0) if rest.starts_with('{') => (Token::OpenBrace, 1),
+            Ok(0) => {
+                return (Err(Mistake::UnclosedTemplate), self.templates.pop().unwrap_or_default());
+            }
+            Ok(length) => (Token::TemplateText(&rest[..length]), length),
+            Err(offset) => {
+                let backslash = self.file_start + start + offset;
+                return (Err(Mistake::BadEscape), Span::new(backslash, backslash + 1));
+            }
+        };
+        self.lexer.bump(length);
+        self.is_in_text = matches!(token, Token::TemplateText(_));
+        if token == Token::TemplateEnd {
+            self.templates.pop();
+        }
+        (Ok(token), self.span_from(start))
+    }
+}
+
+impl<'a> Iterator for Scanner<'a> {
+    type Item = Lexed<'a>;
+
+    fn next(&mut self) -> Option<Lexed<'a>> {
+        let (token, span) = if self.is_in_text { self.template_text() } else { self.code()? };
+        let text = &self.lexer.source()
+            [span.start as usize - self.file_start..span.end as usize - self.file_start];
+        if self.is_damaged && text.contains(char::REPLACEMENT_CHARACTER) {
+            return Some(Err((Mistake::Undecodable, span)));
+        }
+        Some(token.map(|token| (span.start, token, span.end)).map_err(|mistake| (mistake, span)))
+    }
 }

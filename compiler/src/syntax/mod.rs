@@ -3,6 +3,8 @@
 pub mod ast;
 mod errors;
 pub mod lexer;
+mod template;
+mod token;
 
 lalrpop_util::lalrpop_mod!(
     #[allow(clippy::all, clippy::restriction)]
@@ -11,7 +13,7 @@ lalrpop_util::lalrpop_mod!(
 );
 
 use crate::diagnostics::Diagnostic;
-use crate::source::Source;
+use crate::source::Sources;
 
 /// Later phases recurse over the tree, on a stack that is sized for this depth.
 pub const MAX_DEPTH: u32 = 10_000;
@@ -22,8 +24,12 @@ pub struct Parsed<'a> {
     pub error: Option<Diagnostic>,
 }
 
-pub fn parse(source: &Source) -> Parsed<'_> {
-    let mut items = Vec::new();
-    let outcome = grammar::ProgramParser::new().parse(&mut items, lexer::tokens(source));
-    Parsed { items, error: outcome.err().map(|error| errors::describe(error, source)) }
+/// One result for each file.
+pub fn parse(sources: &Sources) -> Vec<Parsed<'_>> {
+    let parse_file = |file| {
+        let mut items = Vec::new();
+        let outcome = grammar::ProgramParser::new().parse(&mut items, lexer::tokens(sources, file));
+        Parsed { items, error: outcome.err().map(|error| errors::describe(error, sources, file)) }
+    };
+    (0..sources.files.len()).map(parse_file).collect()
 }

@@ -4,16 +4,17 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use gpl_runtime::game::{Failure, Game};
-use gpl_runtime::input::{Button, Input, Key};
+use gpl_runtime::input::{Input, Key};
 use gpl_runtime::native::NativeCode;
 use gpl_runtime::options::GameOptions;
 use winit::application::ApplicationHandler;
 use winit::dpi::{LogicalPosition, LogicalSize, PhysicalSize};
-use winit::event::{ElementState, MouseButton, WindowEvent};
+use winit::event::{MouseButton, MouseScrollDelta, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::keyboard::{self, NamedKey};
-use winit::window::{Window, WindowId};
+use winit::platform::x11::EventLoopBuilderExtX11;
+use winit::window::{Fullscreen, Window, WindowId};
 
+use crate::keyboard;
 use crate::present::{self, Outcome, Presenter};
 use gpl_runtime::pacing::Pacer;
 use gpl_runtime::viewport::Viewport;
@@ -23,9 +24,11 @@ const MIN_FRAME_INTERVAL: Duration = Duration::from_millis(6);
 /// A game whose ticks are too slow for its pace still draws and takes input this often.
 const MAX_CATCH_UP: Duration = Duration::from_millis(30);
 
-pub fn connect() -> Result<EventLoop<()>, Failure> {
+const PIXELS_PER_NOTCH: f64 = 40.0;
+
+pub fn connect() -> Result<EventLoop<Input>, Failure> {
     // winit's own message begins with a place in its source, which would tell a player nothing.
-    EventLoop::new().map_err(|error| {
+    EventLoop::with_user_event().with_any_thread(true).build().map_err(|error| {
         let error = error.to_string();
         no_window(error.split_once(": ").map_or(&*error, |(_, cause)| cause))
     })
@@ -39,7 +42,7 @@ fn no_window(cause: &str) -> Failure {
 }
 
 pub fn play(
-    display: EventLoop<()>,
+    display: EventLoop<Input>,
     game: Game<NativeCode>,
     options: &GameOptions,
 ) -> Result<u8, Failure> {
@@ -53,6 +56,9 @@ pub fn play(
         failure: None,
         is_stale: true,
         next_frame: now,
+        has_focus: true,
+        is_fullscreen: false,
+        scrolled: 0.0,
     };
     if !player.game.is_over()
         && let Err(error) = display.run_app(&mut player)
@@ -79,9 +85,13 @@ struct Player<'a> {
     /// Whether anything has run since the last frame.
     is_stale: bool,
     next_frame: Instant,
+    has_focus: bool,
+    is_fullscreen: bool,
+    /// The part of a notch that a touchpad has scrolled so far.
+    scrolled: f64,
 }
 
-impl ApplicationHandler for Player<'_> {
+impl ApplicationHandler<Input> for Player<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         match self.open(event_loop) {
             Ok(screen) => self.screen = Some(screen),
@@ -101,13 +111,16 @@ impl ApplicationHandler for Player<'_> {
             WindowEvent::Resized(size) => screen.size = size,
             WindowEvent::RedrawRequested => self.show(),
             event => {
-                let settings = &self.game.settings;
-                let viewport = Viewport::new(screen.size.into(), (settings.width, settings.height));
-                if let Some(input) = translate(event, &viewport) {
-                    self.game.deliver(input);
-                    self.is_stale = true;
-                }
+                let size = screen.size;
+                self.translate(event, size).into_iter().for_each(|input| self.deliver(input));
             }
+        }
+    }
+
+    /// From a gamepad, which the system reports to every program alike.
+    fn user_event(&mut self, _: &ActiveEventLoop, input: Input) {
+        if self.has_focus {
+            self.deliver(input);
         }
     }
 
@@ -121,6 +134,14 @@ impl ApplicationHandler for Player<'_> {
         }
         if self.game.is_over() {
             event_loop.exit();
+        }
+        if let Some(screen) =
+            self.screen.as_ref().filter(|_| self.is_fullscreen != self.game.wants_fullscreen())
+        {
+            self.is_fullscreen = !self.is_fullscreen;
+            screen
+                .window
+                .set_fullscreen(self.is_fullscreen.then_some(Fullscreen::Borderless(None)));
         }
     }
 
@@ -147,6 +168,44 @@ impl Player<'_> {
         let window = Arc::new(event_loop.create_window(attributes)?);
         let presenter = present::open(&window, settings, self.options)?;
         Ok(Screen { presenter, size: window.inner_size(), window })
+    }
+
+    fn translate(&mut self, event: WindowEvent, size: PhysicalSize<u32>) -> Vec<Input> {
+        let settings = &self.game.settings;
+        let input = match event {
+            // A synthetic press is a key that was already down when the window got the focus.
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
+                return keyboard::translate(&event);
+            }
+            WindowEvent::Focused(has_focus) => {
+                self.has_focus = has_focus;
+                (!has_focus).then_some(Input::Blur)
+            }
+            WindowEvent::CursorMoved { position, .. } => {
+                let (x, y) = Viewport::new(size.into(), (settings.width, settings.height))
+                    .to_game(position.into(), settings.is_y_down);
+                Some(Input::Move(x, y))
+            }
+            WindowEvent::MouseInput { state, button, .. } => {
+                button_called(button).map(if state.is_pressed() { Input::Down } else { Input::Up })
+            }
+            WindowEvent::MouseWheel { delta, .. } => {
+                self.scrolled += match delta {
+                    MouseScrollDelta::LineDelta(_, notches) => notches.into(),
+                    MouseScrollDelta::PixelDelta(pixels) => pixels.y / PIXELS_PER_NOTCH,
+                };
+                let notches = self.scrolled as i32;
+                self.scrolled = self.scrolled.fract();
+                (notches != 0).then_some(Input::Wheel(notches))
+            }
+            _ => None,
+        };
+        input.into_iter().collect()
+    }
+
+    fn deliver(&mut self, input: Input) {
+        self.game.deliver(input);
+        self.is_stale = true;
     }
 
     fn race(&mut self) -> ControlFlow {
@@ -193,44 +252,11 @@ impl Player<'_> {
     }
 }
 
-fn translate(event: WindowEvent, viewport: &Viewport) -> Option<Input> {
-    match event {
-        // A synthetic press is a key that was already down when the window got the focus.
-        WindowEvent::KeyboardInput { event, is_synthetic: false, .. }
-            if event.state.is_pressed() =>
-        {
-            translate_key(&event.logical_key).map(Input::Key)
-        }
-        WindowEvent::CursorMoved { position, .. } => {
-            let (x, y) = viewport.to_game(position.into());
-            Some(Input::Move(x, y))
-        }
-        WindowEvent::MouseInput { state, button, .. } => {
-            let button = match button {
-                MouseButton::Left => Button::Left,
-                MouseButton::Middle => Button::Middle,
-                MouseButton::Right => Button::Right,
-                _ => return None,
-            };
-            Some(if state == ElementState::Pressed {
-                Input::Press(button)
-            } else {
-                Input::Release(button)
-            })
-        }
-        _ => None,
-    }
-}
-
-fn translate_key(key: &keyboard::Key) -> Option<Key> {
-    match key {
-        keyboard::Key::Character(text) => Key::from_letter(text.parse().ok()?),
-        keyboard::Key::Named(NamedKey::Space) => Some(Key::Space),
-        keyboard::Key::Named(NamedKey::ArrowUp) => Some(Key::Up),
-        keyboard::Key::Named(NamedKey::ArrowDown) => Some(Key::Down),
-        keyboard::Key::Named(NamedKey::ArrowLeft) => Some(Key::Left),
-        keyboard::Key::Named(NamedKey::ArrowRight) => Some(Key::Right),
-        keyboard::Key::Named(NamedKey::F1) => Some(Key::F1),
-        _ => None,
-    }
+fn button_called(button: MouseButton) -> Option<Key> {
+    Key::called(match button {
+        MouseButton::Left => "leftmouse",
+        MouseButton::Middle => "middlemouse",
+        MouseButton::Right => "rightmouse",
+        _ => return None,
+    })
 }

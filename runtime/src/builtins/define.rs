@@ -1,9 +1,12 @@
 //! The machinery behind the table of builtins.
 
+use std::convert::identity;
+
 use crate::attribute::Shape;
 use crate::collision::Reach;
 use crate::manifest::SiteId;
 use crate::memory::TableId;
+use crate::native::OwnedWord;
 use crate::text::Text;
 use crate::value::{Type, Value};
 
@@ -13,6 +16,8 @@ pub enum Effect {
     Pure,
     /// It takes the world as a hidden first argument. It never touches a script's own variables.
     World,
+    /// It also writes or resizes arrays or columns, so it is never part of a larger expression.
+    Memory,
 }
 
 pub struct Signature {
@@ -61,43 +66,48 @@ arguments! {
     SiteId:  Int,    int,    |int: i32| -> SiteId { SiteId(int as u32) }
     TableId: Int,    int,    |int: i32| -> TableId { TableId(int as u32) }
     Shape:   Int,    int,    |int: i32| -> Shape { Shape::ALL[int as usize] }
+    Type:    Int,    int,    |int: i32| -> Type { Type::ALL[int as usize] }
     Reach:   Int,    int,    |int: i32| -> Reach { [Reach::Touches, Reach::Near][int as usize] }
 }
 
 /// A Rust type that a builtin can return.
 pub trait Outcome {
     const TYPE: Option<Type>;
+    /// What native code gets.
+    type Native;
 
-    fn into_value(self) -> Value;
+    fn into_native(self) -> Self::Native;
+    fn into_value(native: Self::Native) -> Value;
 }
 
-impl Outcome for i32 {
-    const TYPE: Option<Type> = Some(Type::Int);
+macro_rules! outcomes {
+    ($($rust:ty: $ty:expr, $native:ty, $into_native:expr, $into_value:expr;)*) => {$(
+        impl Outcome for $rust {
+            const TYPE: Option<Type> = $ty;
+            type Native = $native;
 
-    fn into_value(self) -> Value {
-        Value::Int(self)
-    }
+            #[inline]
+            fn into_native(self) -> $native {
+                $into_native(self)
+            }
+
+            fn into_value(native: $native) -> Value {
+                $into_value(native)
+            }
+        }
+    )*};
 }
 
-impl Outcome for f64 {
-    const TYPE: Option<Type> = Some(Type::Double);
-
-    fn into_value(self) -> Value {
-        Value::Double(self)
-    }
-}
-
-impl Outcome for () {
-    const TYPE: Option<Type> = None;
-
-    fn into_value(self) -> Value {
-        Value::Int(0)
-    }
+outcomes! {
+    i32:  Some(Type::Int),    i32,       identity,       Value::Int;
+    f64:  Some(Type::Double), f64,       identity,       Value::Double;
+    Text: Some(Type::String), OwnedWord, OwnedWord::new, |word: OwnedWord| Value::String(word.into_text());
+    ():   None,               (),        identity,       |()| Value::Int(0);
 }
 
 macro_rules! builtins {
-    (pure { $($pure:tt)* } with_world($world:ident) { $($impure:tt)* }) => {
-        builtins!(@table Pure [] { $($pure)* } World [$world] { $($impure)* });
+    (pure { $($pure:tt)* } with_world($world:ident) { $($impure:tt)* } changing_memory($changed:ident) { $($changing:tt)* }) => {
+        builtins!(@table Pure [] { $($pure)* } World [$world] { $($impure)* } Memory [$changed] { $($changing)* });
     };
 
     (@table $($effect:ident $world:tt { $(
@@ -137,9 +147,9 @@ macro_rules! builtins {
                 let mut arguments = arguments.iter();
                 let mut next = || arguments.next().expect("the IR passes every argument");
                 match self { $($(
-                    Builtin::$variant => builtins!(
+                    Builtin::$variant => <$result as Outcome>::into_value(builtins!(
                         @call $world world $variant $(<$ty as Argument>::from_value(next())),*
-                    ),
+                    )),
                 )*)* }
             }
         }
@@ -151,17 +161,18 @@ macro_rules! builtins {
         #[unsafe(export_name = concat!("gpl.", $name))]
         pub extern "C" fn $variant(
             $($world: &mut World,)? $($argument: <$ty as Argument>::Native<'_>),*
-        ) -> $result {
+        ) -> <$result as Outcome>::Native {
             $( let $argument = <$ty as Argument>::from_native($argument); )*
-            $body
+            let result: $result = $body;
+            result.into_native()
         }
     };
 
     (@call [] $given:ident $variant:ident $($argument:expr),*) => {
-        native::$variant($($argument),*).into_value()
+        native::$variant($($argument),*)
     };
 
     (@call [$world:ident] $given:ident $variant:ident $($argument:expr),*) => {
-        native::$variant($given.expect("this builtin needs the world"), $($argument),*).into_value()
+        native::$variant($given.expect("this builtin needs the world"), $($argument),*)
     };
 }

@@ -2,6 +2,7 @@
 //!
 //! An entry is all that a new builtin needs. From it come a [`Builtin`] for the IR, its types for
 //! the compiler, a C function for native code, and a way for the interpreter to call that function.
+//! The standard library calls one as `@name(...)`.
 
 #[macro_use]
 mod define;
@@ -11,11 +12,14 @@ use libm::{acos, asin, atan, cos, sin, tan};
 use crate::attribute::{Attribute, Shape};
 use crate::collision::{Boxes, Reach};
 use crate::fault::Fault;
-use crate::manifest::SiteId;
+use crate::lists;
+use crate::manifest::{Resource, SiteId};
 use crate::memory::TableId;
-use crate::number::{degrees, radians};
+use crate::number::{self, degrees, radians};
+use crate::sound::Tone;
 use crate::text::Text;
-use crate::value::Value;
+use crate::tile_map::TileMap;
+use crate::value::{Type, Value};
 use crate::world::{Ending, World};
 use define::{Argument, Outcome};
 pub use define::{Effect, Signature};
@@ -34,8 +38,40 @@ builtins! {
         Acos "acos" (cosine: f64) -> f64 { degrees(acos(cosine)) }
         /// The angle, in degrees, that has this tangent.
         Atan "atan" (tangent: f64) -> f64 { degrees(atan(tangent)) }
+        /// The angle, in degrees, of a direction.
+        Atan2 "atan2" (y: f64, x: f64) -> f64 { degrees(libm::atan2(y, x)) }
+        /// A number to a power.
+        Pow "pow" (base: f64, exponent: f64) -> f64 { libm::pow(base, exponent) }
+        /// What `%` would give if it took doubles.
+        Remainder "remainder" (value: f64, divisor: f64) -> f64 { libm::fmod(value, divisor) }
+        /// The natural logarithm.
+        Log "log" (value: f64) -> f64 { libm::log(value) }
+
         /// -1, 0 or 1, as the left string comes before, with or after the right one, byte by byte.
         CompareText "compare_text" (left: Text, right: Text) -> i32 { str::cmp(left, right) as i32 }
+        /// How many characters a string has.
+        TextLength "text_length" (text: Text) -> i32 { text.character_count() as i32 }
+        /// The characters from `start` up to `end`, as far as there are any.
+        Slice "slice" (text: Text, start: i32, end: i32) -> Text { text.slice(start, end).into() }
+        /// The position of the first `part` from `start` on, or -1.
+        Find "find" (text: Text, part: Text, start: i32) -> i32 {
+            text.find_from(part, start).map_or(-1, |position| position as i32)
+        }
+        /// The code point at a position, or -1.
+        CodeAt "code_at" (text: Text, position: i32) -> i32 {
+            let rest = &text[text.offset_of(position)..];
+            rest.chars().next().filter(|_| position >= 0).map_or(-1, |character| character as i32)
+        }
+        /// The character with a code point, or the empty string.
+        FromCode "from_code" (code: i32) -> Text { String::from_iter(char::from_u32(code as u32)).into() }
+        /// In capitals or in small letters, by Unicode's rules.
+        ChangeCase "change_case" (text: Text, to_upper: bool) -> Text {
+            if to_upper { text.to_uppercase() } else { text.to_lowercase() }.into()
+        }
+        /// The number that a string spells, or NaN.
+        ParseNumber "parse_number" (text: Text) -> f64 { text.trim().parse().unwrap_or(f64::NAN) }
+        /// With so many digits after the point, or for -1 with as many as it takes to read it back.
+        FormatNumber "format_number" (value: f64, places: i32) -> Text { number::with_places(value, places).into() }
     }
 
     with_world(world) {
@@ -49,32 +85,26 @@ builtins! {
         }
         /// Writes a line to standard output.
         Print "print" (text: Text, line: i32) -> () { world.console.print(line, text) }
-        /// Ends the game, once the running block has returned.
-        Exit "exit" (status: i32, line: i32) -> () { world.ending = Some(Ending::Exit { status, line }) }
+        /// Ends the game, once the running blocks have been abandoned.
+        Exit "exit" (status: i32, line: i32) -> () { world.set_ending(Some(Ending::Exit { status, line })); }
 
-        /// The length of an array whose size the compiler did not know.
-        ArrayLength "array_length" (size: i32, holds_objects: bool, site: SiteId) -> i32 {
-            world.array_length(size, holds_objects, site)
+        /// The length of a dimension whose size the compiler did not know, inside `outer` rows.
+        ArrayLength "array_length" (size: i32, outer: i32, holds_objects: bool, site: SiteId) -> i32 {
+            let length = world.check_array_size(size, outer, holds_objects).map(|()| size);
+            world.or_report(length, site).max(1)
         }
-        /// Gives such an array its elements.
-        Allocate "allocate" (array: TableId, length: usize) -> () { world.memory.lengthen(array, length) }
-        /// Makes default objects, and returns the first.
-        CreateObjects "create_objects" (shape: Shape, count: usize) -> i32 {
-            world.create_objects(shape, count).start as i32
-        }
-        /// Makes the object that a forward's parameter names, and returns it.
-        CreatePlaceholder "create_placeholder" (shape: Shape) -> i32 {
-            world.create_placeholders(shape, 1).start as i32
-        }
-
+        /// The position of an object's shape in `Shape::ALL`.
+        ShapeOf "shape_of" (object: usize) -> i32 { world.objects.shapes[object] as i32 }
         /// Follows a write to `drawing_order`.
-        Reorder "reorder" (object: usize) -> () { world.reorder(object) }
+        Reorder "reorder" (object: usize) -> () {
+            world.order.reorder(object, world.memory.table(Attribute::DrawingOrder))
+        }
         /// Follows a write to `animation_block`.
         Reschedule "reschedule" (object: usize) -> () {
             world.schedule.block_changed(object, world.memory.table(Attribute::AnimationBlock))
         }
         /// Follows a write to an attribute that measuring reads or sets.
-        Remeasure "remeasure" (object: usize) -> () { world.unmeasured.add(object) }
+        Remeasure "remeasure" (object: usize) -> () { world.remeasure(object) }
 
         /// The first object from `start` up to `end` that collides with the subject, or else `end`.
         FirstHit "first_hit" (reach: Reach, subject: usize, start: usize, end: usize) -> i32 {
@@ -95,5 +125,182 @@ builtins! {
         DivisionByZero "division_by_zero" (site: SiteId) -> () { world.report(site, Fault::DivisionByZero) }
         /// Reports `%` by zero.
         RemainderByZero "remainder_by_zero" (site: SiteId) -> () { world.report(site, Fault::RemainderByZero) }
+        /// Reports the use of a reference to no object.
+        NoObject "no_object" (site: SiteId) -> () { world.report_none(site) }
+        /// Reports a runaway recursion, and ends the game.
+        TooDeep "too_deep" (site: SiteId) -> () {
+            world.report(site, Fault::TooDeep);
+            world.set_ending(Some(Ending::Fault));
+        }
+
+        /// How many ticks have begun.
+        Ticks "ticks" () -> i32 { world.ticks as i32 }
+        /// The window's width for 0, its height for 1, and for 2 whether y counts down.
+        WindowSetting "window_setting" (which: usize) -> i32 {
+            world.setting(|settings| [settings.width, settings.height, settings.is_y_down.into()][which] as i32)
+        }
+        /// Puts this point of the game's world at the window's origin.
+        SetCamera "set_camera" (x: i32, y: i32) -> () { world.camera = (x, y) }
+        /// Asks for the whole screen, or for a window.
+        SetFullscreen "set_fullscreen" (is_wanted: bool) -> () { world.is_fullscreen = is_wanted }
+
+        /// The sum of 1 if the key is down, 2 if it went down since the last tick, and 4 if it went up.
+        KeyState "key_state" (key: usize) -> i32 {
+            let state = world.controls.key(key);
+            i32::from(state.is_down) + 2 * i32::from(state.was_pressed) + 4 * i32::from(state.was_released)
+        }
+        /// The text of this event, or else of all since the last tick.
+        Typed "typed" () -> Text { world.controls.gathered().text.as_str().into() }
+        /// The same for the notches of the wheel.
+        Wheel "wheel" () -> i32 { world.controls.gathered().wheel }
+        /// How far a gamepad's axis is pushed.
+        Axis "axis" (axis: usize) -> f64 { world.controls.axes.get(axis).copied().unwrap_or(0.0) }
+
+        /// Starts a sound resource, and returns the number of its voice.
+        Play "play" (handle: i32, is_looped: bool, volume: f64, pan: f64, site: SiteId) -> i32 {
+            match world.manifest.resource(handle) {
+                Some(Resource::Sound(file)) => world.sound.play(handle, file, is_looped, volume, pan),
+                _ => world.or_report(Err(Fault::BadHandle { handle, kind: "a sound" }), site),
+            }
+        }
+        /// Starts a tone that slides from one pitch to another.
+        PlayTone "play_tone" (wave: i32, start_hertz: f64, end_hertz: f64, seconds: f64, volume: f64) -> i32 {
+            world.sound.play_tone(Tone::new(wave, start_hertz, end_hertz, seconds), volume)
+        }
+        /// Changes a voice that is playing.
+        AdjustVoice "adjust_voice" (voice: i32, volume: f64, pan: f64) -> () { world.sound.adjust(voice, volume, pan) }
+        /// Stops a voice, or all of them for -1.
+        StopVoice "stop_voice" (voice: i32) -> () { world.sound.stop((voice != -1).then_some(voice)) }
+        /// Scales the whole mix.
+        SetVolume "set_volume" (volume: f64) -> () { world.sound.set_volume(volume) }
+
+        /// Whether a value is stored under the name. It must be asked before `stored` or `store`.
+        IsStored "is_stored" (name: Text, site: SiteId) -> i32 {
+            let opened = world.storage.open();
+            world.or_report(opened, site);
+            world.storage.get(name).is_some().into()
+        }
+        /// The value that is stored under the name.
+        Stored "stored" (name: Text) -> Text { world.storage.get(name).unwrap_or_default().into() }
+        /// Stores a value, or else forgets the name.
+        Store "store" (name: Text, value: Text, is_kept: bool, site: SiteId) -> () {
+            let stored = world.storage.set(name, is_kept.then_some(&**value), site);
+            world.or_report(stored, site)
+        }
+
+        /// By number: a map's columns, rows, tile width and height at this scale, layers and markers.
+        MapSize "map_size" (map: i32, which: usize, scale: f64, site: SiteId) -> i32 {
+            ask_map(world, map, site, |map| {
+                let (width, height) = map.tile_size(scale);
+                [map.columns, map.rows, width, height, map.layers.len() as i32, map.markers.len() as i32][which]
+            })
+        }
+        /// The name of a layer.
+        LayerName "layer_name" (map: i32, layer: usize, site: SiteId) -> Text {
+            ask_map(world, map, site, |map| map.layers.get(layer).map_or("", |layer| &layer.name).into())
+        }
+        /// The number of the tile in a cell.
+        MapTile "map_tile" (map: i32, layer: i32, column: i32, row: i32, site: SiteId) -> i32 {
+            ask_map(world, map, site, |map| map.number(layer, column, row) as i32)
+        }
+        /// Puts a tile into a cell.
+        SetMapTile "set_map_tile" (map: i32, layer: i32, column: i32, row: i32, tile: i32, site: SiteId) -> () {
+            let set = world.maps.get_mut(map).map(|map| map.set_number(layer, column, row, tile));
+            world.or_report(set, site)
+        }
+        /// The class of the tile with a number.
+        TileClass "tile_class" (map: i32, tile: i32, site: SiteId) -> Text {
+            ask_map(world, map, site, |map| map.tile(tile as u32).map_or("", |tile| &tile.class).into())
+        }
+        /// Whether any layer has a solid tile in a cell.
+        IsSolid "is_solid" (map: i32, column: i32, row: i32, site: SiteId) -> i32 {
+            ask_map(world, map, site, |map| map.is_solid(column, row).into())
+        }
+        /// By number: a marker's left, top, width and height.
+        MarkerArea "marker_area" (map: i32, marker: usize, which: usize, site: SiteId) -> f64 {
+            ask_map(world, map, site, |map| map.markers.get(marker).map_or(0.0, |marker| marker.area[which]))
+        }
+        /// A marker's property.
+        MarkerProperty "marker_property" (map: i32, marker: usize, name: Text, site: SiteId) -> Text {
+            ask_map(world, map, site, |map| {
+                let value = map.markers.get(marker).and_then(|marker| marker.properties.get(&**name));
+                value.map_or("", String::as_str).into()
+            })
+        }
     }
+
+    changing_memory(world) {
+        /// Makes default objects at `first`, or at new places if that is 0, and returns the first.
+        CreateObjects "create_objects" (shape: Shape, first: usize, count: usize) -> i32 {
+            world.create_objects(shape, first, count, true) as i32
+        }
+        /// The same for the object that a forward's parameter names.
+        CreatePlaceholder "create_placeholder" (shape: Shape, first: usize, count: usize) -> i32 {
+            world.create_objects(shape, first, count, false) as i32
+        }
+        /// Makes a default object, and returns it.
+        Spawn "spawn" (shape: Shape, site: SiteId) -> i32 {
+            let object = world.spawn(shape);
+            world.or_report(object, site) as i32
+        }
+        /// Destroys an object, unless it is object 0.
+        Destroy "destroy" (object: usize) -> () { world.destroy(object) }
+        /// Measures one object now.
+        Measure "measure" (object: usize) -> () { world.measure_object(object) }
+
+        /// Gives an empty table its elements.
+        Allocate "allocate" (table: TableId, length: usize, is_fixed: bool) -> () {
+            world.memory.allocate(table, length, is_fixed)
+        }
+        /// Frees a local's table, if it has one, and returns 0.
+        FreeTable "free_table" (table: TableId) -> i32 { free(world, table); 0 }
+        /// The same, but returns a new, empty table.
+        RenewTable "renew_table" (table: TableId, ty: Type) -> i32 {
+            free(world, table);
+            world.memory.add_table(ty).0 as i32
+        }
+        /// Fills an empty table with another's elements.
+        CopyTable "copy_table" (target: TableId, source: TableId) -> () { world.memory.copy(target, source) }
+        /// Fills an empty table with references to declared objects.
+        ListObjects "list_objects" (table: TableId, first: usize, count: usize) -> () {
+            world.list_objects(table, first, count)
+        }
+        /// Raises the capacity of a full list.
+        Grow "grow" (list: TableId, site: SiteId) -> () {
+            let grown = lists::grow(&mut world.memory, list);
+            world.or_report(grown, site)
+        }
+        /// Opens a gap in a list, and returns whether it could.
+        Insert "insert" (list: TableId, index: i32, site: SiteId) -> i32 {
+            let inserted = lists::insert(&mut world.memory, list, index).map(|()| 1);
+            world.or_report(inserted, site)
+        }
+        /// Takes an element out of a list.
+        Remove "remove" (list: TableId, index: i32, site: SiteId) -> () {
+            let removed = lists::remove(&mut world.memory, list, index);
+            world.or_report(removed, site)
+        }
+        /// Empties a list.
+        Clear "clear" (list: TableId, site: SiteId) -> () {
+            let cleared = lists::clear(&mut world.memory, list);
+            world.or_report(cleared, site)
+        }
+    }
+}
+
+/// Table 0 is a column, so it can stand for no table.
+fn free(world: &mut World, table: TableId) {
+    if table.0 != 0 {
+        world.memory.free_table(table);
+    }
+}
+
+fn ask_map<T: Default>(
+    world: &mut World,
+    handle: i32,
+    site: SiteId,
+    ask: impl FnOnce(&TileMap) -> T,
+) -> T {
+    let answer = world.maps.get(handle).map(ask);
+    world.or_report(answer, site)
 }

@@ -1,4 +1,4 @@
-//! The frame buffer. It is addressed in the game's coordinates, with y upwards, and clips.
+//! The frame buffer. It is addressed with y upwards from the bottom left, and clips.
 
 use std::ops::Range;
 
@@ -7,8 +7,6 @@ pub type Colour = u32;
 
 #[inline]
 pub fn colour([red, green, blue]: [f64; 3]) -> Colour {
-    // The cast saturates, and turns NaN into 0.
-    let byte = |channel: f64| (channel * 255.0 + 0.5) as u8;
     u32::from_be_bytes([0, byte(red), byte(green), byte(blue)])
 }
 
@@ -20,6 +18,19 @@ pub fn blend(under: Colour, over: Colour, alpha: u32) -> Colour {
         ((sum + 127) / 255) << shift
     };
     channel(16) | channel(8) | channel(0)
+}
+
+/// From 0 to 1, as 0 to 255.
+#[inline]
+pub fn byte(share: f64) -> u8 {
+    // The cast saturates, and turns NaN into 0.
+    (share * 255.0 + 0.5) as u8
+}
+
+#[derive(Clone, Copy)]
+pub struct Paint {
+    pub colour: Colour,
+    pub alpha: u8,
 }
 
 pub struct Canvas {
@@ -55,6 +66,14 @@ impl Canvas {
     #[inline]
     pub(super) fn columns(&self, columns: Range<i64>) -> Range<i64> {
         clip(columns, self.width)
+    }
+
+    #[inline]
+    pub(super) fn fill(&mut self, y: i64, columns: Range<i64>, Paint { colour, alpha }: Paint) {
+        match self.span(y, columns) {
+            span if alpha == u8::MAX => span.fill(colour),
+            span => span.iter_mut().for_each(|pixel| *pixel = blend(*pixel, colour, alpha.into())),
+        }
     }
 
     /// The pixels of a row in the window, for those of the columns that are in it too.

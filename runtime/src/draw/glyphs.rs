@@ -3,11 +3,10 @@
 use rustc_hash::FxHashMap;
 use zeno::{Placement, Transform};
 
-use super::canvas::{Canvas, Colour, blend, centres};
-use super::{colour_of, corner};
+use super::Subject;
+use super::canvas::{Canvas, Paint, blend, centres};
 use crate::attribute::Attribute;
-use crate::font::Font;
-use crate::memory::Memory;
+use crate::font::{self, Font, Fonts, LINE_HEIGHT};
 
 /// A pen is placed to a quarter of a pixel, which keeps small text evenly spaced.
 const PHASES: f64 = 4.0;
@@ -15,8 +14,8 @@ const PHASES: f64 = 4.0;
 const MAX_MASK_SIZE: f64 = 8.0;
 /// Text that grows or shrinks meets a new size every tick, so the cache is emptied when full.
 const MAX_CACHE_BYTES: usize = 32 << 20;
-/// No glyph reaches further from its pen than this many text units.
-const MAX_REACH: f64 = 200.0;
+/// A glyph that reaches further from its pen than this many text units is not drawn.
+const MAX_REACH: f64 = 400.0;
 
 struct Mask {
     /// Bottom row first.
@@ -27,46 +26,63 @@ struct Mask {
 
 #[derive(Default)]
 pub struct Glyphs {
-    /// By character, the bits of the size, and phase.
-    masks: FxHashMap<(char, u32, u8), Mask>,
+    /// By font, character, the bits of the size, and phase.
+    masks: FxHashMap<(i32, char, u32, u8), Mask>,
     bytes: usize,
 }
 
 impl Glyphs {
-    pub fn draw_textbox(
-        &mut self,
-        canvas: &mut Canvas,
-        font: &Font,
-        memory: &Memory,
-        object: usize,
-    ) {
-        let size = memory.double(Attribute::TextSize, object);
-        let (baseline, colour) = (corner(memory, object).1 as f64, colour_of(memory, object));
-        let reach = MAX_REACH * size.abs();
-        if !size.is_normal() || canvas.rows(centres(baseline - reach, baseline + reach)).is_empty()
-        {
-            return;
-        }
-        let mask_size = size.clamp(-MAX_MASK_SIZE, MAX_MASK_SIZE);
-        font.lay_out(memory, object, |character, pen| {
-            if !canvas.columns(centres(pen - reach, pen + reach)).is_empty() {
-                let pen = (pen * PHASES).round() / PHASES;
-                let phase = if size == mask_size { (pen - pen.floor()) * PHASES } else { 0.0 };
-                let mask = self.mask(font, character, mask_size as f32, phase as u8);
-                mask.draw(canvas, (pen.floor(), baseline), size / mask_size, colour);
+    pub fn draw_textbox(&mut self, canvas: &mut Canvas, fonts: &Fonts, subject: &Subject) {
+        let Subject { memory, object, .. } = *subject;
+        let ((x, y), size) =
+            (subject.corner(subject.int(Attribute::Height)), subject.double(Attribute::TextSize));
+        let (font, paint, share) =
+            (fonts.of(memory, object), subject.paint(), font::share_on_the_left(memory, object));
+        let (reach, mask_size) =
+            (MAX_REACH * size.abs(), size.clamp(-MAX_MASK_SIZE, MAX_MASK_SIZE));
+        for (lines_below, line) in font::lines(memory, object).rev().enumerate() {
+            let baseline = y as f64 + (lines_below as f64 * LINE_HEIGHT * size).floor();
+            if !size.is_normal()
+                || canvas.rows(centres(baseline - reach, baseline + reach)).is_empty()
+            {
+                continue;
             }
-        });
+            let shift = if share == 0.0 {
+                0.0
+            } else {
+                (share * font.0.lay_out(line, 0.0, |_, _| {})).floor()
+            };
+            font.0.lay_out(line, x as f64 - shift, |character, pen| {
+                if !canvas.columns(centres(pen - reach, pen + reach)).is_empty() {
+                    let pen = (pen * PHASES).round() / PHASES;
+                    let phase = if size == mask_size { (pen - pen.floor()) * PHASES } else { 0.0 };
+                    let mask = self.mask(font, character, mask_size as f32, phase as u8);
+                    mask.draw(canvas, (pen.floor(), baseline), size / mask_size, paint);
+                }
+            });
+        }
     }
 
-    fn mask(&mut self, font: &Font, character: char, size: f32, phase: u8) -> &Mask {
+    fn mask(
+        &mut self,
+        (font, handle): (&Font, i32),
+        character: char,
+        size: f32,
+        phase: u8,
+    ) -> &Mask {
         if self.bytes > MAX_CACHE_BYTES {
             *self = Glyphs::default();
         }
-        self.masks.entry((character, size.to_bits(), phase)).or_insert_with(|| {
-            let shift = f32::from(phase) / PHASES as f32;
-            let transform = Transform::scale(size, size).then_translate(shift, 0.0);
+        self.masks.entry((handle, character, size.to_bits(), phase)).or_insert_with(|| {
+            let mut outline = font.outline(character);
+            let zeno::Bounds { min, max } = zeno::bounds(&outline, zeno::Fill::NonZero, None);
+            if [min.x, min.y, max.x, max.y].iter().any(|edge| f64::from(edge.abs()) > MAX_REACH) {
+                outline.clear();
+            }
+            let transform =
+                Transform::scale(size, size).then_translate(f32::from(phase) / PHASES as f32, 0.0);
             let (coverage, placement) =
-                zeno::Mask::new(&font.outline(character)).transform(Some(transform)).render();
+                zeno::Mask::new(&outline).transform(Some(transform)).render();
             self.bytes += coverage.len() + size_of::<Mask>();
             Mask { coverage, placement }
         })
@@ -74,7 +90,7 @@ impl Glyphs {
 }
 
 impl Mask {
-    fn draw(&self, canvas: &mut Canvas, pen: (f64, f64), zoom: f64, colour: Colour) {
+    fn draw(&self, canvas: &mut Canvas, pen: (f64, f64), zoom: f64, paint: Paint) {
         let Placement { left, top: bottom, width, height } = self.placement;
         let (left, bottom) = (pen.0 + f64::from(left) * zoom, pen.1 + f64::from(bottom) * zoom);
         let columns = canvas.columns(centres(left, left + f64::from(width) * zoom));
@@ -85,7 +101,9 @@ impl Mask {
         for row in canvas.rows(centres(bottom, bottom + f64::from(height) * zoom)) {
             let coverage = &self.coverage[sample(row, bottom, height) * width as usize..];
             for (column, pixel) in columns.clone().zip(canvas.span(row, columns.clone())) {
-                *pixel = blend(*pixel, colour, coverage[sample(column, left, width)].into());
+                let weight =
+                    u32::from(coverage[sample(column, left, width)]) * u32::from(paint.alpha) / 255;
+                *pixel = blend(*pixel, paint.colour, weight);
             }
         }
     }

@@ -2,23 +2,29 @@
 
 mod canvas;
 mod glyphs;
+mod pictures;
 mod shapes;
 mod sprite;
 
 pub use canvas::Canvas;
+pub(crate) use pictures::frame_size;
 pub(crate) use sprite::Sprite;
+
+use std::time::Duration;
 
 use crate::attribute::{Attribute, Shape};
 use crate::memory::Memory;
 use crate::order;
 use crate::settings::Settings;
 use crate::world::World;
-use canvas::Colour;
+use canvas::{Colour, Paint};
 use glyphs::Glyphs;
 
 pub(crate) struct Painter {
     canvas: Canvas,
     background: Colour,
+    is_y_down: bool,
+    tick_interval: Duration,
     glyphs: Glyphs,
 }
 
@@ -27,39 +33,91 @@ impl Painter {
         Painter {
             canvas: Canvas::new(settings.width, settings.height),
             background: canvas::colour(settings.background),
+            is_y_down: settings.is_y_down,
+            tick_interval: settings.tick_interval,
             glyphs: Glyphs::default(),
         }
     }
 
     pub fn paint(&mut self, world: &mut World) -> &Canvas {
         let (canvas, memory) = (&mut self.canvas, &world.memory);
+        let milliseconds = (self.tick_interval.as_micros() as u64).wrapping_mul(world.ticks) / 1000;
+        let view = &View {
+            camera: world.camera,
+            is_y_down: self.is_y_down,
+            height: canvas.height.into(),
+            milliseconds,
+        };
         canvas.clear(self.background);
         let visible = memory.table::<i32>(Attribute::Visible);
         let runs = world.order.runs(memory.table(Attribute::DrawingOrder));
         for object in order::objects(runs).filter(|object| visible[*object] != 0) {
-            match world.shapes[object] {
-                Shape::Rectangle => shapes::rectangle(canvas, memory, object),
-                Shape::Circle => shapes::circle(canvas, memory, object),
-                Shape::Triangle => shapes::triangle(canvas, memory, object),
-                Shape::Textbox => self.glyphs.draw_textbox(canvas, &world.font, memory, object),
-                Shape::Pixmap => {
-                    let sprite = world.images.sprite(memory.int(Attribute::Image, object));
-                    sprite.draw(canvas, corner(memory, object));
-                }
+            let subject = &Subject { memory, view, object, shape: world.objects.shapes[object] };
+            match subject.shape {
+                Shape::Rectangle => shapes::rectangle(canvas, subject),
+                Shape::Circle => shapes::circle(canvas, subject),
+                Shape::Triangle => shapes::triangle(canvas, subject),
+                Shape::Line => shapes::line(canvas, subject),
+                Shape::Textbox => self.glyphs.draw_textbox(canvas, &world.fonts, subject),
+                Shape::Pixmap => pictures::pixmap(canvas, &mut world.images, &world.maps, subject),
             }
         }
         canvas
     }
 }
 
-/// An object's `x` and `y`, in a type that no sum of coordinates overflows.
-#[inline]
-fn corner(memory: &Memory, object: usize) -> (i64, i64) {
-    (memory.int(Attribute::X, object).into(), memory.int(Attribute::Y, object).into())
+/// How the game's world maps onto the canvas in this frame.
+struct View {
+    camera: (i32, i32),
+    is_y_down: bool,
+    height: i64,
+    /// The game's own time, for animated tiles.
+    milliseconds: u64,
 }
 
-#[inline]
-fn colour_of(memory: &Memory, object: usize) -> Colour {
-    let channel = |attribute| memory.double(attribute, object);
-    canvas::colour([channel(Attribute::Red), channel(Attribute::Green), channel(Attribute::Blue)])
+/// The object being drawn.
+#[derive(Clone, Copy)]
+struct Subject<'a> {
+    memory: &'a Memory,
+    view: &'a View,
+    object: usize,
+    shape: Shape,
+}
+
+impl Subject<'_> {
+    /// In a type that no sum of coordinates overflows.
+    #[inline]
+    fn int(&self, attribute: Attribute) -> i64 {
+        self.memory.int_or_default(attribute, self.shape, self.object).into()
+    }
+
+    #[inline]
+    fn double(&self, attribute: Attribute) -> f64 {
+        self.memory.double_or_default(attribute, self.shape, self.object)
+    }
+
+    /// Where the bottom left of its box is on the canvas, if the box is this high.
+    #[inline]
+    fn corner(&self, height: i64) -> (i64, i64) {
+        self.corner_with(height, (1.0, 1.0))
+    }
+
+    /// The same, for a part that has a parallax of its own as well.
+    #[inline]
+    fn corner_with(&self, height: i64, parallax: (f64, f64)) -> (i64, i64) {
+        let own = self.double(Attribute::Parallax);
+        let shift =
+            |camera: i32, parallax: f64| i64::from((f64::from(camera) * own * parallax) as i32);
+        let x = self.int(Attribute::X) - shift(self.view.camera.0, parallax.0);
+        let y = self.int(Attribute::Y) - shift(self.view.camera.1, parallax.1);
+        (x, if self.view.is_y_down { self.view.height - y - height } else { y })
+    }
+
+    #[inline]
+    fn paint(&self) -> Paint {
+        let colour = canvas::colour(
+            [Attribute::Red, Attribute::Green, Attribute::Blue].map(|channel| self.double(channel)),
+        );
+        Paint { colour, alpha: canvas::byte(self.double(Attribute::Alpha)) }
+    }
 }

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use image::RgbaImage;
 
-use super::canvas::{Canvas, blend};
+use super::canvas::{Canvas, Colour, blend, centres};
+use super::shapes::{Point, extremes, rotate};
 
 pub struct Sprite {
     pub width: u32,
@@ -30,28 +31,125 @@ impl Sprite {
         Sprite { width: image.width(), height: image.height(), pixels, rows }
     }
 
-    /// `x` and `y` are where the bottom left pixel goes.
-    pub fn draw(&self, canvas: &mut Canvas, (x, y): (i64, i64)) {
-        for row in canvas.rows(y..y + self.rows.len() as i64) {
-            let own_row = (row - y) as usize;
+    /// `area` is the left, top, width and height of the part to draw. Any of it outside is left out.
+    pub fn draw(&self, canvas: &mut Canvas, area: [u32; 4], placement: &Placement) {
+        let (left, top) = (area[0].min(self.width), area[1].min(self.height));
+        let (width, height) = (area[2].min(self.width - left), area[3].min(self.height - top));
+        let part = Part { left, bottom: self.height - top - height, width, height };
+        let is_plain = placement.rotation == 0.0
+            && placement.turns == [false; 3]
+            && placement.alpha == u8::MAX;
+        if is_plain && placement.size == (width.into(), height.into()) {
+            self.copy(canvas, part, placement.corner);
+        } else if width > 0 && height > 0 && placement.size.0 > 0 && placement.size.1 > 0 {
+            self.resample(canvas, part, placement);
+        }
+    }
+
+    fn copy(&self, canvas: &mut Canvas, part: Part, (x, y): (i64, i64)) {
+        let (shown, origin) =
+            (canvas.columns(x..x + i64::from(part.width)), x - i64::from(part.left));
+        for row in canvas.rows(y..y + i64::from(part.height)) {
+            let own_row = part.bottom as usize + (row - y) as usize;
             let pixels = &self.pixels[own_row * self.width as usize..];
             for Stretch { columns, is_opaque } in &self.rows[own_row] {
-                let columns =
-                    canvas.columns(x + i64::from(columns.start)..x + i64::from(columns.end));
+                let columns = shown.start.max(origin + i64::from(columns.start))
+                    ..shown.end.min(origin + i64::from(columns.end));
                 if columns.is_empty() {
                     continue;
                 }
-                let source = &pixels[(columns.start - x) as usize..(columns.end - x) as usize];
+                let source =
+                    &pixels[(columns.start - origin) as usize..(columns.end - origin) as usize];
                 let target = canvas.span(row, columns);
                 if *is_opaque {
                     target.copy_from_slice(source);
                 } else {
-                    for (under, over) in target.iter_mut().zip(source) {
-                        *under = blend(*under, *over, 255 - (over >> 24));
-                    }
+                    target
+                        .iter_mut()
+                        .zip(source)
+                        .for_each(|(under, over)| cover(under, *over, u8::MAX));
                 }
             }
         }
+    }
+
+    /// Takes the nearest pixel, so that pixel art stays sharp.
+    fn resample(&self, canvas: &mut Canvas, part: Part, placement: &Placement) {
+        let (half_width, half_height) =
+            (placement.size.0 as f64 / 2.0, placement.size.1 as f64 / 2.0);
+        let centre =
+            (placement.corner.0 as f64 + half_width, placement.corner.1 as f64 + half_height);
+        let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)]
+            .map(|(x, y)| (centre.0 + x * half_width, centre.1 + y * half_height));
+        let corners = rotate(corners, centre, placement.rotation);
+        let [columns, rows] =
+            [corners.map(|(x, _)| x), corners.map(|(_, y)| y)].map(|coordinates| {
+                let (low, high) = extremes(coordinates.into_iter());
+                centres(low, high)
+            });
+        let [across, up] = placement.steps(part);
+        let columns = canvas.columns(columns);
+        for row in canvas.rows(rows) {
+            let rise = row as f64 + 0.5 - centre.1;
+            let middle = (
+                f64::from(part.width) / 2.0 + rise * up.0,
+                f64::from(part.height) / 2.0 + rise * up.1,
+            );
+            for (column, under) in columns.clone().zip(canvas.span(row, columns.clone())) {
+                let run = column as f64 + 0.5 - centre.0;
+                let (x, y) = (middle.0 + run * across.0, middle.1 + run * across.1);
+                if x >= 0.0 && y >= 0.0 && x < part.width.into() && y < part.height.into() {
+                    cover(
+                        under,
+                        self.pixels[((part.bottom + y as u32) * self.width + part.left + x as u32)
+                            as usize],
+                        placement.alpha,
+                    );
+                }
+            }
+        }
+    }
+}
+
+/// Where and how a part of a sprite is shown.
+pub struct Placement {
+    /// The bottom left, before any rotation.
+    pub corner: (i64, i64),
+    pub size: (i64, i64),
+    pub rotation: f64,
+    /// Whether it is mirrored left to right, top to bottom, and before those about its falling diagonal.
+    pub turns: [bool; 3],
+    pub alpha: u8,
+}
+
+impl Placement {
+    /// How far one pixel across the canvas, and one up, move within the part.
+    fn steps(&self, part: Part) -> [Point; 2] {
+        let [flip_x, flip_y, is_transposed] = self.turns;
+        let sign = |is_flipped| if is_flipped { -1.0 } else { 1.0 };
+        rotate([(1.0, 0.0), (0.0, 1.0)], (0.0, 0.0), -self.rotation).map(|(x, y)| {
+            let (x, y) =
+                (sign(flip_x) * x / self.size.0 as f64, sign(flip_y) * y / self.size.1 as f64);
+            let (x, y) = if is_transposed { (-y, -x) } else { (x, y) };
+            (x * f64::from(part.width), y * f64::from(part.height))
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Part {
+    left: u32,
+    bottom: u32,
+    width: u32,
+    height: u32,
+}
+
+#[inline]
+fn cover(under: &mut Colour, over: u32, alpha: u8) {
+    match (255 - (over >> 24)) * u32::from(alpha) / 255 {
+        0 => {}
+        255 => *under = over,
+        weight => *under = blend(*under, over, weight),
     }
 }
 

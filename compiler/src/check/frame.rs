@@ -1,0 +1,149 @@
+//! The state of the block being lowered: its statements so far, and its temporaries.
+//!
+//! A call is a statement in the IR, so lowering an expression may emit statements. Operands to the
+//! left of such a one are then saved in temporaries first, to keep the order of evaluation.
+
+use gpl_runtime::builtins::Builtin;
+use gpl_runtime::manifest::BlockId;
+use gpl_runtime::value::Type;
+
+use super::Checker;
+use super::types::Typed;
+use crate::ir::{Block, Expression, Label, LocalId, Operation, Place, Purpose, Statement};
+use crate::syntax::ast;
+
+pub struct Frame {
+    pub block: BlockId,
+    pub code: Vec<Statement>,
+    /// The position of the function being lowered, in the checker's list.
+    pub function: Option<usize>,
+    /// The loops and switches around the statement being lowered, the innermost last.
+    pub exits: Vec<Exits>,
+    /// The locals that number a table of the block's own, which it frees as it returns.
+    pub tables: Vec<LocalId>,
+    busy: Vec<LocalId>,
+    spare: Vec<LocalId>,
+}
+
+/// Where `break` and `continue` lead. A label is made when it is first needed.
+#[derive(Default)]
+pub struct Exits {
+    pub is_loop: bool,
+    pub end: Option<Label>,
+    pub end_of_round: Option<Label>,
+}
+
+impl Frame {
+    pub fn new(block: BlockId) -> Frame {
+        let (code, function, exits, tables, busy, spare) = Default::default();
+        Frame { block, code, function, exits, tables, busy, spare }
+    }
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn block(&mut self) -> &mut Block {
+        &mut self.program.blocks[self.frame.block.index()]
+    }
+
+    pub(super) fn emit(&mut self, statement: Statement) {
+        self.frame.code.push(statement);
+    }
+
+    /// Returns what `lower` emits, without emitting it.
+    pub(super) fn collect<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> (Vec<Statement>, T) {
+        let outer = std::mem::take(&mut self.frame.code);
+        let result = lower(self);
+        (std::mem::replace(&mut self.frame.code, outer), result)
+    }
+
+    /// The temporaries that `lower` takes are free for others afterwards.
+    pub(super) fn with_temporaries(&mut self, lower: impl FnOnce(&mut Self)) {
+        let busy_before = self.frame.busy.len();
+        lower(self);
+        self.frame.spare.extend(self.frame.busy.drain(busy_before..));
+    }
+
+    pub(super) fn temporary(&mut self, ty: Type) -> LocalId {
+        // Strings are not reused, so that the search for image names can tell them apart.
+        if ty == Type::String {
+            return self.block().add_local(ty);
+        }
+        let locals = &self.program.blocks[self.frame.block.index()].locals;
+        let reusable = self.frame.spare.iter().rposition(|spare| locals[spare.index()] == ty);
+        let local = reusable.map(|position| self.frame.spare.swap_remove(position));
+        let local = local.unwrap_or_else(|| self.block().add_local(ty));
+        self.frame.busy.push(local);
+        local
+    }
+
+    /// Evaluates an expression now, and returns one that gives the same however often it is used.
+    pub(super) fn keep(&mut self, mut expression: Expression) -> Expression {
+        self.keep_at(self.frame.code.len(), &mut expression);
+        expression
+    }
+
+    /// The same, as of an earlier position in the code.
+    pub(super) fn keep_at(&mut self, position: usize, expression: &mut Expression) {
+        if !matches!(
+            expression.operation,
+            Operation::Constant(_) | Operation::Load(Place::Local(_))
+        ) {
+            let local = self.temporary(expression.ty);
+            let value = std::mem::replace(expression, Expression::local(local, expression.ty));
+            self.frame.code.insert(position, Statement::set_local(local, value));
+        }
+    }
+
+    /// Lowers operands from left to right. `ir` picks out the part of each that has to be saved.
+    pub(super) fn in_order<Operand>(
+        &mut self,
+        operands: impl IntoIterator<Item = &'a ast::Expression<'a>>,
+        lower: fn(&mut Self, &'a ast::Expression<'a>) -> Operand,
+        ir: fn(&mut Operand) -> Option<&mut Expression>,
+    ) -> Vec<Operand> {
+        let with_position = |operand| (lower(self, operand), self.frame.code.len());
+        let mut lowered: Vec<_> = operands.into_iter().map(with_position).collect();
+        let end = self.frame.code.len();
+        for (operand, position) in lowered.iter_mut().rev().filter(|(_, position)| *position < end)
+        {
+            if let Some(expression) = ir(operand) {
+                self.keep_at(*position, expression);
+            }
+        }
+        lowered.into_iter().map(|(operand, _)| operand).collect()
+    }
+
+    pub(super) fn values(
+        &mut self,
+        operands: impl IntoIterator<Item = &'a ast::Expression<'a>>,
+    ) -> Vec<Typed> {
+        self.in_order(operands, Self::expression, |value| Some(&mut value.ir))
+    }
+
+    /// A local for the number of a table that belongs to this run of the block.
+    pub(super) fn table_local(&mut self) -> LocalId {
+        let local = self.block().add_local(Type::Int);
+        self.frame.tables.push(local);
+        local
+    }
+
+    /// Moves the code into its block.
+    pub(super) fn finish_block(&mut self) {
+        let (mut code, tables) =
+            (std::mem::take(&mut self.frame.code), std::mem::take(&mut self.frame.tables));
+        let block = self.block();
+        if !tables.is_empty() {
+            let result_type =
+                if let Purpose::Function { result } = block.purpose { result } else { None };
+            let result = result_type.map(|ty| (block.add_local(ty), ty));
+            code = block.without_returns(code, result.map(|(local, _)| local));
+            let free =
+                |table| Expression::call(Builtin::FreeTable, [Expression::local(table, Type::Int)]);
+            code.extend(tables.into_iter().map(|table| Statement::set_local(table, free(table))));
+            code.extend(
+                result.map(|(local, ty)| Statement::Return(Some(Expression::local(local, ty)))),
+            );
+        }
+        block.body = code;
+    }
+}

@@ -1,0 +1,182 @@
+//! Functions: their signatures, their bodies and `return`.
+
+use gpl_runtime::manifest::BlockId;
+use gpl_runtime::value::Type;
+
+use super::Checker;
+use super::scope::{Access, Array, Meaning, Storage};
+use super::types::Ty;
+use crate::diagnostics::Diagnostic;
+use crate::interp::operators;
+use crate::ir::{Expression, Place, Purpose, Statement};
+use crate::source::Span;
+use crate::syntax::ast::{self, Element, Item, Parameter};
+
+/// A last parameter of this name, in the library, is not written in calls. It gets the caller's site,
+/// so that an error is reported at the line of the program and not at one of the library's.
+pub const SITE_PARAMETER: &str = "_site";
+
+#[derive(Clone)]
+pub struct Function<'a> {
+    pub source: &'a ast::Function<'a>,
+    pub block: BlockId,
+    /// The library's functions may differ by type alone, and take objects that their caller has checked.
+    pub is_library: bool,
+    /// Where a function that gives a string leaves it.
+    pub text_result: Option<Expression>,
+}
+
+impl<'a> Function<'a> {
+    /// The functions' blocks are the first after the declarations'.
+    pub fn position(block: BlockId) -> usize {
+        block.index() - 1
+    }
+
+    /// Those that a call gives.
+    pub fn parameters(&self) -> &'a [Parameter<'a>] {
+        match &self.source.parameters[..] {
+            [given @ .., last] if self.is_library && last.name.text == SITE_PARAMETER => given,
+            all => all,
+        }
+    }
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn register_function(&mut self, item: &'a Item<'a>) {
+        let Item::Function(source) = item else { return };
+        let (name, result) = (source.name, source.result.map(|result| Ty::from(result).storage()));
+        let block = self.add_block(
+            name.text.into(),
+            Purpose::Function { result: result.filter(|ty| *ty != Type::String) },
+        );
+        let text_result = result.filter(|ty| *ty == Type::String).map(|ty| {
+            Expression::load(
+                Place::Global(self.program.add_table(format!("{}.result", name.text), ty, Some(1))),
+                ty,
+            )
+        });
+        self.bodies[self.item] = block;
+        self.functions.push(Function {
+            source,
+            block,
+            is_library: self.is_in_library(),
+            text_result,
+        });
+
+        let overloads = self.scope.own().functions.entry(name.text).or_default();
+        let is_rival = |other: &&Function| {
+            !other.is_library && other.parameters().len() == source.parameters.len()
+        };
+        match overloads.iter().map(|other| &self.functions[*other]).find(is_rival) {
+            None => overloads.push(Function::position(block)),
+            Some(earlier) => {
+                let error =
+                    Diagnostic::error(name.span, format!("`{}` is declared twice", name.text))
+                        .related(earlier.source.name.span, "first declared here")
+                        .help("functions of one name must differ in their number of parameters");
+                self.complain(error);
+            }
+        }
+    }
+
+    pub(super) fn function_body(&mut self, function: &'a ast::Function<'a>) {
+        self.frame.function = Some(Function::position(self.frame.block));
+        for parameter in &function.parameters {
+            let meaning = self.parameter(parameter);
+            if self.is_new(parameter.name, parameter.name.span) {
+                self.bind(parameter.name, meaning, None);
+            }
+        }
+        self.statements(&function.body);
+        if let Some(result) = function.result.filter(|_| reaches_its_end(&self.frame.code)) {
+            let message = format!(
+                "`{}` can end without returning {}",
+                function.name.text,
+                Ty::from(result).in_words()
+            );
+            self.complain(
+                Diagnostic::error(function.closing_brace, message)
+                    .help("add a `return` before this brace"),
+            );
+        }
+    }
+
+    /// An array comes as the number of its table, and then its dimensions if it has several.
+    fn parameter(
+        &mut self,
+        &Parameter { is_const, element, dimensions, .. }: &Parameter,
+    ) -> Meaning {
+        let is_library = self.is_in_library();
+        let mut int = || Expression::local(self.block().add_parameter(Type::Int), Type::Int);
+        match (element, dimensions) {
+            (Element::Object(kind), 0) if is_library => Meaning::object(kind, int()),
+            (_, 0) => {
+                let place = Place::Local(self.block().add_parameter(Ty::from(element).storage()));
+                Meaning::variable(
+                    element.into(),
+                    place,
+                    if is_const { Access::Constant } else { Access::Writable },
+                )
+            }
+            (_, count) => {
+                let table = int();
+                let dimensions = if count == 1 {
+                    vec![Expression::length(table.clone())]
+                } else {
+                    (0..count).map(|_| int()).collect()
+                };
+                let storage = Storage::Numbered(table);
+                Meaning::Array(Array {
+                    storage,
+                    element,
+                    dimensions,
+                    is_fixed: count > 1,
+                    is_const,
+                    is_row: false,
+                })
+            }
+        }
+    }
+
+    pub(super) fn return_statement(&mut self, value: Option<&'a ast::Expression<'a>>, span: Span) {
+        let function = self.frame.function.map(|position| self.functions[position].clone());
+        let wanted = function.as_ref().and_then(|function| function.source.result).map(Ty::from);
+        let name = self.block().name.clone();
+        let value = match (value.map(|value| self.expression(value)), wanted) {
+            (None, None) => None,
+            (Some(value), Some(wanted)) if wanted.holds(value.ty) => {
+                Some(self.coerce(value, wanted))
+            }
+            (found, _) => {
+                let in_words = |ty: Option<Ty>| ty.map_or("nothing".into(), Ty::in_words);
+                let (place, found) =
+                    (found.as_ref().map_or(span, |found| found.span), found.map(|found| found.ty));
+                let message =
+                    format!("`{name}` returns {}, not {}", in_words(wanted), in_words(found));
+                self.complain(
+                    Diagnostic::error(place, message).follow_on_if(found == Some(Ty::Invalid)),
+                );
+                None
+            }
+        };
+        match function.and_then(|function| function.text_result).zip(value.clone()) {
+            Some((result, text)) => {
+                self.frame.code.extend([Statement::store(result, text), Statement::Return(None)])
+            }
+            None => self.emit(Statement::Return(value)),
+        }
+    }
+}
+
+fn reaches_its_end(body: &[Statement]) -> bool {
+    body.iter().all(|statement| match statement {
+        Statement::Return(_) | Statement::Abandon | Statement::Break(_) => false,
+        Statement::If { .. } | Statement::Switch { .. } => {
+            statement.bodies().any(|body| reaches_its_end(body))
+        }
+        Statement::Loop { condition, .. } => {
+            operators::constant_value(condition).is_none_or(|value| value.int() == 0)
+        }
+        _ => true,
+    })
+}

@@ -1,0 +1,226 @@
+//! The functions that are built into the language, because they work on lists of any type.
+
+use gpl_runtime::builtins::Builtin;
+use gpl_runtime::value::Type;
+
+use super::Checker;
+use super::expressions::compare;
+use super::scope::Array;
+use super::types::{Argument, Ty, Typed};
+use crate::diagnostics::Diagnostic;
+use crate::ir::{Comparison, Expression, Operation, Place, Statement};
+use crate::syntax::ast::{Call, ExpressionKind};
+
+/// Each with its number of arguments.
+pub const INTRINSICS: [(&str, usize); 8] = [
+    ("length", 1),
+    ("index_of", 2),
+    ("push", 2),
+    ("insert", 3),
+    ("pop", 1),
+    ("remove", 2),
+    ("clear", 1),
+    ("destroy", 1),
+];
+
+/// A list that is being changed.
+struct List<'a> {
+    array: Array,
+    name: &'a str,
+    site: Expression,
+}
+
+impl<'a> Checker<'a> {
+    /// `None` if it gives no value.
+    pub(super) fn intrinsic(
+        &mut self,
+        call: &'a Call<'a>,
+        arguments: Vec<Argument>,
+    ) -> Option<Typed> {
+        self.lower_intrinsic(call, arguments).unwrap_or_else(|error| {
+            self.complain(*error);
+            Some(Typed::invalid(call.span))
+        })
+    }
+
+    fn lower_intrinsic(
+        &mut self,
+        call: &'a Call<'a>,
+        mut arguments: Vec<Argument>,
+    ) -> Result<Option<Typed>, Box<Diagnostic>> {
+        let first = arguments.remove(0);
+        let value = |argument| match argument {
+            Argument::Value(value) => Ok(value),
+            array => Err(misuse(call, "a value", &array)),
+        };
+        let mut rest = arguments.into_iter().map(value).collect::<Result<Vec<_>, _>>()?;
+        let result = match (call.name.text, first) {
+            ("length", Argument::Array(array, _)) => array.dimensions[0].clone(),
+            ("length", Argument::Value(text)) if text.ty == Ty::Scalar(Type::String) => {
+                Expression::call(Builtin::TextLength, [text.ir])
+            }
+            ("length", other) => return Err(misuse(call, "an array, a list or a string", &other)),
+            ("index_of", Argument::Array(array, _)) if !array.is_row => {
+                self.index_of(&array, name_of_list(call), rest.remove(0))
+            }
+            ("destroy", Argument::Value(object @ Typed { ty: Ty::Object(_), .. })) => {
+                let reference = self.reference_to(object);
+                self.emit(Statement::call(
+                    Builtin::Destroy,
+                    [Expression::new(Type::Int, Operation::Resolve, [reference])],
+                ));
+                return Ok(None);
+            }
+            ("destroy", other) => return Err(misuse(call, "an object", &other)),
+            (_, Argument::Array(array, _)) if !array.is_fixed && !array.is_const => {
+                return Ok(self.change_list(call, array, rest));
+            }
+            (_, other) => {
+                return Err(misuse(call, "a list", &other)
+                    .help("a list is declared with empty brackets, as in `int scores[];`")
+                    .into());
+            }
+        };
+        Ok(Some(Typed::scalar(result, call.span)))
+    }
+
+    fn change_list(
+        &mut self,
+        call: &'a Call<'a>,
+        array: Array,
+        mut arguments: Vec<Typed>,
+    ) -> Option<Typed> {
+        let name = name_of_list(call);
+        let list = List { array, name, site: self.site(call.span, name).into() };
+        match call.name.text {
+            "push" => self.push(&list, arguments.remove(0)),
+            "insert" => self.insert(&list, arguments.remove(0), arguments.remove(0)),
+            "remove" => self.remove(&list, arguments.remove(0)),
+            "pop" => {
+                return Some(Typed {
+                    ty: list.array.element.into(),
+                    ir: self.pop(&list),
+                    span: call.span,
+                });
+            }
+            _ => self.emit(Statement::call(Builtin::Clear, [list.table(), list.site])),
+        }
+        None
+    }
+
+    /// Evaluates a new element before the list moves, as it may be one of the list's own.
+    fn new_element(&mut self, array: &Array, name: &str, value: Typed) -> Expression {
+        let ty = Ty::from(array.element);
+        let value =
+            self.require(name, ty, value).unwrap_or(Expression::constant(ty.storage().zero()));
+        self.keep(value)
+    }
+
+    /// The runtime is called only when the list is full.
+    fn push(&mut self, list: &List, value: Typed) {
+        let value = self.new_element(&list.array, list.name, value);
+        let (end, capacity) = (
+            self.keep(list.length()),
+            Expression::new(Type::Int, Operation::Load(Place::Capacity), [list.table()]),
+        );
+        let grow = Statement::call(Builtin::Grow, [list.table(), list.site.clone()]);
+        self.emit(Statement::when(
+            end.clone().compare(Comparison::Equal, capacity.clone()),
+            [grow],
+        ));
+        let append = [
+            Statement::store(list.length(), end.clone().plus(1)),
+            Statement::store(list.array.at(end.clone()), value),
+        ];
+        self.emit(Statement::when(end.compare(Comparison::Less, capacity), append));
+    }
+
+    fn insert(&mut self, list: &List, index: Typed, value: Typed) {
+        let index = self.require("index", Ty::INT, index).unwrap_or(Expression::int(0));
+        let (index, value) = (self.keep(index), self.new_element(&list.array, list.name, value));
+        let has_room = self.keep(Expression::call(
+            Builtin::Insert,
+            [list.table(), index.clone(), list.site.clone()],
+        ));
+        self.emit(Statement::when(has_room, [Statement::store(list.array.at(index), value)]));
+    }
+
+    fn pop(&mut self, list: &List) -> Expression {
+        let (ty, last) =
+            (Ty::from(list.array.element).storage(), self.keep(list.length().plus(-1)));
+        let is_there = last.clone().compare(Comparison::GreaterOrEqual, Expression::int(0));
+        let value = self.keep(Expression::new(
+            ty,
+            Operation::Select,
+            [is_there, list.array.at(last.clone()), Expression::constant(ty.zero())],
+        ));
+        self.emit(Statement::call(Builtin::Remove, [list.table(), last, list.site.clone()]));
+        value
+    }
+
+    /// An int is an index. Anything else is an element, which need not be there.
+    fn remove(&mut self, list: &List, which: Typed) {
+        let remove_at =
+            |index| Statement::call(Builtin::Remove, [list.table(), index, list.site.clone()]);
+        if which.ty.fits(Type::Int) {
+            return self.emit(remove_at(which.ir));
+        }
+        let index = self.index_of(&list.array, list.name, which);
+        self.emit(Statement::when(
+            index.clone().compare(Comparison::GreaterOrEqual, Expression::int(0)),
+            [remove_at(index)],
+        ));
+    }
+
+    fn index_of(&mut self, array: &Array, name: &str, wanted: Typed) -> Expression {
+        let (wanted, span) = (self.new_element(array, name, wanted.clone()), wanted.span);
+        let (index, found) =
+            (Expression::local(self.temporary(Type::Int), Type::Int), self.block().add_label());
+        let element = self.coerce(
+            Typed { ty: array.element.into(), ir: array.at(index.clone()), span },
+            array.element.into(),
+        );
+        let search = Statement::Loop {
+            condition: index.clone().compare(Comparison::Less, array.element_count()),
+            body: vec![Statement::when(
+                compare(element, Comparison::Equal, wanted),
+                [Statement::Break(found)],
+            )],
+            step: vec![Statement::store(index.clone(), index.clone().plus(1))],
+        };
+        let set = |value| Statement::store(index.clone(), Expression::int(value));
+        self.emit(Statement::Labelled(found, vec![set(0), search, set(-1)]));
+        index
+    }
+}
+
+impl List<'_> {
+    fn table(&self) -> Expression {
+        self.array.storage.number()
+    }
+
+    fn length(&self) -> Expression {
+        Expression::length(self.table())
+    }
+}
+
+fn name_of_list<'a>(call: &Call<'a>) -> &'a str {
+    match &call.arguments[0].kind {
+        ExpressionKind::Variable(variable) => variable.name.text,
+        _ => unreachable!("only a variable can be an array"),
+    }
+}
+
+fn misuse(call: &Call, wanted: &str, found: &Argument) -> Box<Diagnostic> {
+    let fixed = match found {
+        Argument::Array(array, _) if array.is_const => ", which is constant",
+        Argument::Array(array, _) if array.is_fixed => ", whose size is fixed",
+        _ => "",
+    };
+    let error =
+        Diagnostic::error(found.span(), format!("`{}` takes {wanted} here", call.name.text));
+    error
+        .label(format!("this is {}{fixed}", found.in_words()))
+        .follow_on_if(found.is_invalid())
+        .into()
+}

@@ -1,0 +1,282 @@
+//! What can be settled only when every block has been checked.
+
+use gpl_runtime::attribute::{Attribute, Role, Shape};
+use gpl_runtime::builtins::Builtin;
+use gpl_runtime::limits::MAX_RECURSION;
+use gpl_runtime::manifest::{BlockId, Symbol};
+use gpl_runtime::settings::{self, RESERVED};
+use gpl_runtime::value::Type;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::functions::Function;
+use super::scope::Meaning;
+use super::{Checker, errors};
+use crate::diagnostics::Diagnostic;
+use crate::interp::operators;
+use crate::ir::{self, CallGraph, Comparison, Expression, Operation, Place, Purpose, Statement};
+use crate::source::Span;
+use crate::syntax::ast::Name;
+
+/// What is noted on the way about the order of things at start-up.
+#[derive(Default)]
+pub struct StartUp<'a> {
+    pub group_count: u32,
+    /// Whether some objects get their places only when the game runs.
+    pub has_unplaced_objects: bool,
+    /// By block, where it is first given to an object.
+    pub first_uses: FxHashMap<u32, Span>,
+    /// The globals in the order that they come to exist.
+    globals: Vec<Name<'a>>,
+    /// By block, how many of those have to exist for it to run.
+    needs: FxHashMap<BlockId, usize>,
+    /// The calls in declarations, each with how many globals exist by then.
+    calls: Vec<(BlockId, Span, usize)>,
+}
+
+impl<'a> StartUp<'a> {
+    /// Returns how many globals exist with this one.
+    pub fn add(&mut self, global: Name<'a>) -> usize {
+        self.globals.push(global);
+        self.globals.len()
+    }
+
+    pub fn note_need(&mut self, block: BlockId, global_count: usize) {
+        let need = self.needs.entry(block).or_default();
+        *need = global_count.max(*need);
+    }
+
+    pub fn note_call(&mut self, caller: BlockId, callee: BlockId, name: Name) {
+        if caller == BlockId::DECLARATIONS {
+            self.calls.push((callee, name.span, self.globals.len()));
+        }
+    }
+}
+
+impl Checker<'_> {
+    pub(super) fn whole_program(&mut self) {
+        for &module in &self.project.order {
+            self.check_forwards(module);
+            self.check_reserved_variables(module);
+        }
+        let graph = CallGraph::new(&self.program.blocks);
+        self.check_early_calls(&graph);
+        self.program.drop_unused_functions(&graph);
+        self.limit_recursion(&graph);
+        self.mark_abandoners(&graph);
+        self.plan_columns();
+        self.publish_names();
+        self.name_storage();
+    }
+
+    fn check_forwards(&mut self, module: usize) {
+        let mut bodiless = Vec::new();
+        for global in self.scope.modules[module].globals.values() {
+            if let Meaning::Animation(animation) = global.meaning
+                && let (None, Some(first_use)) =
+                    (animation.body, self.start_up.first_uses.get(&animation.block.0))
+            {
+                bodiless.push((
+                    global.name.text,
+                    errors::no_body(global.name, animation.kind, *first_use),
+                ));
+            }
+        }
+        bodiless.sort_by_key(|(name, _)| *name);
+        bodiless
+            .into_iter()
+            .for_each(|(_, error)| self.report(error, self.sources.files[module].span));
+    }
+
+    fn check_reserved_variables(&mut self, module: usize) {
+        for (name, wanted) in RESERVED {
+            let binding = self.scope.modules[module]
+                .globals
+                .get(name)
+                .filter(|binding| binding.symbol.is_some());
+            if let Some(binding) = binding
+                .filter(|binding| binding.meaning.is_array() || !binding.meaning.ty().fits(wanted))
+            {
+                self.diagnostics.push((self.item, errors::reserved_type(binding, wanted)));
+            }
+        }
+    }
+
+    /// A function may be written after a declaration that calls it, and so use globals that come later.
+    fn check_early_calls(&mut self, graph: &CallGraph) {
+        let need = |block| self.start_up.needs.get(&BlockId(block as u32)).copied().unwrap_or(0);
+        let mut needs: Vec<_> = (0..self.program.blocks.len()).map(need).collect();
+        graph.spread_to_callers(&mut needs);
+        for (function, span, existing) in std::mem::take(&mut self.start_up.calls) {
+            if needs[function.index()] > existing {
+                let (global, name) =
+                    (self.start_up.globals[needs[function.index()] - 1], self.sources.slice(span));
+                let error = Diagnostic::error(
+                    span,
+                    format!("`{name}` uses `{}`, which does not exist yet here", global.text),
+                );
+                self.complain(
+                    error
+                        .related(global.span, "declared here")
+                        .help("move this call below that declaration"),
+                );
+            }
+        }
+    }
+
+    /// Each function that can lead to a recursion takes its depth as one more argument, and checks it.
+    fn limit_recursion(&mut self, graph: &CallGraph) {
+        let mut is_counted = vec![true; self.program.blocks.len()];
+        graph.leaves_first().into_iter().for_each(|block| is_counted[block] = false);
+        for index in (0..is_counted.len()).filter(|index| is_counted[*index]) {
+            let mut inner_depth = Expression::int(1);
+            if let Purpose::Function { .. } = self.program.blocks[index].purpose {
+                let name = self.functions[Function::position(BlockId(index as u32))].source.name;
+                let report =
+                    Statement::call(Builtin::TooDeep, [self.site(name.span, name.text).into()]);
+                let block = &mut self.program.blocks[index];
+                let depth = Expression::local(block.add_parameter(Type::Int), Type::Int);
+                let is_too_deep = depth
+                    .clone()
+                    .compare(Comparison::Greater, Expression::int(MAX_RECURSION as i32));
+                block.body.insert(0, Statement::when(is_too_deep, [report, Statement::Abandon]));
+                inner_depth = depth.plus(1);
+            }
+            ir::replace_statements(
+                &mut self.program.blocks[index].body,
+                &mut |mut statement, output| {
+                    if let Statement::Call { function, arguments, .. } = &mut statement {
+                        arguments.extend(is_counted[function.index()].then(|| inner_depth.clone()));
+                    }
+                    output.push(statement);
+                },
+            );
+        }
+    }
+
+    fn mark_abandoners(&mut self, graph: &CallGraph) {
+        let abandons = |block: &ir::Block| {
+            block
+                .body
+                .iter()
+                .any(|statement| statement.any(&mut |inner| *inner == Statement::Abandon))
+        };
+        let mut may_abandon: Vec<_> = self.program.blocks.iter().map(abandons).collect();
+        graph.spread_to_callers(&mut may_abandon);
+        self.program
+            .blocks
+            .iter_mut()
+            .zip(may_abandon)
+            .for_each(|(block, may_abandon)| block.may_abandon = may_abandon);
+    }
+
+    /// A column exists if the code names it, or makes a shape that the runtime needs it for.
+    fn plan_columns(&mut self) {
+        let (mut columns, mut shapes, mut can_spawn) =
+            (FxHashSet::default(), FxHashSet::default(), false);
+        for block in &self.program.blocks {
+            ir::visit_statements(&block.body, &mut |statement| {
+                if let Statement::Assign(target, _) = statement {
+                    columns.extend(target.place.table().and_then(Attribute::of_column));
+                }
+            });
+            ir::visit_expressions(&block.body, &mut |expression| match expression.operation {
+                Operation::Load(place) => {
+                    columns.extend(place.table().and_then(Attribute::of_column))
+                }
+                Operation::Collides(_) => columns.extend(Attribute::BOX),
+                Operation::Refer
+                | Operation::Resolve
+                | Operation::Dereference(_)
+                | Operation::Call(Builtin::ListObjects) => {
+                    columns.insert(Attribute::Generation);
+                }
+                Operation::Call(
+                    maker @ (Builtin::CreateObjects | Builtin::CreatePlaceholder | Builtin::Spawn),
+                ) => {
+                    shapes.extend(
+                        expression.operands[0].as_int().map(|shape| Shape::ALL[shape as usize]),
+                    );
+                    columns.extend((maker == Builtin::Spawn).then_some(Attribute::Generation));
+                    can_spawn |= maker == Builtin::Spawn;
+                }
+                _ => {}
+            });
+        }
+        columns.extend(columns.contains(&Attribute::Align).then_some(Attribute::BoxOffset));
+        let manifest = &mut self.program.manifest;
+        // Object 0 is not a real one. It takes the reads and writes that go through `none`.
+        let length = (!can_spawn && !self.start_up.has_unplaced_objects)
+            .then_some(1 + manifest.placed_objects);
+        for &attribute in Attribute::ALL {
+            let is_essential = matches!(attribute.info().role, Role::Engine | Role::Hidden);
+            if columns.contains(&attribute)
+                || is_essential && shapes.iter().any(|shape| attribute.belongs_to(*shape))
+            {
+                manifest.tables[attribute.column().index()].length = length;
+            }
+        }
+    }
+
+    /// Where two modules have one name, the importing one's counts.
+    fn publish_names(&mut self) {
+        let manifest = &mut self.program.manifest;
+        manifest.block_names = self.program.blocks.iter().map(|block| block.name.clone()).collect();
+        for &module in &self.project.order {
+            let globals = &self.scope.modules[module].globals;
+            if self.project.modules[module].path.is_some() {
+                manifest.symbols.extend(
+                    globals
+                        .iter()
+                        .filter_map(|(name, global)| Some((name.to_string(), global.symbol?))),
+                );
+            }
+            for name in settings::all_names() {
+                if let Some(Symbol::Variable(table)) =
+                    globals.get(name).and_then(|global| global.symbol)
+                {
+                    manifest.reserved.insert(0, (name.into(), table));
+                }
+            }
+        }
+        manifest.reads_gamepads = self.project.imports_library("input")
+            || manifest.events.keys().any(|event| event.is_from_gamepad());
+    }
+
+    /// A declaration may read a stored value, so the name has to be settled before any of them runs.
+    fn name_storage(&mut self) {
+        if !self.project.imports_library("storage") {
+            return;
+        }
+        let initial_value = |name| {
+            let mut globals = self
+                .project
+                .order
+                .iter()
+                .rev()
+                .filter_map(|module| self.scope.modules[*module].globals.get(name));
+            let Some(Symbol::Variable(table)) = globals.next()?.symbol else { return None };
+            self.program.blocks[BlockId::DECLARATIONS.index()].body.iter().find_map(|statement| {
+                match statement {
+                    Statement::Assign(target, value) if target.place == Place::Global(table) => {
+                        operators::constant_value(value)
+                    }
+                    _ => None,
+                }
+            })
+        };
+        let given = ["game_name", "window_title"]
+            .into_iter()
+            .find_map(initial_value)
+            .filter(|name| name.ty() == Type::String);
+        let stem = self.program.manifest.files[0].trim_end_matches(".gpl").to_owned();
+        if given.is_none() && ["main", "game"].contains(&&*stem) {
+            let start = self.sources.files[0].span.start;
+            let warning = Diagnostic::warning(
+                Span { start, end: start },
+                format!("this game shares its stored values with every other called `{stem}`"),
+            );
+            self.complain(warning.help("name it, with `string game_name = \"...\";`"));
+        }
+        self.program.manifest.game_name = given.map_or(stem, |name| name.to_string());
+    }
+}

@@ -1,0 +1,25 @@
+//! The standard library, which is written in gpl and embedded in gplc.
+
+use gpl_runtime::input::Key;
+
+const MODULES: [(&str, &str); 7] = [
+    ("math", include_str!("../../../stdlib/math.gpl")),
+    ("text", include_str!("../../../stdlib/text.gpl")),
+    ("input", include_str!("../../../stdlib/input.gpl")),
+    ("graphics", include_str!("../../../stdlib/graphics.gpl")),
+    ("maps", include_str!("../../../stdlib/maps.gpl")),
+    ("sound", include_str!("../../../stdlib/sound.gpl")),
+    ("storage", include_str!("../../../stdlib/storage.gpl")),
+];
+
+pub fn names<'a>() -> impl Iterator<Item = &'a str> {
+    MODULES.into_iter().map(|(name, _)| name)
+}
+
+pub fn text(name: &str) -> Option<String> {
+    let (_, text) = MODULES.into_iter().find(|(own, _)| *own == name)?;
+    // The keys are numbered in one place, which is the runtime.
+    let constant =
+        |key: Key| format!("const int KEY_{} = {};\n", key.short_name().to_uppercase(), key.code());
+    Some(Key::all().filter(|_| name == "input").map(constant).collect::<String>() + text)
+}

@@ -1,0 +1,185 @@
+//! Gathers a program's files: the one that was named, and all that it imports.
+
+pub mod library;
+pub mod resources;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashMap;
+
+use crate::diagnostics::{Diagnostic, did_you_mean};
+use crate::source::{Sources, Span};
+use crate::syntax::lexer::{self, Token};
+use resources::Resource;
+
+/// For all files together. It is room for more than half a million lines.
+const MAX_SOURCE_BYTES: usize = 32 << 20;
+const MAX_FILES: usize = 1000;
+
+#[derive(Default)]
+pub struct Project {
+    pub sources: Sources,
+    /// One for each of the sources' files. The first is the one that was named.
+    pub modules: Vec<Module>,
+    /// Each module after those that it imports, as far as cycles allow.
+    pub order: Vec<usize>,
+    /// The imports that failed.
+    pub errors: Vec<Diagnostic>,
+    /// By canonical path, or by name for the standard library.
+    loaded: FxHashMap<PathBuf, usize>,
+}
+
+#[derive(Default)]
+pub struct Module {
+    /// `None` for a module of the standard library.
+    pub path: Option<PathBuf>,
+    pub imports: Vec<usize>,
+    /// The files beside it that it can name.
+    pub resources: Vec<Resource>,
+}
+
+enum Import {
+    Library(String),
+    File(String),
+}
+
+impl Project {
+    pub fn load(main: &Path) -> io::Result<Project> {
+        let mut project = Project::default();
+        project.add_file(main)?;
+        Ok(project)
+    }
+
+    pub fn imports_library(&self, name: &str) -> bool {
+        self.loaded.contains_key(Path::new(name))
+    }
+
+    fn add_file(&mut self, path: &Path) -> io::Result<usize> {
+        // A pipe has no canonical path, and cannot be met twice.
+        let identity = path.canonicalize().unwrap_or_else(|_| Path::new(".").join(path));
+        if let Some(known) = self.loaded.get(&identity) {
+            return Ok(*known);
+        }
+        let (mut bytes, room) =
+            (Vec::new(), MAX_SOURCE_BYTES.saturating_sub(self.sources.total_bytes()));
+        File::open(path)?.take(room as u64 + 1).read_to_end(&mut bytes)?;
+        if bytes.len() > room || self.modules.len() >= MAX_FILES {
+            let limits = format!(
+                "a program cannot be larger than {} MB or {MAX_FILES} files",
+                MAX_SOURCE_BYTES >> 20
+            );
+            return Err(io::Error::new(io::ErrorKind::FileTooLarge, limits));
+        }
+        self.sources.add(path.display().to_string(), &bytes);
+        Ok(self.add_module(identity, Some(path.into())))
+    }
+
+    fn add_library(&mut self, name: &str) -> Option<usize> {
+        if let Some(known) = self.loaded.get(Path::new(name)) {
+            return Some(*known);
+        }
+        self.sources.add(format!("stdlib/{name}.gpl"), library::text(name)?.as_bytes());
+        Some(self.add_module(name.into(), None))
+    }
+
+    /// Registers the file that was added last, and loads its imports.
+    fn add_module(&mut self, identity: PathBuf, path: Option<PathBuf>) -> usize {
+        let index = self.modules.len();
+        self.loaded.insert(identity, index);
+        let (imports, names_resources) = self.scan(index);
+        let folder = folder_of(path.as_deref().unwrap_or(Path::new(""))).to_owned();
+        let resources =
+            if names_resources && path.is_some() { resources::list(&folder) } else { vec![] };
+        self.modules.push(Module { path, imports: Vec::new(), resources });
+        for (import, span) in imports {
+            match self.follow(&import, span, &folder) {
+                Ok(imported) => self.modules[index].imports.push(imported),
+                Err(error) => {
+                    self.errors.push(error.with_classic_line("Semantic error", span, &self.sources))
+                }
+            }
+        }
+        self.order.push(index);
+        index
+    }
+
+    /// A file's imports, and whether any of its names looks like a resource's.
+    fn scan(&self, index: usize) -> (Vec<(Import, Span)>, bool) {
+        let (mut imports, mut names_resources, mut follows_import) = (Vec::new(), false, false);
+        for (start, token, end) in lexer::tokens(&self.sources, index).map_while(Result::ok) {
+            match token {
+                Token::Name(name) if follows_import => {
+                    imports.push((Import::Library(name.into()), Span { start, end }))
+                }
+                Token::String(name) if follows_import => {
+                    imports.push((Import::File(name.into()), Span { start, end }))
+                }
+                Token::Name(name) => names_resources |= resources::split_name(name).is_some(),
+                _ => {}
+            }
+            follows_import = token == Token::Import;
+        }
+        (imports, names_resources)
+    }
+
+    fn follow(
+        &mut self,
+        import: &Import,
+        span: Span,
+        folder: &Path,
+    ) -> Result<usize, Box<Diagnostic>> {
+        match import {
+            Import::Library(name) => self.add_library(name).ok_or_else(|| {
+                let all = library::names().collect::<Vec<_>>().join(", ");
+                let general =
+                    format!("it has {all}; for a file of your own, write `import \"{name}.gpl\";`");
+                Diagnostic::error(
+                    span,
+                    format!("the standard library has no module called `{name}`"),
+                )
+                .help(did_you_mean(name, library::names()).unwrap_or(general))
+                .into()
+            }),
+            Import::File(name) => {
+                let path = folder.join(name);
+                let path = path.strip_prefix(".").unwrap_or(&path);
+                // Opening a pipe or a device could wait for ever.
+                let is_special = path.exists() && !path.is_file();
+                let added = if is_special {
+                    Err(io::Error::other("it is not a file"))
+                } else {
+                    self.add_file(path)
+                };
+                added.map_err(|error| {
+                    let hint = similar_file(folder, name);
+                    Diagnostic::error(span, format!("cannot import `{name}`: {error}"))
+                        .maybe_help(hint)
+                        .into()
+                })
+            }
+        }
+    }
+}
+
+pub fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// The names in a folder, in order.
+pub fn entries(folder: &Path) -> Vec<String> {
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut names: Vec<_> =
+        entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+    names.sort();
+    names
+}
+
+/// A hint for a name that was not found in a folder.
+pub fn similar_file(folder: &Path, name: &str) -> Option<String> {
+    let prefix = &name[..name.rfind('/').map_or(0, |slash| slash + 1)];
+    let neighbours: Vec<_> =
+        entries(&folder.join(prefix)).iter().map(|entry| format!("{prefix}{entry}")).collect();
+    did_you_mean(name, neighbours.iter().map(String::as_str))
+}

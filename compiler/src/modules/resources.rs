@@ -1,0 +1,65 @@
+//! Resources: a file called `stem.kind` or `stem.kind.ext` is the constant `stem_kind`.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    Image,
+    Sound,
+    Font,
+    Map,
+}
+
+impl Kind {
+    const ALL: [(Kind, &str, &str); 4] = [
+        (Kind::Image, "image", "png"),
+        (Kind::Sound, "sound", "wav"),
+        (Kind::Font, "font", "ttf"),
+        (Kind::Map, "map", "tmx"),
+    ];
+
+    fn called(word: &str) -> Option<Kind> {
+        Kind::ALL
+            .into_iter()
+            .find(|(_, name, _)| name.eq_ignore_ascii_case(word))
+            .map(|(kind, ..)| kind)
+    }
+
+    pub fn usual_extension(self) -> &'static str {
+        Kind::ALL[self as usize].2
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(Kind::ALL[*self as usize].1)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Resource {
+    /// As a script spells it.
+    pub name: String,
+    pub kind: Kind,
+    pub path: PathBuf,
+}
+
+/// The stem and the kind, if a name has the form of a resource's.
+pub fn split_name(name: &str) -> Option<(&str, Kind)> {
+    let (stem, kind) = name.rsplit_once('_')?;
+    Some((stem, Kind::called(kind)?))
+}
+
+pub fn list(folder: &Path) -> Vec<Resource> {
+    let resource = |file: String| match file.split('.').collect::<Vec<_>>()[..] {
+        // An editor's backup of `a.image.png` is `a.image.png~`.
+        [stem, kind] | [stem, kind, _] if !file.ends_with('~') => Some(Resource {
+            name: format!("{stem}_{kind}"),
+            kind: Kind::called(kind)?,
+            path: folder.join(&file),
+        }),
+        _ => None,
+    };
+    super::entries(folder).into_iter().filter_map(resource).collect()
+}

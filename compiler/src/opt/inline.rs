@@ -1,0 +1,115 @@
+//! Copies the bodies of small functions into their callers.
+//!
+//! Most of the standard library is such functions. Besides the call itself, this saves the copying
+//! of strings, and lets the other passes see which array a parameter is.
+
+use gpl_runtime::manifest::BlockId;
+use rustc_hash::FxHashMap;
+
+use crate::ir::{
+    self, Block, CallGraph, Expression, Label, LocalId, Operation, Place, Program, Statement,
+};
+
+/// In statements and operations. Each call grows its caller by no more, so the pass is linear.
+const MAX_SIZE: usize = 100;
+
+pub fn run(program: &mut Program) {
+    let mut order = CallGraph::new(&program.blocks).leaves_first();
+    let mut is_recursive = vec![true; program.blocks.len()];
+    order.iter().for_each(|block| is_recursive[*block] = false);
+    order.extend((0..is_recursive.len()).filter(|block| is_recursive[*block]));
+
+    let mut small: FxHashMap<usize, Block> = FxHashMap::default();
+    // The declarations run once, and `fold` counts on their writing no global but their own.
+    for index in order.into_iter().filter(|index| *index != BlockId::DECLARATIONS.index()) {
+        let caller = &mut program.blocks[index];
+        inline_into(caller, &small);
+        if !is_recursive[index] && size(&caller.body) <= MAX_SIZE {
+            small.insert(index, caller.clone());
+        }
+    }
+    program.drop_unused_functions(&CallGraph::new(&program.blocks));
+}
+
+fn size(body: &[Statement]) -> usize {
+    let mut size = 0;
+    ir::visit_statements(body, &mut |_| size += 1);
+    ir::visit_expressions(body, &mut |_| size += 1);
+    size
+}
+
+/// Where a callee's locals and labels start among its caller's.
+#[derive(Clone, Copy)]
+struct Bases {
+    local: u32,
+    label: u32,
+}
+
+fn inline_into(caller: &mut Block, small: &FxHashMap<usize, Block>) {
+    // No copy of a function is inside another of it, so they all share their locals.
+    let (mut body, mut bases) = (std::mem::take(&mut caller.body), FxHashMap::default());
+    ir::replace_statements(&mut body, &mut |statement, output| match statement {
+        Statement::Call { function, arguments, result }
+            if let Some(callee) = small.get(&function.index()) =>
+        {
+            let bases = *bases.entry(function).or_insert_with(|| {
+                let bases = Bases { local: caller.locals.len() as u32, label: caller.label_count };
+                caller.locals.extend(&callee.locals);
+                caller.label_count += callee.label_count;
+                bases
+            });
+            output.extend(caller.without_returns(copy(callee, bases, arguments), result));
+        }
+        other => output.push(other),
+    });
+    caller.body = body;
+}
+
+/// The callee's body in the caller's terms, after the statements that set its parameters.
+fn copy(callee: &Block, bases: Bases, arguments: Vec<Expression>) -> Vec<Statement> {
+    let moved = |local: LocalId| LocalId(bases.local + local.0);
+    let (mut prologue, mut substitutes) = (Vec::new(), FxHashMap::default());
+    for (&parameter, argument) in callee.parameters.iter().zip(arguments) {
+        let is_steady =
+            matches!(argument.operation, Operation::Constant(_) | Operation::Load(Place::Local(_)));
+        if is_steady && !is_assigned(&callee.body, parameter) {
+            substitutes.insert(Place::Local(moved(parameter)), argument);
+        } else {
+            prologue.push(Statement::set_local(moved(parameter), argument));
+        }
+    }
+    let mut body = callee.body.clone();
+    ir::replace_statements(&mut body, &mut |mut statement, output| {
+        statement.change_places(&mut |place, _| {
+            if let Place::Local(local) = place {
+                *local = moved(*local);
+            }
+        });
+        match &mut statement {
+            Statement::Labelled(label, _) | Statement::Break(label) => {
+                *label = Label(bases.label + label.0)
+            }
+            Statement::Call { result: Some(result), .. } => *result = moved(*result),
+            _ => {}
+        }
+        statement.expressions_mut().for_each(|expression| substitute(expression, &substitutes));
+        output.push(statement);
+    });
+    [prologue, body].concat()
+}
+
+fn substitute(expression: &mut Expression, substitutes: &FxHashMap<Place, Expression>) {
+    expression.visit_mut(&mut |part| {
+        if let Operation::Load(place) = part.operation
+            && let Some(substitute) = substitutes.get(&place)
+        {
+            *part = substitute.clone();
+        }
+    });
+}
+
+/// A call's result goes to a temporary, and never straight to a parameter.
+fn is_assigned(body: &[Statement], local: LocalId) -> bool {
+    let mut assigns = |statement: &Statement| matches!(statement, Statement::Assign(target, _) if target.place == Place::Local(local));
+    body.iter().any(|statement| statement.any(&mut assigns))
+}

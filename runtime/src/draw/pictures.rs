@@ -1,0 +1,103 @@
+//! What a pixmap shows: an image, one frame of a sheet, or a tile map.
+
+use super::Subject;
+use super::canvas::{self, Canvas};
+use super::sprite::{Placement, Sprite};
+use crate::attribute::{Attribute, Shape};
+use crate::images::Images;
+use crate::memory::Memory;
+use crate::tile_map::{FLIP_X, FLIP_Y, Layer, Maps, TRANSPOSE, TileMap};
+
+/// A tile may be larger than its cell, and is looked for this many cells outside the window.
+const OVERHANG: i64 = 8;
+
+/// The size of one frame of a pixmap's image, before scaling.
+#[inline]
+pub fn frame_size(sprite: &Sprite, memory: &Memory, pixmap: usize) -> (u32, u32) {
+    let side = |attribute, whole: u32| match memory.int_or_default(attribute, Shape::Pixmap, pixmap)
+    {
+        given @ 1.. => whole.min(given as u32),
+        _ => whole,
+    };
+    (side(Attribute::FrameWidth, sprite.width), side(Attribute::FrameHeight, sprite.height))
+}
+
+pub(super) fn pixmap(canvas: &mut Canvas, images: &mut Images, maps: &Maps, subject: &Subject) {
+    let picture = subject.int(Attribute::Picture) as i32;
+    let Some(map) = (picture < 0).then(|| maps.get(-picture).ok()).flatten() else {
+        return image(canvas, images.sprite(picture), subject);
+    };
+    let chosen = subject.int(Attribute::Layer);
+    for (number, layer) in (0..).zip(&map.layers) {
+        if number == chosen || chosen < 0 && layer.is_visible {
+            tiles(canvas, images, (map, -picture), layer, subject);
+        }
+    }
+}
+
+fn image(canvas: &mut Canvas, sprite: &Sprite, subject: &Subject) {
+    let (width, height) = frame_size(sprite, subject.memory, subject.object);
+    let mut area = [0, 0, width, height];
+    if subject.int(Attribute::Frame) != 0 && width > 0 && height > 0 {
+        let (columns, rows) = (sprite.width / width, sprite.height / height);
+        let frame = subject.int(Attribute::Frame).rem_euclid((columns * rows).into()) as u32;
+        area = [frame % columns * width, frame / columns * height, width, height];
+    }
+    let size = (subject.int(Attribute::Width), subject.int(Attribute::Height));
+    let placement = Placement {
+        corner: subject.corner(size.1),
+        size,
+        rotation: subject.double(Attribute::ImageRotation),
+        turns: [subject.int(Attribute::FlipX) != 0, subject.int(Attribute::FlipY) != 0, false],
+        alpha: canvas::byte(subject.double(Attribute::Alpha)),
+    };
+    sprite.draw(canvas, area, &placement);
+}
+
+/// Visits only the cells in and about the window.
+fn tiles(
+    canvas: &mut Canvas,
+    images: &mut Images,
+    (map, handle): (&TileMap, i32),
+    layer: &Layer,
+    subject: &Subject,
+) {
+    let (cell_width, cell_height) = map.tile_size(subject.double(Attribute::Scale));
+    let (cell_width, cell_height, rows) =
+        (i64::from(cell_width), i64::from(cell_height), i64::from(map.rows));
+    let scaled = |(x, y): (i32, i32)| {
+        (
+            i64::from(x) * cell_width / i64::from(map.tile_width),
+            i64::from(y) * cell_height / i64::from(map.tile_height),
+        )
+    };
+    let (corner, offset) = (
+        subject.corner_with(rows * cell_height, layer.parallax),
+        scaled((layer.offset.0 as i32, layer.offset.1 as i32)),
+    );
+    let (left, bottom) = (corner.0 + offset.0, corner.1 - offset.1);
+    let in_window = |origin: i64, cell: i64, window: u32, count: i32| {
+        (-origin / cell - OVERHANG).max(0)
+            ..((i64::from(window) - origin) / cell + 1).min(count.into())
+    };
+    let alpha = canvas::byte(subject.double(Attribute::Alpha) * layer.opacity);
+    for rows_below in in_window(bottom, cell_height, canvas.height, map.rows).rev() {
+        for column in in_window(left, cell_width, canvas.width, map.columns) {
+            let cell =
+                layer.cells[((rows - 1 - rows_below) * i64::from(map.columns) + column) as usize];
+            let Some(tile) = map.shown_tile(cell, subject.view.milliseconds) else { continue };
+            let sheet = &map.sheets[tile.sheet];
+            let number = images.find_resource(handle, tile.sheet, &sheet.file, sheet.clear);
+            let corner = (left + column * cell_width, bottom + rows_below * cell_height);
+            let (size, turns) = (
+                scaled((tile.area[2] as i32, tile.area[3] as i32)),
+                [FLIP_X, FLIP_Y, TRANSPOSE].map(|bit| cell & bit != 0),
+            );
+            images.sprite(number).draw(
+                canvas,
+                tile.area,
+                &Placement { corner, size, rotation: 0.0, turns, alpha },
+            );
+        }
+    }
+}

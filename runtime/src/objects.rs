@@ -1,0 +1,185 @@
+//! The lives of objects: declared, spawned, referred to and destroyed.
+//!
+//! A destroyed object's place is reused. So a reference holds the place's *generation* too, which
+//! rises with each destruction and each reuse, and an old reference never matches again. Object 0
+//! counts as destroyed from the start, which makes `none` all zeros.
+
+use std::ops::Range;
+
+use crate::attribute::{Attribute, Shape};
+use crate::fault::Fault;
+use crate::limits::MAX_SPAWNED;
+use crate::manifest::{Manifest, SiteId};
+use crate::order;
+use crate::world::World;
+
+#[derive(Default)]
+pub struct Objects {
+    pub shapes: Vec<Shape>,
+    /// The objects that each declaration made.
+    pub groups: Vec<Range<usize>>,
+    /// The attributes that have a column in this game.
+    columns: Vec<Attribute>,
+    /// For each place up to the last spawned one, the tick of its spawning plus 1, or else 0.
+    spawned_in: Vec<u64>,
+    spawned_count: usize,
+    free: Vec<usize>,
+    /// Destroyed in this tick, which still has them in its copy of the order. Free after it.
+    resting: Vec<usize>,
+    pub is_animating: bool,
+}
+
+impl Objects {
+    pub fn new(manifest: &Manifest) -> Objects {
+        let has_column =
+            |attribute: &Attribute| manifest.tables[attribute.column().index()].length != Some(0);
+        Objects {
+            columns: Attribute::ALL.iter().copied().filter(has_column).collect(),
+            ..Objects::default()
+        }
+    }
+
+    pub fn end_animation(&mut self) {
+        self.is_animating = false;
+        self.free.append(&mut self.resting);
+    }
+}
+
+impl World<'_> {
+    pub(crate) fn make_room_for_placed_objects(&mut self) {
+        self.add_places(1 + self.manifest.placed_objects as usize);
+        self.advance_generation(0);
+    }
+
+    /// Returns the first.
+    fn add_places(&mut self, count: usize) -> usize {
+        let first = self.objects.shapes.len();
+        let end = first + count;
+        self.objects.shapes.resize(end, Shape::Rectangle);
+        self.objects
+            .columns
+            .iter()
+            .for_each(|attribute| self.memory.resize(attribute.column(), end));
+        self.order.lengthen(end);
+        self.unmeasured.lengthen(end);
+        self.schedule.lengthen(end);
+        self.schedule.block_changed(first, self.memory.table(Attribute::AnimationBlock));
+        first
+    }
+
+    /// `first` is 0 if the compiler has not placed them. A placeholder is not in play.
+    pub(crate) fn create_objects(
+        &mut self,
+        shape: Shape,
+        first: usize,
+        count: usize,
+        is_in_play: bool,
+    ) -> usize {
+        let first = if first == 0 { self.add_places(count) } else { first };
+        let objects = first..first + count;
+        self.objects.shapes[objects.clone()].fill(shape);
+        for &attribute in &self.objects.columns {
+            // Writing zeros would only make the system commit the pages.
+            if attribute.belongs_to(shape) && attribute.default_number(shape) != 0.0 {
+                self.memory.fill(attribute.column(), objects.clone(), attribute.default(shape));
+            }
+        }
+        self.objects.groups.push(objects.clone());
+        objects.filter(|_| is_in_play).for_each(|object| self.bring_into_play(object));
+        first
+    }
+
+    fn bring_into_play(&mut self, object: usize) {
+        self.order.set_in_play(object, true, self.memory.table(Attribute::DrawingOrder));
+        self.remeasure(object);
+    }
+
+    pub(crate) fn spawn(&mut self, shape: Shape) -> Result<usize, Fault> {
+        let object = match self.objects.free.pop() {
+            Some(object) => {
+                self.advance_generation(object);
+                object
+            }
+            None if self.objects.spawned_count >= MAX_SPAWNED => return Err(Fault::TooManySpawned),
+            None => {
+                self.objects.spawned_count += 1;
+                self.add_places(1)
+            }
+        };
+        self.objects.shapes[object] = shape;
+        self.objects.spawned_in.resize(self.objects.shapes.len(), 0);
+        self.objects.spawned_in[object] = self.ticks * u64::from(self.objects.is_animating) + 1;
+        self.reset(object, Some(shape));
+        self.bring_into_play(object);
+        Ok(object)
+    }
+
+    /// A declared object keeps its place, since its name still stands for that.
+    pub(crate) fn destroy(&mut self, object: usize) {
+        if object == 0 {
+            return;
+        }
+        self.advance_generation(object);
+        self.order.set_in_play(object, false, self.memory.table(Attribute::DrawingOrder));
+        self.memory.table_mut(Attribute::AnimationBlock)[object] = 0;
+        self.schedule.block_changed(object, self.memory.table(Attribute::AnimationBlock));
+        match self.objects.spawned_in.get(object) {
+            None | Some(0) => {}
+            Some(tick) if self.objects.is_animating && *tick != self.ticks + 1 => {
+                self.objects.resting.push(object)
+            }
+            Some(_) => self.objects.free.push(object),
+        }
+    }
+
+    fn advance_generation(&mut self, object: usize) {
+        if let Some(generation) =
+            self.memory.table_mut::<i32>(Attribute::Generation).get_mut(object)
+        {
+            *generation = generation.wrapping_add(1);
+        }
+    }
+
+    /// To the defaults of a shape, or else to zeros.
+    fn reset(&mut self, object: usize, shape: Option<Shape>) {
+        for &attribute in
+            self.objects.columns.iter().filter(|attribute| **attribute != Attribute::Generation)
+        {
+            let default = shape
+                .filter(|shape| attribute.belongs_to(*shape))
+                .map(|shape| attribute.default(shape));
+            self.memory.set(
+                attribute.column(),
+                object,
+                default.unwrap_or(attribute.info().ty.zero()),
+            );
+        }
+        self.schedule.block_changed(object, self.memory.table(Attribute::AnimationBlock));
+    }
+
+    /// A reference to a destroyed object is the one that it had while it lived.
+    pub fn refer(&self, object: usize) -> u64 {
+        u64::from(self.memory.int(Attribute::Generation, object) as u32 & !1) << 32 | object as u64
+    }
+
+    /// The object, or 0 if there is none.
+    pub fn resolve(&self, reference: u64) -> usize {
+        let object = reference as u32 as usize;
+        if self.memory.int(Attribute::Generation, object) == (reference >> 32) as i32 {
+            object
+        } else {
+            0
+        }
+    }
+
+    /// The code goes on with object 0, so that is cleared of what an earlier error wrote to it.
+    pub fn report_none(&mut self, site: SiteId) {
+        self.report(site, Fault::NoObject);
+        self.reset(0, None);
+    }
+
+    /// A copy of the order in which objects are animated and drawn.
+    pub fn objects_in_order(&mut self) -> Vec<usize> {
+        order::objects(self.order.runs(self.memory.table(Attribute::DrawingOrder))).collect()
+    }
+}

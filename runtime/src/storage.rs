@@ -1,0 +1,164 @@
+//! Named values that last between runs.
+//!
+//! They are one JSON file for each game: `{"version": 1, "values": {"name": "text"}}`. It is replaced
+//! whole, so a crash leaves either the old file or the new one.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+
+use crate::fault::Fault;
+use crate::limits::MAX_STORED_BYTES;
+use crate::manifest::SiteId;
+
+const VERSION: u64 = 1;
+/// A game that stores its score in every tick waits for the disk no more often than this.
+const MIN_WRITE_INTERVAL: Duration = Duration::from_secs(1);
+
+type Values = BTreeMap<String, String>;
+
+#[derive(Serialize, Deserialize)]
+struct Contents {
+    version: u64,
+    values: Values,
+}
+
+#[derive(Default)]
+pub struct Storage {
+    path: Option<PathBuf>,
+    /// Read when first needed.
+    values: Option<Values>,
+    bytes: usize,
+    /// Since the last write, with `None` for a value that was forgotten.
+    changes: BTreeMap<String, Option<String>>,
+    /// Of the latest change, which a failed write is blamed on.
+    site: Option<SiteId>,
+    last_write: Option<Instant>,
+}
+
+impl Storage {
+    pub fn new(folder: Option<PathBuf>, game_name: &str) -> Storage {
+        Storage {
+            path: folder.map(|folder| folder.join(file_name(game_name))),
+            ..Storage::default()
+        }
+    }
+
+    /// If the file cannot be used, the values start empty, and the fault is returned only this once.
+    pub fn open(&mut self) -> Result<(), Fault> {
+        if self.values.is_some() {
+            return Ok(());
+        }
+        let values = self.values.insert(Values::new());
+        *values = self.path.as_deref().map_or(Ok(Values::new()), read)?;
+        self.bytes = values.iter().map(|(name, value)| name.len() + value.len()).sum();
+        Ok(())
+    }
+
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.values.as_ref()?.get(name).map(String::as_str)
+    }
+
+    pub fn set(&mut self, name: &str, value: Option<&str>, site: SiteId) -> Result<(), Fault> {
+        let size = |value: Option<&str>| value.map_or(0, |value| name.len() + value.len());
+        let bytes = self.bytes + size(value) - size(self.get(name));
+        if bytes > MAX_STORED_BYTES.max(self.bytes) {
+            return Err(Fault::Storage(format!(
+                "no more than {} MB can be stored",
+                MAX_STORED_BYTES >> 20
+            )));
+        }
+        if self.get(name) != value {
+            change(self.values.get_or_insert_default(), name, value);
+            self.changes
+                .extend(self.path.is_some().then(|| (name.into(), value.map(String::from))));
+            (self.bytes, self.site) = (bytes, Some(site));
+        }
+        Ok(())
+    }
+
+    /// After a failure the changes are kept, and tried again.
+    #[inline]
+    pub fn write_if_due(&mut self, is_last_chance: bool) -> Result<(), (SiteId, Fault)> {
+        let (false, Some(path), Some(site)) = (self.changes.is_empty(), &self.path, self.site)
+        else {
+            return Ok(());
+        };
+        if !is_last_chance
+            && self.last_write.is_some_and(|time| time.elapsed() < MIN_WRITE_INTERVAL)
+        {
+            return Ok(());
+        }
+        self.last_write = Some(Instant::now());
+        // Another copy of the game may have stored other values since this one looked.
+        let mut values = read(path).map_err(|fault| (site, fault))?;
+        self.changes.iter().for_each(|(name, value)| change(&mut values, name, value.as_deref()));
+        write(path, values)
+            .map_err(|error| (site, problem(path, format!("cannot be written: {error}"))))?;
+        self.changes.clear();
+        Ok(())
+    }
+}
+
+fn change(values: &mut Values, name: &str, value: Option<&str>) {
+    match value {
+        Some(value) => values.insert(name.into(), value.into()),
+        None => values.remove(name),
+    };
+}
+
+/// The game's name is the author's text, so all that could make it a path is escaped.
+fn file_name(game_name: &str) -> String {
+    let escape = |character: char| match character {
+        _ if character.is_alphanumeric() || " -_".contains(character) => character.to_string(),
+        _ => character.to_string().bytes().map(|byte| format!("%{byte:02X}")).collect(),
+    };
+    let name: String = game_name.chars().map(escape).collect();
+    format!("{}.json", &name[..name.floor_char_boundary(200)])
+}
+
+/// A file that is newer or unreadable is left alone, and a damaged one is moved aside.
+fn read(path: &Path) -> Result<Values, Fault> {
+    let bytes = match fs::read(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Values::new()),
+        outcome => outcome.map_err(|error| problem(path, format!("cannot be read: {error}")))?,
+    };
+    let json: serde_json::Value =
+        serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0).unwrap_or_default();
+    if json["version"].as_u64() > Some(VERSION) {
+        return Err(problem(
+            path,
+            "were written by a newer version of the game, and are left alone".into(),
+        ));
+    }
+    serde_json::from_value(json).map(|contents: Contents| contents.values).map_err(|_| {
+        let aside = (1..)
+            .map(|number| path.with_extension(format!("damaged-{number}")))
+            .find(|aside| !aside.exists());
+        let aside = aside.expect("some number is free");
+        match fs::rename(path, &aside) {
+            Ok(()) => {
+                problem(path, format!("are damaged, and have been moved to {}", aside.display()))
+            }
+            Err(_) => problem(path, "are damaged".into()),
+        }
+    })
+}
+
+fn write(path: &Path, values: Values) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    file.write_all(&serde_json::to_vec_pretty(&Contents { version: VERSION, values })?)?;
+    file.as_file().sync_all()?;
+    file.persist(path)?;
+    File::open(folder)?.sync_all()
+}
+
+fn problem(path: &Path, what: String) -> Fault {
+    Fault::Storage(format!("the stored values in {} {what}", path.display()))
+}

@@ -1,0 +1,218 @@
+//! Seeded random programs, which must do the same natively and interpreted.
+//!
+//! They aim at what the optimiser rewrites: constants, calls, globals in loops, collision scans, and
+//! blocks and orders that change in the middle of a tick. Overflow, bad indexes and references to
+//! destroyed objects are common on purpose. One program in three is plain gpl.
+
+mod expressions;
+mod statements;
+
+use fastrand::Rng;
+use gpl_runtime::attribute::Shape;
+use gpl_runtime::value::Type;
+use libtest_mimic::Trial;
+
+use crate::support::*;
+
+const DEFAULT_COUNT: u64 = 300;
+const PROGRAMS_PER_TRIAL: u64 = 20;
+const TYPES: [Type; 3] = [Type::Int, Type::Double, Type::String];
+const SHAPES: [Shape; 5] =
+    [Shape::Rectangle, Shape::Circle, Shape::Triangle, Shape::Textbox, Shape::Pixmap];
+/// One for each depth of loop. Only a loop's own code writes its counter, so that every loop ends.
+const COUNTERS: [&str; 2] = ["i", "j"];
+const EVENTS: [&str; 5] =
+    ["initialization", "on space", "on mouse_move", "on leftmouse_down", "termination"];
+const INPUT: &str = "1 key space\n2 click 30 40\n3 move 7 90\n4 key space\n";
+
+pub fn trials() -> Vec<Trial> {
+    let count =
+        std::env::var("RANDOM_PROGRAMS").map_or(DEFAULT_COUNT, |count| count.parse().unwrap());
+    let batch = |first: u64| {
+        trial(format!("random/{first}"), move || {
+            (first..first + PROGRAMS_PER_TRIAL).for_each(check)
+        })
+    };
+    (0..count).step_by(PROGRAMS_PER_TRIAL as usize).map(batch).collect()
+}
+
+fn check(seed: u64) {
+    let program = Generator::new(seed).program();
+    let folder = Folder::with_script(&program);
+    folder.write("input.txt", INPUT);
+    let flags = format!(
+        "--frames=5 --seed={seed} --error-format=classic --input={}",
+        folder.path("input.txt").display()
+    );
+    let flags: Vec<_> = flags.splitn(4, ' ').map(String::from).collect();
+    if std::panic::catch_unwind(|| play_both_ways(&folder.path("game.gpl"), &flags, b"")).is_err() {
+        let kept = format!("{}/random-{seed}.gpl", env!("CARGO_TARGET_TMPDIR"));
+        std::fs::write(&kept, program).unwrap();
+        panic!("the program is in {kept}");
+    }
+}
+
+struct Generator {
+    random: Rng,
+    /// Whether to go beyond plain gpl, and whether that includes `spawn`, which makes columns movable.
+    is_extended: bool,
+    spawns: bool,
+    context: Context,
+}
+
+/// What the code being made is inside of.
+#[derive(Default)]
+struct Context {
+    /// The shape of `self`, which is the parameter of an animation block or a function.
+    parameter: Option<Shape>,
+    /// The result of the function.
+    result: Option<Type>,
+    /// A function that calls none is small enough to be inlined.
+    is_small: bool,
+    loops: usize,
+}
+
+impl Generator {
+    fn new(seed: u64) -> Generator {
+        Generator {
+            random: Rng::with_seed(seed),
+            is_extended: !seed.is_multiple_of(3),
+            spawns: seed % 3 == 2,
+            context: Context::default(),
+        }
+    }
+
+    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.random.usize(..choices.len())]
+    }
+
+    fn one_in(&mut self, chances: u32) -> bool {
+        self.random.u32(..chances) == 0
+    }
+
+    /// Whether to use something beyond plain gpl this time.
+    fn extends(&mut self, chances: u32) -> bool {
+        self.is_extended && self.one_in(chances)
+    }
+
+    fn program(&mut self) -> String {
+        let mut text = self.declarations() + &self.scatter();
+        for event in EVENTS {
+            text += &format!("{event} {}\n", self.outer_block(Context::default(), 3));
+        }
+        for (shape, number) in SHAPES.into_iter().flat_map(|shape| [(shape, 0), (shape, 1)]) {
+            let body =
+                self.outer_block(Context { parameter: Some(shape), ..Context::default() }, 2);
+            text += &format!("animation {shape}_block{number}({shape} self) {body}\n");
+        }
+        if self.is_extended {
+            TYPES
+                .into_iter()
+                .for_each(|ty| text += &(self.function(ty, true) + &self.function(ty, false)));
+        }
+        text
+    }
+
+    fn declarations(&mut self) -> String {
+        let mut text =
+            "int window_width = 120; int window_height = 120; int mouse_x; int i; int j;\n"
+                .to_owned();
+        text += &format!(
+            "int fixed = {}; int limit = 9; int drawn = random(9);\n",
+            self.random.i32(0..30)
+        );
+        for ty in TYPES {
+            (0..4)
+                .for_each(|number| text += &format!("{ty} {ty}{number} = {};\n", self.literal(ty)));
+            text += &format!("{ty} {ty}s[{}];\n", self.size());
+            if self.is_extended {
+                text += &format!(
+                    "{ty} {ty}_list[] = {{{}}}; {ty} {ty}_grid[3][{}];\n",
+                    self.literal(ty),
+                    self.size()
+                );
+            }
+        }
+        for shape in SHAPES {
+            text += &format!("forward animation {shape}_block0({shape} spare_{shape});\n");
+            text += &format!(
+                "forward animation {shape}_block1({shape});\n{shape} {shape}s[{}];\n",
+                self.size()
+            );
+            text += &format!(
+                "{shape} one_{shape}(x = fixed + drawn, animation_block = {shape}_block0);\n"
+            );
+            if self.is_extended {
+                text += &format!(
+                    "{shape} chosen_{shape} = one_{shape}; {shape} {shape}_list[] = {{one_{shape}}};\n"
+                );
+            }
+        }
+        text + if self.is_extended {
+            "int fuel = 200; int spawned; int values[] = {1};\n"
+        } else {
+            ""
+        }
+    }
+
+    fn size(&mut self) -> String {
+        let size = self.pick(&[1, 3, 9, 17, 20, 40]);
+        if self.one_in(12) { format!("{size} + random(3)") } else { size.to_string() }
+    }
+
+    /// Spreads the objects out, so that some collide and some do not, and sets them going.
+    fn scatter(&mut self) -> String {
+        let mut text = "initialization {\n".to_owned();
+        for shape in SHAPES {
+            let (element, count) = (format!("{shape}s[i]"), self.pick(&[3, 9, 20, 40]));
+            text += &format!(
+                "for (i = 0; i < {count}; i++) {{ {element}.x = random(110); {element}.y = random(110);\n"
+            );
+            text += &format!(
+                "if (random(5)) {element}.animation_block = {shape}_block{}; }}\n",
+                self.random.u8(..2)
+            );
+        }
+        text + "}\n"
+    }
+
+    /// Locals hide some of the globals, so that the same code is made for both.
+    fn outer_block(&mut self, context: Context, depth: u32) -> String {
+        self.context = context;
+        let mut locals = String::new();
+        for ty in TYPES {
+            if self.extends(3) {
+                locals += &format!("{ty} {ty}3 = {}; ", self.value(ty, 1));
+            }
+            if self.extends(8) {
+                locals += &format!(
+                    "{ty} {ty}_list[] = {{{}}}; {ty} {ty}s[{}]; ",
+                    self.value(ty, 1),
+                    self.size()
+                );
+            }
+        }
+        if self.extends(3) {
+            locals += "int i; int j; ";
+        }
+        format!("{{ {locals}{} }}", self.block(depth))
+    }
+
+    /// The parameters hide globals too. Fuel bounds the large functions, which may call any.
+    fn function(&mut self, result: Type, is_small: bool) -> String {
+        let context =
+            Context { parameter: Some(Shape::Circle), result: Some(result), is_small, loops: 0 };
+        let (size, body) = if is_small {
+            self.context = context;
+            ("small", self.statement(0))
+        } else {
+            let stop = format!("fuel--; if (fuel < 0) return {};", self.literal(result));
+            ("large", format!("{stop} int i; int j; {}", self.outer_block(context, 2)))
+        };
+        let parameters = "int int0, double double0, string string0, int values[], circle self";
+        format!(
+            "{result} {size}_{result}({parameters}) {{ {body} return {}; }}\n",
+            self.value(result, 1)
+        )
+    }
+}

@@ -1,0 +1,155 @@
+//! What comes out of the mixer, sample by sample.
+
+use std::io::Cursor;
+
+use hound::{SampleFormat, WavReader, WavSpec, WavWriter};
+use libtest_mimic::Trial;
+
+use crate::support::*;
+
+/// The tests' games tick 100 times a second.
+const FRAMES_PER_TICK: usize = 441;
+
+pub fn trials() -> Vec<Trial> {
+    trials!("sound":
+        volume_and_pan_scale_each_side, sounds_add_up_and_clip, music_loops_until_it_is_stopped,
+        other_rates_and_ogg_keep_their_pitch, beeps_have_their_pitch_and_length, a_flood_of_sounds_is_bounded,
+        a_bad_sound_is_an_error_at_its_line,
+    )
+}
+
+pub fn wav(sample_rate: u32, samples: impl IntoIterator<Item = i16>) -> Vec<u8> {
+    let mut bytes = Cursor::new(Vec::new());
+    let format =
+        WavSpec { channels: 1, sample_rate, bits_per_sample: 16, sample_format: SampleFormat::Int };
+    let mut writer = WavWriter::new(&mut bytes, format).unwrap();
+    samples.into_iter().for_each(|sample| writer.write_sample(sample).unwrap());
+    writer.finalize().unwrap();
+    bytes.into_inner()
+}
+
+/// Plays a game both ways for 30 ticks, and returns its left and right samples. `start` runs before
+/// the first tick and `later` in the eleventh. `level_sound` is 8192 for the length of five ticks.
+fn listen(start: &str, later: &str) -> Vec<[i16; 2]> {
+    let folder = Folder::with_script(format!(
+        "import sound; import graphics; int tick_rate = 100; int voice; initialization {{ {start} }}
+        animation wait(circle c) {{ if (ticks() == 11) {{ {later} }} }} circle clock(animation_block = wait);"
+    ));
+    folder.write("level.sound.wav", wav(44_100, [8192; 5 * FRAMES_PER_TICK]));
+    folder.write(
+        "slow.sound.wav",
+        wav(8_000, (0..4000).map(|index| if index % 8 < 4 { 9000 } else { -9000 })),
+    );
+    folder.write(
+        "tone.sound.ogg",
+        std::fs::read(repository().join("tests/sounds/1000-hertz.ogg")).unwrap(),
+    );
+    let [native, interpreted] = ["run", "interpret"].map(|command| {
+        folder
+            .gplc(&format!("{command} game.gpl --headless --frames 30 --dump-sound out.wav"))
+            .succeeded();
+        WavReader::open(folder.path("out.wav"))
+            .unwrap()
+            .into_samples()
+            .collect::<Result<Vec<i16>, _>>()
+            .unwrap()
+    });
+    assert!(native == interpreted && native.len() == 2 * 30 * FRAMES_PER_TICK);
+    native.as_chunks().0.to_vec()
+}
+
+/// The frame in the middle of each of these ticks, which count from 1, in 1,024ths of full scale.
+fn levels<const N: usize>(frames: &[[i16; 2]], ticks: [usize; N]) -> [[i32; 2]; N] {
+    ticks.map(|tick| {
+        frames[(tick - 1) * FRAMES_PER_TICK + 220]
+            .map(|sample| (f64::from(sample) / 32.0).round() as i32)
+    })
+}
+
+/// How often the left side goes from below zero to above it in the first tenth of a second.
+fn cycles(frames: &[[i16; 2]]) -> usize {
+    let audible: Vec<_> =
+        frames[..10 * FRAMES_PER_TICK].iter().filter(|[left, _]| *left != 0).collect();
+    audible.windows(2).filter(|pair| pair[0][0] < 0 && pair[1][0] > 0).count()
+}
+
+fn volume_and_pan_scale_each_side() {
+    let frames =
+        listen("play(level_sound, 0.5, 0.75);", "set_volume(0.5); play(level_sound, 1, -1);");
+    assert_eq!(
+        levels(&frames, [1, 5, 6, 11, 16]),
+        [[32, 128], [32, 128], [0, 0], [128, 0], [0, 0]]
+    );
+    let frames = listen("voice = play_looped(level_sound, 1, 0);", "adjust_voice(voice, 2, 1);");
+    assert_eq!(levels(&frames, [10, 12]), [[256, 256], [0, 512]]);
+}
+
+fn sounds_add_up_and_clip() {
+    let frames = listen(
+        "play(level_sound); play(level_sound);",
+        "play(level_sound, 3); play(level_sound, 3);",
+    );
+    assert_eq!((levels(&frames, [1]), frames[11 * FRAMES_PER_TICK]), ([[512, 512]], [i16::MAX; 2]));
+}
+
+fn music_loops_until_it_is_stopped() {
+    let frames = listen(
+        "play_music(slow_sound); play_music(level_sound); play_music(level_sound);",
+        "stop_music();",
+    );
+    assert!(frames[..10 * FRAMES_PER_TICK].iter().all(|frame| *frame == [8191; 2]));
+    assert_eq!(levels(&frames, [11, 30]), [[0, 0]; 2]);
+    assert!(frames.windows(2).all(|pair| pair[0][0].abs_diff(pair[1][0]) < 100), "stopping clicks");
+    let frames =
+        listen("play_music(tone_sound); play_looped(level_sound, 1, 0);", "stop_sounds();");
+    assert_eq!(levels(&frames, [12]), [[0, 0]]);
+}
+
+fn other_rates_and_ogg_keep_their_pitch() {
+    for name in ["slow_sound", "tone_sound"] {
+        assert!((99..=100).contains(&cycles(&listen(&format!("play({name});"), ""))), "{name}");
+    }
+    // The file lasts a fifth of a second.
+    assert!(
+        (99..=101)
+            .contains(&cycles(&listen("play_music(tone_sound);", "")[20 * FRAMES_PER_TICK..]))
+    );
+}
+
+fn beeps_have_their_pitch_and_length() {
+    for wave in ["SQUARE", "SINE", "TRIANGLE", "SAW"] {
+        let frames = listen(&format!("beep(440, 0.2, WAVE_{wave});"), "");
+        assert!((43..=44).contains(&cycles(&frames)), "{wave}");
+        assert_eq!(
+            frames.iter().rposition(|frame| *frame != [0; 2]).unwrap() / FRAMES_PER_TICK,
+            19
+        );
+    }
+    assert!((59..=60).contains(&cycles(&listen("sweep(200, 1000, 0.1, WAVE_SINE);", ""))));
+    assert!(
+        (80..120)
+            .contains(&cycles(&listen("beep(4000, 1, WAVE_NOISE); beep(sqrt(-1), -1, 99);", "")))
+    );
+}
+
+fn a_flood_of_sounds_is_bounded() {
+    let frames = listen("for (int i = 0; i < 5000; i++) play(level_sound, 1.0 / 64);", "");
+    assert_eq!(levels(&frames, [2]), [[256, 256]]);
+}
+
+fn a_bad_sound_is_an_error_at_its_line() {
+    let whole = wav(8000, [1; 4000]);
+    for (file, reason) in [
+        (&whole[..2000], "cut short"),
+        (&whole[..20], "damaged"),
+        (&wav(8000, [])[..], "no sound"),
+        (b"ID3", "WAV"),
+    ] {
+        let folder = Folder::with_script("import sound;\n\ninitialization { play(jump_sound); }");
+        folder.write("jump.sound.wav", file);
+        folder.gplc("game.gpl").failed_with(1, "game.gpl:3:23").failed_with(1, reason);
+    }
+    let output = Folder::with_script("import sound;\ninitialization { play(4); }")
+        .gplc("interpret game.gpl --frames 1");
+    output.failed_with(0, "game.gpl:2:18: error: 4 is not a sound resource");
+}
