@@ -1,5 +1,5 @@
 GPLC := target/release/gplc
-GAME ?= moths
+GAME ?= platformer
 
 .PHONY: build run test bench lint clean
 

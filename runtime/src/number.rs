@@ -31,6 +31,15 @@ pub fn write_double(value: f64, buffer: &mut String) {
     }
 }
 
+/// NaN unless the text, less any spaces around it, is a number.
+pub fn parse(text: &str) -> f64 {
+    // Whole numbers are the usual case, and far quicker to read. Zero is left out for its sign.
+    match text.parse::<i32>() {
+        Ok(whole) if whole != 0 => whole.into(),
+        _ => text.trim().parse().unwrap_or(f64::NAN),
+    }
+}
+
 /// With this many digits after the point, or if that is negative with the fewest that read back the same.
 pub fn with_places(value: f64, places: i32) -> String {
     const MAX_PLACES: usize = 30;

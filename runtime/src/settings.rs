@@ -85,6 +85,23 @@ fn tick_interval(animation_speed: i32) -> Duration {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::memory::{TableId, TablePlan};
+
+    #[test]
+    fn a_tick_rate_overrides_the_speed() {
+        let tables = vec![TablePlan { ty: Type::Int, length: Some(1) }];
+        let manifest = Manifest {
+            tables,
+            reserved: vec![("tick_rate".into(), TableId(0))],
+            ..Manifest::default()
+        };
+        let mut memory = Memory::new(&manifest.tables);
+        let microseconds = [60, 5000, 0].map(|rate| {
+            memory.set(TableId(0), 0, Value::Int(rate));
+            Settings::read(&manifest, &memory).tick_interval.as_micros()
+        });
+        assert_eq!(microseconds, [16_666, 1000, 22_000]);
+    }
 
     #[test]
     fn speed_sets_the_time_between_ticks() {

@@ -1,6 +1,8 @@
 //! Strings, which behave as values and are shared until one of the sharers is written.
 
 use std::cell::{Cell, RefCell};
+use std::cmp::Ordering;
+use std::mem::MaybeUninit;
 use std::ops::Deref;
 use std::rc::Rc;
 
@@ -37,6 +39,33 @@ impl Buffer {
         SPARE_BUFFERS.with_borrow_mut(Vec::pop).unwrap_or_default()
     }
 
+    fn count_the_rest(&self) {
+        let (characters, bytes) = self.counted.get();
+        let rest = &self.string[bytes as usize..];
+        let more = if rest.is_ascii() { rest.len() } else { rest.chars().count() };
+        self.counted.set((characters + more as u32, self.string.len() as u32));
+    }
+
+    /// The offset of a character, found from the bookmark.
+    fn seek(&self, position: usize) -> usize {
+        let (marked, start) = (self.bookmark.get().0 as usize, self.bookmark.get().1 as usize);
+        let (before, after) = self.string.split_at(start);
+        let offset = match position.checked_sub(marked) {
+            Some(ahead) => start + after.chars().take(ahead).map(char::len_utf8).sum::<usize>(),
+            None => {
+                start
+                    - before
+                        .chars()
+                        .rev()
+                        .take(marked - position)
+                        .map(char::len_utf8)
+                        .sum::<usize>()
+            }
+        };
+        self.bookmark.set((position as u32, offset as u32));
+        offset
+    }
+
     #[inline]
     fn clear(&mut self) {
         self.string.clear();
@@ -44,8 +73,17 @@ impl Buffer {
     }
 }
 
+/// `Rc::make_mut`, without a call in the usual case.
+#[inline(always)]
+fn unshared(buffer: &mut Rc<Buffer>) -> &mut Buffer {
+    if Rc::get_mut(buffer).is_none() {
+        Rc::make_mut(buffer);
+    }
+    Rc::get_mut(buffer).expect("it has just been made unique")
+}
+
 impl Drop for Text {
-    #[inline]
+    #[inline(always)]
     fn drop(&mut self) {
         if let Some(buffer) = self
             .0
@@ -76,13 +114,39 @@ pub enum Piece<'a> {
 pub struct TooLong;
 
 impl Piece<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn write(self, buffer: &mut String) {
         match self {
-            Piece::Int(value) => buffer.push_str(itoa::Buffer::new().format(value)),
+            Piece::Int(value) => append(buffer, itoa::Buffer::new().format(value)),
             Piece::Double(value) => number::write_double(value, buffer),
-            Piece::Text(text) => buffer.push_str(text),
+            Piece::Text(text) => append(buffer, text),
         }
+    }
+}
+
+/// Most pieces are a few bytes. A copy whose length has known bounds is a few moves, not a call.
+#[inline(always)]
+fn append(buffer: &mut String, text: &str) {
+    #[inline(always)]
+    fn copy_ends<const N: usize>(target: &mut [MaybeUninit<u8>], bytes: &[u8]) {
+        let last = bytes.len() - N;
+        target[..N].write_copy_of_slice(&bytes[..N]);
+        target[last..last + N].write_copy_of_slice(&bytes[last..last + N]);
+    }
+    buffer.reserve(text.len());
+    // SAFETY: each arm writes all of `text`, which is UTF-8, just after the string's own bytes.
+    unsafe {
+        let bytes = buffer.as_mut_vec();
+        let target = &mut bytes.spare_capacity_mut()[..text.len()];
+        match text.len() {
+            0 => {}
+            1 => copy_ends::<1>(target, text.as_bytes()),
+            2..4 => copy_ends::<2>(target, text.as_bytes()),
+            4..8 => copy_ends::<4>(target, text.as_bytes()),
+            8..=16 => copy_ends::<8>(target, text.as_bytes()),
+            _ => _ = target.write_copy_of_slice(text.as_bytes()),
+        }
+        bytes.set_len(bytes.len() + text.len());
     }
 }
 
@@ -97,9 +161,9 @@ impl Text {
     }
 
     /// Appends the pieces, up to the first one that would make the string too long.
-    #[inline]
+    #[inline(always)]
     pub fn extend<'a>(&mut self, pieces: impl Iterator<Item = Piece<'a>>) -> Result<(), TooLong> {
-        let buffer = &mut Rc::make_mut(self.0.get_or_insert_with(Buffer::empty)).string;
+        let buffer = &mut unshared(self.0.get_or_insert_with(Buffer::empty)).string;
         for piece in pieces {
             let length = buffer.len();
             if matches!(piece, Piece::Text(text) if length + text.len() > MAX_STRING_BYTES) {
@@ -114,52 +178,90 @@ impl Text {
         Ok(())
     }
 
+    /// Byte by byte. Most strings differ early, where a call of `memcmp` would cost more than it saves.
+    #[inline]
+    pub fn compare(&self, other: &Text) -> Ordering {
+        let (own, other) = (self.as_bytes(), other.as_bytes());
+        match own.first().cmp(&other.first()) {
+            Ordering::Equal if !own.is_empty() => own.cmp(other),
+            order => order,
+        }
+    }
+
     #[inline]
     pub fn character_count(&self) -> usize {
         let Some(buffer) = &self.0 else { return 0 };
-        let (mut characters, bytes) = buffer.counted.get();
-        if (bytes as usize) < self.len() {
-            characters += self[bytes as usize..].chars().count() as u32;
-            buffer.counted.set((characters, self.len() as u32));
+        if (buffer.counted.get().1 as usize) < buffer.string.len() {
+            buffer.count_the_rest();
         }
-        characters as usize
+        buffer.counted.get().0 as usize
     }
 
     /// Where the character at a position starts. A position outside the string is its nearer end.
-    #[inline]
-    pub fn offset_of(&self, position: i32) -> usize {
+    #[inline(always)]
+    fn offset_of(&self, position: i32) -> usize {
         let count = self.character_count();
         let position = (position.max(0) as usize).min(count);
-        let Some(buffer) = self.0.as_ref().filter(|_| count < self.len()) else { return position };
-        let (marked, start) = (buffer.bookmark.get().0 as usize, buffer.bookmark.get().1 as usize);
-        let offset = match position.checked_sub(marked) {
-            Some(ahead) => {
-                start + self[start..].chars().take(ahead).map(char::len_utf8).sum::<usize>()
-            }
-            None => {
-                start
-                    - self[..start]
-                        .chars()
-                        .rev()
-                        .take(marked - position)
-                        .map(char::len_utf8)
-                        .sum::<usize>()
-            }
-        };
-        buffer.bookmark.set((position as u32, offset as u32));
-        offset
+        match &self.0 {
+            Some(buffer) if count < buffer.string.len() => buffer.seek(position),
+            _ => position,
+        }
     }
 
-    pub fn slice(&self, start: i32, end: i32) -> &str {
-        &self[self.offset_of(start)..self.offset_of(end.max(start))]
+    #[inline]
+    pub fn character_at(&self, position: i32) -> Option<char> {
+        if self.is_one_byte_each() {
+            return self.as_bytes().get(position as usize).copied().map(char::from);
+        }
+        self[self.offset_of(position)..].chars().next().filter(|_| position >= 0)
+    }
+
+    #[inline(always)]
+    pub fn slice(&self, start: i32, end: i32) -> Text {
+        let part = match &self[self.offset_of(start)..self.offset_of(end.max(start))] {
+            whole if whole.len() == self.len() => return self.clone(),
+            part => Text::from(part),
+        };
+        if let Some(buffer) = part.0.as_ref().filter(|_| self.is_one_byte_each()) {
+            buffer.counted.set((part.len() as u32, part.len() as u32));
+        }
+        part
+    }
+
+    #[inline]
+    fn is_one_byte_each(&self) -> bool {
+        self.character_count() == self.len()
     }
 
     /// The position of the first `part` from `start` on.
+    #[inline]
     pub fn find_from(&self, part: &str, start: i32) -> Option<usize> {
-        let start =
-            usize::try_from(start.max(0)).ok().filter(|start| *start <= self.character_count())?;
+        let (start, count) = (start.max(0) as usize, self.character_count());
         let rest = &self[self.offset_of(start as i32)..];
-        Some(start + rest[..rest.find(part)?].chars().count())
+        let offset = match part.as_bytes() {
+            _ if start > count => return None,
+            [only] => memchr::memchr(*only, rest.as_bytes())?,
+            // Setting up a fast search takes longer than a plain one through a short string.
+            bytes @ [first, ..] if rest.len() <= 64 => rest
+                .as_bytes()
+                .windows(bytes.len())
+                .position(|window| window[0] == *first && window.iter().eq(bytes))?,
+            bytes => memchr::memmem::find(rest.as_bytes(), bytes)?,
+        };
+        Some(start + if count == self.len() { offset } else { rest[..offset].chars().count() })
+    }
+
+    pub fn with_case(&self, is_upper: bool) -> Text {
+        if !self.is_one_byte_each() {
+            return if is_upper { self.to_uppercase() } else { self.to_lowercase() }.into();
+        }
+        let mut copy = Text::from(&**self);
+        match copy.0.as_mut().map(unshared) {
+            Some(buffer) if is_upper => buffer.string.make_ascii_uppercase(),
+            Some(buffer) => buffer.string.make_ascii_lowercase(),
+            None => {}
+        }
+        copy
     }
 }
 
@@ -173,9 +275,14 @@ impl Deref for Text {
 }
 
 impl From<&str> for Text {
+    #[inline(always)]
     fn from(text: &str) -> Text {
+        // Generated code clears an element by copying `""` there, which must leave it zero.
+        if text.is_empty() {
+            return Text::default();
+        }
         let mut buffer = Buffer::empty();
-        Rc::make_mut(&mut buffer).string.push_str(text);
+        append(&mut unshared(&mut buffer).string, text);
         Text(Some(buffer))
     }
 }
@@ -220,7 +327,7 @@ mod tests {
             let expected: String =
                 text.chars().take(end.max(0) as usize).skip(start.max(0) as usize).collect();
             assert_eq!(
-                (text.slice(start, end), text.character_count()),
+                (&*text.slice(start, end), text.character_count()),
                 (&*expected, text.chars().count())
             );
         }

@@ -19,7 +19,7 @@ pub fn trials() -> Vec<Trial> {
         a_game_builds_with_no_toolchain_and_runs_alone, a_game_is_small_and_needs_only_the_c_library,
         a_game_survives_strip, blocks_are_named_in_the_symbol_table, builds_are_reproducible,
         a_failed_build_keeps_the_old_output, sources_are_never_overwritten, wrong_command_lines_give_status_2,
-        an_unwritable_output_is_an_error, awkward_paths_work, run_passes_flags_and_status_on,
+        an_unwritable_output_is_an_error, an_output_that_is_a_link_stays_one, awkward_paths_work, run_passes_flags_and_status_on,
         every_stage_can_be_emitted, the_optimiser_takes_the_fast_paths, json_errors_are_located,
         encodings_give_the_same_result, undecodable_bytes_matter_only_outside_comments,
         no_display_is_explained, the_courses_flags_work, a_bad_input_line_is_named,
@@ -83,6 +83,14 @@ fn a_failed_build_keeps_the_old_output() {
     folder.gplc("game.gpl").failed_with(1, "game.gpl:1:9");
     assert_eq!(folder.read("game"), b"the old game");
     assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 2);
+}
+
+fn an_output_that_is_a_link_stays_one() {
+    let folder = Folder::with_script(HELLO);
+    folder.write("listing", "old");
+    std::os::unix::fs::symlink("listing", folder.path("link")).unwrap();
+    folder.gplc("game.gpl --emit ir -o link").succeeded();
+    assert!(folder.path("link").is_symlink() && folder.read("listing").starts_with(b"event"));
 }
 
 fn sources_are_never_overwritten() {

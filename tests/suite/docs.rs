@@ -1,15 +1,16 @@
-//! Keeps the manual true: its examples are run, and its table of attributes is the runtime's.
+//! Keeps the manual true: its examples are run, and its reference is made from the sources.
 
 use std::fs;
 
 use gpl_runtime::attribute::{Attribute, Role, Shape};
+use gplc::modules::library;
 use libtest_mimic::Trial;
 
 use crate::scripts::check_script;
 use crate::support::*;
 
 pub fn trials() -> Vec<Trial> {
-    let mut trials = trials!("docs": attribute_table);
+    let mut trials = trials!("docs": attribute_tables, library_reference);
     for page in files_under(&repository().join("docs"), "md")
         .into_iter()
         .chain([repository().join("README.md")])
@@ -34,29 +35,68 @@ fn check_example(example: &str) {
     }
 }
 
-fn attribute_table() {
-    let mut table = String::new();
-    for attribute in Attribute::ALL.iter().filter(|attribute| attribute.info().role == Role::Engine)
-    {
-        let info = attribute.info();
-        let cell = |shape| match attribute {
-            _ if !attribute.belongs_to(shape) => String::new(),
-            Attribute::AnimationBlock => "none".into(),
-            Attribute::Text | Attribute::Filename => "empty".into(),
-            _ => attribute.default(shape).to_string(),
-        };
-        let ty = if *attribute == Attribute::AnimationBlock {
-            "block".into()
-        } else {
-            info.ty.to_string()
-        };
-        table += &format!(
-            "| `{}` | {ty} | {} | {} |\n",
-            info.name,
-            Shape::ALL.map(cell).join(" | "),
-            info.help
+fn attribute_tables() {
+    let page = fs::read_to_string(repository().join("docs/objects.md")).unwrap();
+    for role in [Role::Engine, Role::Graphics] {
+        let attributes =
+            Attribute::ALL.iter().copied().filter(|attribute| attribute.info().role == role);
+        let table: String = attributes.map(attribute_row).collect();
+        assert!(page.contains(&table), "docs/objects.md should have these rows:\n{table}");
+    }
+}
+
+fn attribute_row(attribute: Attribute) -> String {
+    let info = attribute.info();
+    let cell = |shape| match attribute {
+        _ if !attribute.belongs_to(shape) => String::new(),
+        Attribute::AnimationBlock => "none".into(),
+        Attribute::Text | Attribute::Filename => "empty".into(),
+        _ => attribute.default(shape).to_string(),
+    };
+    let ty =
+        if attribute == Attribute::AnimationBlock { "block".into() } else { info.ty.to_string() };
+    format!("| `{}` | {ty} | {} | {} |\n", info.name, Shape::ALL.map(cell).join(" | "), info.help)
+}
+
+fn library_reference() {
+    let mut page = "# The standard library\n\nEach module is written in gpl, and is used with `import NAME;`. This page is made from the\ncomments in [`stdlib`](../stdlib).\n".to_owned();
+    for module in library::names() {
+        page += &module_reference(
+            module,
+            &fs::read_to_string(repository().join(format!("stdlib/{module}.gpl"))).unwrap(),
         );
     }
-    let page = fs::read_to_string(repository().join("docs/language.md")).unwrap();
-    assert!(page.contains(&table), "docs/language.md should have these rows:\n{table}");
+    assert_snapshot(&repository().join("docs/library.md"), &page);
+}
+
+/// The first comment describes the module, and each later one the public declarations up to the next.
+fn module_reference(name: &str, source: &str) -> String {
+    let mut entries: Vec<(Vec<&str>, Vec<String>)> = Vec::new();
+    let mut is_in_comment = false;
+    for line in source.lines() {
+        let comment = line.strip_prefix("/// ");
+        if comment.is_some() && !is_in_comment {
+            entries.push(Default::default());
+        }
+        is_in_comment = comment.is_some();
+        let (words, declarations) = entries.last_mut().expect("a module starts with a comment");
+        words.extend(comment);
+        let declaration =
+            line.split(" {").next().unwrap().trim_end_matches(';').replace(", int _site", "");
+        if line.starts_with(char::is_alphabetic)
+            && !line.starts_with("import")
+            && !declaration.contains(" _")
+        {
+            declarations.push(format!("`{declaration}`"));
+        }
+    }
+    let ((introduction, undocumented), entries) = entries.split_first().unwrap();
+    assert!(undocumented.is_empty(), "{undocumented:?} has no comment");
+    let rows: String = entries
+        .iter()
+        .map(|(words, declarations)| {
+            format!("| {} | {} |\n", declarations.join("<br>"), words.join(" "))
+        })
+        .collect();
+    format!("\n## {name}\n\n{}\n\n| Name | Meaning |\n|---|---|\n{rows}", introduction.join("\n"))
 }

@@ -13,6 +13,7 @@ mod expectations;
 mod generator;
 mod images;
 mod limits;
+mod memory;
 mod resources;
 mod scripts;
 mod sound;
@@ -32,6 +33,7 @@ fn main() -> ExitCode {
         sound::trials(),
         storage::trials(),
         limits::trials(),
+        memory::trials(),
         docs::trials(),
         window::trials(),
     ];

@@ -91,11 +91,8 @@ fn check_rejection(script: &Path, expected: &Expectations) {
 fn check_diagnostics(script: &Path) {
     let mut command = Command::new(GPLC);
     command.current_dir(script.parent().unwrap()).arg("check").arg(script.file_name().unwrap());
-    let (output, snapshot) = (execute(&mut command, b""), script.with_extension("stderr"));
-    if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
-        fs::write(&snapshot, &output.stderr).unwrap();
-    }
-    assert_same_lines("the diagnostics", &output.stderr, &fs::read_to_string(snapshot).unwrap());
+    let output = execute(&mut command, b"");
+    assert_snapshot(&script.with_extension("stderr"), &output.stderr);
     assert_eq!(
         output.status,
         i32::from(output.stderr.lines().any(|line| line.starts_with("error")))

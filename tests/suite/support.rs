@@ -19,6 +19,28 @@ pub fn trial(name: impl Into<String>, test: impl FnOnce() + Send + 'static) -> T
     })
 }
 
+/// CI has to run every test, so there a missing package is a failure. Elsewhere it is a skip.
+pub fn trial_needing(
+    name: String,
+    missing: Option<&'static str>,
+    test: impl FnOnce() + Send + 'static,
+) -> Trial {
+    let skipped_for = missing.filter(|_| std::env::var_os("CI").is_none());
+    if let Some(package) = skipped_for {
+        eprintln!("skipping {name}: it needs {package}, which is not installed");
+    }
+    let checked = move || {
+        assert_eq!(missing, None, "this test needs a package");
+        test();
+    };
+    trial(name, checked).with_ignored_flag(skipped_for.is_some())
+}
+
+pub fn has_program(name: &str) -> bool {
+    std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
+        .any(|folder| folder.join(name).exists())
+}
+
 pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
@@ -189,4 +211,12 @@ pub fn assert_same_lines(what: &str, left: &str, right: &str) {
         assert_eq!(left, right, "line {number} of {what}");
     }
     assert_eq!(left, right, "the end of {what}");
+}
+
+/// Compares a text with a file, or rewrites the file if `UPDATE_SNAPSHOTS` is set.
+pub fn assert_snapshot(file: &Path, text: &str) {
+    if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
+        fs::write(file, text).unwrap();
+    }
+    assert_same_lines(&file.display().to_string(), text, &fs::read_to_string(file).unwrap());
 }

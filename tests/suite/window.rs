@@ -1,6 +1,6 @@
 //! Plays a game in a real window on a virtual X server, with real key presses and clicks.
 
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -24,27 +24,36 @@ const BACKGROUND: u32 = 0x003366;
 const RED: u32 = 0xff0000;
 const GREEN: u32 = 0x00ff00;
 
+const LISTENER: &str = r#"import input; import sound; import storage;
+    int window_x = 0; int window_y = 0; string window_title = "window test";
+    rectangle mark(visible = false);
+    on zkey_down { print("z"); }
+    on at_w_down { print("at w"); }
+    on at_w_up { print("let go"); }
+    on digit1_down { print("1"); }
+    on text_typed { print("typed " + typed()); }
+    on mouse_wheel { print("wheel " + wheel()); }
+    on leftarrow_down { mark.visible = held(KEY_LEFT); }
+    on leftarrow_up { print("blurred"); store("seen", 1); play(level_sound); mark.green = 1; }
+    on escape { exit(0); }"#;
+
 pub fn trials() -> Vec<Trial> {
-    let mut trials = Vec::new();
-    for presenter in ["pixels", "softbuffer", "auto"] {
-        let missing = missing_package(presenter);
-        let trial = trial(format!("window/{presenter}"), move || {
-            assert_eq!(missing, None, "this test needs a package");
-            play(presenter);
-        });
-        // CI has to run these tests, so there a missing package is a failure.
-        let skipped_for = missing.filter(|_| std::env::var_os("CI").is_none());
-        if let Some(package) = skipped_for {
-            eprintln!("skipping window/{presenter}: it needs {package}, which is not installed");
-        }
-        trials.push(trial.with_ignored_flag(skipped_for.is_some()));
-    }
+    let with_presenter = |presenter| {
+        trial_needing(format!("window/{presenter}"), missing_package(presenter), move || {
+            play(presenter)
+        })
+    };
+    let mut trials = Vec::from(["pixels", "softbuffer", "auto"].map(with_presenter));
+    trials.push(trial_needing(
+        "window/azerty_focus_sound_and_storage".into(),
+        missing_package("sound"),
+        listen,
+    ));
     trials
 }
 
-fn missing_package(presenter: &str) -> Option<&'static str> {
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    let has_program = |name| std::env::split_paths(&path).any(|folder| folder.join(name).exists());
+/// `purpose` is a presenter, or `sound`.
+fn missing_package(purpose: &str) -> Option<&'static str> {
     let has_library = |name| {
         ["/usr/lib/x86_64-linux-gnu", "/usr/lib64", "/usr/lib"]
             .iter()
@@ -53,8 +62,10 @@ fn missing_package(presenter: &str) -> Option<&'static str> {
     let needs = [
         ("xvfb", has_program("Xvfb")),
         ("xdotool", has_program("xdotool")),
+        ("x11-xkb-utils", has_program("setxkbmap")),
+        ("libasound2", purpose != "sound" || has_library("libasound.so.2")),
         ("libxkbcommon-x11-0", has_library("libxkbcommon-x11.so.0")),
-        ("mesa-vulkan-drivers", presenter != "pixels" || has_library("libvulkan_lvp.so")),
+        ("mesa-vulkan-drivers", purpose != "pixels" || has_library("libvulkan_lvp.so")),
     ];
     needs.into_iter().find(|(_, is_present)| !is_present).map(|(package, _)| package)
 }
@@ -92,15 +103,69 @@ fn play(presenter: &str) {
     desktop.wait_for(&[(91, 211, GREEN), (450, 285, BACKGROUND)]);
 
     desktop.xdotool("key q");
-    wait_until("the game quits", || game.0.try_wait().unwrap().is_some());
-    let stdout = std::io::read_to_string(game.0.stdout.take().unwrap()).unwrap();
-    let output =
-        Output { status: game.0.wait().unwrap().code().unwrap(), stdout, stderr: String::new() };
-    assert_eq!(output.succeeded().printed(), ["a", "150 25", "30 50", "drag", "bye"]);
+    assert_eq!(game.output().succeeded().printed(), ["a", "150 25", "30 50", "drag", "bye"]);
+}
+
+fn listen() {
+    let desktop = Desktop::new(Folder::with_script(LISTENER));
+    let folder = &desktop.folder;
+    folder.write("level.sound.wav", crate::sound::wav(44_100, [0x1235; 500]));
+    // A sound card that is a pipe, which takes samples only as fast as they are read.
+    folder.write(
+        "alsa.conf",
+        "pcm.!default { type file; file \"speaker\"; format raw; slave.pcm { type null } }",
+    );
+    folder.run("mkfifo", "speaker").succeeded();
+    let speaker = folder.path("speaker");
+    let heard = std::thread::spawn(move || {
+        let mut speaker = BufReader::new(std::fs::File::open(speaker).unwrap());
+        speaker.skip_until(0x12).unwrap();
+        let mut samples = [0; 400];
+        speaker.read_exact(&mut samples).map(|()| samples).unwrap()
+    });
+    assert!(desktop.command("setxkbmap").arg("fr").status().unwrap().success());
+    let mut command = desktop.command(folder.build());
+    command
+        .env("ALSA_CONFIG_PATH", folder.path("alsa.conf"))
+        .env("XDG_DATA_HOME", folder.path("share"));
+    let mut game =
+        Process(command.env("WINIT_X11_SCALE_FACTOR", "1").stdout(Stdio::piped()).spawn().unwrap());
+    desktop.wait_for(&[(5, 495, 0xffffff)]);
+
+    // These are the codes of the keys where QWERTY has W, A, 1 and 2.
+    let window = desktop.xdotool("search --name window.test");
+    desktop.xdotool(&format!(
+        "windowfocus --sync {window} key 25 38 10 11 mousemove 50 50 click 4 keydown Left"
+    ));
+    desktop.wait_for(&[(5, 495, RED)]);
+    desktop.xdotool(&format!("windowunmap --sync {window} keyup Left windowmap --sync {window} windowfocus --sync {window}"));
+    desktop.wait_for(&[(5, 495, 0xffff00)]);
+    wait_until("the sound is heard", || heard.is_finished());
+    assert!(heard.join().unwrap().chunks(2).all(|sample| sample == [0x34, 0x12]));
+    desktop.xdotool("key Escape");
+
+    let (output, typed) = (game.output().succeeded(), ["typed q", "1", "typed &", "typed é"]);
+    assert_eq!(
+        output.printed(),
+        [&["z", "at w", "typed z", "let go"][..], &typed, &["wheel 1", "blurred"]].concat()
+    );
+    assert!(
+        String::from_utf8(folder.read("share/gplc/window test.json"))
+            .unwrap()
+            .contains("\"seen\": \"1\"")
+    );
 }
 
 /// Ends with the test, even one that fails.
 struct Process(Child);
+
+impl Process {
+    fn output(&mut self) -> Output {
+        wait_until("the game quits", || self.0.try_wait().unwrap().is_some());
+        let stdout = std::io::read_to_string(self.0.stdout.take().unwrap()).unwrap();
+        Output { status: self.0.wait().unwrap().code().unwrap(), stdout, stderr: String::new() }
+    }
+}
 
 impl Drop for Process {
     fn drop(&mut self) {

@@ -21,6 +21,8 @@ enum Holder {
     Table(TableId),
     /// By block and local.
     Local(usize, usize),
+    /// What a block returns.
+    Result(usize),
     /// All the arrays that are reached by number, as one.
     SharedArrays,
     /// One `? :`, by number.
@@ -143,7 +145,12 @@ impl Reader<'_> {
                 }
                 self.add(self.holder(target.place), value);
             }
-            Statement::Call { function, arguments, .. } => {
+            Statement::Return(Some(value)) => self.add(Holder::Result(self.block), value),
+            Statement::Call { function, arguments, result } => {
+                if let Some(result) = result {
+                    let rule = vec![Part::Holder(Holder::Result(function.index()))];
+                    self.rules.entry(self.holder(Place::Local(*result))).or_default().push(rule);
+                }
                 for (parameter, argument) in
                     self.program.blocks[function.index()].parameters.iter().zip(arguments)
                 {

@@ -4,7 +4,7 @@ use gpl_runtime::builtins::Builtin;
 use gpl_runtime::manifest::Symbol;
 use gpl_runtime::value::{Type, Value};
 
-use super::scope::{Array, Meaning, Storage, product};
+use super::scope::{Array, Growth, Meaning, Storage, product};
 use super::types::{Ty, Typed};
 use super::{Checker, errors};
 use crate::diagnostics::Diagnostic;
@@ -48,7 +48,7 @@ impl<'a> Checker<'a> {
             storage,
             element,
             dimensions: dimensions.clone(),
-            is_fixed: !is_list,
+            growth: if is_list { Growth::List } else { Growth::Fixed },
             is_const,
             is_row: false,
         };

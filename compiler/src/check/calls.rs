@@ -161,15 +161,13 @@ impl<'a> Checker<'a> {
         self.start_up.note_call(self.frame.block, function.block, call.name);
 
         let ty = function.source.result.map(Ty::from);
-        let result =
-            ty.filter(|_| function.text_result.is_none()).map(|ty| self.temporary(ty.storage()));
+        let result = ty.map(|ty| self.temporary(ty.storage()));
         self.emit(Statement::Call { function: function.block, arguments, result });
-        let ty = ty?;
-        let ir = function
-            .text_result
-            .clone()
-            .or(result.map(|local| Expression::local(local, ty.storage())))?;
-        Some(Typed { ty, ir, span: call.span })
+        ty.zip(result).map(|(ty, result)| Typed {
+            ty,
+            ir: Expression::local(result, ty.storage()),
+            span: call.span,
+        })
     }
 
     fn callers_site(&mut self, span: Span) -> Expression {

@@ -4,7 +4,7 @@ use gpl_runtime::manifest::BlockId;
 use gpl_runtime::value::Type;
 
 use super::Checker;
-use super::scope::{Access, Array, Meaning, Storage};
+use super::scope::{Access, Array, Growth, Meaning, Storage};
 use super::types::Ty;
 use crate::diagnostics::Diagnostic;
 use crate::interp::operators;
@@ -22,8 +22,6 @@ pub struct Function<'a> {
     pub block: BlockId,
     /// The library's functions may differ by type alone, and take objects that their caller has checked.
     pub is_library: bool,
-    /// Where a function that gives a string leaves it.
-    pub text_result: Option<Expression>,
 }
 
 impl<'a> Function<'a> {
@@ -45,23 +43,9 @@ impl<'a> Checker<'a> {
     pub(super) fn register_function(&mut self, item: &'a Item<'a>) {
         let Item::Function(source) = item else { return };
         let (name, result) = (source.name, source.result.map(|result| Ty::from(result).storage()));
-        let block = self.add_block(
-            name.text.into(),
-            Purpose::Function { result: result.filter(|ty| *ty != Type::String) },
-        );
-        let text_result = result.filter(|ty| *ty == Type::String).map(|ty| {
-            Expression::load(
-                Place::Global(self.program.add_table(format!("{}.result", name.text), ty, Some(1))),
-                ty,
-            )
-        });
+        let block = self.add_block(name.text.into(), Purpose::Function { result });
         self.bodies[self.item] = block;
-        self.functions.push(Function {
-            source,
-            block,
-            is_library: self.is_in_library(),
-            text_result,
-        });
+        self.functions.push(Function { source, block, is_library: self.is_in_library() });
 
         let overloads = self.scope.own().functions.entry(name.text).or_default();
         let is_rival = |other: &&Function| {
@@ -130,7 +114,7 @@ impl<'a> Checker<'a> {
                     storage,
                     element,
                     dimensions,
-                    is_fixed: count > 1,
+                    growth: if count > 1 { Growth::Fixed } else { Growth::Unknown },
                     is_const,
                     is_row: false,
                 })
@@ -139,8 +123,11 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn return_statement(&mut self, value: Option<&'a ast::Expression<'a>>, span: Span) {
-        let function = self.frame.function.map(|position| self.functions[position].clone());
-        let wanted = function.as_ref().and_then(|function| function.source.result).map(Ty::from);
+        let wanted = self
+            .frame
+            .function
+            .and_then(|position| self.functions[position].source.result)
+            .map(Ty::from);
         let name = self.block().name.clone();
         let value = match (value.map(|value| self.expression(value)), wanted) {
             (None, None) => None,
@@ -159,12 +146,7 @@ impl<'a> Checker<'a> {
                 None
             }
         };
-        match function.and_then(|function| function.text_result).zip(value.clone()) {
-            Some((result, text)) => {
-                self.frame.code.extend([Statement::store(result, text), Statement::Return(None)])
-            }
-            None => self.emit(Statement::Return(value)),
-        }
+        self.emit(Statement::Return(value));
     }
 }
 

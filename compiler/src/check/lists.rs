@@ -5,7 +5,7 @@ use gpl_runtime::value::Type;
 
 use super::Checker;
 use super::expressions::compare;
-use super::scope::Array;
+use super::scope::{Array, Growth};
 use super::types::{Argument, Ty, Typed};
 use crate::diagnostics::Diagnostic;
 use crate::ir::{Comparison, Expression, Operation, Place, Statement};
@@ -72,7 +72,7 @@ impl<'a> Checker<'a> {
                 return Ok(None);
             }
             ("destroy", other) => return Err(misuse(call, "an object", &other)),
-            (_, Argument::Array(array, _)) if !array.is_fixed && !array.is_const => {
+            (_, Argument::Array(array, _)) if array.growth != Growth::Fixed && !array.is_const => {
                 return Ok(self.change_list(call, array, rest));
             }
             (_, other) => {
@@ -123,16 +123,18 @@ impl<'a> Checker<'a> {
             self.keep(list.length()),
             Expression::new(Type::Int, Operation::Load(Place::Capacity), [list.table()]),
         );
+        let (is_full, done) =
+            (end.clone().compare(Comparison::Equal, capacity), self.block().add_label());
         let grow = Statement::call(Builtin::Grow, [list.table(), list.site.clone()]);
-        self.emit(Statement::when(
-            end.clone().compare(Comparison::Equal, capacity.clone()),
-            [grow],
-        ));
-        let append = [
+        let append = vec![
+            Statement::when(
+                is_full.clone(),
+                [grow, Statement::when(is_full, [Statement::Break(done)])],
+            ),
             Statement::store(list.length(), end.clone().plus(1)),
-            Statement::store(list.array.at(end.clone()), value),
+            Statement::store(list.array.at(end), value),
         ];
-        self.emit(Statement::when(end.compare(Comparison::Less, capacity), append));
+        self.emit(Statement::Labelled(done, append));
     }
 
     fn insert(&mut self, list: &List, index: Typed, value: Typed) {
@@ -145,16 +147,35 @@ impl<'a> Checker<'a> {
         self.emit(Statement::when(has_room, [Statement::store(list.array.at(index), value)]));
     }
 
+    /// The runtime is called only if there may be something to report.
     fn pop(&mut self, list: &List) -> Expression {
         let (ty, last) =
             (Ty::from(list.array.element).storage(), self.keep(list.length().plus(-1)));
-        let is_there = last.clone().compare(Comparison::GreaterOrEqual, Expression::int(0));
-        let value = self.keep(Expression::new(
-            ty,
-            Operation::Select,
-            [is_there, list.array.at(last.clone()), Expression::constant(ty.zero())],
-        ));
-        self.emit(Statement::call(Builtin::Remove, [list.table(), last, list.site.clone()]));
+        let (value, element, zero) = (
+            Expression::local(self.temporary(ty), ty),
+            list.array.at(last.clone()),
+            Expression::constant(ty.zero()),
+        );
+        let remove =
+            Statement::call(Builtin::Remove, [list.table(), last.clone(), list.site.clone()]);
+        let report = Statement::call(
+            Builtin::BadPosition,
+            [last.clone(), Expression::int(0), list.site.clone()],
+        );
+        let mut then = vec![Statement::store(value.clone(), element.clone())];
+        match list.array.growth {
+            Growth::List => then.extend([
+                Statement::store(element, zero.clone()),
+                Statement::store(list.length(), last.clone()),
+            ]),
+            _ => then.push(remove),
+        }
+        let condition = last.compare(Comparison::GreaterOrEqual, Expression::int(0));
+        self.emit(Statement::If {
+            condition,
+            then,
+            otherwise: vec![Statement::store(value.clone(), zero), report],
+        });
         value
     }
 
@@ -214,7 +235,7 @@ fn name_of_list<'a>(call: &Call<'a>) -> &'a str {
 fn misuse(call: &Call, wanted: &str, found: &Argument) -> Box<Diagnostic> {
     let fixed = match found {
         Argument::Array(array, _) if array.is_const => ", which is constant",
-        Argument::Array(array, _) if array.is_fixed => ", whose size is fixed",
+        Argument::Array(array, _) if array.growth == Growth::Fixed => ", whose size is fixed",
         _ => "",
     };
     let error =

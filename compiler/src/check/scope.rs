@@ -46,11 +46,18 @@ pub struct Array {
     pub element: Element,
     /// The length of each, the outermost first. Elements lie row by row.
     pub dimensions: Vec<Expression>,
-    /// False for a list, and for a parameter, which may be one.
-    pub is_fixed: bool,
+    pub growth: Growth,
     pub is_const: bool,
     /// Some of the indexes have been given. A row has a length, and no other use.
     pub is_row: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Growth {
+    Fixed,
+    List,
+    /// A parameter, which may be given either.
+    Unknown,
 }
 
 #[derive(Clone)]

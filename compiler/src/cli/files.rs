@@ -35,6 +35,8 @@ fn refusal(output: &Path) -> Failure {
 pub fn replace(path: &Path, bytes: &[u8], is_executable: bool) -> Result<(), Failure> {
     let atomically = || {
         let permissions = Permissions::from_mode(if is_executable { 0o777 } else { 0o666 });
+        // A link stays, and what it leads to is replaced.
+        let path = &fs::canonicalize(path).unwrap_or(path.into());
         let mut file =
             tempfile::Builder::new().permissions(permissions).tempfile_in(folder_of(path))?;
         file.write_all(bytes)?;

@@ -111,8 +111,12 @@ impl Translator<'_, '_, '_> {
     /// The CPU traps on a divisor of 0, and on one of -1 when the result overflows.
     fn divide(&mut self, division: &Expression, left: Value, right: Value) -> Value {
         let plainly = |this: &mut Self| this.binary(&division.operation, Type::Int, left, right);
-        if division.operands[1].as_int().is_some_and(|divisor| !matches!(divisor, -1 | 0)) {
-            return plainly(self);
+        match division.operands[1].as_int() {
+            Some(divisor @ 3..) if divisor.count_ones() > 1 => {
+                return self.divide_by_constant(&division.operation, left, divisor);
+            }
+            Some(..-1 | 1..) => return plainly(self),
+            _ => {}
         }
         let shifted = self.builder.ins().iadd_imm_s(right, 1);
         let is_plain = self.builder.ins().icmp_imm_u(IntCC::UnsignedGreaterThan, shifted, 1);
@@ -126,6 +130,23 @@ impl Translator<'_, '_, '_> {
             };
             this.usually(right, |_| by_minus_one, |this| this.report(report, &[], site))
         })
+    }
+
+    /// Multiplies by the reciprocal. Cranelift does so too, with an instruction that ties up two
+    /// particular registers.
+    fn divide_by_constant(&mut self, operation: &Operation, left: Value, divisor: i32) -> Value {
+        let shift = 32 + i64::from(divisor.ilog2());
+        let wide = self.builder.ins().sextend(types::I64, left);
+        let product = self.builder.ins().imul_imm_s(wide, (1 << shift) / i64::from(divisor) + 1);
+        let shifted = self.builder.ins().sshr_imm_u(product, shift);
+        let rounded_down = self.builder.ins().ireduce(types::I32, shifted);
+        let sign = self.builder.ins().sshr_imm_u(left, 31);
+        let quotient = self.builder.ins().isub(rounded_down, sign);
+        if let Operation::Divide(_) = operation {
+            return quotient;
+        }
+        let multiple = self.builder.ins().imul_imm_u(quotient, i64::from(divisor));
+        self.builder.ins().isub(left, multiple)
     }
 
     fn check_index(&mut self, index: Value, length: Value, site: SiteId) -> Value {

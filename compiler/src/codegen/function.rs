@@ -3,11 +3,13 @@
 use cranelift::codegen::ir::{BlockArg, FuncRef, StackSlot};
 use cranelift::prelude::*;
 use cranelift_module::FuncId;
+use gpl_runtime::builtins::Builtin;
+use gpl_runtime::memory::Layout;
 use gpl_runtime::value;
 use rustc_hash::FxHashMap;
 
 use super::{POINTER, Unit, machine_type, parameters};
-use crate::ir::{self, Label, LocalId};
+use crate::ir::{self, Label, LocalId, Statement};
 
 pub struct Translator<'a, 'b, 'program> {
     pub unit: &'a mut Unit<'program>,
@@ -15,6 +17,8 @@ pub struct Translator<'a, 'b, 'program> {
     /// The address of the game's arena.
     pub memory: Value,
     pub locals: Vec<Local>,
+    /// The address of the directory of tables, if nothing in this block can move it.
+    pub directory: Option<Value>,
     /// Where each `break` leads.
     pub labels: FxHashMap<Label, Block>,
     /// The one way out, where strings are released. It takes the result, if there is one.
@@ -24,6 +28,8 @@ pub struct Translator<'a, 'b, 'program> {
     pub pieces: Option<StackSlot>,
     /// How many strings the current statement has made without assigning them.
     pub temporaries: u32,
+    /// Whether the current statement is seldom reached, and so is kept out of the way.
+    pub is_cold: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -41,21 +47,30 @@ impl<'a, 'b, 'program> Translator<'a, 'b, 'program> {
     ) {
         let (arguments, exit) = (parameters(builder).to_vec(), builder.create_block());
         builder.append_block_params_for_function_returns(exit);
-        let (locals, labels, callees, pieces, temporaries) = Default::default();
+        let (locals, directory, labels, callees, pieces, temporaries, is_cold) = Default::default();
         let mut translator = Translator {
             unit,
             builder,
             memory: arguments[0],
             locals,
+            directory,
             labels,
             exit,
             callees,
             pieces,
             temporaries,
+            is_cold,
         };
         translator.locals = block.locals.iter().map(|ty| translator.new_local(*ty)).collect();
         for (parameter, argument) in block.parameters.iter().zip(&arguments[1..]) {
             translator.set_local(*parameter, *argument);
+        }
+        let mut may_add_table = |statement: &Statement| {
+            matches!(statement, Statement::Call { .. })
+                || statement.builtin() == Some(Builtin::RenewTable)
+        };
+        if !block.body.iter().any(|statement| statement.any(&mut may_add_table)) {
+            translator.directory = Some(translator.steady_word(Layout::DIRECTORY_OFFSET));
         }
         translator.body(&block.body);
         translator.leave(None);
@@ -107,6 +122,9 @@ impl<'a, 'b, 'program> Translator<'a, 'b, 'program> {
 
     /// Goes on in a block to which every jump has been made.
     pub fn enter(&mut self, block: Block) {
+        if self.is_cold {
+            self.builder.set_cold_block(block);
+        }
         self.builder.seal_block(block);
         self.builder.switch_to_block(block);
     }

@@ -119,7 +119,7 @@ impl Translator<'_, '_, '_> {
     fn directory_entry(&mut self, table: Index, field: usize) -> Address {
         let directory = Address {
             region: RUNTIME_REGION,
-            base: self.arena_word(Layout::DIRECTORY_OFFSET),
+            base: self.directory.unwrap_or_else(|| self.arena_word(Layout::DIRECTORY_OFFSET)),
             offset: field as i32,
         };
         self.advance(directory, table, Layout::ENTRY_SIZE)
@@ -135,6 +135,16 @@ impl Translator<'_, '_, '_> {
         self.load(
             Address { region: RUNTIME_REGION, base: self.memory, offset: offset as i32 },
             POINTER,
+        )
+    }
+
+    /// The same for one that does not change, which is loaded only if it is used.
+    pub fn steady_word(&mut self, offset: usize) -> Value {
+        self.builder.ins().load(
+            POINTER,
+            MemFlagsData::trusted().with_readonly().with_can_move(),
+            self.memory,
+            offset as i32,
         )
     }
 

@@ -262,7 +262,13 @@ fn block_signature(block: &ir::Block) -> Signature {
     };
     let own =
         block.parameters.iter().map(|parameter| machine_type(block.locals[parameter.index()]));
-    signature(&[POINTER].into_iter().chain(own).collect::<Vec<_>>(), result.map(machine_type))
+    // A string is not returned, but written to a place whose address comes last.
+    let (place, result) =
+        if result == Some(ValueType::String) { (Some(POINTER), None) } else { (None, result) };
+    signature(
+        &[POINTER].into_iter().chain(own).chain(place).collect::<Vec<_>>(),
+        result.map(machine_type),
+    )
 }
 
 fn signature(parameters: &[Type], result: Option<Type>) -> Signature {

@@ -17,6 +17,10 @@ impl Translator<'_, '_, '_> {
         let signature = builtin.signature();
         let world = (signature.effect != Effect::Pure).then(|| self.world());
         let arguments: Vec<_> = world.iter().chain(arguments).copied().collect();
+        if builtin.is_rare() {
+            let wrapper = self.unit.preserving(builtin);
+            return self.call(wrapper, &arguments);
+        }
         self.call_runtime(signature.symbol, &arguments, signature.result.map(machine_type))
     }
 
@@ -34,9 +38,8 @@ impl Translator<'_, '_, '_> {
 
     /// Calls a builtin that reports a fault, and gives 0.
     pub fn report(&mut self, builtin: Builtin, details: &[Value], site: SiteId) -> Value {
-        let arguments = [&[self.world()], details, &[self.int(site.0 as i32)]].concat();
-        let function = self.unit.reporter(builtin);
-        self.call(function, &arguments)
+        let site = self.int(site.0 as i32);
+        self.call_builtin(builtin, &[details, &[site]].concat())
     }
 
     pub fn world(&mut self) -> Value {
@@ -67,7 +70,7 @@ impl Unit<'_> {
 
     /// A wrapper that saves every register, so that a loop does not spill any of its own for the
     /// sake of a call that it almost never makes.
-    fn reporter(&mut self, builtin: Builtin) -> FuncId {
+    fn preserving(&mut self, builtin: Builtin) -> FuncId {
         let described = builtin.signature();
         let name = format!("{}.preserving", described.symbol);
         if let Some(FuncOrDataId::Func(existing)) = self.module.get_name(&name) {

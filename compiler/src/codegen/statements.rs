@@ -2,11 +2,13 @@
 
 use cranelift::frontend::Switch;
 use cranelift::prelude::*;
+use gpl_runtime::builtins::Builtin;
 use gpl_runtime::manifest::BlockId;
 use gpl_runtime::memory::Layout;
 use gpl_runtime::value::Type;
 
-use super::function::Translator;
+use super::function::{Local, Translator};
+use super::parameters;
 use crate::ir::{Expression, LocalId, Operation, Place, Statement, Target};
 
 impl Translator<'_, '_, '_> {
@@ -40,6 +42,12 @@ impl Translator<'_, '_, '_> {
                 self.enter(after);
             }
             Statement::Break(label) => _ = self.builder.ins().jump(self.labels[label], &[]),
+            Statement::Return(Some(text)) if text.ty == Type::String => {
+                let place =
+                    *parameters(self.builder).last().expect("the place for the result comes last");
+                self.assign_text(place, text);
+                self.leave(None);
+            }
             Statement::Return(value) => {
                 let value = value.as_ref().map(|value| self.value(value));
                 self.leave(value);
@@ -72,7 +80,10 @@ impl Translator<'_, '_, '_> {
         arguments: &[Expression],
         result: Option<LocalId>,
     ) {
-        let arguments = [vec![self.memory], self.values(arguments)].concat();
+        let text_result =
+            result.filter(|result| matches!(self.locals[result.index()], Local::Text(_)));
+        let mut arguments = [vec![self.memory], self.values(arguments)].concat();
+        arguments.extend(text_result.map(|result| self.local(result)));
         let value = self.call(
             self.unit.functions[function.index()].expect("it is called, and so in use"),
             &arguments,
@@ -89,7 +100,10 @@ impl Translator<'_, '_, '_> {
             self.leave(None);
             self.enter(go_on);
         }
-        result.into_iter().for_each(|result| self.set_local(result, value));
+        result
+            .filter(|_| text_result.is_none())
+            .into_iter()
+            .for_each(|result| self.set_local(result, value));
     }
 
     fn switch(
@@ -122,9 +136,12 @@ impl Translator<'_, '_, '_> {
         self.branch(condition, then_block, otherwise_block);
         for (block, body) in [(then_block, then), (otherwise_block, otherwise)] {
             if block != after {
+                let was_cold = self.is_cold;
+                self.is_cold |= body.iter().filter_map(Statement::builtin).any(Builtin::is_rare);
                 self.enter(block);
                 self.body(body);
                 self.builder.ins().jump(after, &[]);
+                self.is_cold = was_cold;
             }
         }
         self.enter(after);

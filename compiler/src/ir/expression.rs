@@ -197,6 +197,15 @@ impl Expression {
         visitor(self);
     }
 
+    /// Puts a value in place of each load of a local or a global.
+    pub fn substitute(&mut self, place: Place, value: &Expression) {
+        self.visit_mut(&mut |part| {
+            if part.is_load_of(place) {
+                *part = value.clone();
+            }
+        });
+    }
+
     pub fn visit_mut(&mut self, visitor: &mut impl FnMut(&mut Expression)) {
         self.operands.iter_mut().for_each(|operand| operand.visit_mut(visitor));
         visitor(self);

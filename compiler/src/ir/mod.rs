@@ -91,7 +91,7 @@ pub enum Purpose {
     Handler,
     /// It takes its object, until the optimiser makes it a loop over a batch.
     Animation,
-    /// Other blocks call it. A string is not returned, but left in a global of the function's own.
+    /// Other blocks call it.
     Function { result: Option<Type> },
     /// Nothing can reach it, and its body has been dropped.
     Unused,

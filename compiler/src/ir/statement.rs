@@ -137,6 +137,15 @@ impl Statement {
         test(self) || self.bodies().flatten().any(|inner| inner.any(test))
     }
 
+    /// Whether it assigns to the local itself, leaving its bodies aside.
+    pub fn sets(&self, local: LocalId) -> bool {
+        match self {
+            Statement::Assign(target, _) => target.place == Place::Local(local),
+            Statement::Call { result, .. } => *result == Some(local),
+            _ => false,
+        }
+    }
+
     /// The builtin that is this statement's whole value. One that changes memory is never less.
     pub fn builtin(&self) -> Option<Builtin> {
         match self {

@@ -4,6 +4,7 @@
 //! of strings, and lets the other passes see which array a parameter is.
 
 use gpl_runtime::manifest::BlockId;
+use gpl_runtime::value::Type;
 use rustc_hash::FxHashMap;
 
 use crate::ir::{
@@ -12,6 +13,9 @@ use crate::ir::{
 
 /// In statements and operations. Each call grows its caller by no more, so the pass is linear.
 const MAX_SIZE: usize = 100;
+
+/// How many levels of a small recursive function are copied into itself.
+const SELF_COPIES: usize = 2;
 
 pub fn run(program: &mut Program) {
     let mut order = CallGraph::new(&program.blocks).leaves_first();
@@ -24,8 +28,14 @@ pub fn run(program: &mut Program) {
     for index in order.into_iter().filter(|index| *index != BlockId::DECLARATIONS.index()) {
         let caller = &mut program.blocks[index];
         inline_into(caller, &small);
-        if !is_recursive[index] && size(&caller.body) <= MAX_SIZE {
+        if size(&caller.body) <= MAX_SIZE {
             small.insert(index, caller.clone());
+        }
+        // Most calls of a recursion are the last of their branch, and a copy spares those their frame.
+        for _ in (0..SELF_COPIES).filter(|_| is_recursive[index]) {
+            if size(&caller.body) <= 2 * MAX_SIZE {
+                inline_into(caller, &small);
+            }
         }
     }
     program.drop_unused_functions(&CallGraph::new(&program.blocks));
@@ -52,6 +62,10 @@ fn inline_into(caller: &mut Block, small: &FxHashMap<usize, Block>) {
         Statement::Call { function, arguments, result }
             if let Some(callee) = small.get(&function.index()) =>
         {
+            // But `forward` can do more for a string that has one use.
+            if callee.locals.contains(&Type::String) {
+                bases.remove(&function);
+            }
             let bases = *bases.entry(function).or_insert_with(|| {
                 let bases = Bases { local: caller.locals.len() as u32, label: caller.label_count };
                 caller.locals.extend(&callee.locals);
@@ -68,12 +82,13 @@ fn inline_into(caller: &mut Block, small: &FxHashMap<usize, Block>) {
 /// The callee's body in the caller's terms, after the statements that set its parameters.
 fn copy(callee: &Block, bases: Bases, arguments: Vec<Expression>) -> Vec<Statement> {
     let moved = |local: LocalId| LocalId(bases.local + local.0);
-    let (mut prologue, mut substitutes) = (Vec::new(), FxHashMap::default());
+    let (mut prologue, mut substitutes) = (Vec::new(), Vec::new());
     for (&parameter, argument) in callee.parameters.iter().zip(arguments) {
         let is_steady =
             matches!(argument.operation, Operation::Constant(_) | Operation::Load(Place::Local(_)));
-        if is_steady && !is_assigned(&callee.body, parameter) {
-            substitutes.insert(Place::Local(moved(parameter)), argument);
+        let is_set = |statement: &Statement| statement.any(&mut |inner| inner.sets(parameter));
+        if is_steady && !callee.body.iter().any(is_set) {
+            substitutes.push((Place::Local(moved(parameter)), argument));
         } else {
             prologue.push(Statement::set_local(moved(parameter), argument));
         }
@@ -92,24 +107,12 @@ fn copy(callee: &Block, bases: Bases, arguments: Vec<Expression>) -> Vec<Stateme
             Statement::Call { result: Some(result), .. } => *result = moved(*result),
             _ => {}
         }
-        statement.expressions_mut().for_each(|expression| substitute(expression, &substitutes));
+        for expression in statement.expressions_mut() {
+            substitutes
+                .iter()
+                .for_each(|(parameter, argument)| expression.substitute(*parameter, argument));
+        }
         output.push(statement);
     });
     [prologue, body].concat()
-}
-
-fn substitute(expression: &mut Expression, substitutes: &FxHashMap<Place, Expression>) {
-    expression.visit_mut(&mut |part| {
-        if let Operation::Load(place) = part.operation
-            && let Some(substitute) = substitutes.get(&place)
-        {
-            *part = substitute.clone();
-        }
-    });
-}
-
-/// A call's result goes to a temporary, and never straight to a parameter.
-fn is_assigned(body: &[Statement], local: LocalId) -> bool {
-    let mut assigns = |statement: &Statement| matches!(statement, Statement::Assign(target, _) if target.place == Place::Local(local));
-    body.iter().any(|statement| statement.any(&mut assigns))
 }

@@ -9,7 +9,7 @@ use gpl_runtime::native::NativeCode;
 use gpl_runtime::options::GameOptions;
 use winit::application::ApplicationHandler;
 use winit::dpi::{LogicalPosition, LogicalSize, PhysicalSize};
-use winit::event::{MouseButton, MouseScrollDelta, WindowEvent};
+use winit::event::{DeviceEvent, DeviceId, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::platform::x11::EventLoopBuilderExtX11;
 use winit::window::{Fullscreen, Window, WindowId};
@@ -59,6 +59,7 @@ pub fn play(
         has_focus: true,
         is_fullscreen: false,
         scrolled: 0.0,
+        is_wheel_release: false,
     };
     if !player.game.is_over()
         && let Err(error) = display.run_app(&mut player)
@@ -89,6 +90,7 @@ struct Player<'a> {
     is_fullscreen: bool,
     /// The part of a notch that a touchpad has scrolled so far.
     scrolled: f64,
+    is_wheel_release: bool,
 }
 
 impl ApplicationHandler<Input> for Player<'_> {
@@ -115,6 +117,12 @@ impl ApplicationHandler<Input> for Player<'_> {
                 self.translate(event, size).into_iter().for_each(|input| self.deliver(input));
             }
         }
+    }
+
+    /// Under VNC, X11 has the wheel as buttons 4 to 7, and winit reports each release as a notch too.
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        self.is_wheel_release =
+            matches!(event, DeviceEvent::Button { button: 4..=7, state } if !state.is_pressed());
     }
 
     /// From a gamepad, which the system reports to every program alike.
@@ -189,7 +197,7 @@ impl Player<'_> {
             WindowEvent::MouseInput { state, button, .. } => {
                 button_called(button).map(if state.is_pressed() { Input::Down } else { Input::Up })
             }
-            WindowEvent::MouseWheel { delta, .. } => {
+            WindowEvent::MouseWheel { delta, .. } if !self.is_wheel_release => {
                 self.scrolled += match delta {
                     MouseScrollDelta::LineDelta(_, notches) => notches.into(),
                     MouseScrollDelta::PixelDelta(pixels) => pixels.y / PIXELS_PER_NOTCH,

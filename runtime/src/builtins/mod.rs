@@ -48,28 +48,25 @@ builtins! {
         Log "log" (value: f64) -> f64 { libm::log(value) }
 
         /// -1, 0 or 1, as the left string comes before, with or after the right one, byte by byte.
-        CompareText "compare_text" (left: Text, right: Text) -> i32 { str::cmp(left, right) as i32 }
+        CompareText "compare_text" (left: Text, right: Text) -> i32 { left.compare(right) as i32 }
         /// How many characters a string has.
         TextLength "text_length" (text: Text) -> i32 { text.character_count() as i32 }
         /// The characters from `start` up to `end`, as far as there are any.
-        Slice "slice" (text: Text, start: i32, end: i32) -> Text { text.slice(start, end).into() }
+        Slice "slice" (text: Text, start: i32, end: i32) -> Text { text.slice(start, end) }
         /// The position of the first `part` from `start` on, or -1.
         Find "find" (text: Text, part: Text, start: i32) -> i32 {
             text.find_from(part, start).map_or(-1, |position| position as i32)
         }
         /// The code point at a position, or -1.
         CodeAt "code_at" (text: Text, position: i32) -> i32 {
-            let rest = &text[text.offset_of(position)..];
-            rest.chars().next().filter(|_| position >= 0).map_or(-1, |character| character as i32)
+            text.character_at(position).map_or(-1, |character| character as i32)
         }
         /// The character with a code point, or the empty string.
         FromCode "from_code" (code: i32) -> Text { String::from_iter(char::from_u32(code as u32)).into() }
         /// In capitals or in small letters, by Unicode's rules.
-        ChangeCase "change_case" (text: Text, to_upper: bool) -> Text {
-            if to_upper { text.to_uppercase() } else { text.to_lowercase() }.into()
-        }
+        ChangeCase "change_case" (text: Text, to_upper: bool) -> Text { text.with_case(to_upper) }
         /// The number that a string spells, or NaN.
-        ParseNumber "parse_number" (text: Text) -> f64 { text.trim().parse().unwrap_or(f64::NAN) }
+        ParseNumber "parse_number" (text: Text) -> f64 { number::parse(text) }
         /// With so many digits after the point, or for -1 with as many as it takes to read it back.
         FormatNumber "format_number" (value: f64, places: i32) -> Text { number::with_places(value, places).into() }
     }
@@ -120,6 +117,10 @@ builtins! {
         /// Reports an index outside its array.
         BadIndex "bad_index" (index: i32, length: i32, site: SiteId) -> () {
             world.report(site, Fault::BadIndex { index, length })
+        }
+        /// Reports a change to a list at an index that it does not have.
+        BadPosition "bad_position" (index: i32, length: i32, site: SiteId) -> () {
+            world.report(site, Fault::BadPosition { index, length })
         }
         /// Reports `/` by zero.
         DivisionByZero "division_by_zero" (site: SiteId) -> () { world.report(site, Fault::DivisionByZero) }
@@ -285,6 +286,24 @@ builtins! {
             let cleared = lists::clear(&mut world.memory, list);
             world.or_report(cleared, site)
         }
+    }
+}
+
+impl Builtin {
+    /// Whether code that calls it is seldom reached. Each of these takes the world and gives nothing.
+    pub fn is_rare(self) -> bool {
+        use Builtin::*;
+        matches!(
+            self,
+            BadIndex
+                | BadPosition
+                | DivisionByZero
+                | RemainderByZero
+                | NoObject
+                | TooDeep
+                | Exit
+                | Grow
+        )
     }
 }
 

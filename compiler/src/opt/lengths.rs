@@ -1,0 +1,95 @@
+//! Keeps the lengths that an innermost loop asks for in locals.
+//!
+//! ```text
+//!                                      %2 = @text_length(%1)
+//! while %0 < @text_length(%1)    =>    while %0 < %2
+//! ```
+//!
+//! A list's length is still stored whenever it changes, but the next `push` need not wait to load it.
+
+use gpl_runtime::builtins::{Builtin, Effect};
+use gpl_runtime::value::Type;
+
+use crate::ir::{self, Block, Expression, Operation, Place, Statement};
+
+/// For one loop. More would not fit in the registers.
+const MAX_KEPT: usize = 3;
+
+pub fn run(block: &mut Block) {
+    let (mut body, mut locals) = (std::mem::take(&mut block.body), Vec::new());
+    ir::replace_statements(&mut body, &mut |statement, output| {
+        let lengths = steady_lengths(&statement);
+        let mut code = vec![statement];
+        for (position, length) in lengths.iter().enumerate() {
+            if position == locals.len() {
+                locals.push(Expression::local(block.add_local(Type::Int), Type::Int));
+            }
+            keep(&mut code, length, &locals[position]);
+        }
+        output.extend(code);
+    });
+    block.body = body;
+}
+
+/// The lengths, in an innermost loop, of what is the same list or string in every round.
+fn steady_lengths(statement: &Statement) -> Vec<Expression> {
+    let mut is_loop = |statement: &Statement| matches!(statement, Statement::Loop { .. });
+    if !is_loop(statement) || statement.bodies().flatten().any(|inner| inner.any(&mut is_loop)) {
+        return Vec::new();
+    }
+    let mut lengths = Vec::new();
+    ir::visit_expressions(std::slice::from_ref(statement), &mut |expression| {
+        if let Operation::Load(Place::Length) | Operation::Call(Builtin::TextLength) =
+            expression.operation
+            && lengths.len() < MAX_KEPT
+            && !lengths.contains(expression)
+        {
+            lengths.push(expression.clone());
+        }
+    });
+    lengths.retain(|length| match length.operands[0].operation {
+        Operation::Load(Place::Local(local)) => !statement.any(&mut |inner| inner.sets(local)),
+        _ => length.operands[0].as_int().is_some(),
+    });
+    lengths
+}
+
+fn keep(code: &mut Vec<Statement>, length: &Expression, local: &Expression) {
+    let load = Statement::store(local.clone(), length.clone());
+    ir::replace_statements(code, &mut |mut statement, output| {
+        for expression in statement.expressions_mut() {
+            expression.visit_mut(&mut |part| {
+                if part == length {
+                    *part = local.clone();
+                }
+            });
+        }
+        match statement {
+            _ if !length.is_load_of(Place::Length) => output.push(statement),
+            Statement::Assign(target, value)
+                if target.place == Place::Length && target.operands == length.operands =>
+            {
+                output.push(Statement::store(local.clone(), value));
+                output.push(Statement::Assign(target, local.clone()));
+            }
+            _ if may_resize(&statement, &length.operands[0]) => {
+                output.extend([statement, load.clone()])
+            }
+            _ => output.push(statement),
+        }
+    });
+    code.insert(0, load);
+}
+
+fn may_resize(statement: &Statement, table: &Expression) -> bool {
+    match statement {
+        Statement::Call { .. } => true,
+        // Only two constants are known to be two tables.
+        Statement::Assign(target, _) if target.place == Place::Length => {
+            table.as_int().and(target.operands[0].as_int()).is_none()
+        }
+        _ => {
+            statement.builtin().is_some_and(|builtin| builtin.signature().effect == Effect::Memory)
+        }
+    }
+}
