@@ -105,10 +105,10 @@ impl<'a> Font<'a> {
     pub fn outline(&self, character: char) -> Vec<Command> {
         let glyph = self.glyph(character);
         let mut path = Path(Vec::new());
-        if let Some(outline) = self.outlines.get(glyph).filter(|_| !character.is_control()) {
-            if outline.draw(Size::unscaled(), &mut path).is_err() {
-                return Vec::new();
-            }
+        if let Some(outline) = self.outlines.get(glyph).filter(|_| !character.is_control())
+            && outline.draw(Size::unscaled(), &mut path).is_err()
+        {
+            return Vec::new();
         }
         let transform = self.fit(character, glyph);
         path.0.iter().map(|command| command.transform(&transform)).collect()
