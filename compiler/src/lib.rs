@@ -9,6 +9,8 @@
 //! | [`codegen`] | that                | an object file           |
 //! | [`link`]    | the object file     | an executable            |
 //!
+//! Checking ends with `lower`, which turns waiting into plain code.
+//!
 //! [`interp`] runs the program as it is before optimisation. Only [`cli`], [`modules`] and
 //! [`assets`] touch files.
 
@@ -20,6 +22,7 @@ pub mod diagnostics;
 pub mod interp;
 pub mod ir;
 pub mod link;
+mod lower;
 pub mod modules;
 pub mod opt;
 pub mod source;

@@ -40,8 +40,8 @@ pub struct Boxes<'a> {
     width: &'a [i32],
     height: &'a [i32],
     margin: Option<&'a [i32]>,
-    /// From `x` to the left edge, in a game where they can differ.
-    offset: Option<&'a [i32]>,
+    /// From `x` and from `y` to the box, in a game where they can differ.
+    offsets: [Option<&'a [i32]>; 2],
 }
 
 impl<'a> Boxes<'a> {
@@ -53,17 +53,17 @@ impl<'a> Boxes<'a> {
             width: memory.table(Attribute::Width),
             height: memory.table(Attribute::Height),
             margin: (reach == Reach::Near).then(|| memory.table(Attribute::Proximity)),
-            offset: Some(memory.table(Attribute::BoxOffset)).filter(|offsets| !offsets.is_empty()),
+            offsets: [Attribute::BoxOffsetX, Attribute::BoxOffsetY]
+                .map(|offset| Some(memory.table(offset)).filter(|column| !column.is_empty())),
         }
     }
 
     #[inline(always)]
     fn edges(&self, object: usize) -> Edges {
         let margin = self.margin.map_or(0, |margins| margins[object]);
-        let (x, y) = (
-            self.x[object].wrapping_add(self.offset.map_or(0, |offsets| offsets[object])),
-            self.y[object],
-        );
+        let offset = |axis: usize| self.offsets[axis].map_or(0, |offsets| offsets[object]);
+        let (x, y) =
+            (self.x[object].wrapping_add(offset(0)), self.y[object].wrapping_add(offset(1)));
         Edges {
             left: x.wrapping_sub(margin),
             right: x.wrapping_add(self.width[object]).wrapping_add(margin),
@@ -146,9 +146,12 @@ impl<'a> Boxes<'a> {
             Some(margins) => load(margins),
             None => S::i32s::splat(simd, 0),
         };
-        let (mut x, y) = (load(self.x), load(self.y));
-        if let Some(offsets) = self.offset {
+        let (mut x, mut y) = (load(self.x), load(self.y));
+        if let Some(offsets) = self.offsets[0] {
             x += load(offsets);
+        }
+        if let Some(offsets) = self.offsets[1] {
+            y += load(offsets);
         }
         let is_apart = (x - margin).simd_gt(subject.right)
             | (x + load(self.width) + margin).simd_lt(subject.left)
@@ -180,7 +183,7 @@ mod tests {
                 width: &width,
                 height: &height,
                 margin,
-                offset: (round % 3 == 0).then_some(&height),
+                offsets: [(round % 3 == 0).then_some(&height), (round % 5 == 0).then_some(&width)],
             };
             let (subject, start) = (random.usize(..count), random.usize(..count));
             let others = start..random.usize(start..=count);

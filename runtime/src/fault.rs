@@ -26,6 +26,15 @@ pub enum Fault {
     NoObject,
     TooManySpawned,
     TooDeep,
+    /// A library function, which the site names, was given `none`.
+    NoArgument,
+    /// The object with this name has no method that the site names.
+    NoMethod(String),
+    /// The object with the first name cannot have the one with the second as its class.
+    ClassCycle(String, String),
+    NoScene(i32),
+    TooManyScripts,
+    TooManyWaitingCalls,
     /// An int was used as a resource of this kind, and is not one.
     BadHandle {
         handle: i32,
@@ -60,6 +69,20 @@ impl Fault {
                 format!("no more than {MAX_SPAWNED} spawned objects can exist at once")
             }
             Fault::TooDeep => format!("`{array}` recurses more than {MAX_RECURSION} calls deep"),
+            Fault::NoArgument => {
+                format!("`{array}` was given `none`, or an object that was destroyed")
+            }
+            Fault::NoMethod(object) => {
+                format!("neither `{object}` nor its classes have a method `{array}`")
+            }
+            Fault::ClassCycle(heir, class) => {
+                format!("making `{class}` the class of `{heir}` would make a cycle")
+            }
+            Fault::NoScene(number) => format!("{number} is not a scene"),
+            Fault::TooManyScripts => format!("no more than {MAX_SCRIPTS} scripts can run at once"),
+            Fault::TooManyWaitingCalls => {
+                format!("no more than {MAX_WAITING_CALLS} calls can wait at once")
+            }
             Fault::BadHandle { handle, kind } => format!("{handle} is not {kind} resource"),
             Fault::Storage(problem) => problem.clone(),
             Fault::BadIndex { index, length } | Fault::BadPosition { index, length } => {
@@ -96,9 +119,12 @@ impl Fault {
                 "it is left as it was"
             }
             Fault::NoObject => "its attributes count as 0",
-            Fault::TooManySpawned => "the result is `none`",
-            Fault::TooDeep => "the game ends",
-            Fault::BadHandle { .. } => "it is ignored",
+            Fault::TooManySpawned | Fault::NoArgument => "the result is `none`",
+            Fault::NoMethod(_) => "the call does nothing",
+            Fault::ClassCycle(..) => "the class is left as it was",
+            Fault::TooManyScripts => "this one is not started",
+            Fault::TooDeep | Fault::TooManyWaitingCalls => "the game ends",
+            Fault::BadHandle { .. } | Fault::NoScene(_) => "it is ignored",
             Fault::Storage(_) => "the game goes on",
             Fault::BadRandomRange(_) => "2 is used",
             Fault::DivisionByZero | Fault::RemainderByZero => "the result is 0",

@@ -16,10 +16,13 @@ use crate::symbols::SymbolTable;
 use crate::value::{Type, Value};
 use crate::world::{Ending, Host, World};
 
-/// A program's blocks, interpreted or native. Both methods return early when the game is ending.
+/// A program's blocks, interpreted or native. All methods return early when the game is ending.
 pub trait Code {
     /// Runs a block that has no parameter.
     fn run(&mut self, world: &mut World, block: BlockId);
+
+    /// Runs a function that waits, from a resume point up to the next. `scripts` explains the result.
+    fn resume(&mut self, world: &mut World, block: BlockId, frame: i32, point: i32) -> i32;
 
     /// Runs each object's animation block, in the order as it is now.
     fn animate(&mut self, world: &mut World);
@@ -54,6 +57,7 @@ pub struct Game<'a, C> {
     painter: Painter,
     /// Until the declarations have all run, no block can, since the globals that it uses may not exist.
     is_declared: bool,
+    handles_ticks: bool,
 }
 
 impl<'a, C: Code> Game<'a, C> {
@@ -74,11 +78,15 @@ impl<'a, C: Code> Game<'a, C> {
         code.run(&mut world, BlockId::DECLARATIONS);
         let (settings, is_declared) = (world.fix_settings(), world.ending().is_none());
         let painter = Painter::new(&settings);
-        let mut game = Game { settings, world, code, options, replay, painter, is_declared };
+        let handles_ticks = manifest.events.contains_key(&Event::Tick);
+        let mut game =
+            Game { settings, world, code, options, replay, painter, is_declared, handles_ticks };
         game.dump_symbols(Moment::Start);
         game.fire(Event::Initialization);
+        game.run_fresh_scripts();
         if options.stdin {
             game.deliver_standard_input();
+            game.run_fresh_scripts();
         }
         Ok(game)
     }
@@ -118,10 +126,19 @@ impl<'a, C: Code> Game<'a, C> {
             self.deliver(input);
         }
         self.world.ticks += 1;
+        if self.world.scripts.count() > 0 {
+            self.world.run_due_scripts(&mut self.code);
+        }
         if self.world.ending().is_none() {
             self.world.objects.is_animating = true;
             self.code.animate(&mut self.world);
             self.world.objects.end_animation();
+        }
+        if self.handles_ticks {
+            self.run_blocks(Event::Tick);
+        }
+        if self.world.scripts.count() > 0 {
+            self.world.run_fresh_scripts(&mut self.code);
         }
         self.world.controls.end_tick();
         self.world.sound.advance(self.settings.tick_interval);
@@ -172,6 +189,11 @@ impl<'a, C: Code> Game<'a, C> {
 
     fn fire(&mut self, event: Event) {
         self.run_blocks(event);
+        self.settle();
+    }
+
+    fn run_fresh_scripts(&mut self) {
+        self.world.run_fresh_scripts(&mut self.code);
         self.settle();
     }
 

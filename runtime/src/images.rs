@@ -11,6 +11,7 @@ use crate::draw::Sprite;
 use crate::fault::Fault;
 use crate::limits::MAX_SIDE;
 use crate::manifest::EmbeddedImage;
+use crate::sprites::{Cel, SpriteSheet};
 
 /// The number of the image that a pixmap shows when it has no other.
 const STAND_IN: i32 = 0;
@@ -74,6 +75,12 @@ impl<'a> Images<'a> {
         let number = self.add(&image);
         self.resource_numbers.insert((handle, sheet), number);
         number
+    }
+
+    pub fn cel(&mut self, handle: i32, sheet: &SpriteSheet, cel: &Cel) -> &Sprite {
+        // A view's number may be another resource's handle.
+        let number = self.find_resource(!handle, cel.picture, &sheet.pictures[cel.picture], None);
+        self.sprite(number)
     }
 
     fn add(&mut self, image: &RgbaImage) -> i32 {

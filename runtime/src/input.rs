@@ -105,11 +105,13 @@ pub enum Event {
     MouseDrag,
     MouseWheel,
     TextTyped,
+    /// The animation blocks have run.
+    Tick,
 }
 
 impl Event {
-    const WITHOUT_KEY: [Event; 4] =
-        [Event::MouseMove, Event::MouseDrag, Event::MouseWheel, Event::TextTyped];
+    const WITHOUT_KEY: [Event; 5] =
+        [Event::MouseMove, Event::MouseDrag, Event::MouseWheel, Event::TextTyped, Event::Tick];
 
     /// The events that can follow the word `on`.
     pub fn all_inputs() -> impl Iterator<Item = Event> {
@@ -156,6 +158,7 @@ impl fmt::Display for Event {
             Event::MouseDrag => write!(formatter, "mouse_drag"),
             Event::MouseWheel => write!(formatter, "mouse_wheel"),
             Event::TextTyped => write!(formatter, "text_typed"),
+            Event::Tick => write!(formatter, "tick"),
         }
     }
 }

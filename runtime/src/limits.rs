@@ -21,5 +21,14 @@ pub const MAX_SPAWNED: usize = 1 << 21;
 /// Calls inside one another, counting the functions that recurse or lead to one that does.
 pub const MAX_RECURSION: usize = 100_000;
 
+/// How much deeper the library may go, so that it is one of the program's functions that is blamed.
+pub const LIBRARY_RECURSION: usize = 16;
+
 /// Bytes in the names and values that a game stores.
 pub const MAX_STORED_BYTES: usize = 1 << 24;
+
+/// Scripts that have started and not ended.
+pub const MAX_SCRIPTS: usize = 1 << 21;
+
+/// Calls that are waiting, in all scripts together.
+pub const MAX_WAITING_CALLS: usize = 1 << 23;

@@ -21,11 +21,16 @@ impl World<'_> {
         budget.check(size, outer, holds_objects)
     }
 
-    /// Fills an empty table with references to an array of declared objects.
-    pub(crate) fn list_objects(&mut self, table: TableId, first: usize, count: usize) {
-        self.memory.allocate(table, count, true);
-        for index in 0..count {
-            self.memory.table_mut(table)[index] = self.refer(first + index);
+    /// Makes a table one of references to these objects.
+    pub(crate) fn list_objects(
+        &mut self,
+        table: TableId,
+        objects: impl ExactSizeIterator<Item = usize>,
+        is_fixed: bool,
+    ) {
+        self.memory.allocate(table, objects.len(), is_fixed);
+        for (index, object) in objects.enumerate() {
+            self.memory.table_mut(table)[index] = self.refer(object);
         }
     }
 }

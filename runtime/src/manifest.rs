@@ -7,9 +7,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::attribute::Shape;
+use crate::attribute::{Attribute, Shape};
 use crate::input::Event;
 use crate::memory::{TableId, TablePlan};
+use crate::sprites::SpriteSheet;
 use crate::tile_map::TileMap;
 
 /// Numbers a block of statements. As the value of `animation_block`, 0 means none.
@@ -26,7 +27,7 @@ impl BlockId {
 }
 
 /// Numbers a [`Site`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct SiteId(pub u32);
 
 /// A place in the source where something can go wrong while the game runs.
@@ -57,6 +58,52 @@ pub enum Symbol {
 /// The blocks that each event runs, in source order.
 pub type EventTable = BTreeMap<Event, Vec<BlockId>>;
 
+/// An `object` in the source. The elements of an array share one.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Declaration {
+    pub name: String,
+    /// The methods in its block: the number of the name, and which of that name's bodies it is.
+    pub methods: Vec<(u32, i32)>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct ClassPlan {
+    /// They are numbered from 1.
+    pub declarations: Vec<Declaration>,
+    /// For each method name, the body that every object has, or 0.
+    pub default_methods: Vec<i32>,
+    /// Holds the rows that objects' `methods` point to.
+    pub method_table: Option<TableId>,
+}
+
+/// What an `event` is for. Objects are given by their declarations, and 0 is `default`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Occasion {
+    /// 0 is the global scope.
+    pub scene: u32,
+    pub cause: Cause,
+    pub target: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Cause {
+    Verb(u32),
+    Notification(i32),
+}
+
+/// Where a function that waits keeps its locals: in tables with an element for each call under way.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct FramePlan {
+    /// It takes a frame and a resume point.
+    pub block: BlockId,
+    pub site: SiteId,
+    pub slots: Vec<TableId>,
+    /// Those of the slots that number a local array, which has to be freed if the script is stopped.
+    pub arrays: Vec<TableId>,
+    /// The slot of each parameter that is used.
+    pub parameters: Vec<Option<TableId>>,
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct EmbeddedImage<'a> {
     pub name: String,
@@ -72,6 +119,7 @@ pub enum Resource<'a> {
     Sound(#[serde(borrow)] Cow<'a, [u8]>),
     Font(#[serde(borrow)] Cow<'a, [u8]>),
     Map(TileMap),
+    Sprite(SpriteSheet),
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -80,7 +128,9 @@ pub struct Manifest<'a> {
     pub files: Vec<String>,
     /// Names the folder of the game's stored values.
     pub game_name: String,
+    /// The attributes' columns come first, and then the members'.
     pub tables: Vec<TablePlan>,
+    pub member_count: usize,
     /// How many objects the compiler has numbered, from 1 up. Any others come after them.
     pub placed_objects: u32,
     /// Indexed by `BlockId`.
@@ -94,6 +144,12 @@ pub struct Manifest<'a> {
     pub literals: Option<(TableId, Vec<String>)>,
     pub symbols: BTreeMap<String, Symbol>,
     pub events: EventTable,
+    pub classes: ClassPlan,
+    /// Each `event`, with a position in `frames`.
+    pub handlers: Vec<(Occasion, u32)>,
+    pub frames: Vec<FramePlan>,
+    /// Scenes are numbered from 1.
+    pub scene_count: u32,
     pub sites: Vec<Site>,
     #[serde(borrow)]
     pub images: Vec<EmbeddedImage<'a>>,
@@ -109,6 +165,11 @@ impl<'a> Manifest<'a> {
 
     pub fn from_bytes(bytes: &'a [u8]) -> Option<Manifest<'a>> {
         postcard::from_bytes(bytes).ok()
+    }
+
+    /// The tables that have an element for each object, if they are used at all.
+    pub fn columns(&self) -> impl Iterator<Item = TableId> + use<> {
+        (0..(Attribute::ALL.len() + self.member_count) as u32).map(TableId)
     }
 
     /// The tables of the reserved variables with this name.

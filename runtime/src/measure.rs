@@ -1,6 +1,7 @@
 //! The step after each event and tick that sets `w` and `h` of triangles, textboxes and pixmaps.
 //!
-//! It visits only the objects that are new, or whose measured attributes a script has written.
+//! It visits only the objects that are new, or whose measured attributes a script has written. An
+//! `object` is measured as soon as its sprite changes.
 
 use crate::attribute::{Attribute, Shape, TRIANGLE_HEIGHT};
 use crate::bit_set::BitSet;
@@ -9,6 +10,7 @@ use crate::fault::Fault;
 use crate::font::{self, CAPITAL_HEIGHT, LINE_HEIGHT};
 use crate::manifest::{Resource, SiteId};
 use crate::memory::Memory;
+use crate::sprites::Cel;
 use crate::world::World;
 
 #[derive(Default)]
@@ -62,6 +64,10 @@ impl World<'_> {
             Shape::Triangle => self.size_of_triangle(object),
             Shape::Textbox => self.size_of_textbox(object),
             Shape::Pixmap => self.size_of_pixmap(object),
+            Shape::Object => match self.size_of_sprite(object) {
+                Some(size) => size,
+                None => return,
+            },
             Shape::Rectangle | Shape::Circle | Shape::Line => return,
         };
         self.memory.table_mut(Attribute::Width)[object] = width;
@@ -86,7 +92,7 @@ impl World<'_> {
         }
         let height = ((height * memory.double(Attribute::TextSize, object)) as i32).wrapping_add(1);
         let offset = -(f64::from(width) * font::share_on_the_left(memory, object)) as i32;
-        if let Some(slot) = self.memory.table_mut(Attribute::BoxOffset).get_mut(object) {
+        if let Some(slot) = self.memory.table_mut(Attribute::BoxOffsetX).get_mut(object) {
             *slot = offset;
         }
         if handle != wanted {
@@ -134,6 +140,34 @@ impl World<'_> {
             _ => {}
         }
         None
+    }
+
+    /// Also puts the box where the cel is seen. With no sprite, the box is at the position again.
+    fn size_of_sprite(&mut self, object: usize) -> Option<(i32, i32)> {
+        let [handle, loop_number, cel] = [Attribute::Sprite, Attribute::Loop, Attribute::Cel]
+            .map(|attribute| self.memory.int_or_default(attribute, Shape::Object, object));
+        let cel = self
+            .sheets
+            .get(handle)
+            .filter(|_| handle != 0)
+            .map(|sheet| sheet.cel(loop_number, cel));
+        if cel.is_none() && handle != 0 {
+            self.report(self.resource_site(object), Fault::BadHandle { handle, kind: "a sprite" });
+        }
+        let is_y_down = self.setting(|settings| settings.is_y_down);
+        let offsets = cel.map_or([0, 0], |Cel { anchor, height, .. }| {
+            [-anchor.0, if is_y_down { -anchor.1 } else { anchor.1 - height }]
+        });
+        for (attribute, offset) in
+            [Attribute::BoxOffsetX, Attribute::BoxOffsetY].into_iter().zip(offsets)
+        {
+            self.memory
+                .table_mut(attribute)
+                .get_mut(object)
+                .into_iter()
+                .for_each(|slot| *slot = offset);
+        }
+        cel.map(|cel| (cel.width, cel.height))
     }
 
     fn resource_site(&self, object: usize) -> SiteId {

@@ -145,6 +145,8 @@ struct Table {
     capacity: u32,
     ty: Type,
     is_fixed: bool,
+    /// Whether the runtime sizes it, so that it does not count as one of the script's arrays.
+    is_managed: bool,
     allocation: Vec<u64>,
 }
 
@@ -157,6 +159,7 @@ impl Table {
             capacity: 0,
             ty,
             is_fixed: false,
+            is_managed: false,
             allocation,
         }
     }
@@ -169,7 +172,7 @@ pub struct Memory {
     tables: Vec<Table>,
     /// Tables of locals that have been freed.
     spare_tables: Vec<TableId>,
-    /// The room in all allocations but the columns', in words or ints.
+    /// The room in the allocations of all arrays and lists, in words or ints.
     allocated_elements: usize,
 }
 
@@ -196,6 +199,7 @@ impl Memory {
                         capacity: length,
                         ty: plan.ty,
                         is_fixed: true,
+                        is_managed: false,
                         allocation,
                     };
                 }
@@ -231,8 +235,12 @@ impl Memory {
     }
 
     /// A short table keeps its allocation for the next, since a function may be called very often.
+    /// Table 0 is a column, so it can stand for no table.
     pub fn free_table(&mut self, id: TableId) {
         const KEPT_WORDS: usize = 1 << 10;
+        if id.0 == 0 {
+            return;
+        }
         self.resize(id, 0);
         let table = &mut self.tables[id.index()];
         self.allocated_elements -= std::mem::take(&mut table.capacity) as usize;
@@ -249,15 +257,20 @@ impl Memory {
         self.tables[id.index()].is_fixed = is_fixed;
     }
 
+    /// Lengthens one of the runtime's own tables, such as a column, with room to spare.
+    pub fn lengthen(&mut self, id: TableId, length: usize) {
+        self.tables[id.index()].is_managed = true;
+        if length > self.capacity(id) {
+            self.reserve(id, length.max(self.length(id) * 3 / 2));
+        }
+        self.resize(id, length);
+    }
+
     /// New elements are zero.
     pub fn resize(&mut self, id: TableId, length: usize) {
         let old_length = self.length(id);
         if length > self.capacity(id) {
-            let is_column = Attribute::of_column(id).is_some();
-            self.reserve(
-                id,
-                if is_column { length.max(old_length + old_length / 2) } else { length },
-            );
+            self.reserve(id, length);
         } else if length < old_length.max(1) {
             for_type!(self.ty(id), T => self.slots::<T>(id)[length..].fill(T::default()));
         }
@@ -273,7 +286,7 @@ impl Memory {
             table.allocation = larger;
             table.start = table.allocation.as_mut_ptr();
         }
-        if Attribute::of_column(id).is_none() {
+        if !table.is_managed {
             self.allocated_elements += capacity - table.capacity as usize;
         }
         table.capacity = capacity as u32;
@@ -376,6 +389,11 @@ impl Memory {
 
     pub fn set(&mut self, table: TableId, index: usize, value: Value) {
         self.fill(table, index..index + 1, value);
+    }
+
+    #[inline]
+    pub fn clear(&mut self, table: TableId, index: usize) {
+        for_type!(self.ty(table), T => self.slots::<T>(table)[index] = T::default());
     }
 
     pub fn fill(&mut self, table: TableId, range: Range<usize>, value: Value) {

@@ -27,6 +27,7 @@ pub const TEMPORARY_TEXT_SYMBOL: &str = "gpl.temporary_text";
 
 /// Runs a block. An animation block runs for the objects from `end - 1` down to `first`, and
 /// returns the last one that it ran for, which is above `first` if the blocks changed under it.
+/// One that waits takes a frame and a resume point in their place.
 pub type Entry = unsafe extern "C" fn(arena: *mut u64, block: u32, first: i32, end: i32) -> i32;
 
 pub struct NativeCode {
@@ -53,32 +54,42 @@ impl NativeCode {
     }
 
     #[inline]
-    fn enter(&self, world: &mut World, block: BlockId, objects: Range<usize>) -> usize {
+    fn enter(&self, world: &mut World, block: BlockId, first: i32, end: i32) -> i32 {
         let address = std::ptr::from_mut(world).expose_provenance();
         world.memory.set_word(Layout::WORLD_OFFSET, address);
         // SAFETY: the code was compiled for this arena's layout.
-        unsafe {
-            (self.entry)(world.memory.base(), block.0, objects.start as i32, objects.end as i32)
-                as usize
-        }
+        unsafe { (self.entry)(world.memory.base(), block.0, first, end) }
     }
 }
 
 impl Code for NativeCode {
     fn run(&mut self, world: &mut World, block: BlockId) {
-        self.enter(world, block, 0..0);
+        self.enter(world, block, 0, 0);
+    }
+
+    #[inline]
+    fn resume(&mut self, world: &mut World, block: BlockId, frame: i32, point: i32) -> i32 {
+        self.enter(world, block, frame, point)
     }
 
     fn animate(&mut self, world: &mut World) {
         let order = world.order.runs(world.memory.table(Attribute::DrawingOrder));
         self.runs.clear();
         self.runs.extend(order.iter().map(|run| run.objects.clone()));
+        let entries = world.scenes.entries;
         for mut rest in self.runs.iter().cloned() {
-            while let Some((block, batch)) = world
+            while let Some((block, mut batch)) = world
                 .schedule
                 .last_batch(rest.clone(), world.memory.table(Attribute::AnimationBlock))
             {
-                rest.end = self.enter(world, block, batch);
+                // A change of scene takes objects out of play, so after one each is looked at.
+                if world.scenes.entries != entries {
+                    batch.start = batch.end - 1;
+                }
+                rest.end = match world.order.contains(batch.end - 1) {
+                    true => self.enter(world, block, batch.start as i32, batch.end as i32) as usize,
+                    false => batch.end - 1,
+                };
                 if world.ending().is_some() {
                     return;
                 }

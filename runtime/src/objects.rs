@@ -10,6 +10,7 @@ use crate::attribute::{Attribute, Shape};
 use crate::fault::Fault;
 use crate::limits::MAX_SPAWNED;
 use crate::manifest::{Manifest, SiteId};
+use crate::memory::TableId;
 use crate::order;
 use crate::world::World;
 
@@ -19,7 +20,9 @@ pub struct Objects {
     /// The objects that each declaration made.
     pub groups: Vec<Range<usize>>,
     /// The attributes that have a column in this game.
-    columns: Vec<Attribute>,
+    attributes: Vec<Attribute>,
+    /// Those columns and the members'.
+    columns: Vec<TableId>,
     /// For each place up to the last spawned one, the tick of its spawning plus 1, or else 0.
     spawned_in: Vec<u64>,
     spawned_count: usize,
@@ -31,12 +34,10 @@ pub struct Objects {
 
 impl Objects {
     pub fn new(manifest: &Manifest) -> Objects {
-        let has_column =
-            |attribute: &Attribute| manifest.tables[attribute.column().index()].length != Some(0);
-        Objects {
-            columns: Attribute::ALL.iter().copied().filter(has_column).collect(),
-            ..Objects::default()
-        }
+        let is_used = |column: &TableId| manifest.tables[column.index()].length != Some(0);
+        let columns: Vec<_> = manifest.columns().filter(is_used).collect();
+        let attributes = columns.iter().copied().filter_map(Attribute::of_column).collect();
+        Objects { attributes, columns, ..Objects::default() }
     }
 
     pub fn end_animation(&mut self) {
@@ -56,10 +57,8 @@ impl World<'_> {
         let first = self.objects.shapes.len();
         let end = first + count;
         self.objects.shapes.resize(end, Shape::Rectangle);
-        self.objects
-            .columns
-            .iter()
-            .for_each(|attribute| self.memory.resize(attribute.column(), end));
+        self.objects.columns.iter().for_each(|column| self.memory.lengthen(*column, end));
+        self.scenes.lengthen(end);
         self.order.lengthen(end);
         self.unmeasured.lengthen(end);
         self.schedule.lengthen(end);
@@ -78,7 +77,7 @@ impl World<'_> {
         let first = if first == 0 { self.add_places(count) } else { first };
         let objects = first..first + count;
         self.objects.shapes[objects.clone()].fill(shape);
-        for &attribute in &self.objects.columns {
+        for &attribute in &self.objects.attributes {
             // Writing zeros would only make the system commit the pages.
             if attribute.belongs_to(shape) && attribute.default_number(shape) != 0.0 {
                 self.memory.fill(attribute.column(), objects.clone(), attribute.default(shape));
@@ -89,7 +88,7 @@ impl World<'_> {
         first
     }
 
-    fn bring_into_play(&mut self, object: usize) {
+    pub(crate) fn bring_into_play(&mut self, object: usize) {
         self.order.set_in_play(object, true, self.memory.table(Attribute::DrawingOrder));
         self.remeasure(object);
     }
@@ -110,6 +109,7 @@ impl World<'_> {
         self.objects.spawned_in.resize(self.objects.shapes.len(), 0);
         self.objects.spawned_in[object] = self.ticks * u64::from(self.objects.is_animating) + 1;
         self.reset(object, Some(shape));
+        self.scenes.note_spawned(object);
         self.bring_into_play(object);
         Ok(object)
     }
@@ -119,6 +119,8 @@ impl World<'_> {
         if object == 0 {
             return;
         }
+        self.leave_family(object);
+        self.scenes.note_destroyed(object);
         self.advance_generation(object);
         self.order.set_in_play(object, false, self.memory.table(Attribute::DrawingOrder));
         self.memory.table_mut(Attribute::AnimationBlock)[object] = 0;
@@ -142,17 +144,14 @@ impl World<'_> {
 
     /// To the defaults of a shape, or else to zeros.
     fn reset(&mut self, object: usize, shape: Option<Shape>) {
-        for &attribute in
-            self.objects.columns.iter().filter(|attribute| **attribute != Attribute::Generation)
-        {
-            let default = shape
-                .filter(|shape| attribute.belongs_to(*shape))
-                .map(|shape| attribute.default(shape));
-            self.memory.set(
-                attribute.column(),
-                object,
-                default.unwrap_or(attribute.info().ty.zero()),
-            );
+        let is_kept = |column: &&TableId| **column == Attribute::Generation.column();
+        for &column in self.objects.columns.iter().filter(|column| !is_kept(column)) {
+            match Attribute::of_column(column).zip(shape) {
+                Some((attribute, shape)) if attribute.belongs_to(shape) => {
+                    self.memory.set(column, object, attribute.default(shape))
+                }
+                _ => self.memory.clear(column, object),
+            }
         }
         self.schedule.block_changed(object, self.memory.table(Attribute::AnimationBlock));
     }
@@ -160,6 +159,10 @@ impl World<'_> {
     /// A reference to a destroyed object is the one that it had while it lived.
     pub fn refer(&self, object: usize) -> u64 {
         u64::from(self.memory.int(Attribute::Generation, object) as u32 & !1) << 32 | object as u64
+    }
+
+    pub(crate) fn exists(&self, object: usize) -> bool {
+        self.resolve(self.refer(object)) != 0
     }
 
     /// The object, or 0 if there is none.
@@ -176,6 +179,17 @@ impl World<'_> {
     pub fn report_none(&mut self, site: SiteId) {
         self.report(site, Fault::NoObject);
         self.reset(0, None);
+    }
+
+    /// Fills a list with the `object`s that are in play, from the first that is drawn to the last.
+    pub(crate) fn list_objects_in_play(&mut self, list: TableId) {
+        let mut objects = self.objects_in_order();
+        objects.retain(|object| self.objects.shapes[*object] == Shape::Object);
+        self.list_objects(list, objects.into_iter(), false);
+    }
+
+    pub fn is_in_play(&self, object: usize) -> bool {
+        self.order.contains(object)
     }
 
     /// A copy of the order in which objects are animated and drawn.

@@ -26,6 +26,9 @@ pub struct GameOptions {
     /// In a window, draw and present every tick without waiting
     #[arg(long)]
     pub unpaced: bool,
+    /// Print each line that is spoken
+    #[arg(long)]
+    pub transcript: bool,
     /// Write the last frame as a PNG file
     #[arg(long, value_name = "FILE")]
     pub screenshot: Option<PathBuf>,

@@ -58,7 +58,8 @@ impl SymbolTable<'_> {
         object: usize,
     ) -> io::Result<()> {
         let is_listed = |attribute: &Attribute| {
-            attribute.info().role != Role::Graphics || self.memory.length(attribute.column()) > 0
+            !matches!(attribute.info().role, Role::Graphics | Role::Sprite)
+                || self.memory.length(attribute.column()) > 0
         };
         let mut attributes: Vec<_> = shape.attributes().filter(is_listed).collect();
         attributes.sort_by_key(|attribute| attribute.info().name);

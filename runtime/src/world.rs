@@ -4,8 +4,10 @@ use std::path::PathBuf;
 
 use fearless_simd::Level;
 
+use crate::classes::Classes;
 use crate::console::Console;
 use crate::controls::Controls;
+use crate::events::Handlers;
 use crate::fault::Fault;
 use crate::font::Fonts;
 use crate::images::Images;
@@ -16,9 +18,12 @@ use crate::objects::Objects;
 use crate::options::GameOptions;
 use crate::order::Order;
 use crate::random::Random;
+use crate::scenes::Scenes;
 use crate::schedule::Schedule;
+use crate::scripts::Scripts;
 use crate::settings::Settings;
 use crate::sound::{Sound, Speaker};
+use crate::sprites::Sheets;
 use crate::storage::Storage;
 use crate::text::Text;
 use crate::tile_map::Maps;
@@ -56,15 +61,21 @@ pub struct World<'a> {
     pub(crate) console: Console<'a>,
     random: Random,
     pub(crate) objects: Objects,
+    pub(crate) classes: Classes,
+    pub(crate) handlers: Handlers,
+    pub(crate) scenes: Scenes,
+    pub(crate) scripts: Scripts,
     pub(crate) order: Order,
     pub(crate) schedule: Schedule,
     pub(crate) unmeasured: Unmeasured,
     pub(crate) images: Images<'a>,
+    pub(crate) sheets: Sheets<'a>,
     pub(crate) fonts: Fonts<'a>,
     pub(crate) maps: Maps<'a>,
     /// The point of the game's world that is at the window's origin.
     pub(crate) camera: (i32, i32),
     pub(crate) is_fullscreen: bool,
+    pub(crate) has_transcript: bool,
     pub(crate) controls: Controls,
     pub(crate) sound: Sound,
     pub(crate) storage: Storage,
@@ -97,14 +108,20 @@ impl<'a> World<'a> {
             console: Console::new(manifest, options.error_format),
             random: Random::new(seed),
             objects: Objects::new(manifest),
+            classes: Classes::default(),
+            handlers: manifest.handlers.iter().copied().collect(),
+            scenes: Scenes::new(manifest.scene_count),
+            scripts: Scripts::new(manifest),
             order: Order::default(),
             schedule: Schedule::default(),
             unmeasured: Unmeasured::default(),
             images: Images::new(&manifest.images, host.home),
+            sheets: Sheets::new(manifest),
             fonts: Fonts::new(&manifest.resources),
             maps: Maps::new(manifest),
             camera: (0, 0),
             is_fullscreen: false,
+            has_transcript: options.transcript,
             controls: Controls::default(),
             sound: Sound::new(host.speaker),
             storage: Storage::new(
@@ -145,6 +162,12 @@ impl<'a> World<'a> {
 
     pub fn report(&mut self, site: SiteId, fault: Fault) {
         self.console.report(site, fault);
+    }
+
+    /// Reports an error that ends the game.
+    pub(crate) fn fail(&mut self, site: SiteId, fault: Fault) {
+        self.report(site, fault);
+        self.set_ending(Some(Ending::Fault));
     }
 
     /// Reports a failure, and gives the type's zero for it.

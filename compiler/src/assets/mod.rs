@@ -2,6 +2,7 @@
 
 mod maps;
 mod names;
+mod sprites;
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -84,6 +85,7 @@ fn load_resource(
         Kind::Image => {
             images::decode(&file).map(drop).map(|()| manifest::Resource::Image(file.into()))?
         }
+        Kind::Sprite => manifest::Resource::Sprite(sprites::load(&resource.path, &file)?),
         Kind::Sound => sound::check(&file).map(|()| manifest::Resource::Sound(file.into()))?,
         _ => font::Font::new(&file).map(drop).map(|()| manifest::Resource::Font(file.into()))?,
     })

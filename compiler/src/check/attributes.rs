@@ -6,6 +6,7 @@ use gpl_runtime::manifest::SiteId;
 use gpl_runtime::value::{Type, Value};
 
 use super::Checker;
+use super::types::Ty;
 use crate::diagnostics::{did_you_mean, either};
 use crate::ir::{Expression, Operation, Statement};
 use crate::source::Span;
@@ -13,22 +14,33 @@ use crate::syntax::ast::Kind;
 
 impl Checker<'_> {
     pub(super) fn attribute(&self, kind: Kind, name: &str) -> Option<Attribute> {
-        named(kind, name).filter(|attribute| self.is_available(*attribute))
+        let private =
+            || Attribute::ALL.iter().copied().find(|attribute| attribute.info().name == name);
+        match name.starts_with('_') {
+            true => private().filter(|_| self.is_in_library()),
+            false => named(kind, name).filter(|attribute| self.module_for(*attribute).is_none()),
+        }
     }
 
-    /// To gpl itself, a pixmap's `rotation` is an error.
-    fn is_available(&self, attribute: Attribute) -> bool {
-        attribute.info().role != Role::Graphics || self.project.imports_library("graphics")
+    /// The module that is missing for it, if any. To gpl itself, a pixmap's `rotation` is an error.
+    fn module_for(&self, attribute: Attribute) -> Option<&'static str> {
+        let module = match attribute.info().role {
+            Role::Graphics => "graphics",
+            Role::Sprite => "sprites",
+            _ => return None,
+        };
+        (!self.project.imports_library(module)).then_some(module)
     }
 
     pub(super) fn attribute_hint(&self, kind: Kind, name: &str) -> Option<String> {
-        if named(kind, name).is_some() {
-            return Some("it comes with `import graphics;`".into());
+        if let Some(module) = named(kind, name).and_then(|attribute| self.module_for(attribute)) {
+            return Some(format!("it comes with `import {module};`"));
         }
         let owners = Shape::ALL
             .into_iter()
             .filter(|shape| self.attribute(Kind::Shape(*shape), name).is_some());
-        let owners: Vec<_> = owners.map(|owner| format!("a {owner}")).collect();
+        let owners: Vec<_> =
+            owners.map(|owner| Ty::Object(Kind::Shape(owner)).in_words()).collect();
         if !owners.is_empty() {
             return Some(format!("only {} has `{name}`", either(&owners)));
         }
@@ -58,8 +70,15 @@ impl Checker<'_> {
         value: Expression,
         span: Span,
     ) {
-        let site = matches!(attribute, Attribute::Filename | Attribute::Image | Attribute::Font)
-            .then(|| self.site(span, ""));
+        if attribute == Attribute::Class {
+            let arguments = vec![object.clone().referred(), value, self.callers_site(span, "")];
+            return self.call_objects("_set_class", arguments, span);
+        }
+        let site = matches!(
+            attribute,
+            Attribute::Filename | Attribute::Image | Attribute::Font | Attribute::Sprite
+        )
+        .then(|| self.site(span, ""));
         let for_shape = |shape, value| write(shape, attribute, object, value, site);
         if let Kind::Shape(shape) = kind {
             return self.frame.code.extend(for_shape(shape, value));
@@ -119,6 +138,10 @@ fn write(
         }
         (Shape::Triangle, Width) => vec![set(Width, get(TriangleSize))],
         (Shape::Triangle, Skew | Y | Height) => vec![set(Height, triangle_height(get))],
+        (Shape::Object, Sprite) => vec![notify(Builtin::Measure)],
+        (Shape::Object, Loop | Cel) => {
+            vec![Statement::when(get(Sprite), [notify(Builtin::Measure)])]
+        }
         (Shape::Pixmap, Image) => vec![
             set(Filename, Expression::constant(Type::String.zero())),
             notify(Builtin::Remeasure),

@@ -4,7 +4,6 @@ use gpl_runtime::input::Event;
 use gpl_runtime::manifest::BlockId;
 use gpl_runtime::value::Type;
 
-use super::frame::Frame;
 use super::scope::{Animation, Meaning};
 use super::{Checker, errors};
 use crate::diagnostics::Diagnostic;
@@ -12,6 +11,20 @@ use crate::ir::{Block, Expression, Purpose};
 use crate::syntax::ast::{Header, Item, Kind, Name};
 
 impl<'a> Checker<'a> {
+    pub(super) fn register(&mut self, item: &'a Item<'a>) {
+        match item {
+            Item::Function(function) => self.register_function(function),
+            Item::Object { declaration, block, span } => {
+                self.register_object(declaration.as_ref(), block, *span)
+            }
+            Item::Scene { name, .. } => self.register_scene(*name),
+            Item::Notification { name, has_target } => {
+                self.register_notification(*name, *has_target)
+            }
+            _ => {}
+        }
+    }
+
     pub(super) fn declare(&mut self, item: &'a Item<'a>) {
         match item {
             Item::Declaration(declaration) => self.global_declaration(declaration),
@@ -26,42 +39,57 @@ impl<'a> Checker<'a> {
                 // After an error the body is still checked, as that of a block that nothing can run.
                 self.bodies[self.item] = self.animation_header(header).unwrap_or_else(|error| {
                     self.report(*error, header.span);
-                    self.add_block(header.name.text.into(), Purpose::Animation)
+                    self.add_animation(header.name)
                 });
             }
-            Item::Function(_) => {}
+            Item::Object { declaration: Some(declaration), .. } => self.declare_object(declaration),
+            _ => {}
         }
     }
 
     pub(super) fn define(&mut self, item: &'a Item<'a>) {
-        if let Item::Declaration(_) | Item::Forward { .. } = item {
-            return;
-        }
-        self.frame = Frame::new(self.bodies[self.item]);
-        self.scope.open();
+        let block = self.bodies[self.item];
         match item {
-            Item::Handler { body, .. } => self.statements(body),
-            Item::Animation { header, body } => {
-                let object = Expression::local(self.block().add_parameter(Type::Int), Type::Int);
-                self.bind(header.parameter, Meaning::object(header.kind, object), None);
-                self.statements(body);
+            Item::Handler { event, body } => self.define_block(block, |checker| {
+                if checker.scope.scene != 0
+                    && !matches!(event, Event::Initialization | Event::Termination)
+                {
+                    checker.return_outside_scene();
+                }
+                checker.statements(body)
+            }),
+            Item::Animation { header, body } => self.define_block(block, |checker| {
+                let object = Expression::local(checker.block().add_parameter(Type::Int), Type::Int);
+                checker.bind(header.parameter, Meaning::object(header.kind, object), None);
+                checker.statements(body);
+            }),
+            Item::Function(function) => {
+                self.define_block(block, |checker| checker.function_body(function))
             }
-            Item::Function(function) => self.function_body(function),
-            Item::Declaration(_) | Item::Forward { .. } => {}
+            Item::Object { block, .. } => self.define_object(block),
+            Item::Event { header, body, span } => self.define_event(header, body, *span),
+            _ => {}
         }
-        self.scope.close();
-        self.finish_block();
     }
 
-    pub(super) fn add_block(&mut self, name: String, purpose: Purpose) -> BlockId {
-        self.program.blocks.push(Block::new(name, purpose));
-        BlockId(self.program.blocks.len() as u32 - 1)
+    /// `what` says what it is, for an error if it tries to wait.
+    fn add_entry(&mut self, name: String, purpose: Purpose, what: &'static str) -> BlockId {
+        let block = self.program.add_block(Block::new(name, purpose));
+        self.waiting.bar(block, what);
+        block
+    }
+
+    fn add_animation(&mut self, name: Name) -> BlockId {
+        self.add_entry(name.text.into(), Purpose::Animation, "an animation block")
     }
 
     fn add_handler(&mut self, event: Event) -> BlockId {
-        let is_input = !matches!(event, Event::Initialization | Event::Termination);
-        let block = self
-            .add_block(format!("{}{event}", if is_input { "on_" } else { "" }), Purpose::Handler);
+        let (prefix, what) = match event {
+            Event::Initialization => ("", "an `initialization` block"),
+            Event::Termination => ("", "a `termination` block"),
+            _ => ("on_", "an `on` block"),
+        };
+        let block = self.add_entry(format!("{prefix}{event}"), Purpose::Handler, what);
         self.program.manifest.events.entry(event).or_default().push(block);
         block
     }
@@ -88,7 +116,7 @@ impl<'a> Checker<'a> {
 
     /// It gets its symbol with its body, so a forward that never gets one is dropped.
     fn declare_animation(&mut self, name: Name<'a>, kind: Kind) {
-        let block = self.add_block(name.text.into(), Purpose::Animation);
+        let block = self.add_animation(name);
         self.bind(name, Meaning::Animation(Animation { block, kind, body: None }), None);
     }
 }

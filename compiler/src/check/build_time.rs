@@ -179,6 +179,7 @@ impl Evaluator {
                 self.object_count += count.as_ref().map_or(1, Value::int);
                 return Some(Value::Int(first));
             }
+            (Builtin::CreateNamedObjects, [Some(count)]) => self.object_count += count.int(),
             (Builtin::Allocate, [Some(table), length, _]) => {
                 self.written.insert((Place::Length, table.int()), (length.clone(), self.now));
             }

@@ -1,21 +1,18 @@
-//! Calls: finds the function that is meant, and passes its arguments.
+//! Calls: passes the arguments to whatever `callees` finds.
 
 use gpl_runtime::builtins::{Builtin, Effect};
+use gpl_runtime::manifest::BlockId;
 use gpl_runtime::value::Type;
 
 use super::Checker;
+use super::callees::{Callee, Receiver};
 use super::functions::{Function, SITE_PARAMETER};
-use super::lists::INTRINSICS;
-use super::names::import_hint;
 use super::scope::{Array, Meaning, Storage};
 use super::types::{Argument, Ty, Typed, array_in_words};
-use crate::diagnostics::{Diagnostic, did_you_mean, either};
-use crate::ir::{Expression, Statement};
+use crate::diagnostics::Diagnostic;
+use crate::ir::{Expression, LocalId, Statement};
 use crate::source::Span;
 use crate::syntax::ast::{self, Call, ExpressionKind, Name, Parameter};
-
-const RESERVED_FUNCTIONS: &str =
-    "sin cos tan asin acos atan sqrt abs floor random print exit if for while switch";
 
 impl<'a> Checker<'a> {
     pub(super) fn call_for_value(&mut self, call: &'a Call<'a>) -> Typed {
@@ -45,104 +42,175 @@ impl<'a> Checker<'a> {
 
     /// `None` if the function is `void`.
     fn call(&mut self, call: &'a Call<'a>) -> Option<Typed> {
-        let arguments = self.in_order(&call.arguments, Self::argument, |argument| match argument {
-            Argument::Value(value) => Some(&mut value.ir),
-            Argument::Array(..) => None,
-        });
-        if call.is_builtin {
-            return self.call_builtin(call, arguments);
-        }
-        let error = match self.choose_function(call.name, &arguments) {
-            Ok(Some(function)) => return self.call_function(&function, call, arguments),
-            Ok(None) if INTRINSICS.contains(&(call.name.text, arguments.len())) => {
-                return self.intrinsic(call, arguments);
+        match self.resolve_call(call) {
+            (Ok(Callee::Builtin), arguments) => self.call_builtin(call, arguments),
+            (Ok(Callee::Intrinsic), arguments) => self.intrinsic(call, arguments),
+            (Ok(Callee::Function(function)), arguments) => {
+                self.call_function(&function, call.name, call.span, arguments)
             }
-            Ok(None) => self.unknown_function(call),
-            Err(error) => *error,
-        };
-        // The function may be in the part of the file that a syntax error has cut off.
+            (Ok(Callee::Method(selector, receiver)), arguments) => {
+                self.call_method(selector, receiver, call.name, call.span, arguments)
+            }
+            (Err(error), _) => {
+                self.complain_of_callee(*error);
+                Some(Typed::invalid(call.span))
+            }
+        }
+    }
+
+    /// `start f(...)`
+    pub(super) fn start_call(&mut self, call: &'a Call<'a>) {
+        let (callee, given) = self.resolve_call(call);
+        for argument in &given {
+            if let Argument::Array(
+                Array { storage: Storage::Numbered(_) | Storage::Objects(_), .. },
+                span,
+            ) = argument
+            {
+                let error = Diagnostic::error(*span, "a started script could outlast this array");
+                self.complain(error.help(
+                    "it can be given a global list, or a global array of numbers or strings",
+                ));
+            }
+        }
+        match callee {
+            Ok(Callee::Function(function)) => {
+                let arguments = self.pass(&function, call.name, call.span, given);
+                self.start_function(function.block, arguments, call.name);
+            }
+            Ok(Callee::Method(selector, Receiver::Object(reference, span, name))) => {
+                let hidden = [
+                    self.dereference(reference, span, name).referred(),
+                    self.site(call.name.span, call.name.text).into(),
+                ];
+                let own = self.pass(
+                    &self.selector(selector).function.clone(),
+                    call.name,
+                    call.span,
+                    given,
+                );
+                self.start_method(selector, hidden.into_iter().chain(own).collect(), call.name);
+            }
+            Ok(_) => self.complain(Diagnostic::error(
+                call.span,
+                "`start` takes a function, or a method of an object",
+            )),
+            Err(error) => self.complain_of_callee(*error),
+        }
+    }
+
+    /// A string alone is `say(string)`, by the active object.
+    pub(super) fn say(&mut self, text: &'a ast::Expression<'a>) {
+        let (name, arguments) =
+            (Name { text: "say", span: text.span }, vec![Argument::Value(self.expression(text))]);
+        match self.function_or_method(name, &arguments, true) {
+            Ok(Some(Callee::Function(function))) => {
+                _ = self.call_function(&function, name, text.span, arguments)
+            }
+            Ok(Some(Callee::Method(selector, receiver))) => {
+                _ = self.call_method(selector, receiver, name, text.span, arguments)
+            }
+            Ok(_) => {
+                let error = Diagnostic::error(
+                    text.span,
+                    "a string alone is speech, but nothing here can `say` it",
+                );
+                self.complain_of_callee(
+                    error.help("add `import adventure;`, or write `print(...);` for the console"),
+                );
+            }
+            Err(error) => self.complain(*error),
+        }
+    }
+
+    /// The function may be in the part of the file that a syntax error has cut off.
+    fn complain_of_callee(&mut self, error: Diagnostic) {
         if self.files[0].error.is_none() {
             self.complain(error);
         }
-        Some(Typed::invalid(call.span))
-    }
-
-    /// The nearest with so many parameters. Of the library's, the first that takes these types.
-    fn choose_function(
-        &self,
-        name: Name,
-        arguments: &[Argument],
-    ) -> Result<Option<Function<'a>>, Box<Diagnostic>> {
-        for circle in self.scope.circles(name.text) {
-            let overloads = circle.filter_map(|module| module.functions.get(name.text)).flatten();
-            let overloads = overloads.map(|position| &self.functions[*position]);
-            let candidates: Vec<_> = overloads
-                .filter(|function| function.parameters().len() == arguments.len())
-                .collect();
-            match candidates[..] {
-                [] => {}
-                [one, other, ..] if !one.is_library => {
-                    return Err(self.ambiguous(name, one.source.name, other.source.name).into());
-                }
-                [.., last] => {
-                    let takes = |function: &&Function| {
-                        function
-                            .parameters()
-                            .iter()
-                            .zip(arguments)
-                            .all(|(parameter, argument)| accepts(parameter, argument))
-                    };
-                    return Ok(Some(
-                        candidates.iter().copied().find(takes).unwrap_or(last).clone(),
-                    ));
-                }
-            }
-        }
-        Ok(None)
-    }
-
-    fn unknown_function(&self, call: &Call) -> Diagnostic {
-        let name = call.name.text;
-        let modules = || self.scope.circles(name).flatten();
-        let overloads = modules().filter_map(|module| module.functions.get(name)).flatten();
-        let intrinsics = INTRINSICS.iter().filter(|(own, _)| *own == name).map(|(_, count)| *count);
-        let mut counts: Vec<_> = overloads
-            .map(|position| self.functions[*position].parameters().len())
-            .chain(intrinsics)
-            .collect();
-        counts.sort_unstable();
-        counts.dedup();
-        if !counts.is_empty() {
-            let noun = if counts == [1] { "argument" } else { "arguments" };
-            let counts = either(&counts.iter().map(usize::to_string).collect::<Vec<_>>());
-            return Diagnostic::error(
-                call.span,
-                format!("`{name}` takes {counts} {noun}, not {}", call.arguments.len()),
-            );
-        }
-        let hint = self.hint(|| {
-            let known = modules().flat_map(|module| module.functions.keys().copied());
-            let built_in =
-                INTRINSICS.iter().map(|(name, _)| *name).chain(RESERVED_FUNCTIONS.split(' '));
-            import_hint(&format!(" {name}(")).or_else(|| did_you_mean(name, known.chain(built_in)))
-        });
-        Diagnostic::error(call.name.span, format!("there is no function called `{name}`"))
-            .maybe_help(hint)
     }
 
     fn call_function(
         &mut self,
         function: &Function<'a>,
-        call: &Call,
+        name: Name,
+        span: Span,
         given: Vec<Argument>,
     ) -> Option<Typed> {
+        let arguments = self.pass(function, name, span, given);
+        self.finish_call(function, arguments, span)
+    }
+
+    fn call_method(
+        &mut self,
+        selector: usize,
+        receiver: Receiver,
+        name: Name,
+        span: Span,
+        given: Vec<Argument>,
+    ) -> Option<Typed> {
+        let function = self.selector(selector).function.clone();
+        let own = self.pass(&function, name, span, given);
+        let hidden = match receiver {
+            Receiver::Object(reference, place, written) => {
+                let (object, site) =
+                    (self.dereference(reference, place, written), self.site(name.span, name.text));
+                let object = self.keep(object);
+                self.dispatch(selector, object, site.into())
+            }
+            Receiver::Super(place) => {
+                self.dispatch_upwards(selector, name, place).unwrap_or_else(|error| {
+                    self.complain(*error);
+                    Vec::new()
+                })
+            }
+        };
+        self.finish_call(&function, [hidden, own].concat(), span)
+    }
+
+    fn finish_call(
+        &mut self,
+        function: &Function,
+        arguments: Vec<Expression>,
+        span: Span,
+    ) -> Option<Typed> {
+        let ty = function.source.result.map(Ty::from);
+        let result = ty.map(|ty| self.temporary(ty.storage()));
+        self.emit_call(function.block, arguments, result, span);
+        ty.zip(result).map(|(ty, result)| Typed {
+            ty,
+            ir: Expression::local(result, ty.storage()),
+            span,
+        })
+    }
+
+    pub(super) fn emit_call(
+        &mut self,
+        function: BlockId,
+        arguments: Vec<Expression>,
+        result: Option<LocalId>,
+        span: Span,
+    ) {
+        self.start_up.note_call(self.frame.block, function, span);
+        self.waiting.note_call(self.frame.block, function, span);
+        self.emit(Statement::Call { function, arguments, result });
+    }
+
+    /// The IR's arguments for those that a call gives.
+    fn pass(
+        &mut self,
+        function: &Function<'a>,
+        name: Name,
+        span: Span,
+        given: Vec<Argument>,
+    ) -> Vec<Expression> {
         let mut arguments = Vec::new();
         for (parameter, argument) in function.parameters().iter().zip(given) {
             match argument {
                 _ if !accepts(parameter, &argument) => {
-                    self.complain(wrong_argument(call.name, parameter, &argument))
+                    self.complain(wrong_argument(name, parameter, &argument))
                 }
-                Argument::Value(object) if function.is_library && object.ty.scalar().is_none() => {
+                Argument::Value(object) if function.takes_checked(parameter.element) => {
                     arguments.push(self.object_itself(object))
                 }
                 Argument::Value(value) => {
@@ -156,29 +224,21 @@ impl<'a> Checker<'a> {
             }
         }
         if function.parameters().len() < function.source.parameters.len() {
-            arguments.push(self.callers_site(call.span));
+            arguments.push(self.callers_site(span, name.text));
         }
-        self.start_up.note_call(self.frame.block, function.block, call.name);
-
-        let ty = function.source.result.map(Ty::from);
-        let result = ty.map(|ty| self.temporary(ty.storage()));
-        self.emit(Statement::Call { function: function.block, arguments, result });
-        ty.zip(result).map(|(ty, result)| Typed {
-            ty,
-            ir: Expression::local(result, ty.storage()),
-            span: call.span,
-        })
+        arguments
     }
 
-    fn callers_site(&mut self, span: Span) -> Expression {
-        let own = self
+    /// The site that a library function was given, or else a new one.
+    pub(super) fn callers_site(&mut self, span: Span, name: &str) -> Expression {
+        match self
             .scope
-            .find(Name { text: SITE_PARAMETER, span })
-            .pop()
-            .filter(|_| self.is_in_library());
-        match own.map(|binding| &binding.meaning) {
+            .local(SITE_PARAMETER)
+            .filter(|_| self.is_in_library())
+            .map(|binding| &binding.meaning)
+        {
             Some(Meaning::Value { ir, .. }) => ir.clone(),
-            _ => self.site(span, "").into(),
+            _ => self.site(span, name).into(),
         }
     }
 
@@ -217,7 +277,8 @@ impl<'a> Checker<'a> {
         let signature = builtin.signature();
         let pass = |(argument, ty): (Argument, &Type)| match argument {
             Argument::Array(array, _) => self.shared_number(&array),
-            Argument::Value(object @ Typed { ty: Ty::Object(_), .. }) => self.object_itself(object),
+            Argument::Value(Typed { ir, .. }) if ir.ty == Type::Reference => ir.resolved(),
+            Argument::Value(Typed { ty: Ty::Object(_), ir, .. }) => ir,
             Argument::Value(value) => {
                 self.require(call.name.text, Ty::Scalar(*ty), value).unwrap_or(Expression::int(0))
             }
@@ -235,7 +296,7 @@ impl<'a> Checker<'a> {
     }
 }
 
-fn accepts(parameter: &Parameter, argument: &Argument) -> bool {
+pub fn accepts(parameter: &Parameter, argument: &Argument) -> bool {
     let wanted = Ty::from(parameter.element);
     match argument {
         Argument::Value(value) => parameter.dimensions == 0 && wanted.holds(value.ty),

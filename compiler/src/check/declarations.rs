@@ -4,13 +4,13 @@ use gpl_runtime::fault::Fault;
 use gpl_runtime::manifest::{SiteId, Symbol};
 use gpl_runtime::value::{Type, Value};
 
-use super::functions::Function;
 use super::scope::{Access, Binding, Meaning};
 use super::types::Ty;
 use super::{Checker, errors};
 use crate::diagnostics::Diagnostic;
 use crate::interp::operators;
 use crate::ir::{Expression, Place, Statement};
+use crate::modules::library;
 use crate::source::Span;
 use crate::syntax::ast::{self, Declaration, Element, Form, Kind, Name};
 
@@ -126,20 +126,24 @@ impl<'a> Checker<'a> {
                 *access == Access::Constant && ir.as_constant().is_some()
             }
             Meaning::Array(_) => false,
-            Meaning::Animation(_) => true,
+            Meaning::Animation(_) | Meaning::Scene(_) | Meaning::Notification { .. } => true,
         };
         let ready_after = if self.scope.is_global() && !is_built_in_advance {
             self.start_up.add(name)
         } else {
             0
         };
-        self.scope.declare(Binding { name, meaning, symbol, ready_after });
+        let declaration = if self.scope.is_global() { self.declaration_number() } else { 0 };
+        self.scope.declare(Binding { name, meaning, symbol, ready_after, declaration });
     }
 
     /// Runs the start-up code that has not been run yet, and reports what goes wrong in it.
     pub(super) fn try_out(&mut self, declaration: Span) {
         if self.scope.is_global() {
-            let is_library = |block| self.functions[Function::position(block)].is_library;
+            // Objects' blocks and methods lead from the library back into the program.
+            let is_library = |block| {
+                !self.project.imports_library(library::OBJECTS) && self.functions[&block].is_library
+            };
             self.evaluator.catch_up(&self.frame.code, &is_library);
             for (site, fault) in std::mem::take(&mut self.evaluator.faults) {
                 self.report_fault(site, &fault, declaration);

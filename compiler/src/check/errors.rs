@@ -67,6 +67,18 @@ pub fn unknown_member(variable: &Variable, kind: Kind, member: Name) -> Diagnost
         .classic(format!("Object '{name}' does not contain the member variable '{member_name}'."))
 }
 
+pub fn function_or_method(name: Name, function: Name) -> Diagnostic {
+    Diagnostic::error(
+        name.span,
+        format!("`{}` here could be a function or a method of `this`", name.text),
+    )
+    .related(function.span, "the function")
+    .help(format!(
+        "write `this.{}(...)` for the method, or give the function another name",
+        name.text
+    ))
+}
+
 // Operators
 
 pub fn operand(side: &str, operator: &str, allowed: Operands, found: &Typed) -> Diagnostic {
@@ -108,6 +120,9 @@ pub fn size_type(array: Name, size: &Typed) -> Diagnostic {
 }
 
 pub fn redeclared(name: Name, earlier: Name) -> Diagnostic {
+    // An object is known before a variable that comes ahead of it.
+    let (name, earlier) =
+        if name.span.start < earlier.span.start { (earlier, name) } else { (name, earlier) };
     Diagnostic::error(name.span, format!("`{}` is declared twice", name.text))
         .related(earlier.span, "first declared here")
         .classic(format!("Variable '{}' previously declared.", name.text))
@@ -269,6 +284,17 @@ pub fn reserved_type(binding: &Binding, wanted: Type) -> Diagnostic {
 
 // Shared wording
 
+/// `a -> b -> c`, with the middle of a long one left out.
+pub fn chain(names: &[String]) -> String {
+    const END: usize = 5;
+    match names.len().checked_sub(2 * END) {
+        Some(left_out @ 2..) => {
+            [&names[..END], &["...".into()], &names[END + left_out..]].concat().join(" -> ")
+        }
+        _ => names.join(" -> "),
+    }
+}
+
 pub fn wrong_type(message: String, wanted: Ty, found: &Typed) -> Diagnostic {
     let help = match (wanted, found.ty) {
         (Ty::INT, Ty::Scalar(Type::Double)) => {
@@ -289,7 +315,10 @@ pub fn cannot_hold(name: &str, ty: Ty, value: &Typed) -> Diagnostic {
 
 fn wrong_block_shape(target: Kind, value: &Typed) -> Diagnostic {
     wrong_type(
-        format!("a {target} cannot run an animation block for another shape"),
+        format!(
+            "{} cannot run an animation block for another shape",
+            Ty::Object(target).in_words()
+        ),
         Ty::Slot(target),
         value,
     )
@@ -307,7 +336,10 @@ pub fn wrong_condition(word: &str, condition: &Typed) -> Diagnostic {
 }
 
 fn unknown_attribute(kind: Kind, name: Name) -> Diagnostic {
-    Diagnostic::error(name.span, format!("a {kind} has no attribute called `{}`", name.text))
+    Diagnostic::error(
+        name.span,
+        format!("{} has no attribute called `{}`", Ty::Object(kind).in_words(), name.text),
+    )
 }
 
 fn attribute_help() -> String {

@@ -58,6 +58,10 @@ impl<'a> Checker<'a> {
             ExpressionKind::Variable(variable) => return self.reference(variable).value,
             ExpressionKind::Call(call) => return self.call_for_value(call),
             ExpressionKind::Spawn(kind, attributes) => return self.spawn(*kind, attributes, span),
+            ExpressionKind::Start(call) => {
+                self.start_call(call);
+                Some(self.keep(Expression::call(Builtin::NewestScript, [])))
+            }
             ExpressionKind::Parenthesised(inner) => {
                 return Typed { span, ..self.expression(inner) };
             }
@@ -188,9 +192,7 @@ impl<'a> Checker<'a> {
         if matches!(operator, BinaryOperator::Equal | BinaryOperator::NotEqual)
             && may_be_same_object(&left, &right)
         {
-            let [left, right] = [left, right].map(|object| {
-                Expression::new(Type::Int, Operation::Resolve, [self.reference_to(object)])
-            });
+            let [left, right] = [left, right].map(|object| self.reference_to(object).resolved());
             return Some(left.compare(comparison(operator)?, right));
         }
         self.check_operands(operator, &left, &right)?;
@@ -373,11 +375,12 @@ fn comparison(operator: BinaryOperator) -> Option<Comparison> {
     })
 }
 
-/// gpl refuses to compare two declared objects, so one side must be a reference or depend on a local.
+/// gpl refuses to compare two declared shapes, so one side must be something that gpl does not have.
 fn may_be_same_object(left: &Typed, right: &Typed) -> bool {
     let is_object = |value: &Typed| matches!(value.ty, Ty::Object(_) | Ty::None);
     let varies = |value: &Typed| {
         value.ir.ty == Type::Reference
+            || value.ty == Ty::OBJECT
             || value.ir.any(&mut |part| matches!(part.operation, Operation::Load(Place::Local(_))))
     };
     is_object(left) && is_object(right) && (varies(left) || varies(right))

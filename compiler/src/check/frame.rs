@@ -8,6 +8,7 @@ use gpl_runtime::manifest::BlockId;
 use gpl_runtime::value::Type;
 
 use super::Checker;
+use super::methods::Owner;
 use super::types::Typed;
 use crate::ir::{Block, Expression, Label, LocalId, Operation, Place, Purpose, Statement};
 use crate::syntax::ast;
@@ -15,12 +16,14 @@ use crate::syntax::ast;
 pub struct Frame {
     pub block: BlockId,
     pub code: Vec<Statement>,
-    /// The position of the function being lowered, in the checker's list.
-    pub function: Option<usize>,
+    /// Whether a bare name can be a member or a method of `this`.
+    pub sees_members: bool,
+    /// Only in a method.
+    pub owner: Option<Owner>,
+    /// In an object's block, the condition under which `class = ...` is not skipped.
+    pub may_set_class: Option<Expression>,
     /// The loops and switches around the statement being lowered, the innermost last.
     pub exits: Vec<Exits>,
-    /// The locals that number a table of the block's own, which it frees as it returns.
-    pub tables: Vec<LocalId>,
     busy: Vec<LocalId>,
     spare: Vec<LocalId>,
 }
@@ -35,8 +38,8 @@ pub struct Exits {
 
 impl Frame {
     pub fn new(block: BlockId) -> Frame {
-        let (code, function, exits, tables, busy, spare) = Default::default();
-        Frame { block, code, function, exits, tables, busy, spare }
+        let (code, sees_members, owner, may_set_class, exits, busy, spare) = Default::default();
+        Frame { block, code, sees_members, owner, may_set_class, exits, busy, spare }
     }
 }
 
@@ -123,14 +126,24 @@ impl<'a> Checker<'a> {
     /// A local for the number of a table that belongs to this run of the block.
     pub(super) fn table_local(&mut self) -> LocalId {
         let local = self.block().add_local(Type::Int);
-        self.frame.tables.push(local);
+        self.block().arrays.push(local);
         local
+    }
+
+    /// Lowers a block, in a scope of its own. That may be in the middle of lowering another.
+    pub(super) fn define_block(&mut self, block: BlockId, lower: impl FnOnce(&mut Self)) {
+        let outer = std::mem::replace(&mut self.frame, Frame::new(block));
+        self.scope.open();
+        lower(self);
+        self.scope.close();
+        self.finish_block();
+        self.frame = outer;
     }
 
     /// Moves the code into its block.
     pub(super) fn finish_block(&mut self) {
         let (mut code, tables) =
-            (std::mem::take(&mut self.frame.code), std::mem::take(&mut self.frame.tables));
+            (std::mem::take(&mut self.frame.code), self.block().arrays.clone());
         let block = self.block();
         if !tables.is_empty() {
             let result_type =

@@ -8,9 +8,9 @@ use super::scope::{Access, Array, Growth, Meaning, Storage};
 use super::types::Ty;
 use crate::diagnostics::Diagnostic;
 use crate::interp::operators;
-use crate::ir::{Expression, Place, Purpose, Statement};
+use crate::ir::{Block, Expression, Place, Purpose, Statement};
 use crate::source::Span;
-use crate::syntax::ast::{self, Element, Item, Parameter};
+use crate::syntax::ast::{self, Element, Kind, Name, Parameter};
 
 /// A last parameter of this name, in the library, is not written in calls. It gets the caller's site,
 /// so that an error is reported at the line of the program and not at one of the library's.
@@ -20,39 +20,63 @@ pub const SITE_PARAMETER: &str = "_site";
 pub struct Function<'a> {
     pub source: &'a ast::Function<'a>,
     pub block: BlockId,
-    /// The library's functions may differ by type alone, and take objects that their caller has checked.
+    /// The library's functions may differ by type alone.
     pub is_library: bool,
+    pub is_method: bool,
 }
 
 impl<'a> Function<'a> {
-    /// The functions' blocks are the first after the declarations'.
-    pub fn position(block: BlockId) -> usize {
-        block.index() - 1
+    /// Whether it takes the object itself, which its caller has checked, and not a reference. That
+    /// puts an error at the program's line. But an `object` may well be `none`.
+    pub fn takes_checked(&self, parameter: Element) -> bool {
+        self.is_library
+            && !self.is_method
+            && matches!(parameter, Element::Object(kind) if kind != Kind::OBJECT)
     }
 
     /// Those that a call gives.
     pub fn parameters(&self) -> &'a [Parameter<'a>] {
         match &self.source.parameters[..] {
-            [given @ .., last] if self.is_library && last.name.text == SITE_PARAMETER => given,
+            [given @ .., last]
+                if self.is_library && !self.is_method && last.name.text == SITE_PARAMETER =>
+            {
+                given
+            }
             all => all,
         }
     }
 }
 
 impl<'a> Checker<'a> {
-    pub(super) fn register_function(&mut self, item: &'a Item<'a>) {
-        let Item::Function(source) = item else { return };
-        let (name, result) = (source.name, source.result.map(|result| Ty::from(result).storage()));
-        let block = self.add_block(name.text.into(), Purpose::Function { result });
-        self.bodies[self.item] = block;
-        self.functions.push(Function { source, block, is_library: self.is_in_library() });
+    /// A block that is called or started. `origin` is what an error at run time blames.
+    pub(super) fn add_function(&mut self, name: String, purpose: Purpose, origin: Name) -> BlockId {
+        let site = Some(self.site(origin.span, origin.text));
+        self.program.add_block(Block { site, ..Block::new(name, purpose) })
+    }
 
+    pub(super) fn add_user_function(
+        &mut self,
+        name: String,
+        source: &'a ast::Function<'a>,
+        is_method: bool,
+    ) -> BlockId {
+        let result = source.result.map(|result| Ty::from(result).storage());
+        let block = self.add_function(name, Purpose::Function { result }, source.name);
+        self.functions
+            .insert(block, Function { source, block, is_library: self.is_in_library(), is_method });
+        block
+    }
+
+    pub(super) fn register_function(&mut self, source: &'a ast::Function<'a>) {
+        let (name, block) =
+            (source.name, self.add_user_function(source.name.text.into(), source, false));
+        self.bodies[self.item] = block;
         let overloads = self.scope.own().functions.entry(name.text).or_default();
         let is_rival = |other: &&Function| {
             !other.is_library && other.parameters().len() == source.parameters.len()
         };
-        match overloads.iter().map(|other| &self.functions[*other]).find(is_rival) {
-            None => overloads.push(Function::position(block)),
+        match overloads.iter().map(|other| &self.functions[other]).find(is_rival) {
+            None => overloads.push(block),
             Some(earlier) => {
                 let error =
                     Diagnostic::error(name.span, format!("`{}` is declared twice", name.text))
@@ -64,7 +88,6 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn function_body(&mut self, function: &'a ast::Function<'a>) {
-        self.frame.function = Some(Function::position(self.frame.block));
         for parameter in &function.parameters {
             let meaning = self.parameter(parameter);
             if self.is_new(parameter.name, parameter.name.span) {
@@ -90,10 +113,10 @@ impl<'a> Checker<'a> {
         &mut self,
         &Parameter { is_const, element, dimensions, .. }: &Parameter,
     ) -> Meaning {
-        let is_library = self.is_in_library();
+        let is_checked = self.functions[&self.frame.block].takes_checked(element);
         let mut int = || Expression::local(self.block().add_parameter(Type::Int), Type::Int);
         match (element, dimensions) {
-            (Element::Object(kind), 0) if is_library => Meaning::object(kind, int()),
+            (Element::Object(kind), 0) if is_checked => Meaning::object(kind, int()),
             (_, 0) => {
                 let place = Place::Local(self.block().add_parameter(Ty::from(element).storage()));
                 Meaning::variable(
@@ -124,11 +147,11 @@ impl<'a> Checker<'a> {
 
     pub(super) fn return_statement(&mut self, value: Option<&'a ast::Expression<'a>>, span: Span) {
         let wanted = self
-            .frame
-            .function
-            .and_then(|position| self.functions[position].source.result)
+            .functions
+            .get(&self.frame.block)
+            .and_then(|function| function.source.result)
             .map(Ty::from);
-        let name = self.block().name.clone();
+        let name = self.block().name.replace("::", ".");
         let value = match (value.map(|value| self.expression(value)), wanted) {
             (None, None) => None,
             (Some(value), Some(wanted)) if wanted.holds(value.ty) => {

@@ -65,10 +65,7 @@ impl<'a> Checker<'a> {
             }
             ("destroy", Argument::Value(object @ Typed { ty: Ty::Object(_), .. })) => {
                 let reference = self.reference_to(object);
-                self.emit(Statement::call(
-                    Builtin::Destroy,
-                    [Expression::new(Type::Int, Operation::Resolve, [reference])],
-                ));
+                self.emit(Statement::call(Builtin::Destroy, [reference.resolved()]));
                 return Ok(None);
             }
             ("destroy", other) => return Err(misuse(call, "an object", &other)),
@@ -227,7 +224,9 @@ impl List<'_> {
 
 fn name_of_list<'a>(call: &Call<'a>) -> &'a str {
     match &call.arguments[0].kind {
-        ExpressionKind::Variable(variable) => variable.name.text,
+        ExpressionKind::Variable(variable) => {
+            variable.members.last().unwrap_or(&variable.name).text
+        }
         _ => unreachable!("only a variable can be an array"),
     }
 }

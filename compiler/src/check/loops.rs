@@ -5,13 +5,13 @@ use gpl_runtime::builtins::{Builtin, Effect};
 use gpl_runtime::value::Type;
 
 use super::frame::Exits;
-use super::scope::{Access, Array, Meaning, Storage};
+use super::scope::{Access, Array, Growth, Meaning, Storage};
 use super::types::{Argument, Ty, Typed};
 use super::{Checker, errors};
 use crate::diagnostics::Diagnostic;
-use crate::ir::{Comparison, Expression, Label, Operation, Place, Statement};
+use crate::ir::{Comparison, Expression, Label, Place, Statement};
 use crate::source::Span;
-use crate::syntax::ast::{self, Each, Loop};
+use crate::syntax::ast::{self, Each, Element, Kind, Loop};
 
 /// Cranelift's time grows with the cube of this.
 const MAX_LOOP_DEPTH: usize = 100;
@@ -79,7 +79,10 @@ impl<'a> Checker<'a> {
 
     /// `for (item in collection)`
     pub(super) fn each(&mut self, each: &'a Each<'a>) {
-        let collection = self.argument(&each.collection);
+        let (collection, is_own_copy) = match self.argument(&each.collection) {
+            Argument::Value(class) if class.ty == Ty::OBJECT => (self.heirs(class), true),
+            other => (other, false),
+        };
         let position = Expression::local(self.block().add_local(Type::Int), Type::Int);
         let item = self.item_of(each, &collection, &position);
         self.scope.open();
@@ -96,7 +99,11 @@ impl<'a> Checker<'a> {
                 (array.element_count(), None)
             }
             Argument::Array(array, _) => {
-                let array = if may_change(&array, &body) { self.snapshot(&array) } else { array };
+                let array = if !is_own_copy && may_change(&array, &body) {
+                    self.snapshot(&array)
+                } else {
+                    array
+                };
                 (array.element_count(), Some(array.at(position.clone())))
             }
             Argument::Value(text) => {
@@ -112,10 +119,7 @@ impl<'a> Checker<'a> {
             }
         };
         if item.ir.ty == Type::Reference {
-            body = vec![Statement::when(
-                Expression::new(Type::Int, Operation::Resolve, [item.ir.clone()]),
-                body,
-            )];
+            body = vec![Statement::when(item.ir.clone().resolved(), body)];
         }
         if let Some(element) = element {
             let value = self.coerce(Typed::scalar(element, item.span), item.ty);
@@ -132,6 +136,26 @@ impl<'a> Checker<'a> {
         ));
     }
 
+    /// The objects in play that inherit from a class, as they are now.
+    fn heirs(&mut self, class: Typed) -> Argument {
+        let (span, class) = (class.span, self.object_itself(class));
+        let table = self.local_table(Type::Reference);
+        self.emit(Statement::call(Builtin::ListHeirs, [table.clone(), class]));
+        let (dimensions, element) =
+            (vec![Expression::length(table.clone())], Element::Object(Kind::OBJECT));
+        Argument::Array(
+            Array {
+                storage: Storage::Numbered(table),
+                element,
+                dimensions,
+                growth: Growth::Fixed,
+                is_const: true,
+                is_row: false,
+            },
+            span,
+        )
+    }
+
     /// What the loop's variable stands for: a local, or one of the declared objects.
     fn item_of(&mut self, each: &Each, collection: &Argument, position: &Expression) -> Typed {
         let span = each.item.span;
@@ -139,8 +163,10 @@ impl<'a> Checker<'a> {
             Argument::Array(array, _) if !array.is_row => Ty::from(array.element),
             Argument::Value(Typed { ty: text @ Ty::Scalar(Type::String), .. }) => *text,
             other => {
-                let error =
-                    Diagnostic::error(other.span(), "`in` takes an array, a list or a string");
+                let error = Diagnostic::error(
+                    other.span(),
+                    "`in` takes an array, a list, a string or a class",
+                );
                 self.complain(
                     error
                         .label(format!("this is {}", other.in_words()))

@@ -1,40 +1,51 @@
 //! From the syntax trees to the IR, finding every semantic error on the way.
 //!
-//! 1. `functions` registers every function, so that a call can come before its definition.
+//! 1. All that can be used before it appears is registered: `members` first, and then `functions`,
+//!    `classes` with their `methods`, and the scenes and notifications of `events`.
 //! 2. `declarations`, `arrays` and `objects` make the globals in order, and try each out in
 //!    `build_time` to find the errors that depend on values.
 //! 3. `blocks` checks and lowers the bodies, through `statements`, `assignments`, `expressions`,
-//!    `references`, `calls` and `lists`. `attributes` spells out what writing one entails.
-//! 4. `whole_program` does what needs the graph of calls.
+//!    `references`, `calls`, `lists` and `scripts`. `attributes` spells out what writing one entails.
+//! 4. `whole_program` does what needs the graph of calls, with `active` for `this` and `waiting` for
+//!    what can wait.
 //!
 //! A construct is checked after those inside it, and one with an error stands for the int 0, so that
 //! checking can go on. `errors` words the mistakes that gpl's classic format has its own text for.
 
+mod active;
 mod arrays;
 mod assignments;
 mod attributes;
 mod blocks;
 mod build_time;
+mod callees;
 mod calls;
+mod classes;
 mod declarations;
 mod errors;
+mod events;
 mod expressions;
 mod frame;
 mod functions;
 mod lists;
 mod loops;
+mod members;
+mod methods;
 mod names;
 mod objects;
 mod references;
 mod scope;
+mod scripts;
 mod statements;
 mod types;
+mod waiting;
 mod whole_program;
 
 use std::path::Path;
 
 use gpl_runtime::fault::Budget;
 use gpl_runtime::manifest::{BlockId, Site, SiteId};
+use rustc_hash::FxHashMap;
 
 use crate::diagnostics::{Diagnostic, MAX_SHOWN, Severity};
 use crate::ir::Program;
@@ -42,10 +53,16 @@ use crate::modules::Project;
 use crate::source::{Sources, Span};
 use crate::syntax::Parsed;
 use crate::syntax::ast::Item;
+use active::Actives;
 use build_time::Evaluator;
+use classes::Classes;
+use events::Events;
 use frame::Frame;
 use functions::Function;
+use members::Members;
+use methods::Methods;
 use scope::Scope;
+use waiting::Waiting;
 use whole_program::StartUp;
 
 /// The program, unless there is an error among the diagnostics.
@@ -57,7 +74,9 @@ pub fn check(project: &Project, files: &[Parsed]) -> (Option<Program>, Vec<Diagn
         return (None, import_errors);
     }
     let mut checker = Checker::new(project, files);
-    checker.each_item(Checker::register_function);
+    checker.each_item(Checker::register_members);
+    checker.each_item(Checker::register);
+    checker.create_named_objects();
     checker.each_item(Checker::declare);
     checker.finish_block();
     checker.each_item(Checker::define);
@@ -85,7 +104,15 @@ struct Checker<'a> {
     /// By item, the block that its body goes into.
     bodies: Vec<BlockId>,
     scope: Scope<'a>,
-    functions: Vec<Function<'a>>,
+    functions: FxHashMap<BlockId, Function<'a>>,
+    members: Members<'a>,
+    methods: Methods<'a>,
+    classes: Classes<'a>,
+    events: Events,
+    actives: Actives,
+    waiting: Waiting,
+    /// By function, the block that starts it as a script.
+    starters: FxHashMap<BlockId, BlockId>,
     frame: Frame,
     /// Indexed by `SiteId`.
     site_spans: Vec<Span>,
@@ -108,9 +135,16 @@ impl<'a> Checker<'a> {
             program,
             diagnostics: Vec::new(),
             item: 0,
-            bodies: vec![BlockId::DECLARATIONS; files.iter().map(|file| file.items.len()).sum()],
+            bodies: Vec::new(),
             scope: Scope::new(project),
-            functions: Vec::new(),
+            functions: FxHashMap::default(),
+            members: Members::default(),
+            methods: Methods::default(),
+            classes: Classes::default(),
+            events: Events::default(),
+            actives: Actives::default(),
+            waiting: Waiting::default(),
+            starters: FxHashMap::default(),
             frame: Frame::new(BlockId::DECLARATIONS),
             site_spans: Vec::new(),
             evaluator: Evaluator::default(),
@@ -122,11 +156,22 @@ impl<'a> Checker<'a> {
     /// One pass over all modules, each after those that it imports.
     fn each_item(&mut self, pass: fn(&mut Self, &'a Item<'a>)) {
         self.item = 0;
+        let visit = |checker: &mut Self, item| {
+            checker
+                .bodies
+                .resize(checker.bodies.len().max(checker.item + 1), BlockId::DECLARATIONS);
+            pass(checker, item);
+            checker.item += 1;
+        };
+        let mut scenes = 1..;
         for &module in &self.project.order {
-            self.scope.module = module;
             for item in &self.files[module].items {
-                pass(self, item);
-                self.item += 1;
+                self.scope.visit(module, 0);
+                visit(self, item);
+                if let Item::Scene { items, .. } = item {
+                    self.scope.visit(module, scenes.next().unwrap_or_default());
+                    items.iter().for_each(|inner| visit(self, inner));
+                }
             }
         }
     }

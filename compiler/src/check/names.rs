@@ -1,9 +1,10 @@
 //! Looks a name up, and says what may have been meant by one that is not found.
 
-use gpl_runtime::value::Value;
+use gpl_runtime::sprites::LAST_VIEW_NUMBER;
 
+use super::members::Field;
 use super::scope::{Access, Binding, Meaning};
-use super::types::Ty;
+use super::types::{Ty, Typed};
 use super::{Checker, errors};
 use crate::diagnostics::{Diagnostic, did_you_mean};
 use crate::ir::Expression;
@@ -11,25 +12,123 @@ use crate::modules::{library, resources};
 use crate::syntax::ast::{Item, Name, Variable};
 
 impl<'a> Checker<'a> {
+    /// `None` if it is a member of the active object.
     pub(super) fn look_up(
         &mut self,
         variable: &Variable<'a>,
-    ) -> Result<Binding<'a>, Box<Diagnostic>> {
+    ) -> Result<Option<Binding<'a>>, Box<Diagnostic>> {
         let name = variable.name;
-        let binding = match self.scope.find(name)[..] {
-            [only] => only.clone(),
-            [one, other, ..] => return Err(self.ambiguous(name, one.name, other.name).into()),
-            [] => match self.resource(name)? {
-                Some(resource) => resource,
-                None => {
-                    return Err(errors::undeclared(variable)
-                        .maybe_help(self.hint(|| self.name_hint(name)))
-                        .into());
+        if let Some(local) = self.scope.local(name.text) {
+            return Ok(Some(local.clone()));
+        }
+        let fields = if self.frame.sees_members { self.fields(name.text) } else { Vec::new() };
+        let exact_field = fields.iter().find(|field| field.name == name.text);
+        let binding = match (self.exact_global(name)?, exact_field) {
+            (Some(global), Some(field)) if self.hides(&global, field, name)? => global,
+            (_, Some(_)) => return Ok(None),
+            (Some(global), None) => global,
+            (None, None) => match (self.global_in_any_case(name)?, fields.first()) {
+                (Some(global), Some(field)) => {
+                    return Err(two_spellings(name, global.name.text, field.name));
                 }
+                (None, Some(_)) => return Ok(None),
+                (Some(global), None) => global,
+                (None, None) => self.implied(variable)?,
             },
         };
         self.start_up.note_need(self.frame.block, binding.ready_after);
+        Ok(Some(binding))
+    }
+
+    /// A global that has to be a scene, an object or a notification.
+    pub(super) fn global(&self, name: Name) -> Result<Option<Binding<'a>>, Box<Diagnostic>> {
+        self.exact_global(name)?
+            .map_or_else(|| self.global_in_any_case(name), |exact| Ok(Some(exact)))
+    }
+
+    fn exact_global(&self, name: Name) -> Result<Option<Binding<'a>>, Box<Diagnostic>> {
+        match self.scope.find(name)[..] {
+            // Two of the library's modules declare one name only to give it the same value.
+            [one, other, ..] if !self.is_from_library(one.name) => {
+                Err(self.ambiguous(name, one.name, other.name).into())
+            }
+            ref found => Ok(found.first().copied().cloned()),
+        }
+    }
+
+    fn global_in_any_case(&self, name: Name) -> Result<Option<Binding<'a>>, Box<Diagnostic>> {
+        only_spelling(name, self.scope.find_in_any_case(name.text))
+    }
+
+    /// Whether a bare name means the global and not the member. Mostly it is an error to be both.
+    fn hides(&self, global: &Binding, field: &Field, name: Name) -> Result<bool, Box<Diagnostic>> {
+        match (self.is_from_library(global.name), field.is_from_library) {
+            (true, false) => Ok(false),
+            (false, true) if global.is_program_wide() => Ok(true),
+            _ => Err(Diagnostic::error(
+                name.span,
+                format!("`{}` here could be a global or a member of `this`", name.text),
+            )
+            .related(global.name.span, "the global")
+            .help(format!(
+                "write `this.{}` for the member, or give the global another name",
+                name.text
+            ))
+            .into()),
+        }
+    }
+
+    /// `Scene.name`
+    pub(super) fn look_up_in(
+        &mut self,
+        scene: Name,
+        number: u32,
+        name: Name,
+    ) -> Result<Binding<'a>, Box<Diagnostic>> {
+        let module = self.scope.of_scene(number);
+        let binding = only_spelling(name, module.in_any_case(name.text))?.ok_or_else(|| {
+            Diagnostic::error(
+                name.span,
+                format!("the scene `{}` has nothing called `{}`", scene.text, name.text),
+            )
+            .maybe_help(self.hint(|| did_you_mean(name.text, module.globals.keys().copied())))
+        })?;
+        self.start_up.note_need(self.frame.block, binding.ready_after);
         Ok(binding)
+    }
+
+    /// The number of the scene, if that is what the name means here.
+    pub(super) fn scene_called(&self, name: Name) -> Option<u32> {
+        let is_member = || {
+            self.frame.sees_members
+                && self.fields(name.text).iter().any(|field| field.name == name.text)
+        };
+        let is_possible =
+            self.program.manifest.scene_count > 0 && self.scope.local(name.text).is_none();
+        match is_possible.then(|| self.global(name))? {
+            Ok(Some(Binding { meaning: Meaning::Scene(number), name: own, .. }))
+                if own.text == name.text || !is_member() =>
+            {
+                Some(number)
+            }
+            _ => None,
+        }
+    }
+
+    /// A name that nothing declares: `this`, or a resource.
+    fn implied(&mut self, variable: &Variable<'a>) -> Result<Binding<'a>, Box<Diagnostic>> {
+        let name = variable.name;
+        if name.text == "this" && self.has_objects() {
+            let Typed { ty, ir, .. } = self.this(name.span);
+            return Ok(Binding::new(name, Meaning::Value { ty, ir, access: Access::Itself }));
+        }
+        self.resource(name)?.ok_or_else(|| {
+            errors::undeclared(variable).maybe_help(self.hint(|| self.name_hint(name))).into()
+        })
+    }
+
+    pub(super) fn is_from_library(&self, declared: Name) -> bool {
+        self.project.modules[self.sources.file_index(declared.span.start)].path.is_none()
     }
 
     pub(super) fn ambiguous(&self, name: Name, one: Name, other: Name) -> Diagnostic {
@@ -80,12 +179,13 @@ impl<'a> Checker<'a> {
                 in_use.push((resource.clone(), name.span));
                 in_use.len() - 1
             });
-        let handle = Expression::constant(Value::Int(position as i32 + 1));
+        let first = if resource.kind == resources::Kind::Sprite { LAST_VIEW_NUMBER + 1 } else { 1 };
+        let handle = Expression::int(first + position as i32);
         let meaning = Meaning::Value { ty: Ty::INT, ir: handle, access: Access::Constant };
-        Ok(Some(Binding { name, meaning, symbol: None, ready_after: 0 }))
+        Ok(Some(Binding::new(name, meaning)))
     }
 
-    fn name_hint(&self, name: Name) -> Option<String> {
+    pub(super) fn name_hint(&self, name: Name) -> Option<String> {
         let text = name.text;
         let globals = self
             .scope
@@ -96,8 +196,13 @@ impl<'a> Checker<'a> {
             .resources
             .iter()
             .map(|resource| resource.name.as_str());
-        let visible =
-            self.scope.locals().map(|local| local.name.text).chain(globals.copied()).chain(files);
+        let visible = self
+            .scope
+            .locals()
+            .map(|local| local.name.text)
+            .chain(globals.copied())
+            .chain(files)
+            .chain(self.field_names().filter(|_| self.frame.sees_members));
         let as_attribute = self.scope.locals().find_map(|local| match local.meaning.ty() {
             Ty::Object(kind) => self
                 .attribute(kind, text)
@@ -112,9 +217,24 @@ impl<'a> Checker<'a> {
         });
         self.declared_elsewhere(name)
             .or(as_attribute)
-            .or_else(|| import_hint(&format!(" {text} =")))
+            .or_else(|| self.object_hint(text))
+            .or_else(|| {
+                import_hint(&format!(" {text} ="))
+                    .or_else(|| import_hint(&format!("object {text} {{")))
+            })
             .or_else(|| did_you_mean(text, visible.chain(["true", "false"])))
             .or(as_file)
+    }
+
+    fn object_hint(&self, name: &str) -> Option<String> {
+        let mut scenes = (1..).zip(&self.events.scene_names);
+        if let Some((_, scene)) = scenes.find(|(number, _)| {
+            *number != self.scope.scene && self.scope.of_scene(*number).globals.contains_key(name)
+        }) {
+            return Some(format!("it is in a scene; from outside, write `{scene}.{name}`"));
+        }
+        let is_member = self.has_objects() && self.field_names().any(|field| field == name);
+        is_member.then(|| format!("it is a member; outside an object or an event, write `this.{name}` or name its object"))
     }
 
     fn declared_elsewhere(&self, Name { text, span }: Name) -> Option<String> {
@@ -158,10 +278,30 @@ pub fn import_hint(pattern: &str) -> Option<String> {
     let declares = |text: String| {
         text.lines().any(|line| {
             !line.starts_with([' ', '/'])
-                && line.split('{').next().is_some_and(|head| head.contains(pattern))
+                && line.split_inclusive('{').next().is_some_and(|head| head.contains(pattern))
         })
     };
-    let module = library::names()
-        .find(|module| !pattern.starts_with(" _") && library::text(module).is_some_and(declares))?;
+    library_hint(|text| !pattern.starts_with(" _") && declares(text))
+}
+
+/// The same for the module whose text passes a test.
+pub fn library_hint(declares: impl Fn(String) -> bool) -> Option<String> {
+    let module = library::names().find(|module| library::text(module).is_some_and(&declares))?;
     Some(format!("it is in the standard library; add `import {module};`"))
+}
+
+fn only_spelling<'a>(
+    name: Name,
+    found: Vec<&Binding<'a>>,
+) -> Result<Option<Binding<'a>>, Box<Diagnostic>> {
+    match found[..] {
+        [one, other, ..] => Err(two_spellings(name, one.name.text, other.name.text)),
+        _ => Ok(found.first().copied().cloned()),
+    }
+}
+
+pub fn two_spellings(name: Name, one: &str, other: &str) -> Box<Diagnostic> {
+    let error =
+        Diagnostic::error(name.span, format!("`{}` could be `{one}` or `{other}`", name.text));
+    error.help("write it in the letter case of the one that you mean").into()
 }

@@ -27,10 +27,7 @@ impl<'a> Checker<'a> {
             return;
         }
         let (object, group) = self.create(name, Builtin::CreateObjects, shape, Expression::int(1));
-        for ((attribute, _), value) in attributes.iter().zip(values) {
-            self.initial_attribute(name.text, shape, &object, (*attribute, value), span);
-            self.try_out(span);
-        }
+        self.initial_attributes(name.text, shape, &object, attributes.iter().zip(values), span);
         let symbol = Symbol::Objects { shape, group, is_array: false };
         self.bind(name, Meaning::object(Kind::Shape(shape), object), Some(symbol));
     }
@@ -46,14 +43,31 @@ impl<'a> Checker<'a> {
             self.complain(Diagnostic::error(span, "`spawn` needs one shape, such as `rectangle`"));
             return Typed::invalid(span);
         };
-        let arguments = [Expression::int(shape as i32), self.site(span, "").into()];
+        let arguments = [Expression::int(shape as i32), self.callers_site(span, "")];
         let object = self.keep(Expression::call(Builtin::Spawn, arguments));
-        for ((attribute, _), value) in attributes.iter().zip(values) {
-            self.initial_attribute("spawn", shape, &object, (*attribute, value), span);
+        if shape == Shape::Object && !self.is_in_library() {
+            self.call_objects("_prepare", vec![object.clone().referred()], span);
         }
+        self.initial_attributes("spawn", shape, &object, attributes.iter().zip(values), span);
         // A later operand may destroy it and reuse its place, which only a reference would notice.
         let reference = self.reference_to(Typed { ty: Ty::Object(kind), ir: object, span });
         Typed { ty: Ty::Object(kind), ir: reference, span }
+    }
+
+    pub(super) fn initial_attributes(
+        &mut self,
+        owner: &str,
+        shape: Shape,
+        object: &Expression,
+        given: impl Iterator<Item = (&'a (Name<'a>, ast::Expression<'a>), Typed)>,
+        construct: Span,
+    ) {
+        for ((attribute, _), value) in given {
+            self.initial_attribute(owner, shape, object, (*attribute, value), construct);
+            if owner != "spawn" {
+                self.try_out(construct);
+            }
+        }
     }
 
     fn initial_attribute(
@@ -66,6 +80,9 @@ impl<'a> Checker<'a> {
     ) {
         let kind = Kind::Shape(shape);
         let Some(attribute) = self.attribute(kind, name.text) else {
+            if shape == Shape::Object {
+                return self.initial_member(object, name, value);
+            }
             let error = errors::unknown_parameter(owner, kind, name)
                 .maybe_help(self.hint(|| self.attribute_hint(kind, name.text)));
             return self.report(error, construct);
@@ -87,9 +104,16 @@ impl<'a> Checker<'a> {
         }
     }
 
+    fn initial_member(&mut self, object: &Expression, name: Name, value: Typed) {
+        match self.field(name) {
+            Ok(field) => self.write_field(field, object, value),
+            Err(error) => self.complain(*error),
+        }
+    }
+
     pub(super) fn placeholder(&mut self, kind: Kind, name: Option<Name<'a>>, forward: Span) {
         let (Kind::Shape(shape), Some(name)) = (kind, name) else { return };
-        if !self.scope.own().placeholders.contains_key(name.text) {
+        if shape != Shape::Object && !self.scope.own().placeholders.contains_key(name.text) {
             let (object, _) =
                 self.create(name, Builtin::CreatePlaceholder, shape, Expression::int(1));
             self.try_out(forward);
@@ -97,7 +121,7 @@ impl<'a> Checker<'a> {
             self.scope
                 .own()
                 .placeholders
-                .insert(name.text, Binding { name, meaning, symbol: None, ready_after });
+                .insert(name.text, Binding { ready_after, ..Binding::new(name, meaning) });
         }
     }
 
@@ -116,8 +140,14 @@ impl<'a> Checker<'a> {
             manifest.placed_objects += count as u32;
             1 + manifest.placed_objects as i32 - count
         });
-        let arguments = [Expression::int(shape as i32), Expression::int(place.unwrap_or(0)), count];
-        let creation = Expression::call(maker, arguments);
+        let needs_enrolling =
+            maker == Builtin::CreateObjects && (shape == Shape::Object || self.scope.scene != 0);
+        let arguments =
+            [Expression::int(shape as i32), Expression::int(place.unwrap_or(0)), count.clone()];
+        let creation = Expression::call(
+            if needs_enrolling { Builtin::CreatePlaceholder } else { maker },
+            arguments,
+        );
         let first = match place {
             Some(first) => {
                 self.emit(Statement::Evaluate(creation));
@@ -125,6 +155,16 @@ impl<'a> Checker<'a> {
             }
             None => self.remember(name, "first", creation),
         };
+        if shape == Shape::Object {
+            let declaration = Expression::int(self.declaration_number() as i32);
+            self.emit(Statement::call(
+                Builtin::Declare,
+                [first.clone(), count.clone(), declaration],
+            ));
+        }
+        if needs_enrolling {
+            self.enrol(first.clone(), count);
+        }
         self.start_up.group_count += 1;
         (first, self.start_up.group_count - 1)
     }

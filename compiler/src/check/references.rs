@@ -7,6 +7,7 @@ use super::types::{Argument, Ty, Typed};
 use super::{Checker, errors};
 use crate::diagnostics::Diagnostic;
 use crate::ir::{Expression, Operation};
+use crate::source::Span;
 use crate::syntax::ast::{Kind, Name, Variable};
 
 /// What a variable refers to.
@@ -40,28 +41,23 @@ impl<'a> Checker<'a> {
     }
 
     fn resolve_or_report(&mut self, variable: &'a Variable<'a>, allows_array: bool) -> Resolved {
-        self.resolve(variable, allows_array && variable.members.is_empty()).unwrap_or_else(
-            |error| {
-                self.report(*error, variable.span);
-                Resolved::Value(Reference {
-                    value: Typed::invalid(variable.span),
-                    access: Access::Writable,
-                    owner: None,
-                })
-            },
-        )
+        self.resolve(variable, allows_array).unwrap_or_else(|error| {
+            self.report(*error, variable.span);
+            Resolved::Value(Reference {
+                value: Typed::invalid(variable.span),
+                access: Access::Writable,
+                owner: None,
+            })
+        })
     }
 
     fn resolve(&mut self, variable: &'a Variable<'a>, allows_array: bool) -> Outcome<Resolved> {
         let indexes = self.values(&variable.indexes);
-        let binding = match &variable.call {
-            Some(call) => {
-                let Typed { ty, ir, .. } = self.call_for_value(call);
-                let meaning = Meaning::Value { ty, ir, access: Access::Itself };
-                Binding { name: call.name, meaning, symbol: None, ready_after: 0 }
-            }
-            None => self.look_up(variable)?,
+        let (binding, members) = self.root(variable)?;
+        let Some(binding) = binding else {
+            return self.resolve_bare_member(variable).map(Resolved::Value);
         };
+        let allows_array = allows_array && members.is_empty();
         let (ir, access) = match &binding.meaning {
             Meaning::Array(array) if indexes.len() < array.dimensions.len() => {
                 let dimensions = array.dimensions[indexes.len()..].to_vec();
@@ -78,14 +74,73 @@ impl<'a> Checker<'a> {
             Meaning::Animation(animation) => {
                 (Expression::int(animation.block.0 as i32), Access::Itself)
             }
+            Meaning::Scene(number) => (Expression::int(*number as i32), Access::Constant),
+            Meaning::Notification { number, .. } => (Expression::int(*number), Access::Constant),
             Meaning::Array(_) => unreachable!("an array has a dimension"),
         };
         let value = Typed { ty: binding.meaning.ty(), ir, span: variable.span };
-        let mut reference = Reference { value, access, owner: None };
-        for member in &variable.members {
-            reference = self.member(variable, &binding, reference.value, *member)?;
+        self.members_of(variable, &binding, Reference { value, access, owner: None }, members)
+            .map(Resolved::Value)
+    }
+
+    /// What the variable starts with, or `None` for a bare member, and the members that follow that.
+    fn root(
+        &mut self,
+        variable: &'a Variable<'a>,
+    ) -> Outcome<(Option<Binding<'a>>, &'a [Name<'a>])> {
+        let Variable { name, indexes, members, .. } = variable;
+        let binding = match (&variable.call, variable.scene, members.split_first()) {
+            (Some(call), ..) => {
+                let Typed { ty, ir, .. } = self.call_for_value(call);
+                Binding::new(call.name, Meaning::Value { ty, ir, access: Access::Itself })
+            }
+            (_, Some(scene), _) => {
+                let number = self.require_scene(scene).map_err(|error| {
+                    error.help("only an array takes an index, and a member is never one")
+                })?;
+                self.look_up_in(scene, number, *name)?
+            }
+            (_, _, Some((first, rest)))
+                if indexes.is_empty()
+                    && let Some(number) = self.scene_called(*name) =>
+            {
+                return Ok((Some(self.look_up_in(*name, number, *first)?), rest));
+            }
+            _ => return Ok((self.look_up(variable)?, members)),
+        };
+        Ok((Some(binding), members))
+    }
+
+    fn resolve_bare_member(&mut self, variable: &'a Variable<'a>) -> Outcome<Reference> {
+        let (field, object) = (self.field(variable.name)?, self.this_itself(variable.name.span));
+        let value = Typed { ty: field.ty, ir: field.of(object), span: variable.span };
+        let root = Binding::new(
+            variable.name,
+            Meaning::Value { ty: field.ty, ir: value.ir.clone(), access: Access::Writable },
+        );
+        if !variable.indexes.is_empty() {
+            return Err(errors::not_an_array(variable, &root).into());
         }
-        Ok(Resolved::Value(reference))
+        self.members_of(
+            variable,
+            &root,
+            Reference { value, access: Access::Writable, owner: Some(Kind::OBJECT) },
+            &variable.members,
+        )
+    }
+
+    fn members_of(
+        &mut self,
+        variable: &Variable,
+        root: &Binding,
+        first: Reference,
+        members: &[Name],
+    ) -> Outcome<Reference> {
+        members.iter().try_fold(first, |mut reference, member| {
+            // So that an error at run time names all that comes before the dot.
+            reference.value.span.end = member.span.start;
+            self.member(variable, root, reference.value, *member)
+        })
     }
 
     fn element(
@@ -126,6 +181,15 @@ impl<'a> Checker<'a> {
         let Ty::Object(kind) = object.ty else {
             return Err(errors::not_an_object(variable, root, object.ty, member).into());
         };
+        if kind == Kind::OBJECT {
+            let field = self.field(member)?;
+            let value = Typed {
+                ty: field.ty,
+                ir: field.of(self.object_itself(object)),
+                span: variable.span,
+            };
+            return Ok(Reference { value, access: Access::Writable, owner: Some(kind) });
+        }
         let Some(attribute) = self.attribute(kind, member.text) else {
             let hint = self.hint(|| self.attribute_hint(kind, member.text));
             return Err(errors::unknown_member(variable, kind, member).maybe_help(hint).into());
@@ -140,22 +204,32 @@ impl<'a> Checker<'a> {
         if object.ir.ty != Type::Reference {
             return object.ir;
         }
-        let written = self.sources.slice(object.span);
-        let name = written
-            .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
-            .next()
-            .unwrap_or_default();
-        Expression::new(
-            Type::Int,
-            Operation::Dereference(self.site(object.span, name)),
-            [object.ir],
-        )
+        self.dereference(object.ir, object.span, self.written_name(object.span))
+    }
+
+    /// The names and dots that an expression starts with.
+    pub(super) fn written_name(&self, span: Span) -> &'a str {
+        let mut words = self
+            .sources
+            .slice(span)
+            .split(|c: char| !c.is_ascii_alphanumeric() && !"_.".contains(c));
+        words.next().unwrap_or_default().trim_end_matches('.')
+    }
+
+    /// `name` is what an error calls the reference.
+    pub(super) fn dereference(
+        &mut self,
+        reference: Expression,
+        span: Span,
+        name: &str,
+    ) -> Expression {
+        Expression::new(Type::Int, Operation::Dereference(self.site(span, name)), [reference])
     }
 
     pub(super) fn reference_to(&mut self, object: Typed) -> Expression {
         match object.ir.ty {
             Type::Reference => object.ir,
-            _ => Expression::new(Type::Reference, Operation::Refer, [object.ir]),
+            _ => object.ir.referred(),
         }
     }
 

@@ -20,13 +20,37 @@ pub struct Binding<'a> {
     pub symbol: Option<Symbol>,
     /// How many declarations have to run before it exists.
     pub ready_after: usize,
+    /// Its number if it is declared as an `object`, or else 0.
+    pub declaration: u32,
+}
+
+impl<'a> Binding<'a> {
+    pub fn new(name: Name<'a>, meaning: Meaning) -> Binding<'a> {
+        Binding { name, meaning, symbol: None, ready_after: 0, declaration: 0 }
+    }
+
+    /// Whether it can be named before it appears, and in another letter case.
+    pub fn is_program_wide(&self) -> bool {
+        self.declaration != 0
+            || matches!(self.meaning, Meaning::Scene(_) | Meaning::Notification { .. })
+    }
 }
 
 #[derive(Clone)]
 pub enum Meaning {
-    Value { ty: Ty, ir: Expression, access: Access },
+    Value {
+        ty: Ty,
+        ir: Expression,
+        access: Access,
+    },
     Array(Array),
     Animation(Animation),
+    /// As values, these two are ints.
+    Scene(u32),
+    Notification {
+        number: i32,
+        has_target: bool,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -132,6 +156,7 @@ impl Meaning {
             Meaning::Value { ty, .. } => *ty,
             Meaning::Array(array) => array.element.into(),
             Meaning::Animation(animation) => Ty::Code(animation.kind),
+            Meaning::Scene(_) | Meaning::Notification { .. } => Ty::INT,
         }
     }
 
@@ -140,22 +165,45 @@ impl Meaning {
     }
 }
 
+/// The names of a file or of a scene.
 #[derive(Default)]
 pub struct Module<'a> {
     pub globals: FxHashMap<&'a str, Binding<'a>>,
     /// The objects that forwards make for their parameter names.
     pub placeholders: FxHashMap<&'a str, Binding<'a>>,
-    /// Positions in the checker's list of functions.
-    pub functions: FxHashMap<&'a str, Vec<usize>>,
-    /// The modules whose names it sees, the nearer hiding the further: itself, the program's files
-    /// that it imports, and the standard library's modules that any of those import.
-    circles: [Vec<usize>; 3],
+    pub functions: FxHashMap<&'a str, Vec<BlockId>>,
+    /// The names that match in any letter case, by their small letters.
+    spellings: FxHashMap<String, Vec<&'a str>>,
+    /// The modules whose names it sees, the nearer hiding the further: its scene, its file, the
+    /// program's files that it imports, and the standard library's modules that any of those import.
+    circles: [Vec<usize>; 4],
+}
+
+/// How many of the circles are in the same file.
+const AT_HOME: usize = 2;
+
+impl<'a> Module<'a> {
+    pub fn in_any_case(&self, name: &str) -> Vec<&Binding<'a>> {
+        if let Some(exact) = self.globals.get(name) {
+            return vec![exact];
+        }
+        self.spellings
+            .get(&name.to_ascii_lowercase())
+            .into_iter()
+            .flatten()
+            .map(|own| &self.globals[own])
+            .collect()
+    }
 }
 
 pub struct Scope<'a> {
+    /// One for each file, and then one for each scene.
     pub modules: Vec<Module<'a>>,
-    /// The one being checked.
+    file_count: usize,
+    /// The file that is being checked.
     pub module: usize,
+    /// The scene within it, or 0.
+    pub scene: u32,
     /// For each name, its locals from the outermost to the innermost, each with its depth.
     locals: FxHashMap<&'a str, Vec<(usize, Binding<'a>)>>,
     /// For each open pair of braces, the names that it declares.
@@ -165,36 +213,78 @@ pub struct Scope<'a> {
 impl<'a> Scope<'a> {
     pub fn new(project: &Project) -> Scope<'a> {
         let module = |index| Module { circles: circles(project, index), ..Module::default() };
-        let modules = (0..project.modules.len()).map(module).collect();
-        Scope { modules, module: 0, locals: FxHashMap::default(), levels: Vec::new() }
+        let (file_count, locals, levels) =
+            (project.modules.len(), FxHashMap::default(), Vec::new());
+        Scope {
+            modules: (0..file_count).map(module).collect(),
+            file_count,
+            module: 0,
+            scene: 0,
+            locals,
+            levels,
+        }
+    }
+
+    /// Scenes are first visited in the order of their numbers.
+    pub fn visit(&mut self, module: usize, scene: u32) {
+        (self.module, self.scene) = (module, scene);
+        if self.innermost() == self.modules.len() {
+            let mut circles = self.modules[module].circles.clone();
+            circles[0] = vec![self.modules.len()];
+            self.modules.push(Module { circles, ..Module::default() });
+        }
+    }
+
+    fn innermost(&self) -> usize {
+        if self.scene == 0 { self.module } else { self.file_count + self.scene as usize - 1 }
+    }
+
+    pub fn of_scene(&self, scene: u32) -> &Module<'a> {
+        &self.modules[self.file_count + scene as usize - 1]
     }
 
     pub fn own(&mut self) -> &mut Module<'a> {
-        &mut self.modules[self.module]
+        let innermost = self.innermost();
+        &mut self.modules[innermost]
     }
 
     /// The modules in which to look for a name, nearest first. The library's `_names` are private.
     pub fn circles(&self, name: &str) -> impl Iterator<Item = impl Iterator<Item = &Module<'a>>> {
-        let circles =
-            &self.modules[self.module].circles[..if name.starts_with('_') { 2 } else { 3 }];
+        let circles = &self.modules[self.innermost()].circles;
+        let circles = &circles[..circles.len() - usize::from(name.starts_with('_'))];
         circles.iter().map(|circle| circle.iter().map(|module| &self.modules[*module]))
     }
 
-    /// What a name means where it is used. There is more than one meaning if imports clash.
+    pub fn local(&self, name: &str) -> Option<&Binding<'a>> {
+        Some(&self.locals.get(name)?.last()?.1)
+    }
+
+    /// What a global name means where it is used. There is more than one meaning if imports clash.
     pub fn find(&self, name: Name) -> Vec<&Binding<'a>> {
-        if let Some((_, local)) = self.locals.get(name.text).and_then(|locals| locals.last()) {
-            return vec![local];
+        let at_home = self.circles(name.text).take(AT_HOME).flatten();
+        let mut at_home = at_home
+            .flat_map(|module| [&module.globals, &module.placeholders])
+            .filter_map(|names| names.get(name.text));
+        if let Some(found) = at_home
+            .find(|binding| binding.name.span.start < name.span.start || binding.is_program_wide())
+        {
+            return vec![found];
         }
-        let own = &self.modules[self.module];
-        let mut at_home =
-            [&own.globals, &own.placeholders].into_iter().filter_map(|names| names.get(name.text));
-        if let Some(earlier) = at_home.find(|binding| binding.name.span.start < name.span.start) {
-            return vec![earlier];
-        }
-        let mut imported = self.circles(name.text).skip(1).map(|circle| {
+        let mut imported = self.circles(name.text).skip(AT_HOME).map(|circle| {
             circle.filter_map(|module| module.globals.get(name.text)).collect::<Vec<_>>()
         });
         imported.find(|found| !found.is_empty()).unwrap_or_default()
+    }
+
+    /// The nearest objects, scenes and notifications that are spelled like this but for letter case.
+    pub fn find_in_any_case(&self, name: &str) -> Vec<&Binding<'a>> {
+        let mut circles = self.circles(name).map(|circle| {
+            circle
+                .flat_map(|module| module.in_any_case(name))
+                .filter(|binding| binding.is_program_wide())
+                .collect::<Vec<_>>()
+        });
+        circles.find(|found| !found.is_empty()).unwrap_or_default()
     }
 
     pub fn is_global(&self) -> bool {
@@ -204,7 +294,7 @@ impl<'a> Scope<'a> {
     /// The name that a new declaration here would clash with.
     pub fn clash(&self, name: &str) -> Option<Name<'a>> {
         if self.is_global() {
-            return self.modules[self.module].globals.get(name).map(|global| global.name);
+            return self.modules[self.innermost()].globals.get(name).map(|global| global.name);
         }
         let (depth, local) = self.locals.get(name)?.last()?;
         (*depth == self.levels.len()).then_some(local.name)
@@ -217,7 +307,12 @@ impl<'a> Scope<'a> {
                 level.push(name);
                 self.locals.entry(name).or_default().push((depth, binding));
             }
-            None => _ = self.own().globals.insert(name, binding),
+            None => {
+                if binding.is_program_wide() {
+                    self.own().spellings.entry(name.to_ascii_lowercase()).or_default().push(name);
+                }
+                self.own().globals.insert(name, binding);
+            }
         }
     }
 
@@ -236,7 +331,7 @@ impl<'a> Scope<'a> {
     }
 }
 
-fn circles(project: &Project, module: usize) -> [Vec<usize>; 3] {
+fn circles(project: &Project, module: usize) -> [Vec<usize>; 4] {
     let (mut files, mut library, mut visited) = (vec![module], Vec::new(), 0);
     let mut is_seen = vec![false; project.modules.len()];
     is_seen[module] = true;
@@ -249,5 +344,5 @@ fn circles(project: &Project, module: usize) -> [Vec<usize>; 3] {
             }
         }
     }
-    [vec![module], files.split_off(1), library]
+    [Vec::new(), vec![module], files.split_off(1), library]
 }

@@ -12,7 +12,7 @@ use crate::diagnostics::Diagnostic;
 use crate::interp::operators;
 use crate::ir::{Comparison, Expression, Statement};
 use crate::source::Span;
-use crate::syntax::ast::{self, Case, StatementKind};
+use crate::syntax::ast::{self, Case, ExpressionKind, StatementKind};
 
 impl<'a> Checker<'a> {
     /// Emits them into the current scope.
@@ -34,9 +34,19 @@ impl<'a> Checker<'a> {
         let span = statement.span;
         match &statement.kind {
             StatementKind::Declaration(declaration) => self.declaration(declaration),
-            StatementKind::Assign(assignment) => self.assignment(assignment),
+            StatementKind::Assign(assignment) => self.assignment_statement(assignment),
             StatementKind::Call(call) => self.call_for_effect(call),
-            StatementKind::Spawn(spawn) => _ = self.expression(spawn),
+            StatementKind::Discard(ast::Expression {
+                kind: ExpressionKind::Start(call), ..
+            }) => self.start_call(call),
+            StatementKind::Discard(spawn) => _ = self.expression(spawn),
+            StatementKind::Member(declaration) => self.initialise_member(declaration),
+            StatementKind::Activate(object) => self.activate(object),
+            StatementKind::Say(text) => self.say(text),
+            StatementKind::Delay(ticks) => self.delay(ticks.as_ref(), span),
+            StatementKind::Await { condition, wanted } => {
+                self.await_condition(condition, *wanted, span)
+            }
             StatementKind::Print(value) => self.print(value, span),
             StatementKind::Exit(status) => self.exit(status, span),
             StatementKind::Block(body) => {

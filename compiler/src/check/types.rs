@@ -28,9 +28,12 @@ pub enum Ty {
 impl Ty {
     pub const INT: Ty = Ty::Scalar(Type::Int);
 
+    pub const OBJECT: Ty = Ty::Object(Kind::OBJECT);
+
     pub fn of_attribute(attribute: Attribute, owner: Kind) -> Ty {
         match attribute {
             Attribute::AnimationBlock => Ty::Slot(owner),
+            Attribute::Class => Ty::OBJECT,
             _ => Ty::Scalar(attribute.info().ty),
         }
     }
@@ -70,8 +73,11 @@ impl Ty {
     /// With its article, for a sentence.
     pub fn in_words(self) -> String {
         match self {
-            Ty::Code(kind) | Ty::Slot(kind) => format!("an animation block for a {kind}"),
+            Ty::Code(kind) | Ty::Slot(kind) => {
+                format!("an animation block for {}", Ty::Object(kind).in_words())
+            }
             Ty::INT | Ty::Invalid => "an int".into(),
+            Ty::OBJECT => "an object".into(),
             Ty::None => "`none`".into(),
             _ => format!("a {self}"),
         }

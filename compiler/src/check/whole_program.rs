@@ -2,18 +2,18 @@
 
 use gpl_runtime::attribute::{Attribute, Role, Shape};
 use gpl_runtime::builtins::Builtin;
-use gpl_runtime::limits::MAX_RECURSION;
+use gpl_runtime::limits::{LIBRARY_RECURSION, MAX_RECURSION};
 use gpl_runtime::manifest::{BlockId, Symbol};
 use gpl_runtime::settings::{self, RESERVED};
 use gpl_runtime::value::Type;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::functions::Function;
 use super::scope::Meaning;
 use super::{Checker, errors};
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Diagnostic, Severity};
 use crate::interp::operators;
 use crate::ir::{self, CallGraph, Comparison, Expression, Operation, Place, Purpose, Statement};
+use crate::lower;
 use crate::source::Span;
 use crate::syntax::ast::Name;
 
@@ -45,9 +45,9 @@ impl<'a> StartUp<'a> {
         *need = global_count.max(*need);
     }
 
-    pub fn note_call(&mut self, caller: BlockId, callee: BlockId, name: Name) {
+    pub fn note_call(&mut self, caller: BlockId, callee: BlockId, span: Span) {
         if caller == BlockId::DECLARATIONS {
-            self.calls.push((callee, name.span, self.globals.len()));
+            self.calls.push((callee, span, self.globals.len()));
         }
     }
 }
@@ -58,9 +58,23 @@ impl Checker<'_> {
             self.check_forwards(module);
             self.check_reserved_variables(module);
         }
-        let graph = CallGraph::new(&self.program.blocks);
+        (self.project.modules.len()..self.scope.modules.len())
+            .for_each(|scene| self.check_forwards(scene));
+        if self.has_objects() {
+            self.check_class_cycles();
+            self.connect_object_blocks();
+            self.connect_methods();
+        }
+        let (waits, graph) = (self.infer_waiting(), CallGraph::new(&self.program.blocks));
         self.check_early_calls(&graph);
+        if self.diagnostics.iter().any(|(_, diagnostic)| diagnostic.severity == Severity::Error) {
+            return;
+        }
         self.program.drop_unused_functions(&graph);
+        self.pass_active_objects();
+        self.blame_dispatchers(&waits);
+        lower::run(&mut self.program, waits);
+        let graph = CallGraph::new(&self.program.blocks);
         self.limit_recursion(&graph);
         self.mark_abandoners(&graph);
         self.plan_columns();
@@ -82,9 +96,10 @@ impl Checker<'_> {
             }
         }
         bodiless.sort_by_key(|(name, _)| *name);
-        bodiless
-            .into_iter()
-            .for_each(|(_, error)| self.report(error, self.sources.files[module].span));
+        bodiless.into_iter().for_each(|(_, error)| {
+            let file = self.sources.file(error.span.start).span;
+            self.report(error, file)
+        });
     }
 
     fn check_reserved_variables(&mut self, module: usize) {
@@ -109,7 +124,7 @@ impl Checker<'_> {
         for (function, span, existing) in std::mem::take(&mut self.start_up.calls) {
             if needs[function.index()] > existing {
                 let (global, name) =
-                    (self.start_up.globals[needs[function.index()] - 1], self.sources.slice(span));
+                    (self.start_up.globals[needs[function.index()] - 1], self.written_name(span));
                 let error = Diagnostic::error(
                     span,
                     format!("`{name}` uses `{}`, which does not exist yet here", global.text),
@@ -130,16 +145,26 @@ impl Checker<'_> {
         for index in (0..is_counted.len()).filter(|index| is_counted[*index]) {
             let mut inner_depth = Expression::int(1);
             if let Purpose::Function { .. } = self.program.blocks[index].purpose {
-                let name = self.functions[Function::position(BlockId(index as u32))].source.name;
-                let report =
-                    Statement::call(Builtin::TooDeep, [self.site(name.span, name.text).into()]);
+                let is_library = self
+                    .functions
+                    .get(&BlockId(index as u32))
+                    .is_some_and(|function| function.is_library);
+                let limit = MAX_RECURSION + if is_library { LIBRARY_RECURSION } else { 0 };
                 let block = &mut self.program.blocks[index];
-                let depth = Expression::local(block.add_parameter(Type::Int), Type::Int);
-                let is_too_deep = depth
-                    .clone()
-                    .compare(Comparison::Greater, Expression::int(MAX_RECURSION as i32));
-                block.body.insert(0, Statement::when(is_too_deep, [report, Statement::Abandon]));
-                inner_depth = depth.plus(1);
+                inner_depth = Expression::local(block.add_parameter(Type::Int), Type::Int);
+                if let Some(site) = block.site {
+                    let is_too_deep = inner_depth
+                        .clone()
+                        .compare(Comparison::Greater, Expression::int(limit as i32));
+                    block.body.insert(
+                        0,
+                        Statement::when(
+                            is_too_deep,
+                            [Statement::call(Builtin::TooDeep, [site.into()]), Statement::Abandon],
+                        ),
+                    );
+                    inner_depth = inner_depth.plus(1);
+                }
             }
             ir::replace_statements(
                 &mut self.program.blocks[index].body,
@@ -176,19 +201,17 @@ impl Checker<'_> {
         for block in &self.program.blocks {
             ir::visit_statements(&block.body, &mut |statement| {
                 if let Statement::Assign(target, _) = statement {
-                    columns.extend(target.place.table().and_then(Attribute::of_column));
+                    columns.extend(target.place.table());
                 }
             });
             ir::visit_expressions(&block.body, &mut |expression| match expression.operation {
-                Operation::Load(place) => {
-                    columns.extend(place.table().and_then(Attribute::of_column))
-                }
-                Operation::Collides(_) => columns.extend(Attribute::BOX),
+                Operation::Load(place) => columns.extend(place.table()),
+                Operation::Collides(_) => columns.extend(Attribute::BOX.map(Attribute::column)),
                 Operation::Refer
                 | Operation::Resolve
                 | Operation::Dereference(_)
                 | Operation::Call(Builtin::ListObjects) => {
-                    columns.insert(Attribute::Generation);
+                    columns.insert(Attribute::Generation.column());
                 }
                 Operation::Call(
                     maker @ (Builtin::CreateObjects | Builtin::CreatePlaceholder | Builtin::Spawn),
@@ -196,23 +219,37 @@ impl Checker<'_> {
                     shapes.extend(
                         expression.operands[0].as_int().map(|shape| Shape::ALL[shape as usize]),
                     );
-                    columns.extend((maker == Builtin::Spawn).then_some(Attribute::Generation));
+                    columns.extend(
+                        (maker == Builtin::Spawn).then_some(Attribute::Generation.column()),
+                    );
                     can_spawn |= maker == Builtin::Spawn;
                 }
                 _ => {}
             });
         }
-        columns.extend(columns.contains(&Attribute::Align).then_some(Attribute::BoxOffset));
+        shapes.extend(self.has_objects().then_some(Shape::Object));
+        for (is_needed, attribute) in [
+            (self.has_objects(), Attribute::Generation),
+            (
+                columns.contains(&Attribute::Align.column())
+                    || columns.contains(&Attribute::Sprite.column()),
+                Attribute::BoxOffsetX,
+            ),
+            (columns.contains(&Attribute::Sprite.column()), Attribute::BoxOffsetY),
+        ] {
+            columns.extend(is_needed.then_some(attribute.column()));
+        }
         let manifest = &mut self.program.manifest;
         // Object 0 is not a real one. It takes the reads and writes that go through `none`.
         let length = (!can_spawn && !self.start_up.has_unplaced_objects)
             .then_some(1 + manifest.placed_objects);
-        for &attribute in Attribute::ALL {
-            let is_essential = matches!(attribute.info().role, Role::Engine | Role::Hidden);
-            if columns.contains(&attribute)
-                || is_essential && shapes.iter().any(|shape| attribute.belongs_to(*shape))
-            {
-                manifest.tables[attribute.column().index()].length = length;
+        let is_essential = |attribute: Attribute| {
+            matches!(attribute.info().role, Role::Engine | Role::Hidden)
+                && shapes.iter().any(|shape| attribute.belongs_to(*shape))
+        };
+        for column in manifest.columns() {
+            if columns.contains(&column) || Attribute::of_column(column).is_some_and(is_essential) {
+                manifest.tables[column.index()].length = length;
             }
         }
     }
@@ -220,17 +257,31 @@ impl Checker<'_> {
     /// Where two modules have one name, the importing one's counts.
     fn publish_names(&mut self) {
         let manifest = &mut self.program.manifest;
+        // A module's `tick_rate` is only a default, which gpl's own way to set the pace overrides too.
+        let sets_own_speed =
+            self.scope.modules.iter().any(|module| module.globals.contains_key("animation_speed"));
+        for (number, scene) in (1..).zip(&self.events.scene_names) {
+            let globals = self.scope.of_scene(number).globals.iter();
+            manifest
+                .symbols
+                .extend(globals.filter_map(|(name, global)| {
+                    Some((format!("{scene}.{name}"), global.symbol?))
+                }));
+        }
         manifest.block_names = self.program.blocks.iter().map(|block| block.name.clone()).collect();
         for &module in &self.project.order {
             let globals = &self.scope.modules[module].globals;
-            if self.project.modules[module].path.is_some() {
+            let is_own = self.project.modules[module].path.is_some();
+            if is_own {
                 manifest.symbols.extend(
                     globals
                         .iter()
                         .filter_map(|(name, global)| Some((name.to_string(), global.symbol?))),
                 );
             }
-            for name in settings::all_names() {
+            for name in settings::all_names()
+                .filter(|name| is_own || *name != "tick_rate" || !sets_own_speed)
+            {
                 if let Some(Symbol::Variable(table)) =
                     globals.get(name).and_then(|global| global.symbol)
                 {

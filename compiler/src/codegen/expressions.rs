@@ -236,19 +236,18 @@ impl Translator<'_, '_, '_> {
     /// Free of branches, as the first of the four comparisons is a toss of a coin.
     fn collides(&mut self, reach: Reach, one: &Expression, other: &Expression) -> Value {
         let objects = [self.index(one), self.index(other)];
-        let has_offset = self.unit.program.manifest.tables[Attribute::BoxOffset.column().index()]
-            .length
-            != Some(0);
         let axes = [
-            (Attribute::X, Attribute::Width, has_offset),
-            (Attribute::Y, Attribute::Height, false),
+            (Attribute::X, Attribute::Width, Attribute::BoxOffsetX),
+            (Attribute::Y, Attribute::Height, Attribute::BoxOffsetY),
         ];
-        let [across, up] = axes.map(|(position, size, has_offset)| {
+        let [across, up] = axes.map(|(position, size, offset)| {
+            let has_offset =
+                self.unit.program.manifest.tables[offset.column().index()].length != Some(0);
             let [(low, high), (other_low, other_high)] = objects.map(|object| {
                 let (mut position, size) =
                     (self.attribute(position, object), self.attribute(size, object));
                 if has_offset {
-                    let offset = self.attribute(Attribute::BoxOffset, object);
+                    let offset = self.attribute(offset, object);
                     position = self.builder.ins().iadd(position, offset);
                 }
                 let margin = if reach == Reach::Near {

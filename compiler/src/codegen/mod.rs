@@ -18,7 +18,7 @@ use cranelift::frontend::Switch;
 use cranelift::prelude::*;
 use cranelift_module::{DataDescription, FuncId, Linkage, Module};
 use cranelift_object::{ObjectBuilder, ObjectModule};
-use gpl_runtime::limits::MAX_RECURSION;
+use gpl_runtime::limits::{LIBRARY_RECURSION, MAX_RECURSION};
 use gpl_runtime::manifest::Manifest;
 use gpl_runtime::memory::{Layout, TablePlan};
 use gpl_runtime::native::EXPORTS;
@@ -124,10 +124,12 @@ impl<'a> Unit<'a> {
         let id = self.declare(EXPORTS[1], Linkage::Export, &signature);
         let function = self.build(signature, |unit, builder| {
             let &[memory, number, first, end] = parameters(builder) else { unreachable!() };
-            let is_entry = |(_, block): &(usize, &ir::Block)| {
-                matches!(block.purpose, Purpose::Handler | Purpose::Animation)
-            };
-            let entries = unit.program.blocks.iter().enumerate().filter(is_entry);
+            let entries = unit
+                .program
+                .blocks
+                .iter()
+                .enumerate()
+                .filter(|(_, block)| block.purpose.is_entry());
             let cases: Vec<_> =
                 entries.map(|(number, _)| (number, builder.create_block())).collect();
             let mut switch = Switch::new();
@@ -233,7 +235,16 @@ fn stack_bytes(program: &Program, mut frame_sizes: Vec<u64>) -> u64 {
         .iter()
         .zip(frame_sizes)
         .filter(|(block, _)| matches!(block.purpose, Purpose::Function { .. }));
-    once + functions.map(|(_, size)| size).max().unwrap_or(0) * MAX_RECURSION as u64
+    // Between two calls that count there can be one that only passes a call on.
+    let largest = |counts: bool| {
+        functions
+            .clone()
+            .filter(|(block, _)| block.site.is_some() == counts)
+            .map(|(_, size)| size)
+            .max()
+    };
+    once + (largest(true).unwrap_or(0) + largest(false).unwrap_or(0))
+        * (MAX_RECURSION + LIBRARY_RECURSION) as u64
 }
 
 /// The same on every machine, so that a game built on a new one runs on an old one.

@@ -22,6 +22,11 @@ impl CallGraph {
         graph
     }
 
+    /// Once for each call.
+    pub fn callers(&self, block: usize) -> &[usize] {
+        &self.callers[block]
+    }
+
     /// Marks all that the marked blocks call, however indirectly.
     pub fn spread_to_callees(&self, marks: &mut [bool]) {
         spread(marks, &self.callees);

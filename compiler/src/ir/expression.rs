@@ -128,6 +128,16 @@ impl Expression {
         )
     }
 
+    /// The object of this reference, or object 0.
+    pub fn resolved(self) -> Expression {
+        Expression::new(Type::Int, Operation::Resolve, [self])
+    }
+
+    /// A reference to this object.
+    pub fn referred(self) -> Expression {
+        Expression::new(Type::Reference, Operation::Refer, [self])
+    }
+
     /// A builtin with no result counts as an int.
     pub fn call(builtin: Builtin, arguments: impl Into<Vec<Expression>>) -> Expression {
         Expression::new(

@@ -10,7 +10,7 @@ mod print;
 mod statement;
 
 use gpl_runtime::attribute::Attribute;
-use gpl_runtime::manifest::Manifest;
+use gpl_runtime::manifest::{BlockId, Manifest, Occasion, SiteId};
 use gpl_runtime::memory::{TableId, TablePlan};
 use gpl_runtime::value::Type;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -27,6 +27,8 @@ pub struct Program {
     pub manifest: Manifest<'static>,
     /// Indexed by `BlockId`.
     pub blocks: Vec<Block>,
+    /// Each `event`, with its block.
+    pub handlers: Vec<(Occasion, BlockId)>,
     /// Indexed by `TableId`.
     pub table_names: Vec<String>,
     /// The arrays that are passed by number, and so may be reached as [`Place::Indirect`].
@@ -43,6 +45,7 @@ impl Program {
         let mut program = Program {
             manifest: Manifest::default(),
             blocks: vec![Block::new("declarations".into(), Purpose::Handler)],
+            handlers: Vec::new(),
             table_names: Vec::new(),
             shared_tables: FxHashSet::default(),
             literal_spans: FxHashMap::default(),
@@ -60,11 +63,16 @@ impl Program {
         TableId(self.table_names.len() as u32 - 1)
     }
 
+    pub fn add_block(&mut self, block: Block) -> BlockId {
+        self.blocks.push(block);
+        BlockId(self.blocks.len() as u32 - 1)
+    }
+
     /// So a game pays nothing for what it does not call.
     pub fn drop_unused_functions(&mut self, graph: &CallGraph) {
-        let is_entry =
-            |block: &Block| matches!(block.purpose, Purpose::Handler | Purpose::Animation);
-        let mut is_used: Vec<_> = self.blocks.iter().map(is_entry).collect();
+        let mut is_used: Vec<_> =
+            self.blocks.iter().map(|block| block.purpose.is_entry()).collect();
+        self.handlers.iter().for_each(|(_, block)| is_used[block.index()] = true);
         graph.spread_to_callees(&mut is_used);
         for (block, _) in self.blocks.iter_mut().zip(is_used).filter(|(_, is_used)| !is_used) {
             (block.purpose, block.body) = (Purpose::Unused, Vec::new());
@@ -76,10 +84,18 @@ impl Program {
 pub struct Block {
     pub name: String,
     pub purpose: Purpose,
+    /// Where a runaway recursion is reported. A block that only passes a call on has none.
+    pub site: Option<SiteId>,
     pub parameters: Vec<LocalId>,
     /// The type of each local. All start as zero.
     pub locals: Vec<Type>,
+    /// The locals that number a table of the block's own, which it frees as it returns.
+    pub arrays: Vec<LocalId>,
+    /// In a method, the references that start as its first parameter, which is a living object.
+    pub receivers: Vec<LocalId>,
     pub label_count: u32,
+    /// It is seldom run and often called, so copies would only slow the build.
+    pub is_never_inlined: bool,
     /// Whether it may be abandoned because the game is ending. Then so is its caller.
     pub may_abandon: bool,
     pub body: Vec<Statement>,
@@ -93,14 +109,47 @@ pub enum Purpose {
     Animation,
     /// Other blocks call it.
     Function { result: Option<Type> },
+    /// A call starts it as a script. Lowering leaves none of these.
+    Script,
+    /// The runtime runs it with a frame and a resume point.
+    Resumable,
     /// Nothing can reach it, and its body has been dropped.
     Unused,
 }
 
+impl Purpose {
+    /// Whether the runtime calls it.
+    pub fn is_entry(self) -> bool {
+        matches!(self, Purpose::Handler | Purpose::Animation | Purpose::Resumable)
+    }
+}
+
 impl Block {
     pub fn new(name: String, purpose: Purpose) -> Block {
-        let (parameters, locals, body) = Default::default();
-        Block { name, purpose, parameters, locals, label_count: 0, may_abandon: false, body }
+        let (
+            site,
+            parameters,
+            locals,
+            arrays,
+            receivers,
+            label_count,
+            is_never_inlined,
+            may_abandon,
+            body,
+        ) = Default::default();
+        Block {
+            name,
+            purpose,
+            site,
+            parameters,
+            locals,
+            arrays,
+            receivers,
+            label_count,
+            is_never_inlined,
+            may_abandon,
+            body,
+        }
     }
 
     pub fn add_local(&mut self, ty: Type) -> LocalId {
@@ -112,6 +161,10 @@ impl Block {
         let local = self.add_local(ty);
         self.parameters.push(local);
         local
+    }
+
+    pub fn load(&self, local: LocalId) -> Expression {
+        Expression::local(local, self.locals[local.index()])
     }
 
     pub fn add_label(&mut self) -> Label {

@@ -3,6 +3,7 @@
 use std::fmt::{self, Formatter};
 
 use gpl_runtime::collision::Reach;
+use gpl_runtime::manifest::Occasion;
 use gpl_runtime::value::Value;
 
 use super::{Block, Comparison, Expression, Operation, Place, Program, Purpose, Statement};
@@ -35,6 +36,10 @@ impl Printer<'_, '_> {
             let handlers: Vec<_> =
                 handlers.iter().map(|block| format!("block {}", block.0)).collect();
             writeln!(self.out, "event {event} -> {}", handlers.join(", "))?;
+        }
+        for (Occasion { scene, cause, target }, plan) in &manifest.handlers {
+            let block = manifest.frames[*plan as usize].block.0;
+            writeln!(self.out, "event {cause:?} on {target} in scene {scene} -> block {block}")?;
         }
         let mut in_use =
             blocks.iter().enumerate().filter(|(_, block)| block.purpose != Purpose::Unused);

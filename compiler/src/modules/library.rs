@@ -2,7 +2,10 @@
 
 use gpl_runtime::input::Key;
 
-const MODULES: [(&str, &str); 7] = [
+/// A program that uses objects, events, scenes or scripts has this module without importing it.
+pub const OBJECTS: &str = "objects";
+
+const MODULES: [(&str, &str); 10] = [
     ("math", include_str!("../../../stdlib/math.gpl")),
     ("text", include_str!("../../../stdlib/text.gpl")),
     ("input", include_str!("../../../stdlib/input.gpl")),
@@ -10,6 +13,9 @@ const MODULES: [(&str, &str); 7] = [
     ("maps", include_str!("../../../stdlib/maps.gpl")),
     ("sound", include_str!("../../../stdlib/sound.gpl")),
     ("storage", include_str!("../../../stdlib/storage.gpl")),
+    (OBJECTS, include_str!("../../../stdlib/objects.gpl")),
+    ("sprites", include_str!("../../../stdlib/sprites.gpl")),
+    ("adventure", include_str!("../../../stdlib/adventure.gpl")),
 ];
 
 pub fn names<'a>() -> impl Iterator<Item = &'a str> {

@@ -29,6 +29,7 @@ pub struct Project {
     pub errors: Vec<Diagnostic>,
     /// By canonical path, or by name for the standard library.
     loaded: FxHashMap<PathBuf, usize>,
+    needs_objects: bool,
 }
 
 #[derive(Default)]
@@ -49,11 +50,24 @@ impl Project {
     pub fn load(main: &Path) -> io::Result<Project> {
         let mut project = Project::default();
         project.add_file(main)?;
+        if project.needs_objects {
+            let objects =
+                project.add_library(library::OBJECTS).expect("the library has this module");
+            // It runs the objects' blocks, which come before any other module's initialization.
+            project.order.retain(|module| *module != objects);
+            project.order.insert(0, objects);
+            project.modules.iter_mut().for_each(|module| module.imports.push(objects));
+        }
         Ok(project)
     }
 
     pub fn imports_library(&self, name: &str) -> bool {
-        self.loaded.contains_key(Path::new(name))
+        self.library(name).is_some()
+    }
+
+    /// The number of one of the standard library's modules, if the program has it.
+    pub fn library(&self, name: &str) -> Option<usize> {
+        self.loaded.get(Path::new(name)).copied()
     }
 
     fn add_file(&mut self, path: &Path) -> io::Result<usize> {
@@ -77,8 +91,8 @@ impl Project {
     }
 
     fn add_library(&mut self, name: &str) -> Option<usize> {
-        if let Some(known) = self.loaded.get(Path::new(name)) {
-            return Some(*known);
+        if let Some(known) = self.library(name) {
+            return Some(known);
         }
         self.sources.add(format!("stdlib/{name}.gpl"), library::text(name)?.as_bytes());
         Some(self.add_module(name.into(), None))
@@ -106,7 +120,7 @@ impl Project {
     }
 
     /// A file's imports, and whether any of its names looks like a resource's.
-    fn scan(&self, index: usize) -> (Vec<(Import, Span)>, bool) {
+    fn scan(&mut self, index: usize) -> (Vec<(Import, Span)>, bool) {
         let (mut imports, mut names_resources, mut follows_import) = (Vec::new(), false, false);
         for (start, token, end) in lexer::tokens(&self.sources, index).map_while(Result::ok) {
             match token {
@@ -117,6 +131,12 @@ impl Project {
                     imports.push((Import::File(name.into()), Span { start, end }))
                 }
                 Token::Name(name) => names_resources |= resources::split_name(name).is_some(),
+                Token::Object
+                | Token::EventWord
+                | Token::Scene
+                | Token::Start
+                | Token::Delay
+                | Token::Member => self.needs_objects = true,
                 _ => {}
             }
             follows_import = token == Token::Import;

@@ -9,14 +9,16 @@ pub enum Kind {
     Sound,
     Font,
     Map,
+    Sprite,
 }
 
 impl Kind {
-    const ALL: [(Kind, &str, &str); 4] = [
+    const ALL: [(Kind, &str, &str); 5] = [
         (Kind::Image, "image", "png"),
         (Kind::Sound, "sound", "wav"),
         (Kind::Font, "font", "ttf"),
         (Kind::Map, "map", "tmx"),
+        (Kind::Sprite, "sprite", "png"),
     ];
 
     fn called(word: &str) -> Option<Kind> {

@@ -28,11 +28,11 @@ pub fn run(program: &mut Program) {
     for index in order.into_iter().filter(|index| *index != BlockId::DECLARATIONS.index()) {
         let caller = &mut program.blocks[index];
         inline_into(caller, &small);
-        if size(&caller.body) <= MAX_SIZE {
+        if size(&caller.body) <= MAX_SIZE && !caller.is_never_inlined {
             small.insert(index, caller.clone());
         }
         // Most calls of a recursion are the last of their branch, and a copy spares those their frame.
-        for _ in (0..SELF_COPIES).filter(|_| is_recursive[index]) {
+        for _ in (0..SELF_COPIES).filter(|_| is_recursive[index] && small.contains_key(&index)) {
             if size(&caller.body) <= 2 * MAX_SIZE {
                 inline_into(caller, &small);
             }

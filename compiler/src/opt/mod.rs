@@ -3,19 +3,21 @@
 //! Cranelift optimises within a function, but knows nothing of the whole program or of what
 //! `touches` means. These passes use both, in this order:
 //!
-//! 1. `inline` copies small functions into their callers.
-//! 2. `fold` works out constants, which gives the later passes known lengths and bounds.
-//! 3. `forward` drops the copies of strings that inlining leaves.
-//! 4. `scan` makes loops over collisions skip to their next hit.
-//! 5. `tick` turns each animation block into a loop over a batch of objects.
-//! 6. `lengths` keeps the lengths of lists and strings in registers during loops.
-//! 7. `promote` does the same for globals.
+//! 1. `receiver` trusts that a method's object exists, unless the method could destroy it.
+//! 2. `inline` copies small functions into their callers.
+//! 3. `fold` works out constants, which gives the later passes known lengths and bounds.
+//! 4. `forward` drops the copies of strings that inlining leaves.
+//! 5. `scan` makes loops over collisions skip to their next hit.
+//! 6. `tick` turns each animation block into a loop over a batch of objects.
+//! 7. `lengths` keeps the lengths of lists and strings in registers during loops.
+//! 8. `promote` does the same for globals.
 
 mod fold;
 mod forward;
 mod inline;
 mod lengths;
 mod promote;
+mod receiver;
 mod scan;
 mod tick;
 
@@ -33,12 +35,13 @@ impl Optimised {
 }
 
 pub fn optimise(mut program: Program) -> Optimised {
+    receiver::run(&mut program);
     inline::run(&mut program);
     fold::run(&mut program);
     for (id, block) in (0..).map(BlockId).zip(&mut program.blocks) {
         forward::run(block);
         scan::run(block);
-        tick::run(block, id);
+        tick::run(block, id, program.manifest.scene_count > 0);
         lengths::run(block);
     }
     promote::run(&mut program);

@@ -16,7 +16,7 @@ use gpl_runtime::value::Type;
 
 use crate::ir::{Block, Comparison, Expression, Operation, Place, Purpose, Statement};
 
-pub fn run(block: &mut Block, id: BlockId) {
+pub fn run(block: &mut Block, id: BlockId, has_scenes: bool) {
     let (Purpose::Animation, &[object]) = (block.purpose, &block.parameters[..]) else { return };
     let (first, end) = (block.add_local(Type::Int), block.add_local(Type::Int));
     let load = |local| Expression::local(local, Type::Int);
@@ -28,6 +28,10 @@ pub fn run(block: &mut Block, id: BlockId) {
         let held = Expression::attribute(Attribute::AnimationBlock, load(object));
         condition = condition
             .combine(Operation::And, held.compare(Comparison::Equal, Expression::int(id.0 as i32)));
+        if has_scenes {
+            condition = condition
+                .combine(Operation::And, Expression::call(Builtin::IsInPlay, [load(object)]));
+        }
     }
     let (body, step) =
         (std::mem::take(&mut block.body), vec![Statement::set_local(object, offset(object, -1))]);
@@ -46,6 +50,6 @@ fn may_change_a_block(statement: &Statement) -> bool {
             target.place == Place::Element(Attribute::AnimationBlock.column())
         }
         Statement::Call { .. } => true,
-        _ => statement.builtin() == Some(Builtin::Destroy),
+        _ => matches!(statement.builtin(), Some(Builtin::Destroy | Builtin::Enter)),
     }
 }

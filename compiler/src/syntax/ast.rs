@@ -27,6 +27,10 @@ pub enum Kind {
     Any,
 }
 
+impl Kind {
+    pub const OBJECT: Kind = Kind::Shape(Shape::Object);
+}
+
 impl fmt::Display for Kind {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
@@ -47,10 +51,62 @@ pub enum Element {
 #[derive(Debug)]
 pub enum Item<'a> {
     Declaration(Declaration<'a>),
-    Forward { name: Name<'a>, kind: Kind, parameter: Option<Name<'a>>, span: Span },
-    Handler { event: Event, body: Body<'a> },
-    Animation { header: Header<'a>, body: Body<'a> },
+    Forward {
+        name: Name<'a>,
+        kind: Kind,
+        parameter: Option<Name<'a>>,
+        span: Span,
+    },
+    Handler {
+        event: Event,
+        body: Body<'a>,
+    },
+    Animation {
+        header: Header<'a>,
+        body: Body<'a>,
+    },
     Function(Function<'a>),
+    /// `object Name { ... }`, which is `object default { ... }` if it has no declaration.
+    Object {
+        declaration: Option<Declaration<'a>>,
+        block: ObjectBlock<'a>,
+        span: Span,
+    },
+    Member(Declaration<'a>),
+    /// `event Name;`, or `event Name(object);` if it is sent to one.
+    Notification {
+        name: Name<'a>,
+        has_target: bool,
+    },
+    Event {
+        header: EventHeader<'a>,
+        body: Body<'a>,
+        span: Span,
+    },
+    Scene {
+        name: Name<'a>,
+        items: Vec<Item<'a>>,
+    },
+}
+
+#[derive(Debug, Default)]
+pub struct ObjectBlock<'a> {
+    pub body: Body<'a>,
+    pub methods: Vec<Function<'a>>,
+}
+
+#[derive(Debug)]
+pub enum EventHeader<'a> {
+    /// `verb -> target`
+    Use(Party<'a>, Party<'a>),
+    Notification(Name<'a>, Option<Party<'a>>),
+}
+
+/// One side of an event.
+#[derive(Clone, Copy, Debug)]
+pub enum Party<'a> {
+    Default(Span),
+    Named { scene: Option<Name<'a>>, name: Name<'a> },
 }
 
 #[derive(Debug)]
@@ -125,14 +181,33 @@ pub enum StatementKind<'a> {
     Declaration(Box<Declaration<'a>>),
     Assign(Box<Assignment<'a>>),
     Call(Call<'a>),
-    Spawn(Expression<'a>),
+    /// A `spawn` or a `start`, whose value is not wanted.
+    Discard(Expression<'a>),
+    Member(Box<Declaration<'a>>),
+    /// `Name:`
+    Activate(Expression<'a>),
+    /// A string alone.
+    Say(Expression<'a>),
+    Delay(Option<Expression<'a>>),
+    /// `delay until` waits for the condition to hold, and `delay while` for it not to.
+    Await {
+        condition: Expression<'a>,
+        wanted: bool,
+    },
     Print(Expression<'a>),
     Exit(Expression<'a>),
     Block(Body<'a>),
-    If { condition: Expression<'a>, then: Body<'a>, otherwise: Body<'a> },
+    If {
+        condition: Expression<'a>,
+        then: Body<'a>,
+        otherwise: Body<'a>,
+    },
     Loop(Box<Loop<'a>>),
     Each(Box<Each<'a>>),
-    Switch { value: Expression<'a>, cases: Vec<Case<'a>> },
+    Switch {
+        value: Expression<'a>,
+        cases: Vec<Case<'a>>,
+    },
     Break,
     Continue,
     Return(Option<Expression<'a>>),
@@ -187,6 +262,8 @@ pub enum AssignOperator {
 /// `name[index][index].member`, or `name(arguments).member`.
 #[derive(Debug)]
 pub struct Variable<'a> {
+    /// Only for `Scene.array[index]`. Without an index, a scene looks like an object.
+    pub scene: Option<Name<'a>>,
     pub name: Name<'a>,
     pub call: Option<Box<Call<'a>>>,
     pub indexes: Vec<Expression<'a>>,
@@ -196,6 +273,8 @@ pub struct Variable<'a> {
 
 #[derive(Debug)]
 pub struct Call<'a> {
+    /// What is before the dot.
+    pub receiver: Option<Expression<'a>>,
     pub name: Name<'a>,
     /// Whether the name has an `@` before it.
     pub is_builtin: bool,
@@ -219,6 +298,7 @@ pub enum ExpressionKind<'a> {
     Variable(Box<Variable<'a>>),
     Call(Box<Call<'a>>),
     Spawn(Kind, Attributes<'a>),
+    Start(Box<Call<'a>>),
     Parenthesised(Box<Expression<'a>>),
     Unary(UnaryOperator, Box<Expression<'a>>),
     Binary(BinaryOperator, Box<[Expression<'a>; 2]>),
@@ -258,18 +338,96 @@ operators! {
 
 type Bounded<T> = Result<T, (Mistake, Span)>;
 
+impl<'a> Item<'a> {
+    /// `object Lamp;` makes an object, unlike `object held = none;` or the list `object things[];`.
+    pub(super) fn declaration(declaration: Declaration<'a>) -> Item<'a> {
+        let makes_objects = match &declaration.form {
+            Form::Bare | Form::Attributes(_) => true,
+            Form::Array { sizes, rows: None } => !matches!(sizes[..], [None]),
+            _ => false,
+        };
+        match makes_objects && declaration.element == Element::Object(Kind::OBJECT) {
+            true => Item::Object {
+                span: declaration.span,
+                declaration: Some(declaration),
+                block: ObjectBlock::default(),
+            },
+            false => Item::Declaration(declaration),
+        }
+    }
+
+    /// The statements of its blocks, but not those of a scene's items.
+    pub fn bodies(&self) -> Vec<&Body<'a>> {
+        match self {
+            Item::Handler { body, .. }
+            | Item::Animation { body, .. }
+            | Item::Event { body, .. } => vec![body],
+            Item::Function(function) => vec![&function.body],
+            Item::Object { block, .. } => {
+                block.methods.iter().map(|method| &method.body).chain([&block.body]).collect()
+            }
+            _ => vec![],
+        }
+    }
+}
+
 impl<'a> Statement<'a> {
     pub(super) fn new(kind: StatementKind<'a>, span: Span) -> Bounded<Statement<'a>> {
-        let bodies = match &kind {
+        let statement = Statement { kind, span, depth: 0 };
+        let inner = statement.bodies().into_iter().flatten().map(|inner| inner.depth).max();
+        Ok(Statement { depth: one_deeper(inner, span)?, ..statement })
+    }
+
+    pub fn bodies(&self) -> Vec<&Body<'a>> {
+        match &self.kind {
             StatementKind::Block(body) => vec![body],
             StatementKind::If { then, otherwise, .. } => vec![then, otherwise],
             StatementKind::Loop(repeat) => vec![&repeat.body],
             StatementKind::Each(each) => vec![&each.body],
             StatementKind::Switch { cases, .. } => cases.iter().map(|case| &case.body).collect(),
             _ => vec![],
-        };
-        let depth = one_deeper(bodies.into_iter().flatten().map(|inner| inner.depth).max(), span)?;
-        Ok(Statement { kind, span, depth })
+        }
+    }
+}
+
+impl<'a> Variable<'a> {
+    pub(super) fn new(name: Name<'a>, call: Option<Call<'a>>) -> Variable<'a> {
+        let span = call.as_ref().map_or(name.span, |call| call.span);
+        Variable {
+            scene: None,
+            name,
+            call: call.map(Box::new),
+            indexes: Vec::new(),
+            members: Vec::new(),
+            span,
+        }
+    }
+
+    pub(super) fn with_member(mut self, member: Name<'a>) -> Variable<'a> {
+        self.members.push(member);
+        Variable { span: self.span.to(member.span), ..self }
+    }
+
+    pub(super) fn with_index(
+        mut self,
+        index: Expression<'a>,
+        brackets: Span,
+    ) -> Bounded<Variable<'a>> {
+        match self.members[..] {
+            [] => {}
+            [array] if self.call.is_none() && self.indexes.is_empty() => {
+                (self.scene, self.name, self.members) = (Some(self.name), array, Vec::new())
+            }
+            _ => return Err((Mistake::IndexedMember, brackets)),
+        }
+        self.indexes.push(index);
+        Ok(Variable { span: self.span.to(brackets), ..self })
+    }
+}
+
+impl Call<'_> {
+    fn depth(&self) -> Option<u32> {
+        self.receiver.iter().chain(&self.arguments).map(|operand| operand.depth).max()
     }
 }
 
@@ -279,9 +437,10 @@ impl<'a> Expression<'a> {
         let inner = match &kind {
             ExpressionKind::Literal(_) | ExpressionKind::None => None,
             ExpressionKind::Template(pieces) => deepest(pieces),
-            ExpressionKind::Variable(variable) => deepest(&variable.indexes)
-                .max(variable.call.as_ref().and_then(|call| deepest(&call.arguments))),
-            ExpressionKind::Call(call) => deepest(&call.arguments),
+            ExpressionKind::Variable(variable) => {
+                deepest(&variable.indexes).max(variable.call.as_ref().and_then(|call| call.depth()))
+            }
+            ExpressionKind::Call(call) | ExpressionKind::Start(call) => call.depth(),
             ExpressionKind::Spawn(_, attributes) => {
                 attributes.iter().map(|(_, value)| value.depth).max()
             }

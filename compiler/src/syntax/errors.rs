@@ -9,9 +9,10 @@ use crate::diagnostics::{Diagnostic, did_you_mean, either};
 use crate::source::{Sources, Span};
 
 const TYPE_WORDS: &str =
-    "int double string rectangle circle triangle textbox pixmap line shape const";
-const ITEM_WORDS: &str = "forward animation initialization termination on import void";
-const STATEMENT_WORDS: &str = "if else for while switch return break continue print exit";
+    "int double string rectangle circle triangle textbox pixmap line shape object const member";
+const ITEM_WORDS: &str = "forward animation initialization termination on import void event scene";
+const STATEMENT_WORDS: &str =
+    "if else for while switch return break continue print exit start delay";
 
 pub fn describe(
     error: ParseError<u32, Token, (Mistake, Span)>,
@@ -61,6 +62,10 @@ fn describe_mistake(mistake: Mistake, span: Span, sources: &Sources) -> Diagnost
         Mistake::BadEscape => {
             ("this is not an escape", r"the escapes are \n \r \t \\ \` \{ \} and \u{e9}")
         }
+        Mistake::IndexedMember => (
+            "only an array takes an index, and a member is never one",
+            "declare the array on its own",
+        ),
         Mistake::TooDeep => (
             &*too_deep,
             "each operator in a row and each `else if` is a level; split it into several statements",
@@ -159,7 +164,7 @@ impl Misfit<'_> {
             "STRING" => "a string".into(),
             "SHAPE" => "a shape such as `rectangle`".into(),
             "EVENT" => "the name of an event".into(),
-            "termination" | "BUILTIN" | "SCALAR" | "const" => return None,
+            "termination" | "object" | "BUILTIN" | "SCALAR" | "const" => return None,
             // An expression could always go on, but it is far likelier that its end is missing.
             mark if self.expects("*") && !matches!(mark, ";" | "," | ")" | "]" | "}" | ":") => {
                 return None;
@@ -183,7 +188,15 @@ impl Misfit<'_> {
         let is_forgotten = |(opener, _): &(Token, Span)| match (opener, self.found) {
             (
                 Token::OpenBrace,
-                None | Some(Token::On | Token::Animation | Token::Initialization | Token::Void),
+                None
+                | Some(
+                    Token::On
+                    | Token::Animation
+                    | Token::Initialization
+                    | Token::Void
+                    | Token::EventWord
+                    | Token::Scene,
+                ),
             ) => self.expects("}"),
             (_, None | Some(Token::Semicolon | Token::OpenBrace)) => {
                 self.expects(")") || self.expects("]")
@@ -223,7 +236,9 @@ impl Misfit<'_> {
             (_, Token::Name(_)) if self.expects("SHAPE") => {
                 return did_you_mean(word, TYPE_WORDS.split(' '));
             }
-            (_, Token::Forward | Token::Import | Token::Void) if self.expects("if") => {
+            (_, Token::Forward | Token::Import | Token::Void | Token::EventWord | Token::Scene)
+                if self.expects("if") =>
+            {
                 "this goes outside any block"
             }
             (_, Token::Assign) if self.expects("==") && self.expects(")") => {

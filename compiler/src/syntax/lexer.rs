@@ -21,17 +21,19 @@ pub enum Mistake {
     UnclosedTemplate,
     BadEscape,
     TooDeep,
+    IndexedMember,
 }
 
 pub type Lexed<'a> = Result<(u32, Token<'a>, u32), (Mistake, Span)>;
 
 /// These are keywords throughout a file that does not declare them.
-pub const KEYWORDS: [(&str, Token); 11] = [
+pub const KEYWORDS: [(&str, Token); 12] = [
     ("break", Token::Break),
     ("case", Token::Case),
     ("const", Token::Const),
     ("continue", Token::Continue),
     ("default", Token::Default),
+    ("delay", Token::Delay),
     ("import", Token::Import),
     ("none", Token::None),
     ("return", Token::Return),
@@ -50,8 +52,10 @@ pub fn tokens(sources: &Sources, file: usize) -> impl Iterator<Item = Lexed<'_>>
         if let Ok((_, token, _)) = &mut lexed {
             if let Token::Name(word) = *token {
                 let next = scanner.peek().and_then(|next| next.ok()).map(|(_, next, _)| next);
-                let keyword =
-                    keywords.iter().find(|(own, _)| *own == word).map(|(_, keyword)| *keyword);
+                let keyword = keywords
+                    .iter()
+                    .find(|(own, _)| *own == word && before[2] != Token::Period)
+                    .map(|(_, keyword)| *keyword);
                 *token = by_position(word, before, next).or(keyword).unwrap_or(*token);
             }
             before = [before[1], before[2], *token];
@@ -73,19 +77,36 @@ fn undeclared_keywords(scanner: Scanner<'_>) -> Vec<(&'static str, Token<'static
 
 /// What a word means where a plain name would be a syntax error.
 fn by_position<'a>(word: &str, before: [Token; 3], next: Option<Token>) -> Option<Token<'a>> {
-    let kind = |word| match word {
-        "line" => Some(Kind::Shape(Shape::Line)),
-        "shape" => Some(Kind::Any),
-        _ => None,
-    };
     match (before, word, next) {
         ([.., Token::On], ..) => Event::called(word).map(Token::Event),
+        ([.., Token::EventWord | Token::Period], ..) => None,
         ([.., Token::Name(_)], "in", _) => Some(Token::In),
-        (_, "spawn", Some(Token::Shape(_) | Token::Name("line"))) => Some(Token::Spawn),
-        ([.., Token::Spawn] | [Token::Animation, _, Token::OpenParenthesis], ..) => {
-            kind(word).map(Token::Shape)
+        ([.., Token::Delay], "until", Some(next)) if next != Token::Semicolon => Some(Token::Until),
+        (_, "spawn", Some(Token::Shape(_) | Token::Name("line" | "object"))) => Some(Token::Spawn),
+        (
+            [.., Token::Spawn] | [Token::Animation | Token::EventWord, _, Token::OpenParenthesis],
+            ..,
+        ) => type_word(word),
+        (_, "member", Some(Token::Scalar(_) | Token::Shape(_) | Token::Name(_)))
+            if next != Some(Token::Name("in")) =>
+        {
+            Some(Token::Member)
         }
-        (.., Some(Token::Name(next))) if next != "in" => kind(word).map(Token::Shape),
+        (.., Some(Token::Name(next))) if next != "in" => match word {
+            "event" => Some(Token::EventWord),
+            "scene" => Some(Token::Scene),
+            "start" => Some(Token::Start),
+            _ => type_word(word),
+        },
+        _ => None,
+    }
+}
+
+fn type_word<'a>(word: &str) -> Option<Token<'a>> {
+    match word {
+        "line" => Some(Token::Shape(Kind::Shape(Shape::Line))),
+        "shape" => Some(Token::Shape(Kind::Any)),
+        "object" => Some(Token::Object),
         _ => None,
     }
 }

@@ -61,7 +61,8 @@ pub enum Token<'a> {
     TemplateEnd,
 
     // These are plain names until the lexer has looked at their context.
-    Break, Case, Const, Continue, Default, Import, In, None, Return, Spawn, Switch, Void, While,
+    Break, Case, Const, Continue, Default, Delay, EventWord, Import, In, Member, None, Object, Return,
+    Scene, Spawn, Start, Switch, Until, Void, While,
 
     #[token("animation")] Animation,
     #[token("else")] Else,
@@ -119,6 +120,7 @@ pub enum Token<'a> {
     #[token("~")] Tilde,
     #[token("<<")] ShiftLeft,
     #[token(">>")] ShiftRight,
+    #[token("->")] Arrow,
     #[token("?")] Question,
     #[token(":")] Colon,
     #[token("/*")] UnclosedComment,

@@ -9,10 +9,12 @@ use gpl_runtime::gamepad::Gamepad;
 use gpl_runtime::input::Input;
 use winit::event_loop::EventLoopProxy;
 
+use crate::window::Request;
+
 /// How soon a pad is noticed that is plugged in while the game runs.
 const SEARCH_INTERVAL: Duration = Duration::from_secs(1);
 
-pub fn watch(game: EventLoopProxy<Input>) {
+pub fn watch(game: EventLoopProxy<Request>) {
     std::thread::spawn(move || {
         let mut tried = HashSet::new();
         loop {
@@ -38,12 +40,14 @@ pub fn watch(game: EventLoopProxy<Input>) {
 }
 
 /// Until the pad is unplugged.
-fn read(mut device: Device, game: &EventLoopProxy<Input>) {
+fn read(mut device: Device, game: &EventLoopProxy<Request>) {
     let ranges = device.get_absinfo().into_iter().flatten();
     let mut pad =
         Gamepad::new(ranges.map(|(axis, info)| (axis.0, info.minimum()..=info.maximum())));
     // Sending fails only when the game is over.
-    let send = |inputs: Vec<Input>| inputs.into_iter().for_each(|input| _ = game.send_event(input));
+    let send = |inputs: Vec<Input>| {
+        inputs.into_iter().for_each(|input| _ = game.send_event(Request::Pass(input)))
+    };
     while let Ok(events) = device.fetch_events() {
         for event in events {
             match event.destructure() {

@@ -4,6 +4,7 @@ mod gamepads;
 mod keyboard;
 mod linked;
 mod present;
+mod session;
 mod speaker;
 mod window;
 
@@ -15,7 +16,6 @@ use clap::Parser;
 use etcetera::BaseStrategy;
 use gpl_runtime::game::{Failure, Game};
 use gpl_runtime::manifest::Manifest;
-use gpl_runtime::native::NativeCode;
 use gpl_runtime::options::{self, GameOptions};
 use gpl_runtime::world::Host;
 
@@ -32,41 +32,48 @@ fn main() -> ExitCode {
     ExitCode::from(run(&options).unwrap_or_else(Failure::report))
 }
 
-/// Plays on a thread of its own, whose stack has room for the deepest recursion that is allowed.
 fn run(options: &GameOptions) -> Result<u8, Failure> {
-    const RUNTIME_STACK_BYTES: usize = 8 << 20;
     let (manifest, code) = linked::game()?;
-    let thread =
-        std::thread::Builder::new().stack_size(RUNTIME_STACK_BYTES + manifest.stack_bytes as usize);
-    std::thread::scope(|scope| {
-        match thread.spawn_scoped(scope, || play(&manifest, code, options)) {
-            Ok(thread) => thread.join().expect("a panic ends the process"),
-            Err(error) => {
-                Err(Failure::System(format!("there is not enough memory to start: {error}")))
-            }
-        }
-    })
-}
-
-fn play(manifest: &Manifest, code: NativeCode, options: &GameOptions) -> Result<u8, Failure> {
+    let (manifest, home) = (&manifest, own_folder());
     if options.headless {
-        return Game::start(
-            manifest,
-            code,
-            options,
-            Host { home: own_folder(), ..Host::default() },
-        )?
-        .run_headless();
+        let play = || {
+            Game::start(manifest, code, options, Host { home, ..Host::default() })?.run_headless()
+        };
+        return on_game_thread(manifest, play, || Ok(()));
     }
     // Without a display, the game fails before it has run or printed anything.
     let display = window::connect()?;
     if manifest.reads_gamepads {
         gamepads::watch(display.create_proxy());
     }
+    let (sender, news) = std::sync::mpsc::channel();
+    let link = session::Link { requests: display.create_proxy(), news };
     let data_folder =
         etcetera::choose_base_strategy().ok().map(|folders| folders.data_dir().join("gplc"));
-    let host = Host { home: own_folder(), data_folder, speaker: Some(speaker::start) };
-    window::play(display, Game::start(manifest, code, options, host)?, options)
+    let play = || {
+        let host = Host { home, data_folder, speaker: Some(speaker::start) };
+        session::play(link, Game::start(manifest, code, options, host)?, options)
+    };
+    on_game_thread(manifest, play, || window::serve(display, sender))
+}
+
+/// Plays on a thread whose stack has room for the deepest recursion that is allowed.
+fn on_game_thread(
+    manifest: &Manifest,
+    play: impl FnOnce() -> Result<u8, Failure> + Send,
+    meanwhile: impl FnOnce() -> Result<(), Failure>,
+) -> Result<u8, Failure> {
+    const RUNTIME_STACK_BYTES: usize = 8 << 20;
+    let thread =
+        std::thread::Builder::new().stack_size(RUNTIME_STACK_BYTES + manifest.stack_bytes as usize);
+    std::thread::scope(|scope| {
+        let game = thread.spawn_scoped(scope, play).map_err(|error| {
+            Failure::System(format!("there is not enough memory to start: {error}"))
+        })?;
+        let served = meanwhile();
+        let status = game.join().expect("a panic ends the process")?;
+        served.map(|()| status)
+    })
 }
 
 fn own_folder() -> PathBuf {

@@ -1,120 +1,132 @@
-//! Plays a game in a window: passes it the player's input, ticks it, and shows its picture.
+//! The window: it opens when the game asks, and passes on what the player does.
 
 use std::sync::Arc;
+use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
-use gpl_runtime::game::{Failure, Game};
+use gpl_runtime::game::Failure;
 use gpl_runtime::input::{Input, Key};
-use gpl_runtime::native::NativeCode;
-use gpl_runtime::options::GameOptions;
+use gpl_runtime::settings::Settings;
+use gpl_runtime::viewport::Viewport;
 use winit::application::ApplicationHandler;
 use winit::dpi::{LogicalPosition, LogicalSize, PhysicalSize};
+use winit::error::OsError;
 use winit::event::{DeviceEvent, DeviceId, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::platform::x11::EventLoopBuilderExtX11;
-use winit::window::{Fullscreen, Window, WindowId};
+use winit::window::{Window, WindowId};
 
 use crate::keyboard;
-use crate::present::{self, Outcome, Presenter};
-use gpl_runtime::pacing::Pacer;
-use gpl_runtime::viewport::Viewport;
+use crate::session::News;
 
-/// A game that ticks faster than this is not drawn after every tick.
-const MIN_FRAME_INTERVAL: Duration = Duration::from_millis(6);
-/// A game whose ticks are too slow for its pace still draws and takes input this often.
-const MAX_CATCH_UP: Duration = Duration::from_millis(30);
+/// How long a game has to notice that its window is being closed.
+const PATIENCE: Duration = Duration::from_secs(2);
 
 const PIXELS_PER_NOTCH: f64 = 40.0;
 
-pub fn connect() -> Result<EventLoop<Input>, Failure> {
+/// What other threads ask of the window.
+pub enum Request {
+    Open(Settings),
+    /// From a gamepad, which the system reports to every program alike.
+    Pass(Input),
+    Close,
+}
+
+pub fn connect() -> Result<EventLoop<Request>, Failure> {
     // winit's own message begins with a place in its source, which would tell a player nothing.
-    EventLoop::with_user_event().with_any_thread(true).build().map_err(|error| {
+    EventLoop::with_user_event().build().map_err(|error| {
         let error = error.to_string();
         no_window(error.split_once(": ").map_or(&*error, |(_, cause)| cause))
     })
 }
 
-fn no_window(cause: &str) -> Failure {
+pub fn no_window(cause: &str) -> Failure {
     let cause = cause.trim_end_matches('.');
     Failure::System(format!(
         "cannot open a window: {cause}\nTo run without a display, add --headless."
     ))
 }
 
-pub fn play(
-    display: EventLoop<Input>,
-    game: Game<NativeCode>,
-    options: &GameOptions,
-) -> Result<u8, Failure> {
-    let now = Instant::now();
-    let pacer = Pacer::new(game.settings.tick_interval, now);
-    let mut player = Player {
+/// Returns when the game is over or the window is lost.
+pub fn serve(display: EventLoop<Request>, game: Sender<News>) -> Result<(), Failure> {
+    let mut server = Server {
         game,
-        options,
-        pacer,
-        screen: None,
+        open: None,
         failure: None,
-        is_stale: true,
-        next_frame: now,
+        deadline: None,
         has_focus: true,
-        is_fullscreen: false,
         scrolled: 0.0,
         is_wheel_release: false,
     };
-    if !player.game.is_over()
-        && let Err(error) = display.run_app(&mut player)
-    {
-        player.failure = Some(Failure::System(format!("the window was lost: {error}")));
-    }
-    let status = player.game.finish()?;
-    player.failure.map_or(Ok(status), Err)
+    display
+        .run_app(&mut server)
+        .map_err(|error| Failure::System(format!("the window was lost: {error}")))?;
+    server.failure.map_or(Ok(()), Err)
 }
 
-struct Screen {
-    presenter: Box<dyn Presenter>,
+struct Open {
     window: Arc<Window>,
-    /// Kept here because asking the window takes a round trip to the display server.
+    settings: Settings,
     size: PhysicalSize<u32>,
 }
 
-struct Player<'a> {
-    game: Game<'a, NativeCode>,
-    options: &'a GameOptions,
-    pacer: Pacer,
-    screen: Option<Screen>,
+struct Server {
+    game: Sender<News>,
+    open: Option<Open>,
     failure: Option<Failure>,
-    /// Whether anything has run since the last frame.
-    is_stale: bool,
-    next_frame: Instant,
+    /// By when the game must have stopped, once it has been told to.
+    deadline: Option<Instant>,
     has_focus: bool,
-    is_fullscreen: bool,
     /// The part of a notch that a touchpad has scrolled so far.
     scrolled: f64,
     is_wheel_release: bool,
 }
 
-impl ApplicationHandler<Input> for Player<'_> {
-    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        match self.open(event_loop) {
-            Ok(screen) => self.screen = Some(screen),
-            Err(error) => self.fail(no_window(&error.to_string())),
+impl ApplicationHandler<Request> for Server {
+    fn resumed(&mut self, _: &ActiveEventLoop) {}
+
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, request: Request) {
+        match request {
+            Request::Open(settings) => match open(event_loop, settings) {
+                Ok(open) => {
+                    self.tell(News::Opened(open.window.clone()));
+                    self.open = Some(open);
+                }
+                Err(error) => {
+                    self.failure = Some(no_window(&error.to_string()));
+                    self.tell(News::Close);
+                }
+            },
+            Request::Pass(input) if self.has_focus && self.open.is_some() => {
+                self.tell(News::Input(input))
+            }
+            Request::Pass(_) => {}
+            Request::Close => {
+                (self.open, self.deadline) = (None, None);
+                event_loop.exit();
+            }
         }
-        self.pacer = Pacer::new(self.game.settings.tick_interval, Instant::now());
     }
 
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some(screen) = &mut self.screen else { return };
+        let Some(open) = &mut self.open else { return };
         match event {
-            WindowEvent::CloseRequested => self.game.quit(),
-            WindowEvent::Destroyed => {
-                self.screen = None;
-                self.game.quit();
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => {
+                self.deadline.get_or_insert(Instant::now() + PATIENCE);
+                self.tell(News::Close);
             }
-            WindowEvent::Resized(size) => screen.size = size,
-            WindowEvent::RedrawRequested => self.show(),
+            WindowEvent::Resized(size) => {
+                open.size = size;
+                self.tell(News::Resized(size));
+            }
+            WindowEvent::RedrawRequested => self.tell(News::Redraw),
+            WindowEvent::CursorMoved { position, .. } => {
+                let Settings { width, height, is_y_down, .. } = open.settings;
+                let (x, y) = Viewport::new(open.size.into(), (width, height))
+                    .to_game(position.into(), is_y_down);
+                self.tell(News::Input(Input::Move(x, y)));
+            }
             event => {
-                let size = screen.size;
-                self.translate(event, size).into_iter().for_each(|input| self.deliver(input));
+                self.translate(event).into_iter().for_each(|input| self.tell(News::Input(input)))
             }
         }
     }
@@ -125,61 +137,23 @@ impl ApplicationHandler<Input> for Player<'_> {
             matches!(event, DeviceEvent::Button { button: 4..=7, state } if !state.is_pressed());
     }
 
-    /// From a gamepad, which the system reports to every program alike.
-    fn user_event(&mut self, _: &ActiveEventLoop, input: Input) {
-        if self.has_focus {
-            self.deliver(input);
-        }
-    }
-
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        if !self.game.is_over() {
-            event_loop.set_control_flow(if self.options.unpaced {
-                self.race()
-            } else {
-                self.keep_pace()
-            });
+        let Some(deadline) = self.deadline else { return };
+        if Instant::now() >= deadline {
+            let message = "the game was closed while stuck: some code loops without ever waiting";
+            std::process::exit(Failure::System(message.into()).report().into());
         }
-        if self.game.is_over() {
-            event_loop.exit();
-        }
-        if let Some(screen) =
-            self.screen.as_ref().filter(|_| self.is_fullscreen != self.game.wants_fullscreen())
-        {
-            self.is_fullscreen = !self.is_fullscreen;
-            screen
-                .window
-                .set_fullscreen(self.is_fullscreen.then_some(Fullscreen::Borderless(None)));
-        }
-    }
-
-    fn exiting(&mut self, _: &ActiveEventLoop) {
-        // The surface has to go before the connection to the display does.
-        self.screen = None;
+        event_loop.set_control_flow(ControlFlow::WaitUntil(deadline));
     }
 }
 
-impl Player<'_> {
-    fn open(&self, event_loop: &ActiveEventLoop) -> Outcome<Screen> {
-        let settings = &self.game.settings;
-        // X11 has 16 bits for a position, and cannot carry a NUL in a title.
-        let on_desktop = |coordinate: i32| coordinate.clamp(-8192, 8192);
-        let attributes = Window::default_attributes()
-            .with_title(
-                settings.title.chars().filter(|c| !c.is_control()).take(500).collect::<String>(),
-            )
-            .with_position(LogicalPosition::new(
-                on_desktop(settings.position.0),
-                on_desktop(settings.position.1),
-            ))
-            .with_inner_size(LogicalSize::new(settings.width, settings.height));
-        let window = Arc::new(event_loop.create_window(attributes)?);
-        let presenter = present::open(&window, settings, self.options)?;
-        Ok(Screen { presenter, size: window.inner_size(), window })
+impl Server {
+    /// Sending fails only when the game is over.
+    fn tell(&self, news: News) {
+        let _ = self.game.send(news);
     }
 
-    fn translate(&mut self, event: WindowEvent, size: PhysicalSize<u32>) -> Vec<Input> {
-        let settings = &self.game.settings;
+    fn translate(&mut self, event: WindowEvent) -> Vec<Input> {
         let input = match event {
             // A synthetic press is a key that was already down when the window got the focus.
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
@@ -188,11 +162,6 @@ impl Player<'_> {
             WindowEvent::Focused(has_focus) => {
                 self.has_focus = has_focus;
                 (!has_focus).then_some(Input::Blur)
-            }
-            WindowEvent::CursorMoved { position, .. } => {
-                let (x, y) = Viewport::new(size.into(), (settings.width, settings.height))
-                    .to_game(position.into(), settings.is_y_down);
-                Some(Input::Move(x, y))
             }
             WindowEvent::MouseInput { state, button, .. } => {
                 button_called(button).map(if state.is_pressed() { Input::Down } else { Input::Up })
@@ -210,54 +179,22 @@ impl Player<'_> {
         };
         input.into_iter().collect()
     }
+}
 
-    fn deliver(&mut self, input: Input) {
-        self.game.deliver(input);
-        self.is_stale = true;
-    }
-
-    fn race(&mut self) -> ControlFlow {
-        self.game.tick();
-        self.show();
-        ControlFlow::Poll
-    }
-
-    /// Runs the ticks that are due, and says how long to sleep.
-    fn keep_pace(&mut self) -> ControlFlow {
-        let woken = Instant::now();
-        while !self.game.is_over() && woken.elapsed() < MAX_CATCH_UP && self.pacer.take_tick(woken)
-        {
-            self.game.tick();
-            self.is_stale = true;
-        }
-        if self.is_stale && woken < self.next_frame {
-            return ControlFlow::WaitUntil(self.next_frame.min(self.pacer.next_tick));
-        }
-        if let Some(screen) = self.screen.as_ref().filter(|_| self.is_stale) {
-            screen.window.request_redraw();
-            (self.is_stale, self.next_frame) = (false, woken + MIN_FRAME_INTERVAL);
-        }
-        ControlFlow::WaitUntil(self.pacer.next_tick)
-    }
-
-    fn show(&mut self) {
-        let Some(screen) =
-            self.screen.as_mut().filter(|screen| screen.size.width.min(screen.size.height) > 0)
-        else {
-            return;
-        };
-        if !self.options.unpaced {
-            screen.window.pre_present_notify();
-        }
-        if let Err(error) = screen.presenter.present(self.game.draw(), screen.size) {
-            self.fail(Failure::System(format!("cannot draw in the window: {error}")));
-        }
-    }
-
-    fn fail(&mut self, failure: Failure) {
-        self.failure = Some(failure);
-        self.game.quit();
-    }
+fn open(event_loop: &ActiveEventLoop, settings: Settings) -> Result<Open, OsError> {
+    // X11 has 16 bits for a position, and cannot carry a NUL in a title.
+    let on_desktop = |coordinate: i32| coordinate.clamp(-8192, 8192);
+    let attributes = Window::default_attributes()
+        .with_title(
+            settings.title.chars().filter(|c| !c.is_control()).take(500).collect::<String>(),
+        )
+        .with_position(LogicalPosition::new(
+            on_desktop(settings.position.0),
+            on_desktop(settings.position.1),
+        ))
+        .with_inner_size(LogicalSize::new(settings.width, settings.height));
+    let window = Arc::new(event_loop.create_window(attributes)?);
+    Ok(Open { size: window.inner_size(), window, settings })
 }
 
 fn button_called(button: MouseButton) -> Option<Key> {

@@ -7,6 +7,8 @@
 #[macro_use]
 mod define;
 
+use std::io::Write;
+
 use libm::{acos, asin, atan, cos, sin, tan};
 
 use crate::attribute::{Attribute, Shape};
@@ -129,16 +131,62 @@ builtins! {
         /// Reports the use of a reference to no object.
         NoObject "no_object" (site: SiteId) -> () { world.report_none(site) }
         /// Reports a runaway recursion, and ends the game.
-        TooDeep "too_deep" (site: SiteId) -> () {
-            world.report(site, Fault::TooDeep);
-            world.set_ending(Some(Ending::Fault));
+        TooDeep "too_deep" (site: SiteId) -> () { world.fail(site, Fault::TooDeep) }
+        /// Reports that a library function was given no object.
+        NoArgument "no_argument" (site: SiteId) -> () { world.report(site, Fault::NoArgument) }
+        /// Reports a call of a method that the object does not have.
+        NoMethod "no_method" (object: usize, site: SiteId) -> () {
+            world.report(site, Fault::NoMethod(world.name_of(object)))
         }
+
+        /// The first object from `start` up its chain that has this declaration.
+        Holder "holder" (start: usize, declaration: i32) -> i32 {
+            world.chain(start).find(|link| world.declaration_of(*link) == declaration as u32).unwrap_or(0) as i32
+        }
+        /// Whether an object is global or in the current scene.
+        IsInPlay "is_in_play" (object: usize) -> i32 { world.is_in_play(object).into() }
+        /// By number: the current scene, the one before it, how many entries there have been, and how many scenes.
+        Scene "scene" (which: usize) -> i32 {
+            [world.scenes.current, world.scenes.previous, world.scenes.entries, world.manifest.scene_count][which] as i32
+        }
+        /// Makes the next frame that is pushed the first of a new script, and returns whether it could.
+        StartScript "start_script" (site: SiteId) -> i32 { world.start_script(site).into() }
+        /// The handle of the script that was started last.
+        NewestScript "newest_script" () -> i32 { world.scripts.newest_handle() }
+        /// Whether the script with this handle has not ended.
+        IsRunning "is_running" (handle: i32) -> i32 { world.scripts.is_running(handle).into() }
+        /// Prints a spoken line, if the game was asked to.
+        Transcribe "transcribe" (line: Text) -> () {
+            if world.has_transcript {
+                world.console.write(|output| writeln!(output, "{}", &**line))
+            }
+        }
+        /// How many loops a sprite has, or 0 if it is not one.
+        LoopCount "loop_count" (sprite: i32) -> i32 { world.sheets.get(sprite).map_or(0, |sheet| sheet.loops.len() as i32) }
+        /// How many cels one of its loops has.
+        CelCount "cel_count" (sprite: i32, loop_number: i32) -> i32 {
+            world.sheets.get(sprite).map_or(0, |sheet| sheet.loop_at(loop_number).cels.len() as i32)
+        }
+        /// The number of the loop with a name, in any letter case, or -1.
+        LoopNamed "loop_named" (sprite: i32, name: Text) -> i32 {
+            let mut loops = world.sheets.get(sprite).into_iter().flat_map(|sheet| &sheet.loops);
+            loops.position(|own| own.name.eq_ignore_ascii_case(name)).map_or(-1, |number| number as i32)
+        }
+        /// By number: a cel's width, height, anchor across and down, and milliseconds.
+        CelSize "cel_size" (sprite: i32, loop_number: i32, cel: i32, which: usize) -> i32 {
+            let cel = world.sheets.get(sprite).map(|sheet| sheet.cel(loop_number, cel));
+            cel.map_or(0, |cel| [cel.width, cel.height, cel.anchor.0, cel.anchor.1, cel.milliseconds][which])
+        }
+
 
         /// How many ticks have begun.
         Ticks "ticks" () -> i32 { world.ticks as i32 }
-        /// The window's width for 0, its height for 1, and for 2 whether y counts down.
+        /// By number: the window's width and height, whether y counts down, and a tick's microseconds.
         WindowSetting "window_setting" (which: usize) -> i32 {
-            world.setting(|settings| [settings.width, settings.height, settings.is_y_down.into()][which] as i32)
+            world.setting(|settings| {
+                let microseconds = settings.tick_interval.as_micros() as u32;
+                [settings.width, settings.height, settings.is_y_down.into(), microseconds][which] as i32
+            })
         }
         /// Puts this point of the game's world at the window's origin.
         SetCamera "set_camera" (x: i32, y: i32) -> () { world.camera = (x, y) }
@@ -239,6 +287,42 @@ builtins! {
         CreatePlaceholder "create_placeholder" (shape: Shape, first: usize, count: usize) -> i32 {
             world.create_objects(shape, first, count, false) as i32
         }
+        /// Makes the `object`s that are not arrays. They are not in play until they are enrolled.
+        CreateNamedObjects "create_named_objects" (count: usize) -> () { world.create_named_objects(count) }
+        /// Gives an array of `object`s its declaration.
+        Declare "declare" (first: usize, count: usize, declaration: i32) -> () {
+            world.declare(first..first + count, declaration as u32)
+        }
+        /// Gives declared objects to a scene, or to the whole game for 0.
+        Enrol "enrol" (first: usize, count: usize, scene: i32) -> () { world.enrol(first..first + count, scene as u32) }
+        /// Sets an object's class, and returns whether it could.
+        Link "link" (heir: usize, class: usize, site: SiteId) -> i32 {
+            let linked = world.link(heir, class).map(|()| 1);
+            world.or_report(linked, site)
+        }
+        /// Changes the scene, and returns whether it could.
+        Enter "enter" (scene: i32, site: SiteId) -> i32 {
+            let entered = world.enter(scene).map(|()| 1);
+            world.or_report(entered, site)
+        }
+        /// Starts the handler for one object's use on another, and returns whether there is one.
+        Trigger "trigger" (verb: usize, target: usize, site: SiteId) -> i32 { world.trigger(verb, target, site).into() }
+        /// The same for a notification.
+        Notify "notify" (notification: i32, target: usize, site: SiteId) -> i32 {
+            world.notify(notification, target, site).into()
+        }
+        /// Makes a frame for a function that waits, and returns it.
+        PushFrame "push_frame" (plan: usize) -> i32 { world.push_frame(plan) as i32 }
+        /// Says for how many ticks the running script is about to sleep.
+        Sleep "sleep" (ticks: i32) -> () { world.scripts.sleep(ticks) }
+        /// Ends the script with a handle.
+        StopScript "stop_script" (handle: i32) -> () { world.stop_script(handle) }
+        /// Fills a list with the objects in play that inherit from a class.
+        ListHeirs "list_heirs" (list: TableId, class: usize) -> () { world.list_heirs(list, class) }
+        /// Fills a list with the `object`s that a scene declares.
+        ListResidents "list_residents" (list: TableId, scene: i32) -> () { world.list_residents(list, scene as u32) }
+        /// Fills a list with the `object`s in play, in the order that they are drawn.
+        ListInPlay "list_in_play" (list: TableId) -> () { world.list_objects_in_play(list) }
         /// Makes a default object, and returns it.
         Spawn "spawn" (shape: Shape, site: SiteId) -> i32 {
             let object = world.spawn(shape);
@@ -254,17 +338,17 @@ builtins! {
             world.memory.allocate(table, length, is_fixed)
         }
         /// Frees a local's table, if it has one, and returns 0.
-        FreeTable "free_table" (table: TableId) -> i32 { free(world, table); 0 }
+        FreeTable "free_table" (table: TableId) -> i32 { world.memory.free_table(table); 0 }
         /// The same, but returns a new, empty table.
         RenewTable "renew_table" (table: TableId, ty: Type) -> i32 {
-            free(world, table);
+            world.memory.free_table(table);
             world.memory.add_table(ty).0 as i32
         }
         /// Fills an empty table with another's elements.
         CopyTable "copy_table" (target: TableId, source: TableId) -> () { world.memory.copy(target, source) }
         /// Fills an empty table with references to declared objects.
         ListObjects "list_objects" (table: TableId, first: usize, count: usize) -> () {
-            world.list_objects(table, first, count)
+            world.list_objects(table, first..first + count, true)
         }
         /// Raises the capacity of a full list.
         Grow "grow" (list: TableId, site: SiteId) -> () {
@@ -300,17 +384,11 @@ impl Builtin {
                 | DivisionByZero
                 | RemainderByZero
                 | NoObject
+                | NoMethod
                 | TooDeep
                 | Exit
                 | Grow
         )
-    }
-}
-
-/// Table 0 is a column, so it can stand for no table.
-fn free(world: &mut World, table: TableId) {
-    if table.0 != 0 {
-        world.memory.free_table(table);
     }
 }
 

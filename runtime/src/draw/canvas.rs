@@ -5,6 +5,8 @@ use std::ops::Range;
 /// `0x00RRGGBB`, which is what window systems take.
 pub type Colour = u32;
 
+pub const WHITE: Colour = 0xff_ffff;
+
 #[inline]
 pub fn colour([red, green, blue]: [f64; 3]) -> Colour {
     u32::from_be_bytes([0, byte(red), byte(green), byte(blue)])
@@ -18,6 +20,14 @@ pub fn blend(under: Colour, over: Colour, alpha: u32) -> Colour {
         ((sum + 127) / 255) << shift
     };
     channel(16) | channel(8) | channel(0)
+}
+
+/// Multiplies the colours, and keeps the top byte.
+#[inline]
+pub fn tinted(pixel: u32, tint: Colour) -> u32 {
+    let channel =
+        |shift: u32| (((pixel >> shift & 255) * (tint >> shift & 255) + 127) / 255) << shift;
+    if tint == WHITE { pixel } else { pixel & !WHITE | channel(16) | channel(8) | channel(0) }
 }
 
 /// From 0 to 1, as 0 to 255.

@@ -1,7 +1,7 @@
 //! Draws text from smoothed masks of its glyphs, each rasterised once for a size.
 
 use rustc_hash::FxHashMap;
-use zeno::{Placement, Transform};
+use zeno::{Join, Placement, Stroke, Transform};
 
 use super::Subject;
 use super::canvas::{Canvas, Paint, blend, centres};
@@ -17,6 +17,8 @@ const MAX_CACHE_BYTES: usize = 32 << 20;
 /// A glyph that reaches further from its pen than this many text units is not drawn.
 const MAX_REACH: f64 = 400.0;
 
+const MAX_OUTLINE: i64 = 4;
+
 struct Mask {
     /// Bottom row first.
     coverage: Vec<u8>,
@@ -26,18 +28,34 @@ struct Mask {
 
 #[derive(Default)]
 pub struct Glyphs {
-    /// By font, character, the bits of the size, and phase.
-    masks: FxHashMap<(i32, char, u32, u8), Mask>,
+    /// By font, character, the bits of the size, phase and spread.
+    masks: FxHashMap<(i32, char, u32, u8, u8), Mask>,
     bytes: usize,
 }
 
 impl Glyphs {
     pub fn draw_textbox(&mut self, canvas: &mut Canvas, fonts: &Fonts, subject: &Subject) {
+        let paint = subject.paint();
+        // All of the outline comes first, lest one letter's cover its neighbour.
+        if let spread @ 1.. = subject.int(Attribute::Outline).clamp(0, MAX_OUTLINE) as u8 {
+            self.draw_text(canvas, fonts, subject, Paint { colour: 0, ..paint }, spread);
+        }
+        self.draw_text(canvas, fonts, subject, paint, 0);
+    }
+
+    /// `spread` is by how many pixels each letter is fattened.
+    fn draw_text(
+        &mut self,
+        canvas: &mut Canvas,
+        fonts: &Fonts,
+        subject: &Subject,
+        paint: Paint,
+        spread: u8,
+    ) {
         let Subject { memory, object, .. } = *subject;
         let ((x, y), size) =
             (subject.corner(subject.int(Attribute::Height)), subject.double(Attribute::TextSize));
-        let (font, paint, share) =
-            (fonts.of(memory, object), subject.paint(), font::share_on_the_left(memory, object));
+        let (font, share) = (fonts.of(memory, object), font::share_on_the_left(memory, object));
         let (reach, mask_size) =
             (MAX_REACH * size.abs(), size.clamp(-MAX_MASK_SIZE, MAX_MASK_SIZE));
         for (lines_below, line) in font::lines(memory, object).rev().enumerate() {
@@ -56,7 +74,7 @@ impl Glyphs {
                 if !canvas.columns(centres(pen - reach, pen + reach)).is_empty() {
                     let pen = (pen * PHASES).round() / PHASES;
                     let phase = if size == mask_size { (pen - pen.floor()) * PHASES } else { 0.0 };
-                    let mask = self.mask(font, character, mask_size as f32, phase as u8);
+                    let mask = self.mask(font, character, mask_size as f32, phase as u8, spread);
                     mask.draw(canvas, (pen.floor(), baseline), size / mask_size, paint);
                 }
             });
@@ -69,11 +87,12 @@ impl Glyphs {
         character: char,
         size: f32,
         phase: u8,
+        spread: u8,
     ) -> &Mask {
         if self.bytes > MAX_CACHE_BYTES {
             *self = Glyphs::default();
         }
-        self.masks.entry((handle, character, size.to_bits(), phase)).or_insert_with(|| {
+        self.masks.entry((handle, character, size.to_bits(), phase, spread)).or_insert_with(|| {
             let mut outline = font.outline(character);
             let zeno::Bounds { min, max } = zeno::bounds(&outline, zeno::Fill::NonZero, None);
             if [min.x, min.y, max.x, max.y].iter().any(|edge| f64::from(edge.abs()) > MAX_REACH) {
@@ -81,8 +100,12 @@ impl Glyphs {
             }
             let transform =
                 Transform::scale(size, size).then_translate(f32::from(phase) / PHASES as f32, 0.0);
-            let (coverage, placement) =
-                zeno::Mask::new(&outline).transform(Some(transform)).render();
+            let mut mask = zeno::Mask::new(&outline);
+            if spread > 0 {
+                // The letter itself is drawn over the middle of the stroke.
+                mask.style(*Stroke::new(2.0 * f32::from(spread) / size.abs()).join(Join::Round));
+            }
+            let (coverage, placement) = mask.transform(Some(transform)).render();
             self.bytes += coverage.len() + size_of::<Mask>();
             Mask { coverage, placement }
         })

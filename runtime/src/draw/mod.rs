@@ -60,6 +60,9 @@ impl Painter {
                 Shape::Line => shapes::line(canvas, subject),
                 Shape::Textbox => self.glyphs.draw_textbox(canvas, &world.fonts, subject),
                 Shape::Pixmap => pictures::pixmap(canvas, &mut world.images, &world.maps, subject),
+                Shape::Object => {
+                    pictures::object(canvas, &mut world.images, &world.sheets, subject)
+                }
             }
         }
         canvas

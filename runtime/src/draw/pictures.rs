@@ -1,11 +1,12 @@
-//! What a pixmap shows: an image, one frame of a sheet, or a tile map.
+//! What a pixmap shows: an image, one frame of a sheet, or a tile map. And what an `object` does.
 
 use super::Subject;
-use super::canvas::{self, Canvas};
+use super::canvas::{self, Canvas, WHITE};
 use super::sprite::{Placement, Sprite};
 use crate::attribute::{Attribute, Shape};
 use crate::images::Images;
 use crate::memory::Memory;
+use crate::sprites::Sheets;
 use crate::tile_map::{FLIP_X, FLIP_Y, Layer, Maps, TRANSPOSE, TileMap};
 
 /// A tile may be larger than its cell, and is looked for this many cells outside the window.
@@ -35,6 +36,23 @@ pub(super) fn pixmap(canvas: &mut Canvas, images: &mut Images, maps: &Maps, subj
     }
 }
 
+pub(super) fn object(canvas: &mut Canvas, images: &mut Images, sheets: &Sheets, subject: &Subject) {
+    let [handle, loop_number, cel, tint] =
+        [Attribute::Sprite, Attribute::Loop, Attribute::Cel, Attribute::Filter]
+            .map(|attribute| subject.int(attribute) as i32);
+    let Some(sheet) = sheets.get(handle).filter(|_| handle != 0) else { return };
+    let (cel, (x, y)) = (sheet.cel(loop_number, cel), subject.corner(0));
+    let placement = Placement {
+        corner: (x - i64::from(cel.anchor.0), y + i64::from(cel.anchor.1 - cel.height)),
+        size: (cel.width.into(), cel.height.into()),
+        rotation: 0.0,
+        turns: [false; 3],
+        alpha: canvas::byte(subject.double(Attribute::Alpha)),
+        tint: tint as u32 & WHITE,
+    };
+    images.cel(handle, sheet, cel).draw(canvas, [0, 0, u32::MAX, u32::MAX], &placement);
+}
+
 fn image(canvas: &mut Canvas, sprite: &Sprite, subject: &Subject) {
     let (width, height) = frame_size(sprite, subject.memory, subject.object);
     let mut area = [0, 0, width, height];
@@ -50,6 +68,7 @@ fn image(canvas: &mut Canvas, sprite: &Sprite, subject: &Subject) {
         rotation: subject.double(Attribute::ImageRotation),
         turns: [subject.int(Attribute::FlipX) != 0, subject.int(Attribute::FlipY) != 0, false],
         alpha: canvas::byte(subject.double(Attribute::Alpha)),
+        tint: WHITE,
     };
     sprite.draw(canvas, area, &placement);
 }
@@ -96,7 +115,7 @@ fn tiles(
             images.sprite(number).draw(
                 canvas,
                 tile.area,
-                &Placement { corner, size, rotation: 0.0, turns, alpha },
+                &Placement { corner, size, rotation: 0.0, turns, alpha, tint: WHITE },
             );
         }
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use image::RgbaImage;
 
-use super::canvas::{Canvas, Colour, blend, centres};
+use super::canvas::{Canvas, Colour, WHITE, blend, centres, tinted};
 use super::shapes::{Point, extremes, rotate};
 
 pub struct Sprite {
@@ -38,7 +38,8 @@ impl Sprite {
         let part = Part { left, bottom: self.height - top - height, width, height };
         let is_plain = placement.rotation == 0.0
             && placement.turns == [false; 3]
-            && placement.alpha == u8::MAX;
+            && placement.alpha == u8::MAX
+            && placement.tint == WHITE;
         if is_plain && placement.size == (width.into(), height.into()) {
             self.copy(canvas, part, placement.corner);
         } else if width > 0 && height > 0 && placement.size.0 > 0 && placement.size.1 > 0 {
@@ -99,10 +100,10 @@ impl Sprite {
                 let run = column as f64 + 0.5 - centre.0;
                 let (x, y) = (middle.0 + run * across.0, middle.1 + run * across.1);
                 if x >= 0.0 && y >= 0.0 && x < part.width.into() && y < part.height.into() {
+                    let index = (part.bottom + y as u32) * self.width + part.left + x as u32;
                     cover(
                         under,
-                        self.pixels[((part.bottom + y as u32) * self.width + part.left + x as u32)
-                            as usize],
+                        tinted(self.pixels[index as usize], placement.tint),
                         placement.alpha,
                     );
                 }
@@ -120,6 +121,7 @@ pub struct Placement {
     /// Whether it is mirrored left to right, top to bottom, and before those about its falling diagonal.
     pub turns: [bool; 3],
     pub alpha: u8,
+    pub tint: Colour,
 }
 
 impl Placement {

@@ -1,0 +1,175 @@
+//! Scenes, notifications, and the table of `event`s.
+
+use gpl_runtime::builtins::Builtin;
+use gpl_runtime::manifest::{Cause, Occasion};
+use gpl_runtime::value::Type;
+use rustc_hash::FxHashMap;
+
+use super::Checker;
+use super::names::import_hint;
+use super::scope::{Access, Binding, Meaning};
+use super::types::Ty;
+use crate::diagnostics::Diagnostic;
+use crate::ir::{Comparison, Expression, Place, Purpose, Statement};
+use crate::source::Span;
+use crate::syntax::ast::{self, EventHeader, Name, Party};
+
+#[derive(Default)]
+pub struct Events {
+    pub scene_names: Vec<String>,
+    notification_count: i32,
+    /// Where each has its handler.
+    occasions: FxHashMap<Occasion, Span>,
+}
+
+type Outcome<T> = Result<T, Box<Diagnostic>>;
+
+impl<'a> Checker<'a> {
+    pub(super) fn register_scene(&mut self, name: Name<'a>) {
+        self.events.scene_names.push(name.text.into());
+        self.program.manifest.scene_count += 1;
+        if self.is_new(name, name.span) {
+            self.scope
+                .declare(Binding::new(name, Meaning::Scene(self.program.manifest.scene_count)));
+        }
+    }
+
+    pub(super) fn register_notification(&mut self, name: Name<'a>, has_target: bool) {
+        self.events.notification_count += 1;
+        if self.is_new(name, name.span) {
+            self.scope.declare(Binding::new(
+                name,
+                Meaning::Notification { number: self.events.notification_count, has_target },
+            ));
+        }
+    }
+
+    pub(super) fn define_event(
+        &mut self,
+        header: &EventHeader<'a>,
+        body: &'a [ast::Statement<'a>],
+        span: Span,
+    ) {
+        let words =
+            self.sources.slice(span).split(|character: char| !character.is_ascii_alphanumeric());
+        let name = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_");
+        let block = self.add_function(name, Purpose::Script, Name { text: "event", span });
+        match self
+            .occasion(header)
+            .map(|occasion| (occasion, self.events.occasions.insert(occasion, span)))
+        {
+            Ok((occasion, None)) => self.program.handlers.push((occasion, block)),
+            Ok((_, Some(first))) => {
+                self.complain(
+                    Diagnostic::error(span, "this event has a handler already")
+                        .related(first, "the first is here"),
+                );
+            }
+            Err(error) => self.complain(*error),
+        }
+        self.define_block(block, |checker| {
+            let [_, target] = ["verb", "target"].map(|text| {
+                let local = checker.block().add_parameter(Type::Reference);
+                checker.bind(
+                    Name { text, span },
+                    Meaning::variable(Ty::OBJECT, Place::Local(local), Access::Constant),
+                    None,
+                );
+                Expression::local(local, Type::Reference)
+            });
+            match header {
+                EventHeader::Notification(_, None) => checker.begin_with_player(),
+                _ => _ = checker.begin_with_active(target),
+            }
+            let code = checker.body(body);
+            checker.frame.code.extend(code);
+        });
+    }
+
+    fn occasion(&mut self, header: &EventHeader<'a>) -> Outcome<Occasion> {
+        let (cause, target) = match *header {
+            EventHeader::Use(verb, target) => (Cause::Verb(self.party(verb)?), self.party(target)?),
+            EventHeader::Notification(_, Some(Party::Default(span))) => {
+                let error = Diagnostic::error(span, "a notification has no default");
+                return Err(error.help("give it to a class that the objects share").into());
+            }
+            EventHeader::Notification(name, target) => {
+                let number = self.notification(name, target.is_some())?;
+                (Cause::Notification(number), target.map_or(Ok(0), |target| self.party(target))?)
+            }
+        };
+        Ok(Occasion { scene: self.scope.scene, cause, target })
+    }
+
+    fn notification(&self, name: Name, is_given_target: bool) -> Outcome<i32> {
+        let text = name.text;
+        let (message, help) = match self.global(name)? {
+            Some(Binding { meaning: Meaning::Notification { number, has_target }, .. }) => {
+                match has_target {
+                    _ if has_target == is_given_target => return Ok(number),
+                    true => (
+                        format!("`{text}` is sent to an object"),
+                        format!("name one, as in `event {text} Door`"),
+                    ),
+                    false => (
+                        format!("`{text}` is not sent to an object"),
+                        format!("write just `event {text}`"),
+                    ),
+                }
+            }
+            Some(Binding { declaration: 1.., .. }) => (
+                format!("`{text}` is an object, not a notification"),
+                format!("for its use on another, write `event {text} -> ...`"),
+            ),
+            _ => {
+                let in_library =
+                    || [";", "("].iter().find_map(|end| import_hint(&format!("event {text}{end}")));
+                let own = format!(
+                    "to declare it, write `event {text}{};`",
+                    if is_given_target { "(object)" } else { "" }
+                );
+                let hint = self.hint(|| in_library().or_else(|| self.name_hint(name)));
+                (format!("there is no notification called `{text}`"), hint.unwrap_or(own))
+            }
+        };
+        Err(Diagnostic::error(name.span, message).help(help).into())
+    }
+
+    /// The number of a declaration, or 0 for `default`.
+    fn party(&mut self, party: Party<'a>) -> Outcome<u32> {
+        let Party::Named { scene, name } = party else { return Ok(0) };
+        let binding = match scene {
+            Some(scene) => Some(self.look_up_in(scene, self.require_scene(scene)?, name)?),
+            None => self.global(name)?,
+        };
+        let error = match binding {
+            Some(Binding { declaration: number @ 1.., .. }) => return Ok(number),
+            Some(other) => Diagnostic::error(
+                name.span,
+                format!("`{}` is not declared as an object", name.text),
+            )
+            .related(other.name.span, "declared here")
+            .help("an event is for an `object Name { }`, and for the objects of that class"),
+            None => {
+                Diagnostic::error(name.span, format!("there is no object called `{}`", name.text))
+                    .maybe_help(self.hint(|| self.name_hint(name)))
+            }
+        };
+        Err(error.into())
+    }
+
+    pub(super) fn require_scene(&self, name: Name) -> Outcome<u32> {
+        self.scene_called(name).ok_or_else(|| {
+            let error = Diagnostic::error(name.span, format!("`{}` is not a scene", name.text));
+            error.maybe_help(self.hint(|| self.name_hint(name))).into()
+        })
+    }
+
+    /// An `on` block in a scene runs only while that is the current one.
+    pub(super) fn return_outside_scene(&mut self) {
+        let current = Expression::call(Builtin::Scene, [Expression::int(0)]);
+        let is_elsewhere =
+            current.compare(Comparison::NotEqual, Expression::int(self.scope.scene as i32));
+        self.emit(Statement::when(is_elsewhere, [Statement::Return(None)]));
+    }
+}

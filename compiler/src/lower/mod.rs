@@ -1,0 +1,163 @@
+//! Turns the functions that wait into plain code over plain data, so no back end knows about waiting.
+//!
+//! ```text
+//! nap(%0) {                   nap.begin(%0) { %1 = @push_frame(nap); nap.%0[%1] = %0 }
+//!     @sleep(1)               nap(frame, point) {
+//!     @print(%0)        =>        if point <= 1 { if point == 0 { return -1 } point = 0 }
+//! }                               @print(nap.%0[frame])
+//!                             }
+//! ```
+//!
+//! The first half keeps the function's number, so its callers still pass it their arguments. The
+//! runtime runs the second half, as `gpl_runtime::scripts` describes.
+
+mod liveness;
+mod resume;
+
+use gpl_runtime::builtins::Builtin;
+use gpl_runtime::manifest::FramePlan;
+use gpl_runtime::memory::TableId;
+use gpl_runtime::value::Type;
+
+use crate::ir::{
+    self, Block, CallGraph, Expression, LocalId, Operation, Place, Program, Purpose, Statement,
+};
+
+/// What all the waiting functions of a program share.
+struct Context {
+    /// By block, whether a call of it waits.
+    waits: Vec<bool>,
+    /// By type, the global that carries a result back to the caller.
+    results: [TableId; Type::ALL.len()],
+}
+
+impl Context {
+    fn is_wait(&self, statement: &Statement) -> bool {
+        match statement {
+            Statement::Call { function, .. } => self.waits[function.index()],
+            _ => statement.builtin() == Some(Builtin::Sleep),
+        }
+    }
+
+    fn result(&self, ty: Type) -> Expression {
+        Expression::load(Place::Global(self.results[ty as usize]), ty)
+    }
+}
+
+/// `waits` says by block whether a call of it waits.
+pub fn run(program: &mut Program, waits: Vec<bool>) {
+    let is_lowered = |(block, waits): (&Block, &bool)| match block.purpose {
+        Purpose::Function { .. } => *waits,
+        purpose => purpose == Purpose::Script,
+    };
+    let mut lowered: Vec<_> = program.blocks.iter().zip(&waits).map(is_lowered).collect();
+    if !lowered.contains(&true) {
+        return;
+    }
+    let results = Type::ALL.map(|ty| program.add_table(format!("result.{ty}"), ty, Some(1)));
+    let context = Context { waits, results };
+    // The runtime pushes an event's frame itself.
+    for (occasion, block) in std::mem::take(&mut program.handlers) {
+        lowered[block.index()] = false;
+        program.manifest.handlers.push((occasion, program.manifest.frames.len() as u32));
+        split(program, block.index(), &context);
+    }
+    for index in (0..lowered.len()).filter(|index| lowered[*index]) {
+        lower_function(program, index, &context);
+    }
+    program.drop_unused_functions(&CallGraph::new(&program.blocks));
+}
+
+fn lower_function(program: &mut Program, index: usize, context: &Context) {
+    let is_script = program.blocks[index].purpose == Purpose::Script;
+    // A script that only calls a function that waits needs no frame but that function's.
+    if !(is_script && matches!(&program.blocks[index].body[..], [call] if context.is_wait(call))) {
+        split(program, index, context);
+    }
+    let block = &mut program.blocks[index];
+    if let [Statement::Call { result, .. }] = &mut block.body[..] {
+        *result = None;
+    }
+    if let Some(site) = block.site.filter(|_| is_script) {
+        let has_started = Expression::call(Builtin::StartScript, [site.into()]);
+        block.body = vec![Statement::when(has_started, std::mem::take(&mut block.body))];
+        block.purpose = Purpose::Function { result: None };
+    }
+}
+
+/// Adds the block that the runtime resumes, and leaves one that only pushes a frame for it.
+fn split(program: &mut Program, index: usize, context: &Context) {
+    let original = &mut program.blocks[index];
+    let mut begin =
+        Block::new(format!("{}.begin", original.name), Purpose::Function { result: None });
+    (begin.site, begin.is_never_inlined) = (original.site, true);
+    original
+        .parameters
+        .iter()
+        .for_each(|parameter| _ = begin.add_parameter(original.locals[parameter.index()]));
+    let mut block = std::mem::replace(original, begin);
+
+    let mut slots = vec![None; block.locals.len()];
+    for local in liveness::kept_locals(&block, context) {
+        let name = format!("{}.%{}", block.name, local.0);
+        slots[local.index()] = Some(program.add_table(name, block.locals[local.index()], None));
+    }
+    let slots_of =
+        |locals: &[LocalId]| locals.iter().map(|local| slots[local.index()]).collect::<Vec<_>>();
+    let (parameters, arrays) = (slots_of(&block.parameters), slots_of(&block.arrays));
+    fill_frame(&mut program.blocks[index], program.manifest.frames.len(), &parameters);
+
+    (block.purpose, block.parameters, block.receivers) =
+        (Purpose::Resumable, Vec::new(), Vec::new());
+    let (frame, point) = (block.add_parameter(Type::Int), block.add_parameter(Type::Int));
+    resume::add_points(&mut block, point, context);
+    move_into_frame(&mut block, frame, &slots);
+    let site = block.site.expect("a block that waits has a site");
+    let (slots, arrays) =
+        (slots.into_iter().flatten().collect(), arrays.into_iter().flatten().collect());
+    let block = program.add_block(block);
+    program.manifest.frames.push(FramePlan { block, site, slots, arrays, parameters });
+}
+
+fn fill_frame(begin: &mut Block, plan: usize, slots: &[Option<TableId>]) {
+    let frame = begin.add_local(Type::Int);
+    begin.body.push(Statement::set_local(
+        frame,
+        Expression::call(Builtin::PushFrame, [Expression::int(plan as i32)]),
+    ));
+    for (parameter, slot) in begin.parameters.iter().zip(slots) {
+        let argument = begin.load(*parameter);
+        let store = |slot| Statement::store(element(slot, argument.ty, frame), argument);
+        begin.body.extend(slot.map(store));
+    }
+}
+
+fn move_into_frame(block: &mut Block, frame: LocalId, slots: &[Option<TableId>]) {
+    let (mut body, slot_of) =
+        (std::mem::take(&mut block.body), |local: LocalId| *slots.get(local.index())?);
+    ir::replace_statements(&mut body, &mut |mut statement, output| {
+        statement.change_places(&mut |place, operands| {
+            if let Place::Local(local) = *place
+                && let Some(slot) = slot_of(local)
+            {
+                (*place, *operands) = (Place::Element(slot), vec![block.load(frame)]);
+            }
+        });
+        // A call can only give its result to a local.
+        let result = if let Statement::Call { result, .. } = statement { result } else { None };
+        output.push(statement);
+        if let Some((result, slot)) = result.zip(result.and_then(slot_of)) {
+            let value = block.load(result);
+            output.push(Statement::store(element(slot, value.ty, frame), value));
+        }
+    });
+    block.body = body;
+}
+
+fn element(slot: TableId, ty: Type, frame: LocalId) -> Expression {
+    Expression::new(
+        ty,
+        Operation::Load(Place::Element(slot)),
+        [Expression::local(frame, Type::Int)],
+    )
+}

@@ -1,0 +1,170 @@
+//! The game's side of a window: it takes the player's input, ticks by the clock, and shows its picture.
+//!
+//! It has a thread of its own, so that the window still answers when a script never stops.
+
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use gpl_runtime::game::{Failure, Game};
+use gpl_runtime::input::Input;
+use gpl_runtime::native::NativeCode;
+use gpl_runtime::options::GameOptions;
+use gpl_runtime::pacing::Pacer;
+use winit::dpi::PhysicalSize;
+use winit::event_loop::EventLoopProxy;
+use winit::window::{Fullscreen, Window};
+
+use crate::present::{self, Presenter};
+use crate::window::{Request, no_window};
+
+/// A game that ticks faster than this is not drawn after every tick.
+const MIN_FRAME_INTERVAL: Duration = Duration::from_millis(6);
+
+/// A game whose ticks are too slow for its pace still draws and takes input this often.
+const MAX_CATCH_UP: Duration = Duration::from_millis(30);
+
+/// What the window tells the game.
+pub enum News {
+    Opened(Arc<Window>),
+    Resized(PhysicalSize<u32>),
+    Redraw,
+    Input(Input),
+    Close,
+}
+
+pub struct Link {
+    pub requests: EventLoopProxy<Request>,
+    pub news: Receiver<News>,
+}
+
+/// However the game stops, the window has to hear of it.
+impl Drop for Link {
+    fn drop(&mut self) {
+        let _ = self.requests.send_event(Request::Close);
+    }
+}
+
+pub fn play(link: Link, game: Game<NativeCode>, options: &GameOptions) -> Result<u8, Failure> {
+    let now = Instant::now();
+    let pacer = Pacer::new(game.settings.tick_interval, now);
+    let mut session =
+        Session { game, options, pacer, screen: None, is_stale: true, next_frame: now };
+    let outcome = session.run(&link);
+    // The surface has to go before the connection to the display does.
+    session.screen = None;
+    drop(link);
+    let status = session.game.finish()?;
+    outcome.map(|()| status)
+}
+
+struct Screen {
+    presenter: Box<dyn Presenter>,
+    window: Arc<Window>,
+    /// Kept here because asking the window takes a round trip to the display server.
+    size: PhysicalSize<u32>,
+    is_fullscreen: bool,
+}
+
+struct Session<'a> {
+    game: Game<'a, NativeCode>,
+    options: &'a GameOptions,
+    pacer: Pacer,
+    screen: Option<Screen>,
+    /// Whether anything has run since the last frame.
+    is_stale: bool,
+    next_frame: Instant,
+}
+
+impl Session<'_> {
+    fn run(&mut self, link: &Link) -> Result<(), Failure> {
+        if !self.game.is_over() {
+            let _ = link.requests.send_event(Request::Open(self.game.settings.clone()));
+            self.hear(link.news.recv().unwrap_or(News::Close))?;
+        }
+        while !self.game.is_over() {
+            let wake_at = if self.options.unpaced { self.race()? } else { self.keep_pace() };
+            self.follow_fullscreen();
+            if self.game.is_over() {
+                break;
+            }
+            match link.news.recv_timeout(wake_at.saturating_duration_since(Instant::now())) {
+                Ok(first) => self.hear(first)?,
+                Err(RecvTimeoutError::Disconnected) => self.game.quit(),
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+            link.news.try_iter().try_for_each(|news| self.hear(news))?;
+        }
+        Ok(())
+    }
+
+    fn hear(&mut self, news: News) -> Result<(), Failure> {
+        match news {
+            News::Opened(window) => {
+                let presenter = present::open(&window, &self.game.settings, self.options)
+                    .map_err(|error| no_window(&error.to_string()))?;
+                self.screen = Some(Screen {
+                    presenter,
+                    size: window.inner_size(),
+                    window,
+                    is_fullscreen: false,
+                });
+                self.pacer = Pacer::new(self.game.settings.tick_interval, Instant::now());
+            }
+            News::Resized(size) => self.screen.iter_mut().for_each(|screen| screen.size = size),
+            News::Redraw => self.show()?,
+            News::Input(input) => {
+                self.game.deliver(input);
+                self.is_stale = true;
+            }
+            News::Close => self.game.quit(),
+        }
+        Ok(())
+    }
+
+    fn race(&mut self) -> Result<Instant, Failure> {
+        self.game.tick();
+        self.show().map(|()| Instant::now())
+    }
+
+    /// Runs the ticks that are due, and says until when to sleep.
+    fn keep_pace(&mut self) -> Instant {
+        let woken = Instant::now();
+        while !self.game.is_over() && woken.elapsed() < MAX_CATCH_UP && self.pacer.take_tick(woken)
+        {
+            self.game.tick();
+            self.is_stale = true;
+        }
+        if self.is_stale && woken < self.next_frame {
+            return self.next_frame.min(self.pacer.next_tick);
+        }
+        if let Some(screen) = self.screen.as_ref().filter(|_| self.is_stale) {
+            screen.window.request_redraw();
+            (self.is_stale, self.next_frame) = (false, woken + MIN_FRAME_INTERVAL);
+        }
+        self.pacer.next_tick
+    }
+
+    fn follow_fullscreen(&mut self) {
+        let is_wanted = self.game.wants_fullscreen();
+        if let Some(screen) =
+            self.screen.as_mut().filter(|screen| screen.is_fullscreen != is_wanted)
+        {
+            screen.is_fullscreen = is_wanted;
+            screen.window.set_fullscreen(is_wanted.then_some(Fullscreen::Borderless(None)));
+        }
+    }
+
+    fn show(&mut self) -> Result<(), Failure> {
+        let Some(screen) =
+            self.screen.as_mut().filter(|screen| screen.size.width.min(screen.size.height) > 0)
+        else {
+            return Ok(());
+        };
+        if !self.options.unpaced {
+            screen.window.pre_present_notify();
+        }
+        (screen.presenter.present(self.game.draw(), screen.size))
+            .map_err(|error| Failure::System(format!("cannot draw in the window: {error}")))
+    }
+}

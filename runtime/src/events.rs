@@ -1,0 +1,77 @@
+//! Finds the `event` that answers one object's use on another, or a notification.
+
+use rustc_hash::FxHashMap;
+
+use crate::manifest::{Cause, Occasion, SiteId};
+use crate::value::Value;
+use crate::world::World;
+
+/// Gives a position in the manifest's frames.
+pub type Handlers = FxHashMap<Occasion, u32>;
+
+const DEFAULT: u32 = 0;
+
+impl World<'_> {
+    /// Starts the handler for `verb -> target`, and returns whether there is one.
+    pub(crate) fn trigger(&mut self, verb: usize, target: usize, site: SiteId) -> bool {
+        let (verbs, targets) =
+            (self.declarations(verb).map(Cause::Verb), self.declarations(target));
+        let any_verb = || [Cause::Verb(DEFAULT)].into_iter();
+        let handler = (self.search(targets.clone(), verbs.clone()))
+            .or_else(|| self.search(targets, any_verb()))
+            .or_else(|| {
+                verbs.chain(any_verb()).find_map(|verb| self.search([DEFAULT], [verb].into_iter()))
+            });
+        self.start_handler(handler, verb, target, site)
+    }
+
+    /// The same for a notification. With target 0 it is one to no object, such as `enter`.
+    pub(crate) fn notify(&mut self, notification: i32, target: usize, site: SiteId) -> bool {
+        let targets = self.declarations(target).chain((target == 0).then_some(DEFAULT));
+        let handler = self.search(targets, [Cause::Notification(notification)].into_iter());
+        self.start_handler(handler, 0, target, site)
+    }
+
+    /// A spawned object has no declaration, and so no handlers of its own.
+    fn declarations(&self, object: usize) -> impl Iterator<Item = u32> + Clone {
+        self.chain(object)
+            .map(|link| self.declaration_of(link))
+            .filter(|declaration| *declaration != 0)
+    }
+
+    /// The target counts for most, then the scope, then the cause.
+    fn search(
+        &self,
+        targets: impl IntoIterator<Item = u32>,
+        causes: impl Iterator<Item = Cause> + Clone,
+    ) -> Option<u32> {
+        let mut scopes =
+            targets.into_iter().flat_map(|target| [(target, self.scenes.current), (target, 0)]);
+        scopes.find_map(|(target, scene)| {
+            causes
+                .clone()
+                .find_map(|cause| self.handlers.get(&Occasion { scene, cause, target }).copied())
+        })
+    }
+
+    fn start_handler(
+        &mut self,
+        handler: Option<u32>,
+        verb: usize,
+        target: usize,
+        site: SiteId,
+    ) -> bool {
+        let Some(plan) = handler else { return false };
+        if self.start_script(site) {
+            let frame = self.push_frame(plan as usize);
+            for (slot, object) in
+                self.manifest.frames[plan as usize].parameters.iter().zip([verb, target])
+            {
+                if let Some(slot) = slot {
+                    self.memory.set(*slot, frame, Value::Reference(self.refer(object)));
+                }
+            }
+        }
+        true
+    }
+}

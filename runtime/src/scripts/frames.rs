@@ -1,0 +1,58 @@
+//! The calls that scripts are waiting in. Each has a *frame*: one element in each of the tables that
+//! hold its function's locals.
+
+use crate::manifest::{BlockId, Manifest};
+use crate::memory::{Memory, TableId};
+
+/// A call under way. With its frame, this is all the state that it has.
+#[derive(Clone, Copy)]
+pub struct Call {
+    pub block: BlockId,
+    /// A position in the manifest's frames.
+    pub plan: u32,
+    pub frame: u32,
+    /// Where it goes on. 0 is the start.
+    pub point: i32,
+}
+
+/// The frames of one function.
+#[derive(Clone, Default)]
+struct Pool {
+    count: u32,
+    free: Vec<u32>,
+}
+
+#[derive(Default)]
+pub struct Frames {
+    /// By plan.
+    pools: Vec<Pool>,
+    pub in_use: usize,
+}
+
+impl Frames {
+    pub fn new(manifest: &Manifest) -> Frames {
+        Frames { pools: vec![Pool::default(); manifest.frames.len()], in_use: 0 }
+    }
+
+    /// A call at its start, whose locals are zero.
+    pub fn open(&mut self, plan: usize, manifest: &Manifest, memory: &mut Memory) -> Call {
+        let (pool, layout) = (&mut self.pools[plan], &manifest.frames[plan]);
+        let frame = pool.free.pop().unwrap_or_else(|| {
+            pool.count += 1;
+            layout.slots.iter().for_each(|slot| memory.lengthen(*slot, pool.count as usize));
+            pool.count - 1
+        });
+        self.in_use += 1;
+        Call { block: layout.block, plan: plan as u32, frame, point: 0 }
+    }
+
+    pub fn close(&mut self, call: Call, manifest: &Manifest, memory: &mut Memory) {
+        let (layout, frame) = (&manifest.frames[call.plan as usize], call.frame as usize);
+        for slot in &layout.arrays {
+            memory.free_table(TableId(memory.int(*slot, frame) as u32));
+        }
+        layout.slots.iter().for_each(|slot| memory.clear(*slot, frame));
+        self.pools[call.plan as usize].free.push(call.frame);
+        self.in_use -= 1;
+    }
+}

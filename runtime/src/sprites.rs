@@ -1,0 +1,79 @@
+//! Sprites: loops of cels, each with an anchor. Every kind of sprite file is turned into this form
+//! when the game is built.
+
+use serde::{Deserialize, Serialize};
+
+use crate::manifest::{Manifest, Resource};
+
+/// The handles up to this are those of numbered view files. A sprite resource's is its own plus this.
+pub const LAST_VIEW_NUMBER: i32 = 999;
+
+/// It has at least one loop, and each of those at least one cel.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct SpriteSheet {
+    /// If it is from a numbered view file.
+    pub number: Option<i32>,
+    pub loops: Vec<Loop>,
+    /// PNG files, which are decoded when they are first shown.
+    pub pictures: Vec<Vec<u8>>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Loop {
+    pub name: String,
+    pub cels: Vec<Cel>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Cel {
+    /// A position in the sheet's pictures.
+    pub picture: usize,
+    pub width: i32,
+    pub height: i32,
+    /// The pixel that is at the object's position, from the cel's top left.
+    pub anchor: (i32, i32),
+    /// How long it is shown, or 0 if its file does not say.
+    pub milliseconds: i32,
+}
+
+impl SpriteSheet {
+    /// Both numbers wrap round.
+    #[inline]
+    pub fn cel(&self, loop_number: i32, cel: i32) -> &Cel {
+        wrapped(&self.loop_at(loop_number).cels, cel)
+    }
+
+    #[inline]
+    pub fn loop_at(&self, number: i32) -> &Loop {
+        wrapped(&self.loops, number)
+    }
+}
+
+#[inline]
+fn wrapped<T>(items: &[T], number: i32) -> &T {
+    items
+        .get(number as usize)
+        .unwrap_or_else(|| &items[number.rem_euclid(items.len() as i32) as usize])
+}
+
+/// By handle.
+pub(crate) struct Sheets<'a>(Vec<Option<&'a SpriteSheet>>);
+
+impl<'a> Sheets<'a> {
+    pub fn new(manifest: &'a Manifest) -> Sheets<'a> {
+        let mut sheets = Vec::new();
+        for (handle, resource) in (LAST_VIEW_NUMBER + 1..).zip(&manifest.resources) {
+            if let Resource::Sprite(sheet) = resource {
+                let handle = sheet.number.unwrap_or(handle) as usize;
+                sheets.resize(sheets.len().max(handle + 1), None);
+                sheets[handle] = Some(sheet);
+            }
+        }
+        Sheets(sheets)
+    }
+
+    #[inline]
+    pub fn get(&self, handle: i32) -> Option<&'a SpriteSheet> {
+        *self.0.get(handle as usize)?
+    }
+}
