@@ -11,7 +11,7 @@ use crate::draw::Sprite;
 use crate::fault::Fault;
 use crate::limits::MAX_SIDE;
 use crate::manifest::EmbeddedImage;
-use crate::sprites::{Cel, SpriteSheet};
+use crate::sprites::SpriteSheet;
 
 /// The number of the image that a pixmap shows when it has no other.
 const STAND_IN: i32 = 0;
@@ -77,9 +77,9 @@ impl<'a> Images<'a> {
         number
     }
 
-    pub fn cel(&mut self, handle: i32, sheet: &SpriteSheet, cel: &Cel) -> &Sprite {
+    pub fn cel(&mut self, handle: i32, sheet: &SpriteSheet, picture: usize) -> &Sprite {
         // A view's number may be another resource's handle.
-        let number = self.find_resource(!handle, cel.picture, &sheet.pictures[cel.picture], None);
+        let number = self.find_resource(!handle, picture, &sheet.pictures[picture], None);
         self.sprite(number)
     }
 

@@ -40,6 +40,7 @@ pub mod settings;
 pub mod sound;
 pub mod spelling;
 pub mod sprites;
+mod stage;
 mod storage;
 mod symbols;
 pub mod text;

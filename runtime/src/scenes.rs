@@ -65,6 +65,7 @@ impl World<'_> {
 
     fn leave(&mut self, scene: u32) {
         self.stop_scripts_of(scene);
+        self.stage.clear_picture();
         let mut end = self.objects.shapes.len();
         while let Some(visitor) = self.scenes.visitors.last_in(0..end) {
             self.destroy(visitor);

@@ -5,8 +5,18 @@ use serde::{Deserialize, Serialize};
 
 use crate::manifest::{Manifest, Resource};
 
-/// The handles up to this are those of numbered view files. A sprite resource's is its own plus this.
-pub const LAST_VIEW_NUMBER: i32 = 999;
+/// The handles up to 999 are those of numbered view files. To an object's `sprite`, 0 means none, so
+/// this one is view 0 again.
+const VIEW_ZERO: usize = 1000;
+
+/// A sprite resource's handle is this plus its position among the resources.
+pub const FIRST_HANDLE: i32 = 1001;
+
+/// The colours of SCI0's views, and of priority and control images.
+pub const EGA_COLOURS: [u32; 16] = [
+    0x000000, 0x0000aa, 0x00aa00, 0x00aaaa, 0xaa0000, 0xaa00aa, 0xaa5500, 0xaaaaaa, 0x555555,
+    0x5555ff, 0x55ff55, 0x55ffff, 0xff5555, 0xff55ff, 0xffff55, 0xffffff,
+];
 
 /// It has at least one loop, and each of those at least one cel.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -62,11 +72,12 @@ pub(crate) struct Sheets<'a>(Vec<Option<&'a SpriteSheet>>);
 impl<'a> Sheets<'a> {
     pub fn new(manifest: &'a Manifest) -> Sheets<'a> {
         let mut sheets = Vec::new();
-        for (handle, resource) in (LAST_VIEW_NUMBER + 1..).zip(&manifest.resources) {
+        for (handle, resource) in (FIRST_HANDLE..).zip(&manifest.resources) {
             if let Resource::Sprite(sheet) = resource {
                 let handle = sheet.number.unwrap_or(handle) as usize;
-                sheets.resize(sheets.len().max(handle + 1), None);
+                sheets.resize(sheets.len().max(handle.max(VIEW_ZERO) + 1), None);
                 sheets[handle] = Some(sheet);
+                sheets[VIEW_ZERO] = sheets[0];
             }
         }
         Sheets(sheets)

@@ -24,6 +24,7 @@ use crate::scripts::Scripts;
 use crate::settings::Settings;
 use crate::sound::{Sound, Speaker};
 use crate::sprites::Sheets;
+use crate::stage::Stage;
 use crate::storage::Storage;
 use crate::text::Text;
 use crate::tile_map::Maps;
@@ -65,6 +66,7 @@ pub struct World<'a> {
     pub(crate) handlers: Handlers,
     pub(crate) scenes: Scenes,
     pub(crate) scripts: Scripts,
+    pub(crate) stage: Stage,
     pub(crate) order: Order,
     pub(crate) schedule: Schedule,
     pub(crate) unmeasured: Unmeasured,
@@ -112,6 +114,7 @@ impl<'a> World<'a> {
             handlers: manifest.handlers.iter().copied().collect(),
             scenes: Scenes::new(manifest.scene_count),
             scripts: Scripts::new(manifest),
+            stage: Stage::default(),
             order: Order::default(),
             schedule: Schedule::default(),
             unmeasured: Unmeasured::default(),

@@ -37,7 +37,7 @@ fn check_example(example: &str) {
 
 fn attribute_tables() {
     let page = fs::read_to_string(repository().join("docs/objects.md")).unwrap();
-    for role in [Role::Engine, Role::Graphics] {
+    for role in [Role::Engine, Role::Graphics, Role::Sprite] {
         let attributes =
             Attribute::ALL.iter().copied().filter(|attribute| attribute.info().role == role);
         let table: String = attributes.map(attribute_row).collect();
@@ -49,12 +49,15 @@ fn attribute_row(attribute: Attribute) -> String {
     let info = attribute.info();
     let cell = |shape| match attribute {
         _ if !attribute.belongs_to(shape) => String::new(),
-        Attribute::AnimationBlock => "none".into(),
-        Attribute::Text | Attribute::Filename => "empty".into(),
+        Attribute::AnimationBlock | Attribute::Class => "none".into(),
+        Attribute::Text | Attribute::Filename | Attribute::Name => "empty".into(),
         _ => attribute.default(shape).to_string(),
     };
-    let ty =
-        if attribute == Attribute::AnimationBlock { "block".into() } else { info.ty.to_string() };
+    let ty = match attribute {
+        Attribute::AnimationBlock => "block".into(),
+        Attribute::Class => "object".into(),
+        _ => info.ty.to_string(),
+    };
     format!("| `{}` | {ty} | {} | {} |\n", info.name, Shape::ALL.map(cell).join(" | "), info.help)
 }
 
@@ -69,12 +72,13 @@ fn library_reference() {
     assert_snapshot(&repository().join("docs/library.md"), &page);
 }
 
-/// The first comment describes the module, and each later one the public declarations up to the next.
+/// The first comment describes the module, and each later one the public declarations that follow it
+/// with no gap. Members and methods are indented.
 fn module_reference(name: &str, source: &str) -> String {
     let mut entries: Vec<(Vec<&str>, Vec<String>)> = Vec::new();
-    let mut is_in_comment = false;
+    let (mut is_in_comment, mut has_gap, mut owner) = (false, false, "");
     for line in source.lines() {
-        let comment = line.strip_prefix("/// ");
+        let comment = line.trim_start().strip_prefix("/// ");
         if comment.is_some() && !is_in_comment {
             entries.push(Default::default());
         }
@@ -83,11 +87,29 @@ fn module_reference(name: &str, source: &str) -> String {
         words.extend(comment);
         let declaration =
             line.split(" {").next().unwrap().trim_end_matches(';').replace(", int _site", "");
-        if line.starts_with(char::is_alphabetic)
-            && !line.starts_with("import")
-            && !declaration.contains(" _")
-        {
-            declarations.push(format!("`{declaration}`"));
+        if line.starts_with(char::is_alphabetic) {
+            owner = line
+                .strip_prefix("object ")
+                .and_then(|rest| rest.strip_suffix(" {"))
+                .filter(|name| !name.contains('('))
+                .unwrap_or("");
+        }
+        let starts = |words: &[&str], text: &str| {
+            words.iter().any(|word| text.starts_with(&format!("{word} ")))
+        };
+        let is_public =
+            starts(&["int", "double", "string", "void", "const", "object", "event"], line)
+                && owner != "default";
+        let is_part = !owner.is_empty()
+            && line
+                .strip_prefix("    ")
+                .is_some_and(|part| starts(&["member", "void", "int"], part));
+        // An override has no comment of its own.
+        has_gap = !is_in_comment && (has_gap || line.is_empty());
+        let is_described = is_public
+            || !has_gap && declarations.last().is_none_or(|last| !last.starts_with("`object"));
+        if (is_public || is_part) && is_described && !declaration.contains(" _") {
+            declarations.push(format!("`{}`", declaration.trim_start()));
         }
     }
     let ((introduction, undocumented), entries) = entries.split_first().unwrap();

@@ -8,6 +8,7 @@ macro_rules! trials {
 }
 
 mod command_line;
+mod dispatch;
 mod docs;
 mod expectations;
 mod generator;
@@ -17,6 +18,7 @@ mod memory;
 mod resources;
 mod scripts;
 mod sound;
+mod sprites;
 mod storage;
 mod support;
 mod window;
@@ -27,6 +29,8 @@ fn main() -> ExitCode {
     let groups = [
         scripts::trials(),
         generator::trials(),
+        dispatch::trials(),
+        sprites::trials(),
         command_line::trials(),
         images::trials(),
         resources::trials(),

@@ -37,6 +37,17 @@ const LISTENER: &str = r#"import input; import sound; import storage;
     on leftarrow_up { print("blurred"); store("seen", 1); play(level_sound); mark.green = 1; }
     on escape { exit(0); }"#;
 
+const ROOM: &str = r#"import adventure;
+int window_x = 0; int window_y = 0; string window_title = "window test";
+object Poke;
+object Bell { setPosition(100, 100); setStopAnim(bell_sprite); }
+object Trap { setPosition(300, 100); setStopAnim(bell_sprite); }
+event MouseOver Bell { filter = COLOR_GREEN; }
+event MouseOff Bell { filter = COLOR_WHITE; }
+event Poke -> Bell { "Ding!" filter = COLOR_RED; }
+event Poke -> Trap { x = 400; delay 5; while (true) { } }
+initialization { selectedObject = Poke; }"#;
+
 pub fn trials() -> Vec<Trial> {
     let with_presenter = |presenter| {
         trial_needing(format!("window/{presenter}"), missing_package(presenter), move || {
@@ -48,6 +59,11 @@ pub fn trials() -> Vec<Trial> {
         "window/azerty_focus_sound_and_storage".into(),
         missing_package("sound"),
         listen,
+    ));
+    trials.push(trial_needing(
+        "window/hover_click_and_a_stuck_script".into(),
+        missing_package("auto"),
+        point_and_click,
     ));
     trials
 }
@@ -154,6 +170,36 @@ fn listen() {
             .unwrap()
             .contains("\"seen\": \"1\"")
     );
+}
+
+fn point_and_click() {
+    const GREY: u32 = 0x808080;
+    let desktop = Desktop::new(Folder::with_script(ROOM));
+    image::RgbImage::from_pixel(20, 20, image::Rgb([128; 3]))
+        .save(desktop.folder.path("bell.sprite.png"))
+        .unwrap();
+    let mut command = desktop.command(desktop.folder.build());
+    command
+        .arg("--transcript")
+        .env("WINIT_X11_SCALE_FACTOR", "1")
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null());
+    let mut game = Process(command.spawn().unwrap());
+    desktop.wait_for(&[(100, 100, GREY)]);
+    for (action, colour) in [
+        ("mousemove 105 95", 0x008000),
+        ("mousemove 200 200", GREY),
+        ("mousemove 92 108 click 1", 0x800000),
+    ] {
+        desktop.xdotool(action);
+        desktop.wait_for(&[(100, 100, colour)]);
+    }
+    desktop.xdotool("mousemove 300 100 click 1");
+    desktop.wait_for(&[(400, 100, GREY)]);
+    std::thread::sleep(Duration::from_millis(500));
+    desktop.xdotool(&format!("windowclose {}", desktop.xdotool("search --name window.test")));
+    let output = game.output();
+    assert_eq!((output.stdout.as_str(), output.status), ("Bell: Ding!\n", 1));
 }
 
 /// Ends with the test, even one that fails.

@@ -2,7 +2,7 @@
 
 mod maps;
 mod names;
-mod sprites;
+pub mod sprites;
 
 use std::collections::BTreeSet;
 use std::path::Path;

@@ -82,7 +82,13 @@ pub fn check(project: &Project, files: &[Parsed]) -> (Option<Program>, Vec<Diagn
     checker.each_item(Checker::define);
     checker.item = usize::MAX;
     match &files[0].error {
-        Some(syntax_error) => checker.diagnostics.push((checker.item, syntax_error.clone())),
+        Some(syntax_error) => {
+            // Objects and members can be used before they appear, so those cut off would all be missed.
+            if checker.has_objects() {
+                checker.diagnostics.clear();
+            }
+            checker.diagnostics.push((checker.item, syntax_error.clone()))
+        }
         None => checker.whole_program(),
     }
     checker.diagnostics.sort_by_key(|(item, _)| *item);
@@ -123,7 +129,7 @@ struct Checker<'a> {
 
 impl<'a> Checker<'a> {
     fn new(project: &'a Project, files: &'a [Parsed<'a>]) -> Checker<'a> {
-        let mut program = Program::empty();
+        let mut program = Program { resources: project.views.clone(), ..Program::empty() };
         let without_folder =
             |name| Path::new(name).file_name().unwrap_or_default().display().to_string();
         program.manifest.files =

@@ -1,6 +1,6 @@
 //! Looks a name up, and says what may have been meant by one that is not found.
 
-use gpl_runtime::sprites::LAST_VIEW_NUMBER;
+use gpl_runtime::sprites::FIRST_HANDLE;
 
 use super::members::Field;
 use super::scope::{Access, Binding, Meaning};
@@ -179,7 +179,7 @@ impl<'a> Checker<'a> {
                 in_use.push((resource.clone(), name.span));
                 in_use.len() - 1
             });
-        let first = if resource.kind == resources::Kind::Sprite { LAST_VIEW_NUMBER + 1 } else { 1 };
+        let first = if resource.kind == resources::Kind::Sprite { FIRST_HANDLE } else { 1 };
         let handle = Expression::int(first + position as i32);
         let meaning = Meaning::Value { ty: Ty::INT, ir: handle, access: Access::Constant };
         Ok(Some(Binding::new(name, meaning)))

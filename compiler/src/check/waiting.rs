@@ -9,6 +9,7 @@ use super::{Checker, errors};
 use crate::diagnostics::Diagnostic;
 use crate::ir::Purpose;
 use crate::source::Span;
+use crate::syntax::ast::Name;
 
 #[derive(Default)]
 pub struct Waiting {
@@ -59,17 +60,48 @@ impl Checker<'_> {
             }
         }
         errors.sort_by_key(|(span, ..)| span.start);
-        let errors: Vec<_> = errors
+        let mut errors: Vec<_> = errors
             .into_iter()
             .map(|(span, what, reason)| self.cannot_wait(span, what, reason))
             .collect();
+        errors.dedup_by_key(|error| error.span.start);
         errors.into_iter().for_each(|error| self.complain(error));
         (0..self.program.blocks.len() as u32)
             .map(|block| self.waiting.reasons.contains_key(&BlockId(block)))
             .collect()
     }
 
+    /// The library calls some of a program's methods, such as `cue`, from blocks that cannot wait.
+    fn called_by_library(&self, mut reason: Reason) -> Option<Diagnostic> {
+        while let Reason::Call(callee) = reason {
+            if let Some(name) = self
+                .functions
+                .get(&callee)
+                .filter(|function| !function.is_library)
+                .map(|function| function.source.name)
+            {
+                let error = Diagnostic::error(
+                    name.span,
+                    format!(
+                        "`{}` cannot wait, since the library calls it in the middle of a tick",
+                        name.text
+                    ),
+                );
+                return Some(error.help(
+                    "move the waiting into a function, and run that as a script with `start`",
+                ));
+            }
+            reason = self.waiting.reasons[&callee];
+        }
+        None
+    }
+
     fn cannot_wait(&self, span: Span, what: &str, mut reason: Reason) -> Diagnostic {
+        if self.is_from_library(Name { text: "", span })
+            && let Some(error) = self.called_by_library(reason)
+        {
+            return error;
+        }
         const MAX_FOLLOWED: usize = 1000;
         let (mut names, mut has_method) = (Vec::new(), false);
         while let Reason::Call(callee) = reason

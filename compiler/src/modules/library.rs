@@ -5,7 +5,10 @@ use gpl_runtime::input::Key;
 /// A program that uses objects, events, scenes or scripts has this module without importing it.
 pub const OBJECTS: &str = "objects";
 
-const MODULES: [(&str, &str); 10] = [
+/// To import either of these is to import both.
+pub const VIEW: [&str; 2] = ["view", "actors"];
+
+const MODULES: [(&str, &str); 12] = [
     ("math", include_str!("../../../stdlib/math.gpl")),
     ("text", include_str!("../../../stdlib/text.gpl")),
     ("input", include_str!("../../../stdlib/input.gpl")),
@@ -16,6 +19,8 @@ const MODULES: [(&str, &str); 10] = [
     (OBJECTS, include_str!("../../../stdlib/objects.gpl")),
     ("sprites", include_str!("../../../stdlib/sprites.gpl")),
     ("adventure", include_str!("../../../stdlib/adventure.gpl")),
+    ("view", include_str!("../../../stdlib/view.gpl")),
+    ("actors", include_str!("../../../stdlib/actors.gpl")),
 ];
 
 pub fn names<'a>() -> impl Iterator<Item = &'a str> {

@@ -30,6 +30,8 @@ pub struct Project {
     /// By canonical path, or by name for the standard library.
     loaded: FxHashMap<PathBuf, usize>,
     needs_objects: bool,
+    /// The numbered view files beside the main file, each with the import of `view` that brings it in.
+    pub views: Vec<(Resource, Span)>,
 }
 
 #[derive(Default)]
@@ -109,7 +111,7 @@ impl Project {
         self.modules.push(Module { path, imports: Vec::new(), resources });
         for (import, span) in imports {
             match self.follow(&import, span, &folder) {
-                Ok(imported) => self.modules[index].imports.push(imported),
+                Ok(imported) => self.add_import(index, imported, &import, span),
                 Err(error) => {
                     self.errors.push(error.with_classic_line("Semantic error", span, &self.sources))
                 }
@@ -117,6 +119,18 @@ impl Project {
         }
         self.order.push(index);
         index
+    }
+
+    fn add_import(&mut self, importer: usize, imported: usize, import: &Import, span: Span) {
+        self.modules[importer].imports.push(imported);
+        if matches!(import, Import::Library(name) if library::VIEW.contains(&&**name))
+            && self.modules[importer].path.is_some()
+        {
+            let both: Vec<_> = library::VIEW.iter().filter_map(|name| self.library(name)).collect();
+            self.modules[importer].imports.extend(both);
+            let folder = folder_of(self.modules[0].path.as_deref().unwrap_or(Path::new("")));
+            self.views = resources::numbered_views(folder).map(|view| (view, span)).collect();
+        }
     }
 
     /// A file's imports, and whether any of its names looks like a resource's.

@@ -53,15 +53,41 @@ pub fn split_name(name: &str) -> Option<(&str, Kind)> {
     Some((stem, Kind::called(kind)?))
 }
 
+/// The size of a cel, in a name such as `hero.sprite.16x24.png`.
+pub fn grid(file: &str) -> Option<(u32, u32)> {
+    let [_, _, grid, _] = file.split('.').collect::<Vec<_>>()[..] else { return None };
+    let (width, height) = grid.split_once(['x', 'X'])?;
+    width.parse().ok().zip(height.parse().ok())
+}
+
+/// The number in a name such as `view.007`.
+pub fn view_number(file: &str) -> Option<i32> {
+    let (stem, digits) = file.split_once('.')?;
+    let is_view = stem.eq_ignore_ascii_case("view")
+        && digits.len() == 3
+        && digits.bytes().all(|digit| digit.is_ascii_digit());
+    digits.parse().ok().filter(|_| is_view)
+}
+
 pub fn list(folder: &Path) -> Vec<Resource> {
     let resource = |file: String| match file.split('.').collect::<Vec<_>>()[..] {
         // An editor's backup of `a.image.png` is `a.image.png~`.
-        [stem, kind] | [stem, kind, _] if !file.ends_with('~') => Some(Resource {
-            name: format!("{stem}_{kind}"),
-            kind: Kind::called(kind)?,
-            path: folder.join(&file),
-        }),
+        [stem, kind, ref rest @ ..]
+            if !file.ends_with('~') && (rest.len() < 2 || grid(&file).is_some()) =>
+        {
+            Some(Resource {
+                name: format!("{stem}_{kind}"),
+                kind: Kind::called(kind)?,
+                path: folder.join(&file),
+            })
+        }
         _ => None,
     };
     super::entries(folder).into_iter().filter_map(resource).collect()
+}
+
+/// The view files that go by their numbers.
+pub fn numbered_views(folder: &Path) -> impl Iterator<Item = Resource> {
+    let files = super::entries(folder).into_iter().filter(|file| view_number(file).is_some());
+    files.map(move |name| Resource { kind: Kind::Sprite, path: folder.join(&name), name })
 }

@@ -14,11 +14,13 @@ use libm::{acos, asin, atan, cos, sin, tan};
 use crate::attribute::{Attribute, Shape};
 use crate::collision::{Boxes, Reach};
 use crate::fault::Fault;
+use crate::input::Key;
 use crate::lists;
 use crate::manifest::{Resource, SiteId};
 use crate::memory::TableId;
 use crate::number::{self, degrees, radians};
 use crate::sound::Tone;
+use crate::stage::Area;
 use crate::text::Text;
 use crate::tile_map::TileMap;
 use crate::value::{Type, Value};
@@ -178,6 +180,34 @@ builtins! {
             cel.map_or(0, |cel| [cel.width, cel.height, cel.anchor.0, cel.anchor.1, cel.milliseconds][which])
         }
 
+
+        /// Has the cast drawn in the place of this object.
+        HostCast "host_cast" (object: usize) -> () { world.stage.host = object }
+        /// Replaces the picture by a backdrop, a priority image and a control image.
+        SetPicture "set_picture" (backdrop: i32, priorities: i32, controls: i32, site: SiteId) -> () {
+            let set = world.set_picture([backdrop, priorities, controls]);
+            world.or_report(set, site)
+        }
+        /// Erases the running views.
+        BeginFrame "begin_frame" () -> () { world.stage.begin_frame() }
+        /// Puts what this frame has added to the picture in order.
+        EndFrame "end_frame" () -> () { world.stage.end_frame() }
+        /// Shows a cel at an object's position: for this frame, until it is erased, or for good.
+        Show "show" (object: usize, layer: i32, sprite: i32, loop_number: i32, cel: i32, priority: i32, z: i32, joined: i32) -> () {
+            world.show(object, layer, [sprite, loop_number, cel], priority, [z, joined])
+        }
+        /// Erases a stopped view.
+        Erase "erase" (object: usize) -> () { world.stage.erase(object) }
+        /// Says where an object stops the actors that mind these bits.
+        Occupy "occupy" (object: usize, left: i32, top: i32, right: i32, bottom: i32, bits: i32) -> () {
+            world.occupy(object, Area { left, top, right, bottom }, bits)
+        }
+        /// Whether anything else has one of these bits there.
+        IsBlocked "is_blocked" (object: usize, left: i32, top: i32, right: i32, bottom: i32, mask: i32) -> i32 {
+            world.is_blocked(object, Area { left, top, right, bottom }, mask).into()
+        }
+        /// Whether any key or button has gone down since the last tick.
+        AnyPressed "any_pressed" () -> i32 { Key::all().any(|key| world.controls.key(key.code()).was_pressed).into() }
 
         /// How many ticks have begun.
         Ticks "ticks" () -> i32 { world.ticks as i32 }

@@ -1,12 +1,14 @@
 //! Paints the world on the CPU, so that a picture is the same on every machine.
 
 mod canvas;
+mod cast;
 mod glyphs;
 mod pictures;
 mod shapes;
 mod sprite;
 
 pub use canvas::Canvas;
+pub(crate) use canvas::byte;
 pub(crate) use pictures::frame_size;
 pub(crate) use sprite::Sprite;
 
@@ -18,6 +20,7 @@ use crate::order;
 use crate::settings::Settings;
 use crate::world::World;
 use canvas::{Colour, Paint};
+use cast::Cast;
 use glyphs::Glyphs;
 
 pub(crate) struct Painter {
@@ -26,6 +29,7 @@ pub(crate) struct Painter {
     is_y_down: bool,
     tick_interval: Duration,
     glyphs: Glyphs,
+    cast: Cast,
 }
 
 impl Painter {
@@ -36,10 +40,12 @@ impl Painter {
             is_y_down: settings.is_y_down,
             tick_interval: settings.tick_interval,
             glyphs: Glyphs::default(),
+            cast: Cast::default(),
         }
     }
 
     pub fn paint(&mut self, world: &mut World) -> &Canvas {
+        cast::refresh(world);
         let (canvas, memory) = (&mut self.canvas, &world.memory);
         let milliseconds = (self.tick_interval.as_micros() as u64).wrapping_mul(world.ticks) / 1000;
         let view = &View {
@@ -49,11 +55,21 @@ impl Painter {
             milliseconds,
         };
         canvas.clear(self.background);
+        if let Some(image) = world.stage.backdrop {
+            pictures::backdrop(canvas, world.images.sprite(image), world.camera);
+        }
         let visible = memory.table::<i32>(Attribute::Visible);
         let runs = world.order.runs(memory.table(Attribute::DrawingOrder));
         for object in order::objects(runs).filter(|object| visible[*object] != 0) {
             let subject = &Subject { memory, view, object, shape: world.objects.shapes[object] };
             match subject.shape {
+                _ if object == world.stage.host => self.cast.paint(
+                    canvas,
+                    &mut world.stage,
+                    &mut world.images,
+                    &world.sheets,
+                    world.camera,
+                ),
                 Shape::Rectangle => shapes::rectangle(canvas, subject),
                 Shape::Circle => shapes::circle(canvas, subject),
                 Shape::Triangle => shapes::triangle(canvas, subject),

@@ -50,7 +50,18 @@ pub(super) fn object(canvas: &mut Canvas, images: &mut Images, sheets: &Sheets, 
         alpha: canvas::byte(subject.double(Attribute::Alpha)),
         tint: tint as u32 & WHITE,
     };
-    images.cel(handle, sheet, cel).draw(canvas, [0, 0, u32::MAX, u32::MAX], &placement);
+    images.cel(handle, sheet, cel.picture).draw(canvas, [0, 0, u32::MAX, u32::MAX], &placement);
+}
+
+/// Its top left is the origin of the game's world.
+pub(super) fn backdrop(canvas: &mut Canvas, image: &Sprite, camera: (i32, i32)) {
+    let size = (i64::from(image.width), i64::from(image.height));
+    let corner = (-i64::from(camera.0), i64::from(canvas.height) + i64::from(camera.1) - size.1);
+    image.draw(
+        canvas,
+        [0, 0, image.width, image.height],
+        &Placement { corner, size, rotation: 0.0, turns: [false; 3], alpha: u8::MAX, tint: WHITE },
+    );
 }
 
 fn image(canvas: &mut Canvas, sprite: &Sprite, subject: &Subject) {

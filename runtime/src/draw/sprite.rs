@@ -74,6 +74,53 @@ impl Sprite {
         }
     }
 
+    /// Draws only where nothing of a higher priority is, and leaves its own. `top` counts down.
+    pub fn draw_by_priority(
+        &self,
+        surface: &mut Surface,
+        (left, top): (i64, i64),
+        priority: u8,
+        tint: Colour,
+        alpha: u8,
+    ) {
+        let (width, height) = (surface.width as i64, (surface.pixels.len() / surface.width) as i64);
+        for y in top.max(0)..height.min(top + i64::from(self.height)) {
+            let own_row = self.height as usize - 1 - (y - top) as usize;
+            for Stretch { columns, is_opaque } in &self.rows[own_row] {
+                let (start, end) = (
+                    (left + i64::from(columns.start)).max(0),
+                    (left + i64::from(columns.end)).min(width),
+                );
+                if start >= end {
+                    continue;
+                }
+                let source =
+                    &self.pixels[own_row * self.width as usize + (start - left) as usize..];
+                let span = (y * width + start) as usize..(y * width + end) as usize;
+                let targets = surface.pixels[span.clone()]
+                    .iter_mut()
+                    .zip(&mut surface.priorities[span])
+                    .zip(source);
+                if *is_opaque && alpha == u8::MAX && tint == WHITE {
+                    for ((under, level), over) in targets {
+                        (*under, *level) =
+                            (if *level <= priority { *over } else { *under }, priority.max(*level));
+                    }
+                } else {
+                    for ((under, level), over) in
+                        targets.filter(|((_, level), _)| **level <= priority)
+                    {
+                        let weight = (255 - (over >> 24)) * u32::from(alpha) / 255;
+                        let transparency = (*under >> 24) * (255 - weight) / 255;
+                        *under = transparency << 24 | blend(*under, tinted(*over, tint), weight);
+                        // A faint pixel, as in a shadow, hides nothing that is drawn later.
+                        *level = if weight >= 128 { priority } else { *level };
+                    }
+                }
+            }
+        }
+    }
+
     /// Takes the nearest pixel, so that pixel art stays sharp.
     fn resample(&self, canvas: &mut Canvas, part: Part, placement: &Placement) {
         let (half_width, half_height) =
@@ -110,6 +157,13 @@ impl Sprite {
             }
         }
     }
+}
+
+/// Pixels that each have a priority, top row first.
+pub struct Surface<'a> {
+    pub pixels: &'a mut [u32],
+    pub priorities: &'a mut [u8],
+    pub width: usize,
 }
 
 /// Where and how a part of a sprite is shown.

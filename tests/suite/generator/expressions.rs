@@ -40,6 +40,7 @@ impl Generator {
                 && !matches!(attribute, Attribute::AnimationBlock | Attribute::Filename)
         };
         match self.random.u32(..5) {
+            0 if self.has_classes && self.one_in(3) => format!("{}.own_{ty}", self.instance()),
             0 | 1 => format!("{ty}{}", self.random.u8(..4)),
             2 if self.extends(3) => format!("{ty}_list[{}]", self.index(depth)),
             2 if self.extends(4) => {
@@ -96,6 +97,7 @@ impl Generator {
     /// The forms beyond plain gpl that give any type.
     fn added(&mut self, ty: Type, depth: u32) -> String {
         match self.random.u32(..4) {
+            0 if self.has_classes && !self.context.is_small => self.class_call(ty, depth),
             0 | 1 if !self.context.is_small => self.call(ty, depth),
             2 if self.one_in(3) => format!("pop({ty}_list)"),
             _ => format!(

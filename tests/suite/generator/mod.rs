@@ -2,8 +2,10 @@
 //!
 //! They aim at what the optimiser rewrites: constants, calls, globals in loops, collision scans, and
 //! blocks and orders that change in the middle of a tick. Overflow, bad indexes and references to
-//! destroyed objects are common on purpose. One program in three is plain gpl.
+//! destroyed objects are common on purpose. One program in three is plain gpl, and one in
+//! three has classes and scripts.
 
+mod classes;
 mod expressions;
 mod statements;
 
@@ -41,7 +43,7 @@ fn check(seed: u64) {
     let folder = Folder::with_script(&program);
     folder.write("input.txt", INPUT);
     let flags = format!(
-        "--frames=5 --seed={seed} --error-format=classic --input={}",
+        "--frames=8 --seed={seed} --error-format=classic --input={}",
         folder.path("input.txt").display()
     );
     let flags: Vec<_> = flags.splitn(4, ' ').map(String::from).collect();
@@ -57,6 +59,7 @@ struct Generator {
     /// Whether to go beyond plain gpl, and whether that includes `spawn`, which makes columns movable.
     is_extended: bool,
     spawns: bool,
+    has_classes: bool,
     context: Context,
 }
 
@@ -69,6 +72,7 @@ struct Context {
     result: Option<Type>,
     /// A function that calls none is small enough to be inlined.
     is_small: bool,
+    can_wait: bool,
     loops: usize,
 }
 
@@ -78,6 +82,7 @@ impl Generator {
             random: Rng::with_seed(seed),
             is_extended: !seed.is_multiple_of(3),
             spawns: seed % 3 == 2,
+            has_classes: matches!(seed % 6, 1 | 2),
             context: Context::default(),
         }
     }
@@ -96,7 +101,9 @@ impl Generator {
     }
 
     fn program(&mut self) -> String {
-        let mut text = self.declarations() + &self.scatter();
+        let mut text = self.declarations()
+            + if self.has_classes { classes::DECLARATIONS } else { "" }
+            + &self.scatter();
         for event in EVENTS {
             text += &format!("{event} {}\n", self.outer_block(Context::default(), 3));
         }
@@ -109,6 +116,9 @@ impl Generator {
             TYPES
                 .into_iter()
                 .for_each(|ty| text += &(self.function(ty, true) + &self.function(ty, false)));
+        }
+        if self.has_classes {
+            text += &self.classes();
         }
         text
     }
@@ -200,8 +210,12 @@ impl Generator {
 
     /// The parameters hide globals too. Fuel bounds the large functions, which may call any.
     fn function(&mut self, result: Type, is_small: bool) -> String {
-        let context =
-            Context { parameter: Some(Shape::Circle), result: Some(result), is_small, loops: 0 };
+        let context = Context {
+            parameter: Some(Shape::Circle),
+            result: Some(result),
+            is_small,
+            ..Context::default()
+        };
         let (size, body) = if is_small {
             self.context = context;
             ("small", self.statement(0))

@@ -14,6 +14,9 @@ impl Generator {
     }
 
     pub fn statement(&mut self, depth: u32) -> String {
+        if self.has_classes && self.one_in(if self.context.can_wait { 3 } else { 8 }) {
+            return self.class_statement();
+        }
         if self.extends(4) {
             return self.added_statement(depth);
         }

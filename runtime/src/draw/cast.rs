@@ -1,0 +1,131 @@
+//! Paints the stage. What stands still is kept in layers, so a frame draws only the running views.
+
+use super::canvas::{Canvas, WHITE, blend};
+use super::sprite::Surface;
+use crate::images::Images;
+use crate::sprites::Sheets;
+use crate::stage::{Figure, Stage};
+use crate::world::World;
+
+const CLEAR: u32 = 0xff << 24;
+
+/// As large as the window. A pixel's top byte is its transparency, and its colour is premultiplied.
+#[derive(Clone, Default)]
+struct Layer {
+    pixels: Vec<u32>,
+    priorities: Vec<u8>,
+}
+
+#[derive(Default)]
+pub struct Cast {
+    /// The priority image, and the views that were added to the picture.
+    painted: Layer,
+    /// The camera and the picture that it was made for, and how many figures it has.
+    painted_for: Option<((i32, i32), u32)>,
+    painted_count: usize,
+    /// The same with the stopped views.
+    still: Layer,
+    /// The same with the running ones.
+    priorities: Vec<u8>,
+}
+
+/// Brings the figures up to date with their objects.
+pub fn refresh(world: &mut World) {
+    let (mut stopped, mut running) =
+        (std::mem::take(&mut world.stage.stopped), std::mem::take(&mut world.stage.running));
+    for figure in stopped.values_mut() {
+        let look = world.look(figure.owner);
+        world.stage.have_stopped_changed |= std::mem::replace(&mut figure.look, look) != look;
+    }
+    running.iter_mut().for_each(|figure| figure.look = world.look(figure.owner));
+    running.sort_unstable_by_key(|figure| figure.turn);
+    (world.stage.stopped, world.stage.running) = (stopped, running);
+}
+
+impl Cast {
+    pub fn paint(
+        &mut self,
+        canvas: &mut Canvas,
+        stage: &mut Stage,
+        images: &mut Images,
+        sheets: &Sheets,
+        camera: (i32, i32),
+    ) {
+        let width = canvas.width as usize;
+        let mut draw = |pixels: &mut [u32], priorities: &mut [u8], figures: &[Figure]| {
+            let mut surface = Surface { pixels, priorities, width };
+            for figure in figures.iter().filter(|figure| figure.look.alpha > 0) {
+                let Some(sheet) = sheets.get(figure.sprite) else { continue };
+                let corner = (
+                    i64::from(figure.left) - i64::from(camera.0),
+                    i64::from(figure.top) - i64::from(camera.1),
+                );
+                images.cel(figure.sprite, sheet, figure.picture).draw_by_priority(
+                    &mut surface,
+                    corner,
+                    figure.priority,
+                    figure.look.tint & WHITE,
+                    figure.look.alpha,
+                );
+            }
+        };
+        let is_new = self.painted_for.replace((camera, stage.picture_count))
+            != Some((camera, stage.picture_count));
+        if is_new {
+            (self.painted, self.painted_count) = (Layer::blank(canvas, stage, camera), 0);
+        }
+        let unpainted =
+            &stage.painted[std::mem::replace(&mut self.painted_count, stage.painted.len())..];
+        draw(&mut self.painted.pixels, &mut self.painted.priorities, unpainted);
+        if std::mem::take(&mut stage.have_stopped_changed) || is_new || !unpainted.is_empty() {
+            let mut stopped: Vec<_> = stage.stopped.values().copied().collect();
+            stopped.sort_unstable_by_key(|figure| figure.turn);
+            self.still.clone_from(&self.painted);
+            draw(&mut self.still.pixels, &mut self.still.priorities, &stopped);
+        }
+        if !stage.painted.is_empty() || !stage.stopped.is_empty() {
+            self.still.lay_over(canvas);
+        }
+        self.priorities.clone_from(&self.still.priorities);
+        draw(&mut canvas.pixels, &mut self.priorities, &stage.running);
+    }
+}
+
+impl Layer {
+    fn blank(canvas: &Canvas, stage: &Stage, camera: (i32, i32)) -> Layer {
+        let mut priorities = vec![0; canvas.pixels.len()];
+        for (y, row) in (i64::from(camera.1)..).zip(priorities.chunks_mut(canvas.width as usize)) {
+            let shown = stage.priorities.row(y).iter().skip(camera.0.max(0) as usize);
+            row.iter_mut()
+                .skip(camera.0.min(0).unsigned_abs() as usize)
+                .zip(shown)
+                .for_each(|(priority, given)| *priority = *given);
+        }
+        Layer { pixels: vec![CLEAR; canvas.pixels.len()], priorities }
+    }
+
+    /// In short stretches, since most are wholly clear or wholly opaque.
+    fn lay_over(&self, canvas: &mut Canvas) {
+        const STRETCH: usize = 16;
+        for (under, over) in canvas.pixels.chunks_mut(STRETCH).zip(self.pixels.chunks(STRETCH)) {
+            let pairs = under.iter_mut().zip(over);
+            match over
+                .iter()
+                .fold((CLEAR, 0), |(all, any), pixel| (all & pixel, any | pixel & CLEAR))
+            {
+                (CLEAR, _) => {}
+                (_, 0) => pairs.for_each(|(under, over)| *under = *over),
+                _ => pairs
+                    .for_each(|(under, over)| *under = add(blend(0, *under, over >> 24), *over)),
+            }
+        }
+    }
+}
+
+/// Rounding can take a channel just past its top.
+#[inline]
+fn add(one: u32, other: u32) -> u32 {
+    let (one, other) = (one.to_le_bytes(), other.to_le_bytes());
+    u32::from_le_bytes(std::array::from_fn(|channel| one[channel].saturating_add(other[channel])))
+        & WHITE
+}
