@@ -20,6 +20,7 @@ use crate::world::World;
 pub const EXPORTS: [&str; 2] = ["gpl.manifest", "gpl.entry"];
 /// The player's array of two `i64`, which the linker sets to the distances from it to the exports.
 pub const EXPORT_OFFSETS_SYMBOL: &str = "gpl.export_offsets";
+pub const DEREFERENCE_SYMBOL: &str = "gpl.dereference";
 pub const COPY_TEXT_SYMBOL: &str = "gpl.copy_text";
 pub const MOVE_TEXT_SYMBOL: &str = "gpl.move_text";
 pub const JOIN_TEXT_SYMBOL: &str = "gpl.join_text";
@@ -41,13 +42,14 @@ impl NativeCode {
     /// `entry` must have been compiled together with the manifest of any game that it is given to.
     pub unsafe fn new(entry: Entry) -> NativeCode {
         // Only the game's code calls these, and it is not there when the player is linked.
-        let text = [
+        let helpers = [
+            dereference as *const (),
             copy_text as *const (),
             move_text as *const (),
             join_text as *const (),
             temporary_text as *const (),
         ];
-        for function in Builtin::ALL.iter().map(|builtin| builtin.address()).chain(text) {
+        for function in Builtin::ALL.iter().map(|builtin| builtin.address()).chain(helpers) {
             std::hint::black_box(function);
         }
         NativeCode { entry, runs: Vec::new() }
@@ -140,6 +142,12 @@ impl NativePiece {
             NativePiece::Text(text) => Piece::Text(unsafe { &*text }),
         }
     }
+}
+
+/// For code that is too seldom run to have this inline.
+#[unsafe(export_name = "gpl.dereference")]
+extern "C" fn dereference(world: &mut World, reference: u64, site: u32) -> i32 {
+    world.dereference(reference, SiteId(site)) as i32
 }
 
 #[unsafe(export_name = "gpl.copy_text")]

@@ -175,8 +175,17 @@ impl World<'_> {
         }
     }
 
+    /// The same, but having none is an error.
+    pub fn dereference(&mut self, reference: u64, site: SiteId) -> usize {
+        let object = self.resolve(reference);
+        if object == 0 {
+            self.report_none(site);
+        }
+        object
+    }
+
     /// The code goes on with object 0, so that is cleared of what an earlier error wrote to it.
-    pub fn report_none(&mut self, site: SiteId) {
+    pub(crate) fn report_none(&mut self, site: SiteId) {
         self.report(site, Fault::NoObject);
         self.reset(0, None);
     }

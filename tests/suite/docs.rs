@@ -109,7 +109,7 @@ fn module_reference(name: &str, source: &str) -> String {
         let is_described = is_public
             || !has_gap && declarations.last().is_none_or(|last| !last.starts_with("`object"));
         if (is_public || is_part) && is_described && !declaration.contains(" _") {
-            declarations.push(format!("`{}`", declaration.trim_start()));
+            declarations.push(format!("`{}`", declaration.trim_start().replace('|', "\\|")));
         }
     }
     let ((introduction, undocumented), entries) = entries.split_first().unwrap();

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use gpl_runtime::sprites::Cel;
 use gplc::assets::sprites::load;
 use image::{Rgba, RgbaImage};
 use libtest_mimic::Trial;
@@ -9,7 +10,30 @@ use libtest_mimic::Trial;
 use crate::support::*;
 
 pub fn trials() -> Vec<Trial> {
-    trials!("sprites": view_file, unusable_files, mutated_files, aseprite_file, sheet)
+    let mut trials =
+        trials!("sprites": view_file, unusable_files, mutated_files, aseprite_file, sheet);
+    if let Some(folder) = std::env::var_os("REFERENCE_VIEWS") {
+        trials.push(trial("sprites/reference_views", move || reference_views(Path::new(&folder))));
+    }
+    trials
+}
+
+/// Compares real view files with what another decoder has made of them, in `expected.json`.
+fn reference_views(folder: &Path) {
+    let expected: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(folder.join("expected.json")).unwrap()).unwrap();
+    assert!(!expected.as_object().unwrap().is_empty());
+    for (name, loops) in expected.as_object().unwrap() {
+        let sheet = load(Path::new(name), &std::fs::read(folder.join(name)).unwrap()).unwrap();
+        let describe = |&Cel { picture, width, height, anchor, .. }: &Cel| {
+            let pixels = image::load_from_memory(&sheet.pictures[picture]).unwrap().into_rgba8();
+            let sum = format!("{:08x}", crc32fast::hash(&pixels));
+            serde_json::json!({ "width": width, "height": height, "dx": width / 2 - anchor.0, "dy": height - 1 - anchor.1, "rgba_crc32": sum })
+        };
+        let found: Vec<Vec<_>> =
+            sheet.loops.iter().map(|own| own.cels.iter().map(describe).collect()).collect();
+        assert_eq!(serde_json::json!(found), *loops, "{name}");
+    }
 }
 
 fn words(values: &[usize]) -> Vec<u8> {

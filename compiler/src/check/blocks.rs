@@ -90,6 +90,7 @@ impl<'a> Checker<'a> {
             _ => ("on_", "an `on` block"),
         };
         let block = self.add_entry(format!("{prefix}{event}"), Purpose::Handler, what);
+        self.program.blocks[block.index()].is_cold = event != Event::Tick;
         self.program.manifest.events.entry(event).or_default().push(block);
         block
     }

@@ -67,7 +67,10 @@ impl<'a> Checker<'a> {
         if !source.body.is_empty() {
             let block =
                 self.add_function(name.text.into(), Purpose::Function { result: None }, name);
-            self.program.blocks[block.index()].is_never_inlined = true;
+            (
+                self.program.blocks[block.index()].is_never_inlined,
+                self.program.blocks[block.index()].is_cold,
+            ) = (true, true);
             self.waiting.bar(block, "an object's block");
             class.block = Some(block);
         }

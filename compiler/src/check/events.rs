@@ -68,6 +68,7 @@ impl<'a> Checker<'a> {
             Err(error) => self.complain(*error),
         }
         self.define_block(block, |checker| {
+            checker.block().is_cold = true;
             let [_, target] = ["verb", "target"].map(|text| {
                 let local = checker.block().add_parameter(Type::Reference);
                 checker.bind(

@@ -61,9 +61,12 @@ impl<'a> Checker<'a> {
 
     /// The temporaries that `lower` takes are free for others afterwards.
     pub(super) fn with_temporaries(&mut self, lower: impl FnOnce(&mut Self)) {
+        const PLENTY: usize = 200;
         let busy_before = self.frame.busy.len();
         lower(self);
-        self.frame.spare.extend(self.frame.busy.drain(busy_before..));
+        // One that is used on both sides of a wait would be saved across it for nothing.
+        let is_reused = !self.has_objects() || self.block().locals.len() > PLENTY;
+        self.frame.spare.extend(self.frame.busy.drain(busy_before..).filter(|_| is_reused));
     }
 
     pub(super) fn temporary(&mut self, ty: Type) -> LocalId {

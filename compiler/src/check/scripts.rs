@@ -24,7 +24,10 @@ impl<'a> Checker<'a> {
         let ticks = self.require_int(ticks, wrong, span);
         let ticks = self.keep(ticks);
         let sleep = self.sleep(ticks.clone(), span);
-        self.emit(Statement::when(ticks.compare(Comparison::Greater, Expression::int(0)), [sleep]));
+        self.emit(match ticks.as_int() {
+            Some(1..) => sleep,
+            _ => Statement::when(ticks.compare(Comparison::Greater, Expression::int(0)), [sleep]),
+        });
     }
 
     /// `delay until` if `wanted`, or else `delay while`.

@@ -5,6 +5,7 @@ use gpl_runtime::attribute::Attribute;
 use gpl_runtime::builtins::Builtin;
 use gpl_runtime::collision::Reach;
 use gpl_runtime::manifest::SiteId;
+use gpl_runtime::native::DEREFERENCE_SYMBOL;
 use gpl_runtime::value::{self, Type};
 
 use super::function::Translator;
@@ -54,6 +55,10 @@ impl Translator<'_, '_, '_> {
             (Operation::Resolve, &[reference]) => {
                 let ((object, is_alive), nothing) = (self.resolve(reference), self.int(0));
                 self.builder.ins().select(is_alive, object, nothing)
+            }
+            (Operation::Dereference(site), &[reference]) if self.is_quick => {
+                let arguments = [self.world(), reference, self.int(site.0 as i32)];
+                self.call_runtime(DEREFERENCE_SYMBOL, &arguments, Some(types::I32))
             }
             (Operation::Dereference(site), &[reference]) => {
                 let (object, is_alive) = self.resolve(reference);

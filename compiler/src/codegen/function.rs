@@ -2,17 +2,17 @@
 
 use cranelift::codegen::ir::{BlockArg, FuncRef, StackSlot};
 use cranelift::prelude::*;
-use cranelift_module::FuncId;
 use gpl_runtime::builtins::Builtin;
 use gpl_runtime::memory::Layout;
 use gpl_runtime::value;
 use rustc_hash::FxHashMap;
 
+use super::machine::{Callee, Callees};
 use super::{POINTER, Unit, machine_type, parameters};
 use crate::ir::{self, Label, LocalId, Statement};
 
 pub struct Translator<'a, 'b, 'program> {
-    pub unit: &'a mut Unit<'program>,
+    pub unit: &'a Unit<'program>,
     pub builder: &'a mut FunctionBuilder<'b>,
     /// The address of the game's arena.
     pub memory: Value,
@@ -23,7 +23,10 @@ pub struct Translator<'a, 'b, 'program> {
     pub labels: FxHashMap<Label, Block>,
     /// The one way out, where strings are released. It takes the result, if there is one.
     pub exit: Block,
-    pub callees: FxHashMap<FuncId, FuncRef>,
+    pub callees: &'a mut Callees,
+    pub functions: FxHashMap<Callee, FuncRef>,
+    /// Whether the whole block is seldom run, so that less code is better than faster code.
+    pub is_quick: bool,
     /// Where the pieces of each concatenation are laid out in turn.
     pub pieces: Option<StackSlot>,
     /// How many strings the current statement has made without assigning them.
@@ -41,13 +44,15 @@ pub enum Local {
 
 impl<'a, 'b, 'program> Translator<'a, 'b, 'program> {
     pub fn translate(
-        unit: &'a mut Unit<'program>,
+        unit: &'a Unit<'program>,
         builder: &'a mut FunctionBuilder<'b>,
+        callees: &'a mut Callees,
         block: &ir::Block,
     ) {
         let (arguments, exit) = (parameters(builder).to_vec(), builder.create_block());
         builder.append_block_params_for_function_returns(exit);
-        let (locals, directory, labels, callees, pieces, temporaries, is_cold) = Default::default();
+        let (locals, directory, labels, functions, pieces, temporaries, is_cold) =
+            Default::default();
         let mut translator = Translator {
             unit,
             builder,
@@ -57,6 +62,8 @@ impl<'a, 'b, 'program> Translator<'a, 'b, 'program> {
             labels,
             exit,
             callees,
+            functions,
+            is_quick: block.is_cold,
             pieces,
             temporaries,
             is_cold,

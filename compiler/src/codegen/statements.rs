@@ -8,8 +8,9 @@ use gpl_runtime::memory::Layout;
 use gpl_runtime::value::Type;
 
 use super::function::{Local, Translator};
-use super::parameters;
-use crate::ir::{Expression, LocalId, Operation, Place, Statement, Target};
+use super::machine::Callee;
+use super::{machine_type, parameters};
+use crate::ir::{Expression, LocalId, Operation, Place, Purpose, Statement, Target};
 
 impl Translator<'_, '_, '_> {
     pub fn body(&mut self, body: &[Statement]) {
@@ -84,11 +85,15 @@ impl Translator<'_, '_, '_> {
             result.filter(|result| matches!(self.locals[result.index()], Local::Text(_)));
         let mut arguments = [vec![self.memory], self.values(arguments)].concat();
         arguments.extend(text_result.map(|result| self.local(result)));
-        let value = self.call(
-            self.unit.functions[function.index()].expect("it is called, and so in use"),
-            &arguments,
-        );
-        if self.unit.program.blocks[function.index()].may_abandon {
+        let callee = &self.unit.program.blocks[function.index()];
+        let returned = match callee.purpose {
+            Purpose::Function { result } => {
+                result.filter(|ty| *ty != Type::String).map(machine_type)
+            }
+            _ => None,
+        };
+        let value = self.call(Callee::Block(function.index()), &arguments, returned);
+        if callee.may_abandon {
             let (abandon, go_on, is_ending) = (
                 self.builder.create_block(),
                 self.builder.create_block(),

@@ -100,11 +100,7 @@ impl Interpreter<'_> {
                 Value::Int(world.resolve(*reference) as i32)
             }
             (Operation::Dereference(site), [Value::Reference(reference)]) => {
-                let object = world.resolve(*reference);
-                if object == 0 {
-                    world.report_none(*site);
-                }
-                Value::Int(object as i32)
+                Value::Int(world.dereference(*reference, *site) as i32)
             }
             (_, operands) => {
                 operators::apply(operation, operands, |site, fault| world.report(site, fault))

@@ -44,7 +44,10 @@ impl Program {
     pub fn empty() -> Program {
         let mut program = Program {
             manifest: Manifest::default(),
-            blocks: vec![Block::new("declarations".into(), Purpose::Handler)],
+            blocks: vec![Block {
+                is_cold: true,
+                ..Block::new("declarations".into(), Purpose::Handler)
+            }],
             handlers: Vec::new(),
             table_names: Vec::new(),
             shared_tables: FxHashSet::default(),
@@ -94,8 +97,10 @@ pub struct Block {
     /// In a method, the references that start as its first parameter, which is a living object.
     pub receivers: Vec<LocalId>,
     pub label_count: u32,
-    /// It is seldom run and often called, so copies would only slow the build.
+    /// It is called from so many places that copies would only slow the build.
     pub is_never_inlined: bool,
+    /// It runs once, or once for something that the player does. So it is built quickly and not well.
+    pub is_cold: bool,
     /// Whether it may be abandoned because the game is ending. Then so is its caller.
     pub may_abandon: bool,
     pub body: Vec<Statement>,
@@ -134,6 +139,7 @@ impl Block {
             receivers,
             label_count,
             is_never_inlined,
+            is_cold,
             may_abandon,
             body,
         ) = Default::default();
@@ -147,6 +153,7 @@ impl Block {
             receivers,
             label_count,
             is_never_inlined,
+            is_cold,
             may_abandon,
             body,
         }

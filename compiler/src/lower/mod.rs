@@ -1,10 +1,12 @@
 //! Turns the functions that wait into plain code over plain data, so no back end knows about waiting.
 //!
 //! ```text
-//! nap(%0) {                   nap.begin(%0) { %1 = @push_frame(nap); nap.%0[%1] = %0 }
-//!     @sleep(1)               nap(frame, point) {
-//!     @print(%0)        =>        if point <= 1 { if point == 0 { return -1 } point = 0 }
-//! }                               @print(nap.%0[frame])
+//!                             nap.begin(%0) { %1 = @push_frame(nap); nap.%0[%1] = %0 }
+//! nap(%0) {                   nap(frame, point) {
+//!     @sleep(1)         =>        %0 = nap.%0[frame]
+//!     @print(%0)                  if point == 0 { return -1 }
+//! }                               point = 0
+//!                                 @print(%0)
 //!                             }
 //! ```
 //!
@@ -110,8 +112,7 @@ fn split(program: &mut Program, index: usize, context: &Context) {
     (block.purpose, block.parameters, block.receivers) =
         (Purpose::Resumable, Vec::new(), Vec::new());
     let (frame, point) = (block.add_parameter(Type::Int), block.add_parameter(Type::Int));
-    resume::add_points(&mut block, point, context);
-    move_into_frame(&mut block, frame, &slots);
+    keep_in_frame(&mut block, [frame, point], slots.clone(), context);
     let site = block.site.expect("a block that waits has a site");
     let (slots, arrays) =
         (slots.into_iter().flatten().collect(), arrays.into_iter().flatten().collect());
@@ -130,6 +131,33 @@ fn fill_frame(begin: &mut Block, plan: usize, slots: &[Option<TableId>]) {
         let store = |slot| Statement::store(element(slot, argument.ty, frame), argument);
         begin.body.extend(slot.map(store));
     }
+}
+
+/// A few locals are loaded as the block resumes and stored as it waits, so that in between they are in
+/// registers. The rest stay in the frame: strings, which would have to be copied, and the numbers of
+/// arrays, which the runtime reads there.
+fn keep_in_frame(
+    block: &mut Block,
+    [frame, point]: [LocalId; 2],
+    mut slots: Vec<Option<TableId>>,
+    context: &Context,
+) {
+    const MAX_LOADED: usize = 12;
+    let (mut loads, mut stores) = (Vec::new(), Vec::new());
+    for (local, slot) in (0..).map(LocalId).zip(&mut slots) {
+        let value = block.load(local);
+        if let Some(slot) = slot.take_if(|_| {
+            loads.len() < MAX_LOADED && value.ty != Type::String && !block.arrays.contains(&local)
+        }) {
+            let is_set =
+                block.body.iter().any(|statement| statement.any(&mut |inner| inner.sets(local)));
+            loads.push(Statement::set_local(local, element(slot, value.ty, frame)));
+            stores.extend(is_set.then(|| Statement::store(element(slot, value.ty, frame), value)));
+        }
+    }
+    resume::add_points(block, point, stores, context);
+    move_into_frame(block, frame, &slots);
+    block.body.splice(0..0, loads);
 }
 
 fn move_into_frame(block: &mut Block, frame: LocalId, slots: &[Option<TableId>]) {

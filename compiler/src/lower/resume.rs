@@ -7,23 +7,33 @@
 use gpl_runtime::value::Type;
 
 use super::Context;
-use crate::ir::{self, Block, Comparison, Expression, LocalId, Operation, Statement};
+use crate::ir::{self, Block, Comparison, Expression, Label, LocalId, Operation, Statement};
 
-pub fn add_points(block: &mut Block, point: LocalId, context: &Context) {
+/// `stores` are what has to be done at each wait.
+pub fn add_points(block: &mut Block, point: LocalId, stores: Vec<Statement>, context: &Context) {
     let mut body = std::mem::take(&mut block.body);
     ir::replace_statements(&mut body, &mut |statement, output| match statement {
         Statement::Return(Some(value)) => output
             .extend([Statement::store(context.result(value.ty), value), Statement::Return(None)]),
         other => output.push(other),
     });
-    Resumer { block, context, point, count: 0 }.body(&mut body);
-    block.body = body;
+    let way_out = block.add_label();
+    Resumer { block, context, point, way_out, count: 0 }.body(&mut body);
+    body.push(Statement::Return(None));
+    block.body = [
+        vec![Statement::Labelled(way_out, body)],
+        stores,
+        vec![Statement::Return(Some(block.load(point)))],
+    ]
+    .concat();
 }
 
 struct Resumer<'a> {
     block: &'a mut Block,
     context: &'a Context,
     point: LocalId,
+    /// A wait goes there, with the block's answer in `point`.
+    way_out: Label,
     /// Of the waits so far.
     count: i32,
 }
@@ -49,6 +59,10 @@ impl Resumer<'_> {
             }
             body.push(Statement::when(self.has_not_passed(), rest));
         }
+        // Nothing comes this far on its way to a later wait, so the last needs no guard.
+        if let Some(Statement::If { then, .. }) = body.pop() {
+            body.extend(then);
+        }
         body.append(&mut plain);
     }
 
@@ -72,7 +86,10 @@ impl Resumer<'_> {
         let is_implied =
             matches!(&wait, Statement::Evaluate(sleep) if sleep.operands[0].as_int() == Some(1));
         plain.extend((!is_implied).then_some(wait));
-        plain.push(Statement::Return(Some(Expression::int(answer))));
+        plain.extend([
+            Statement::set_local(self.point, Expression::int(answer)),
+            Statement::Break(self.way_out),
+        ]);
         way_in
     }
 

@@ -27,6 +27,9 @@ pub fn run(program: &mut Program) {
     // The declarations run once, and `fold` counts on their writing no global but their own.
     for index in order.into_iter().filter(|index| *index != BlockId::DECLARATIONS.index()) {
         let caller = &mut program.blocks[index];
+        if caller.is_cold {
+            continue;
+        }
         inline_into(caller, &small);
         if size(&caller.body) <= MAX_SIZE && !caller.is_never_inlined {
             small.insert(index, caller.clone());

@@ -12,6 +12,7 @@
 //! 7. `lengths` keeps the lengths of lists and strings in registers during loops.
 //! 8. `promote` does the same for globals.
 
+mod cold;
 mod fold;
 mod forward;
 mod inline;
@@ -35,6 +36,7 @@ impl Optimised {
 }
 
 pub fn optimise(mut program: Program) -> Optimised {
+    program.blocks.iter_mut().for_each(cold::run);
     receiver::run(&mut program);
     inline::run(&mut program);
     fold::run(&mut program);

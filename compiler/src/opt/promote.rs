@@ -28,7 +28,7 @@ pub fn run(program: &mut Program) {
         block.body.iter().for_each(|statement| count_uses(statement, 1, &mut used_by_functions));
     }
     let may_abandon: Vec<_> = program.blocks.iter().map(|block| block.may_abandon).collect();
-    for block in &mut program.blocks {
+    for block in program.blocks.iter_mut().filter(|block| !block.is_cold) {
         let mut body = std::mem::take(&mut block.body);
         Promoter {
             block,

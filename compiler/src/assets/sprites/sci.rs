@@ -34,7 +34,7 @@ pub fn read(file: &[u8], builder: &mut Builder) -> Result<(), String> {
         }
         (_, _, 1) => {
             return Err(
-                "it is a VGA view from SCI1.1, and only SCI0's 16-colour views can be read".into()
+                "it is a VGA view from SCI1.1, and only SCI0's 16-colour views can be read".into(),
             );
         }
         (0, ..) => return Err("it has no loops".into()),

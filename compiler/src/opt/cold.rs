@@ -1,0 +1,22 @@
+//! Takes the mark of being cold off each block that has a loop, and so may run for long.
+//!
+//! A loop that waits does not count, since it goes round once in a tick at most.
+
+use crate::ir::{Block, LocalId, Purpose, Statement};
+
+pub fn run(block: &mut Block) {
+    // Each wait sets the resume point.
+    let point = (block.purpose == Purpose::Resumable).then(|| block.parameters[1]);
+    block.is_cold = block.is_cold && !has_busy_loop(&block.body, point);
+}
+
+fn has_busy_loop(body: &[Statement], point: Option<LocalId>) -> bool {
+    body.iter().any(|statement| match statement {
+        Statement::Loop { .. }
+            if point.is_none_or(|point| !statement.any(&mut |inner| inner.sets(point))) =>
+        {
+            true
+        }
+        _ => statement.bodies().any(|inner| has_busy_loop(inner, point)),
+    })
+}
