@@ -177,6 +177,12 @@ impl Attribute {
     pub const BOX: [Attribute; 5] =
         [Attribute::X, Attribute::Y, Attribute::Width, Attribute::Height, Attribute::Proximity];
 
+    /// For each axis, a box's position, its size, and its offset from that position.
+    pub const AXES: [[Attribute; 3]; 2] = [
+        [Attribute::X, Attribute::Width, Attribute::BoxOffsetX],
+        [Attribute::Y, Attribute::Height, Attribute::BoxOffsetY],
+    ];
+
     pub fn info(self) -> &'static Info {
         &INFO[self as usize]
     }

@@ -45,6 +45,7 @@ mod storage;
 mod symbols;
 pub mod text;
 pub mod tile_map;
+mod trigonometry;
 pub mod value;
 pub mod viewport;
 pub mod world;

@@ -144,6 +144,8 @@ pub struct Manifest<'a> {
     pub literals: Option<(TableId, Vec<String>)>,
     pub symbols: BTreeMap<String, Symbol>,
     pub events: EventTable,
+    /// A native block that runs whichever block each object of a batch holds, as far as it can.
+    pub mixed_animations: Option<BlockId>,
     pub classes: ClassPlan,
     /// Each `event`, with a position in `frames`.
     pub handlers: Vec<(Occasion, u32)>,

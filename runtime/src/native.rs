@@ -62,6 +62,34 @@ impl NativeCode {
         // SAFETY: the code was compiled for this arena's layout.
         unsafe { (self.entry)(world.memory.base(), block.0, first, end) }
     }
+
+    /// Returns the last object that it has dealt with, which may be as low as `floor`.
+    #[inline]
+    fn run_batch(
+        &self,
+        world: &mut World,
+        block: BlockId,
+        batch: Range<usize>,
+        floor: usize,
+    ) -> usize {
+        // Where one batch is short the next are likely to be, so a stretch goes to the mixed loop.
+        const SHORT: usize = 16;
+        const STRETCH: usize = 256;
+        if let Some(mixed) =
+            world.manifest.mixed_animations.filter(|_| batch.len() < SHORT && batch.start > floor)
+        {
+            let reached = self.enter(
+                world,
+                mixed,
+                floor.max(batch.end.saturating_sub(STRETCH)) as i32,
+                batch.end as i32,
+            ) as usize;
+            if reached < batch.end || world.ending().is_some() {
+                return reached;
+            }
+        }
+        self.enter(world, block, batch.start as i32, batch.end as i32) as usize
+    }
 }
 
 impl Code for NativeCode {
@@ -89,7 +117,7 @@ impl Code for NativeCode {
                     batch.start = batch.end - 1;
                 }
                 rest.end = match world.order.contains(batch.end - 1) {
-                    true => self.enter(world, block, batch.start as i32, batch.end as i32) as usize,
+                    true => self.run_batch(world, block, batch, rest.start),
                     false => batch.end - 1,
                 };
                 if world.ending().is_some() {

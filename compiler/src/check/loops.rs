@@ -1,7 +1,7 @@
 //! Loops, and the jumps out of them.
 
 use gpl_runtime::attribute::Attribute;
-use gpl_runtime::builtins::{Builtin, Effect};
+use gpl_runtime::builtins::Builtin;
 use gpl_runtime::value::Type;
 
 use super::frame::Exits;
@@ -213,9 +213,7 @@ fn may_change(array: &Array, body: &[Statement]) -> bool {
     let mut changes = |statement: &Statement| match statement {
         Statement::Call { .. } => true,
         Statement::Assign(target, _) if is_in_array(target.place) => true,
-        _ => {
-            statement.builtin().is_some_and(|builtin| builtin.signature().effect == Effect::Memory)
-        }
+        _ => statement.changes_memory(),
     };
     body.iter().any(|statement| statement.any(&mut changes))
 }

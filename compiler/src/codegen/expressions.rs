@@ -74,7 +74,7 @@ impl Translator<'_, '_, '_> {
         }
     }
 
-    fn unary(&mut self, operation: &Operation, result: Type, operand: Value) -> Value {
+    pub fn unary(&mut self, operation: &Operation, result: Type, operand: Value) -> Value {
         let emit = self.builder.ins();
         match (operation, result) {
             (Operation::Negate, Type::Int) => emit.ineg(operand),
@@ -92,7 +92,7 @@ impl Translator<'_, '_, '_> {
         }
     }
 
-    fn binary(&mut self, operation: &Operation, ty: Type, left: Value, right: Value) -> Value {
+    pub fn binary(&mut self, operation: &Operation, ty: Type, left: Value, right: Value) -> Value {
         let emit = self.builder.ins();
         match (operation, ty) {
             (Operation::Add, Type::Int) => emit.iadd(left, right),
@@ -219,16 +219,8 @@ impl Translator<'_, '_, '_> {
     }
 
     fn compare(&mut self, comparison: Comparison, left: &Expression, right: &Expression) -> Value {
-        let (for_ints, for_doubles) = match comparison {
-            Comparison::Equal => (IntCC::Equal, FloatCC::Equal),
-            Comparison::NotEqual => (IntCC::NotEqual, FloatCC::NotEqual),
-            Comparison::Less => (IntCC::SignedLessThan, FloatCC::LessThan),
-            Comparison::LessOrEqual => (IntCC::SignedLessThanOrEqual, FloatCC::LessThanOrEqual),
-            Comparison::Greater => (IntCC::SignedGreaterThan, FloatCC::GreaterThan),
-            Comparison::GreaterOrEqual => {
-                (IntCC::SignedGreaterThanOrEqual, FloatCC::GreaterThanOrEqual)
-            }
-        };
+        let (for_ints, for_doubles) = condition_codes(comparison);
+
         let (ty, left, right) = (left.ty, self.value(left), self.value(right));
         let emit = self.builder.ins();
         if ty == Type::Double {
@@ -241,11 +233,7 @@ impl Translator<'_, '_, '_> {
     /// Free of branches, as the first of the four comparisons is a toss of a coin.
     fn collides(&mut self, reach: Reach, one: &Expression, other: &Expression) -> Value {
         let objects = [self.index(one), self.index(other)];
-        let axes = [
-            (Attribute::X, Attribute::Width, Attribute::BoxOffsetX),
-            (Attribute::Y, Attribute::Height, Attribute::BoxOffsetY),
-        ];
-        let [across, up] = axes.map(|(position, size, offset)| {
+        let [across, up] = Attribute::AXES.map(|[position, size, offset]| {
             let has_offset =
                 self.unit.program.manifest.tables[offset.column().index()].length != Some(0);
             let [(low, high), (other_low, other_high)] = objects.map(|object| {
@@ -275,4 +263,18 @@ impl Translator<'_, '_, '_> {
 fn is_worth_skipping(expression: &Expression) -> bool {
     expression.has_own_effect()
         || matches!(expression.operation, Operation::Call(_) | Operation::Collides(_))
+}
+
+/// For ints, and for doubles.
+pub fn condition_codes(comparison: Comparison) -> (IntCC, FloatCC) {
+    match comparison {
+        Comparison::Equal => (IntCC::Equal, FloatCC::Equal),
+        Comparison::NotEqual => (IntCC::NotEqual, FloatCC::NotEqual),
+        Comparison::Less => (IntCC::SignedLessThan, FloatCC::LessThan),
+        Comparison::LessOrEqual => (IntCC::SignedLessThanOrEqual, FloatCC::LessThanOrEqual),
+        Comparison::Greater => (IntCC::SignedGreaterThan, FloatCC::GreaterThan),
+        Comparison::GreaterOrEqual => {
+            (IntCC::SignedGreaterThanOrEqual, FloatCC::GreaterThanOrEqual)
+        }
+    }
 }

@@ -19,6 +19,8 @@ pub struct Translator<'a, 'b, 'program> {
     pub locals: Vec<Local>,
     /// The address of the directory of tables, if nothing in this block can move it.
     pub directory: Option<Value>,
+    /// The same, as of the start of the loop or the block, if no table can move in that.
+    pub fixed_directory: Option<Value>,
     /// Where each `break` leads.
     pub labels: FxHashMap<Label, Block>,
     /// The one way out, where strings are released. It takes the result, if there is one.
@@ -59,6 +61,7 @@ impl<'a, 'b, 'program> Translator<'a, 'b, 'program> {
             memory: arguments[0],
             locals,
             directory,
+            fixed_directory: None,
             labels,
             exit,
             callees,
@@ -79,7 +82,7 @@ impl<'a, 'b, 'program> Translator<'a, 'b, 'program> {
         if !block.body.iter().any(|statement| statement.any(&mut may_add_table)) {
             translator.directory = Some(translator.steady_word(Layout::DIRECTORY_OFFSET));
         }
-        translator.body(&block.body);
+        translator.with_tables_fixed(&block.body, |this| this.body(&block.body));
         translator.leave(None);
         translator.enter(exit);
         translator.release_texts();

@@ -8,7 +8,7 @@ use gpl_runtime::value::Type;
 
 use super::function::Translator;
 use super::{POINTER, machine_type};
-use crate::ir::{Expression, Operation, Place};
+use crate::ir::{Expression, Operation, Place, Statement};
 
 /// No two tables overlap, and Cranelift reuses a loaded value across a store to another region.
 /// Its work grows with the number of regions, so tables share a few.
@@ -31,6 +31,12 @@ pub struct Address {
     region: u32,
     base: Value,
     offset: i32,
+}
+
+impl Address {
+    pub fn plus(self, bytes: i32) -> Address {
+        Address { offset: self.offset + bytes, ..self }
+    }
 }
 
 impl Translator<'_, '_, '_> {
@@ -76,19 +82,30 @@ impl Translator<'_, '_, '_> {
     }
 
     pub fn index(&mut self, index: &Expression) -> Index {
+        let is_near = |constant: &i32| constant.unsigned_abs() < 1 << 25;
+        let constant = |operand: &Expression| operand.as_int().filter(is_near);
+        // The sum is in range, so it can as well be made in 64 bits.
         let (constant, rest) = match (&index.operation, &index.operands[..]) {
             _ if let Some(constant) = index.as_int() => return Index { computed: None, constant },
-            // A checked index is not negative, so the sum can as well be made in 64 bits.
-            (Operation::Add, [first, checked])
-                if let (Some(first), Operation::CheckIndex(_)) =
-                    (first.as_int(), &checked.operation) =>
+            (Operation::Add, [first, rest]) | (Operation::Add, [rest, first])
+                if let Some(first) = constant(first) =>
             {
-                (first, checked)
+                (first, rest)
             }
+            (Operation::Subtract, [rest, less]) if let Some(less) = constant(less) => (-less, rest),
             _ => (0, index),
         };
-        let computed = self.value(rest);
-        Index { computed: Some(self.builder.ins().uextend(POINTER, computed)), constant }
+        let (may_be_negative, computed) =
+            (constant > 0 && !matches!(rest.operation, Operation::CheckIndex(_)), self.value(rest));
+        let emit = self.builder.ins();
+        Index {
+            computed: Some(if may_be_negative {
+                emit.sextend(POINTER, computed)
+            } else {
+                emit.uextend(POINTER, computed)
+            }),
+            constant,
+        }
     }
 
     pub fn address(&mut self, table: TableId, ty: Type, index: Index) -> Address {
@@ -108,12 +125,12 @@ impl Translator<'_, '_, '_> {
         self.advance(start, index, ty.size())
     }
 
-    fn advance(&mut self, mut address: Address, index: Index, size: usize) -> Address {
+    pub fn advance(&mut self, mut address: Address, index: Index, size: usize) -> Address {
         if let Some(computed) = index.computed {
             let scaled = self.builder.ins().imul_imm_u(computed, size as i64);
             address.base = self.builder.ins().iadd(address.base, scaled);
         }
-        Address { offset: address.offset + index.constant * size as i32, ..address }
+        address.plus(index.constant * size as i32)
     }
 
     fn directory_entry(&mut self, table: Index, field: usize) -> Address {
@@ -126,8 +143,34 @@ impl Translator<'_, '_, '_> {
     }
 
     fn start_of(&mut self, table: Index) -> Value {
-        let entry = self.directory_entry(table, Layout::START_OFFSET);
-        self.load(entry, POINTER)
+        match (self.fixed_directory, table.computed) {
+            (Some(directory), None) => self.load_steady(
+                directory,
+                table.constant as usize * Layout::ENTRY_SIZE + Layout::START_OFFSET,
+            ),
+            _ => {
+                let entry = self.directory_entry(table, Layout::START_OFFSET);
+                self.load(entry, POINTER)
+            }
+        }
+    }
+
+    /// If no table can move in some code, Cranelift is let load their addresses once for all of it.
+    /// It cannot load them any earlier than that, as it has the directory's address only from here on.
+    pub fn with_tables_fixed(&mut self, code: &[Statement], translate: impl FnOnce(&mut Self)) {
+        let mut moves = |statement: &Statement| match statement {
+            Statement::Call { function, .. } => self.unit.may_move_tables[function.index()],
+            _ => statement.changes_memory(),
+        };
+        let outer = self.fixed_directory;
+        if outer.is_none()
+            && !self.is_quick
+            && !code.iter().any(|statement| statement.any(&mut moves))
+        {
+            self.fixed_directory = Some(self.arena_word(Layout::DIRECTORY_OFFSET));
+        }
+        translate(self);
+        self.fixed_directory = outer;
     }
 
     /// One of the words before the tables.
@@ -140,10 +183,14 @@ impl Translator<'_, '_, '_> {
 
     /// The same for one that does not change, which is loaded only if it is used.
     pub fn steady_word(&mut self, offset: usize) -> Value {
+        self.load_steady(self.memory, offset)
+    }
+
+    fn load_steady(&mut self, base: Value, offset: usize) -> Value {
         self.builder.ins().load(
             POINTER,
             MemFlagsData::trusted().with_readonly().with_can_move(),
-            self.memory,
+            base,
             offset as i32,
         )
     }
@@ -175,13 +222,13 @@ impl Translator<'_, '_, '_> {
         (object, self.builder.ins().icmp(IntCC::Equal, generation, meant))
     }
 
-    fn load(&mut self, address: Address, ty: types::Type) -> Value {
-        let flags = self.flags(address.region);
+    pub fn load(&mut self, address: Address, ty: types::Type) -> Value {
+        let flags = self.flags(address.region, ty);
         self.builder.ins().load(ty, flags, address.base, address.offset)
     }
 
     pub fn store(&mut self, address: Address, value: Value) {
-        let flags = self.flags(address.region);
+        let flags = self.flags(address.region, self.builder.func.dfg.value_type(value));
         self.builder.ins().store(flags, value, address.base, address.offset);
     }
 
@@ -189,9 +236,14 @@ impl Translator<'_, '_, '_> {
         self.builder.ins().iadd_imm_s(address.base, i64::from(address.offset))
     }
 
-    fn flags(&mut self, region: u32) -> MemFlagsData {
+    fn flags(&mut self, region: u32, ty: types::Type) -> MemFlagsData {
         let data = AliasRegionData { user_id: region, description: "tables".into() };
-        MemFlagsData::trusted()
-            .with_alias_region(Some(self.builder.func.dfg.alias_regions.insert(data)))
+        // A vector starts at any element.
+        let flags = if ty.is_vector() {
+            MemFlagsData::new().with_notrap()
+        } else {
+            MemFlagsData::trusted()
+        };
+        flags.with_alias_region(Some(self.builder.func.dfg.alias_regions.insert(data)))
     }
 }

@@ -6,11 +6,13 @@
 
 mod expressions;
 mod function;
+mod lanes;
 mod machine;
 mod memory;
 mod object;
 mod runtime;
 mod statements;
+mod sweep;
 mod text;
 
 use cranelift::codegen::isa::CallConv;
@@ -19,7 +21,7 @@ use gpl_runtime::limits::{LIBRARY_RECURSION, MAX_RECURSION};
 use gpl_runtime::memory::{Layout, TablePlan};
 use gpl_runtime::value::Type as ValueType;
 
-use crate::ir::{self, CallGraph, Program, Purpose};
+use crate::ir::{self, CallGraph, Program, Purpose, Statement};
 use crate::opt::Optimised;
 use machine::Machine;
 use object::ObjectFile;
@@ -45,6 +47,8 @@ struct Unit<'a> {
     program: &'a Program,
     layout: Layout,
     literals: Literals,
+    /// By block, whether it can make a table grow, and so move.
+    may_move_tables: Vec<bool>,
 }
 
 pub fn compile(optimised: &Optimised, listing: Listing) -> Compiled {
@@ -55,8 +59,15 @@ pub fn compile(optimised: &Optimised, listing: Listing) -> Compiled {
         .tables
         .push(TablePlan { ty: ValueType::String, length: Some(literals.texts.len() as u32) });
     manifest.literals = Some((literals.table, literals.texts.clone()));
-    let (unit, machine) =
-        (Unit { program, layout: Layout::new(&manifest.tables), literals }, Machine::new(listing));
+    let (unit, machine) = (
+        Unit {
+            program,
+            layout: Layout::new(&manifest.tables),
+            literals,
+            may_move_tables: may_move_tables(program),
+        },
+        Machine::new(listing),
+    );
 
     let mut object = ObjectFile::new(program, &machine);
     let mut frame_sizes = vec![0; program.blocks.len()];
@@ -66,6 +77,15 @@ pub fn compile(optimised: &Optimised, listing: Listing) -> Compiled {
     }
     manifest.stack_bytes = stack_bytes(program, frame_sizes);
     object.finish(&manifest)
+}
+
+fn may_move_tables(program: &Program) -> Vec<bool> {
+    let moves = |block: &ir::Block| {
+        block.body.iter().any(|statement| statement.any(&mut Statement::changes_memory))
+    };
+    let mut moves: Vec<_> = program.blocks.iter().map(moves).collect();
+    CallGraph::new(&program.blocks).spread_to_callers(&mut moves);
+    moves
 }
 
 /// A function that cannot lead to a recursion is on the stack once at most.

@@ -115,6 +115,9 @@ impl<'a> Interpreter<'a> {
                 let value = value.as_ref().map(|value| self.evaluate(world, value));
                 self.leave(value);
             }
+            Statement::Sweep(_) => {
+                unreachable!("the interpreter runs the IR before it is optimised")
+            }
             Statement::Abandon => *self = Interpreter::new(self.program),
         }
     }

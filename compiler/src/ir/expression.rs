@@ -81,6 +81,18 @@ pub enum Comparison {
 }
 
 impl Comparison {
+    /// For ints, the comparison that holds when this one does not.
+    pub fn opposite(self) -> Comparison {
+        match self {
+            Comparison::Equal => Comparison::NotEqual,
+            Comparison::NotEqual => Comparison::Equal,
+            Comparison::Less => Comparison::GreaterOrEqual,
+            Comparison::LessOrEqual => Comparison::Greater,
+            Comparison::Greater => Comparison::LessOrEqual,
+            Comparison::GreaterOrEqual => Comparison::Less,
+        }
+    }
+
     /// The comparison that means the same with its operands exchanged.
     pub fn mirrored(self) -> Comparison {
         match self {
@@ -113,6 +125,18 @@ impl Expression {
     /// The load of a place that takes no operand.
     pub fn load(place: Place, ty: Type) -> Expression {
         Expression::new(ty, Operation::Load(place), [])
+    }
+
+    /// An element of the table with this number.
+    pub fn element(ty: Type, table: Expression, index: Expression) -> Expression {
+        match table.as_int() {
+            Some(number) => Expression::new(
+                ty,
+                Operation::Load(Place::Element(TableId(number as u32))),
+                [index],
+            ),
+            None => Expression::new(ty, Operation::Load(Place::Indirect), [table, index]),
+        }
     }
 
     /// The length of the table with this number.

@@ -8,6 +8,7 @@ mod call_graph;
 mod expression;
 mod print;
 mod statement;
+pub mod sweep;
 
 use gpl_runtime::attribute::Attribute;
 use gpl_runtime::manifest::{BlockId, Manifest, Occasion, SiteId};
@@ -17,7 +18,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use call_graph::CallGraph;
 pub use expression::{Comparison, Expression, Operation};
-pub use statement::{Statement, Target, replace_statements, visit_expressions, visit_statements};
+pub use statement::{
+    Statement, Target, replace_expression, replace_statements, size, visit_expressions,
+    visit_statements,
+};
 
 use crate::modules::resources::Resource;
 use crate::source::Span;

@@ -98,6 +98,12 @@ impl Printer<'_, '_> {
             }
             Statement::Break(label) => write!(self.out, "break label{}", label.0),
             Statement::Return(value) => self.list("return", " ", value.as_slice(), ""),
+            Statement::Sweep(sweep) => self.list(
+                &format!("sweep {} at a time", sweep.lanes),
+                " for ",
+                std::slice::from_ref(&sweep.rounds),
+                " rounds",
+            ),
             Statement::Abandon => write!(self.out, "abandon"),
         }
     }

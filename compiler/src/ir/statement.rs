@@ -1,9 +1,10 @@
 //! Statements, and ways to visit all that is within them.
 
 use gpl_runtime::attribute::Attribute;
-use gpl_runtime::builtins::Builtin;
+use gpl_runtime::builtins::{Builtin, Effect};
 use gpl_runtime::manifest::BlockId;
 
+use super::sweep::Sweep;
 use super::{Expression, Label, LocalId, Operation, Place};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -41,6 +42,8 @@ pub enum Statement {
     Return(Option<Expression>),
     /// Leaves this block and all its callers, because the game is ending.
     Abandon,
+    /// Only the optimiser makes these. Its expressions are not visited with the others.
+    Sweep(Box<Sweep>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -158,6 +161,11 @@ impl Statement {
         }
     }
 
+    /// Whether it is a call of a builtin that writes or resizes tables.
+    pub fn changes_memory(&self) -> bool {
+        self.builtin().is_some_and(|builtin| builtin.signature().effect == Effect::Memory)
+    }
+
     /// Changes each place that it reads or writes itself, not counting its bodies.
     pub fn change_places(&mut self, change: &mut impl FnMut(&mut Place, &mut Vec<Expression>)) {
         for expression in self.expressions_mut() {
@@ -197,4 +205,26 @@ pub fn replace_statements(
         statement.bodies_mut().for_each(|inner| replace_statements(inner, replace));
         replace(statement, body);
     }
+}
+
+/// In statements and operations.
+pub fn size(body: &[Statement]) -> usize {
+    let mut size = 0;
+    visit_statements(body, &mut |_| size += 1);
+    visit_expressions(body, &mut |_| size += 1);
+    size
+}
+
+/// Puts one expression in place of another, at any depth.
+pub fn replace_expression(body: &mut Vec<Statement>, old: &Expression, new: &Expression) {
+    replace_statements(body, &mut |mut statement, output| {
+        for expression in statement.expressions_mut() {
+            expression.visit_mut(&mut |part| {
+                if part == old {
+                    *part = new.clone();
+                }
+            });
+        }
+        output.push(statement);
+    });
 }

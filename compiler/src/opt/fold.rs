@@ -77,6 +77,16 @@ impl Folder {
                 {
                     output.extend(if truth != 0 { then } else { otherwise });
                 }
+                Statement::Switch { value, cases, otherwise }
+                    if let Some(value) = value.as_int() =>
+                {
+                    output.extend(
+                        cases
+                            .into_iter()
+                            .find(|(labels, _)| labels.contains(&value))
+                            .map_or(otherwise, |(_, body)| body),
+                    );
+                }
                 Statement::Loop { condition, .. } if condition.as_int() == Some(0) => {}
                 statement => output.push(statement),
             }
@@ -117,7 +127,12 @@ fn unchanged_operand(expression: &Expression) -> Option<usize> {
         return expression.operands[0].as_int().map(|truth| if truth != 0 { 1 } else { 2 });
     }
     let [left, right] = &expression.operands[..] else { return None };
+    let is_truth = matches!(
+        right.operation,
+        Operation::Compare(_) | Operation::And | Operation::Or | Operation::Collides(_)
+    );
     match (&expression.operation, left.as_int(), right.as_int()) {
+        (Operation::Or, Some(0), _) | (Operation::And, Some(1), _) if is_truth => Some(1),
         (Operation::Add, Some(0), _) | (Operation::Multiply, Some(1), _) => Some(1),
         (Operation::Add | Operation::Subtract, _, Some(0)) | (Operation::Multiply, _, Some(1)) => {
             Some(0)

@@ -8,7 +8,7 @@ use gpl_runtime::value::Type;
 use rustc_hash::FxHashMap;
 
 use crate::ir::{
-    self, Block, CallGraph, Expression, Label, LocalId, Operation, Place, Program, Statement,
+    self, Block, CallGraph, Expression, Label, LocalId, Operation, Place, Program, Statement, size,
 };
 
 /// In statements and operations. Each call grows its caller by no more, so the pass is linear.
@@ -44,13 +44,6 @@ pub fn run(program: &mut Program) {
     program.drop_unused_functions(&CallGraph::new(&program.blocks));
 }
 
-fn size(body: &[Statement]) -> usize {
-    let mut size = 0;
-    ir::visit_statements(body, &mut |_| size += 1);
-    ir::visit_expressions(body, &mut |_| size += 1);
-    size
-}
-
 /// Where a callee's locals and labels start among its caller's.
 #[derive(Clone, Copy)]
 struct Bases {
@@ -58,7 +51,7 @@ struct Bases {
     label: u32,
 }
 
-fn inline_into(caller: &mut Block, small: &FxHashMap<usize, Block>) {
+pub fn inline_into(caller: &mut Block, small: &FxHashMap<usize, Block>) {
     // No copy of a function is inside another of it, so they all share their locals.
     let (mut body, mut bases) = (std::mem::take(&mut caller.body), FxHashMap::default());
     ir::replace_statements(&mut body, &mut |statement, output| match statement {

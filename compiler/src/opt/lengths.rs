@@ -7,9 +7,10 @@
 //!
 //! A list's length is still stored whenever it changes, but the next `push` need not wait to load it.
 
-use gpl_runtime::builtins::{Builtin, Effect};
+use gpl_runtime::builtins::Builtin;
 use gpl_runtime::value::Type;
 
+use super::loops::is_innermost;
 use crate::ir::{self, Block, Expression, Operation, Place, Statement};
 
 /// For one loop. More would not fit in the registers.
@@ -33,8 +34,7 @@ pub fn run(block: &mut Block) {
 
 /// The lengths, in an innermost loop, of what is the same list or string in every round.
 fn steady_lengths(statement: &Statement) -> Vec<Expression> {
-    let mut is_loop = |statement: &Statement| matches!(statement, Statement::Loop { .. });
-    if !is_loop(statement) || statement.bodies().flatten().any(|inner| inner.any(&mut is_loop)) {
+    if !is_innermost(statement) {
         return Vec::new();
     }
     let mut lengths = Vec::new();
@@ -56,27 +56,19 @@ fn steady_lengths(statement: &Statement) -> Vec<Expression> {
 
 fn keep(code: &mut Vec<Statement>, length: &Expression, local: &Expression) {
     let load = Statement::store(local.clone(), length.clone());
-    ir::replace_statements(code, &mut |mut statement, output| {
-        for expression in statement.expressions_mut() {
-            expression.visit_mut(&mut |part| {
-                if part == length {
-                    *part = local.clone();
-                }
-            });
+    ir::replace_expression(code, length, local);
+    ir::replace_statements(code, &mut |statement, output| match statement {
+        _ if !length.is_load_of(Place::Length) => output.push(statement),
+        Statement::Assign(target, value)
+            if target.place == Place::Length && target.operands == length.operands =>
+        {
+            output.push(Statement::store(local.clone(), value));
+            output.push(Statement::Assign(target, local.clone()));
         }
-        match statement {
-            _ if !length.is_load_of(Place::Length) => output.push(statement),
-            Statement::Assign(target, value)
-                if target.place == Place::Length && target.operands == length.operands =>
-            {
-                output.push(Statement::store(local.clone(), value));
-                output.push(Statement::Assign(target, local.clone()));
-            }
-            _ if may_resize(&statement, &length.operands[0]) => {
-                output.extend([statement, load.clone()])
-            }
-            _ => output.push(statement),
+        _ if may_resize(&statement, &length.operands[0]) => {
+            output.extend([statement, load.clone()])
         }
+        _ => output.push(statement),
     });
     code.insert(0, load);
 }
@@ -88,8 +80,6 @@ fn may_resize(statement: &Statement, table: &Expression) -> bool {
         Statement::Assign(target, _) if target.place == Place::Length => {
             table.as_int().and(target.operands[0].as_int()).is_none()
         }
-        _ => {
-            statement.builtin().is_some_and(|builtin| builtin.signature().effect == Effect::Memory)
-        }
+        _ => statement.changes_memory(),
     }
 }

@@ -1,30 +1,43 @@
 //! Rewrites the IR into one that gives the same results faster.
 //!
-//! Cranelift optimises within a function, but knows nothing of the whole program or of what
-//! `touches` means. These passes use both, in this order:
+//! Cranelift optimises within a function, but knows nothing of the whole program, of loops, or of
+//! what `touches` means. These passes do, in this order:
 //!
-//! 1. `receiver` trusts that a method's object exists, unless the method could destroy it.
-//! 2. `inline` copies small functions into their callers.
-//! 3. `fold` works out constants, which gives the later passes known lengths and bounds.
-//! 4. `forward` drops the copies of strings that inlining leaves.
-//! 5. `scan` makes loops over collisions skip to their next hit.
-//! 6. `tick` turns each animation block into a loop over a batch of objects.
-//! 7. `lengths` keeps the lengths of lists and strings in registers during loops.
-//! 8. `promote` does the same for globals.
+//! | Pass | Does |
+//! |---|---|
+//! | `cold` | Settles which blocks are not worth the rest |
+//! | `receiver` | Trusts that a method's object exists, unless the method could destroy it |
+//! | `inline` | Copies small functions, methods and dispatchers into their callers |
+//! | `fold` | Works out constants, which gives the later passes known lengths, bounds and methods |
+//! | `unroll` | Writes out the shortest loops |
+//! | `forward` | Drops the copies of strings that inlining leaves |
+//! | `scan` | Makes loops over collisions skip to their next hit |
+//! | `mixed`, `tick` | Turn animation blocks into loops over a batch of objects |
+//! | `lengths`, `promote`, `hoist` | Keep lengths, globals and attributes in registers during loops |
+//! | `vectorise` | Does several rounds of a loop at once |
+//! | `select` | Turns small branches into arithmetic |
+//! | `ranges` | Drops the checks that cannot fail |
 
 mod cold;
 mod fold;
 mod forward;
+mod hoist;
 mod inline;
 mod lengths;
+mod loops;
+mod mixed;
 mod promote;
+mod ranges;
 mod receiver;
 mod scan;
+mod select;
 mod tick;
+mod unroll;
+mod vectorise;
 
 use gpl_runtime::manifest::BlockId;
 
-use crate::ir::Program;
+use crate::ir::{Block, Program};
 
 /// A program in the form that the code generator takes.
 pub struct Optimised(Program);
@@ -40,12 +53,35 @@ pub fn optimise(mut program: Program) -> Optimised {
     receiver::run(&mut program);
     inline::run(&mut program);
     fold::run(&mut program);
-    for (id, block) in (0..).map(BlockId).zip(&mut program.blocks) {
+    let mut has_unrolled = false;
+    for block in warm(&mut program.blocks) {
+        loops::move_steps(&mut block.body);
+        has_unrolled |= unroll::run(block);
+    }
+    if has_unrolled {
+        fold::run(&mut program);
+    }
+    for block in warm(&mut program.blocks) {
         forward::run(block);
         scan::run(block);
-        tick::run(block, id, program.manifest.scene_count > 0);
-        lengths::run(block);
     }
+    mixed::run(&mut program);
+    for (id, block) in (0..).map(BlockId).zip(&mut program.blocks) {
+        tick::run(block, id, program.manifest.scene_count > 0);
+    }
+    warm(&mut program.blocks).for_each(lengths::run);
     promote::run(&mut program);
+    let tables =
+        vectorise::Tables { plans: &program.manifest.tables, shared: &program.shared_tables };
+    for block in warm(&mut program.blocks) {
+        hoist::run(block);
+        vectorise::run(block, &tables);
+        select::run(block);
+        ranges::run(block);
+    }
     Optimised(program)
+}
+
+fn warm(blocks: &mut [Block]) -> impl Iterator<Item = &mut Block> {
+    blocks.iter_mut().filter(|block| !block.is_cold)
 }

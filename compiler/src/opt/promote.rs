@@ -10,7 +10,9 @@ use gpl_runtime::memory::TableId;
 use gpl_runtime::value::Type;
 use rustc_hash::FxHashSet;
 
-use crate::ir::{Block, Expression, LocalId, Operation, Place, Program, Purpose, Statement};
+use crate::ir::{
+    Block, CallGraph, Expression, LocalId, Operation, Place, Program, Purpose, Statement,
+};
 use crate::ir::{replace_statements, visit_statements};
 
 /// For one loop. More would not fit in the registers.
@@ -21,18 +23,13 @@ const MAX_LEVELS: u32 = 4;
 const LOOP_WEIGHT: u64 = 8;
 
 pub fn run(program: &mut Program) {
-    let mut used_by_functions = BTreeMap::new();
-    for block in
-        program.blocks.iter().filter(|block| matches!(block.purpose, Purpose::Function { .. }))
-    {
-        block.body.iter().for_each(|statement| count_uses(statement, 1, &mut used_by_functions));
-    }
+    let footprints = footprints(program);
     let may_abandon: Vec<_> = program.blocks.iter().map(|block| block.may_abandon).collect();
     for block in program.blocks.iter_mut().filter(|block| !block.is_cold) {
         let mut body = std::mem::take(&mut block.body);
         Promoter {
             block,
-            used_by_functions: &used_by_functions,
+            footprints: &footprints,
             may_abandon: &may_abandon,
             spare_locals: Vec::new(),
         }
@@ -48,6 +45,61 @@ struct Usage {
     is_written: bool,
 }
 
+/// The globals that a block and its callees use. Several share a bit.
+#[derive(Clone, Copy, Default)]
+struct Footprint {
+    used: u128,
+    written: u128,
+}
+
+fn bit(table: TableId) -> u128 {
+    1 << (table.0 % u128::BITS)
+}
+
+impl Footprint {
+    fn with(self, other: Footprint) -> Footprint {
+        Footprint { used: self.used | other.used, written: self.written | other.written }
+    }
+
+    fn of_callees(body: &[Statement], footprints: &[Footprint]) -> Footprint {
+        let mut all = Footprint::default();
+        visit_statements(body, &mut |statement| {
+            if let Statement::Call { function, .. } = statement {
+                all = all.with(footprints[function.index()]);
+            }
+        });
+        all
+    }
+}
+
+/// By block. All the functions that can lead to a recursion share one.
+fn footprints(program: &Program) -> Vec<Footprint> {
+    let (mut footprints, mut is_done) =
+        (vec![Footprint::default(); program.blocks.len()], vec![false; program.blocks.len()]);
+    let of = |block: &Block, footprints: &[Footprint]| {
+        let mut usages = BTreeMap::new();
+        block.body.iter().for_each(|statement| count_uses(statement, 1, &mut usages));
+        let own = usages.iter().map(|(table, usage)| Footprint {
+            used: bit(*table),
+            written: if usage.is_written { bit(*table) } else { 0 },
+        });
+        own.fold(Footprint::of_callees(&block.body, footprints), Footprint::with)
+    };
+    let is_function =
+        |index: &usize| matches!(program.blocks[*index].purpose, Purpose::Function { .. });
+    for index in CallGraph::new(&program.blocks).leaves_first().into_iter().filter(is_function) {
+        (footprints[index], is_done[index]) = (of(&program.blocks[index], &footprints), true);
+    }
+    let rest: Vec<_> =
+        (0..is_done.len()).filter(is_function).filter(|index| !is_done[*index]).collect();
+    let shared = rest
+        .iter()
+        .map(|index| of(&program.blocks[*index], &footprints))
+        .fold(Footprint::default(), Footprint::with);
+    rest.into_iter().for_each(|index| footprints[index] = shared);
+    footprints
+}
+
 struct Promotion {
     table: TableId,
     local: LocalId,
@@ -56,7 +108,8 @@ struct Promotion {
 
 struct Promoter<'a> {
     block: &'a mut Block,
-    used_by_functions: &'a BTreeMap<TableId, Usage>,
+    /// By block.
+    footprints: &'a [Footprint],
     /// By block.
     may_abandon: &'a [bool],
     /// Those of earlier loops. Cranelift's memory grows with locals times branches.
@@ -84,9 +137,10 @@ impl Promoter<'_> {
     fn choose(&mut self, statement: &Statement) -> Vec<Promotion> {
         let mut usages = BTreeMap::new();
         count_uses(statement, 1, &mut usages);
-        if statement.any(&mut |inner| matches!(inner, Statement::Call { .. })) {
-            usages.retain(|table, _| !self.used_by_functions.contains_key(table));
-        }
+        let called = Footprint::of_callees(std::slice::from_ref(statement), self.footprints);
+        usages.retain(|table, usage| {
+            bit(*table) & if usage.is_written { called.used } else { called.written } == 0
+        });
         let mut busiest: Vec<_> =
             usages.into_iter().filter(|(_, usage)| usage.ty != Type::String).collect();
         busiest.sort_by_key(|(_, usage)| Reverse(usage.weight));

@@ -14,7 +14,8 @@ use gpl_runtime::builtins::Builtin;
 use gpl_runtime::collision::Reach;
 use gpl_runtime::value::Type;
 
-use crate::ir::{Block, Comparison, Expression, LocalId, Operation, Place, Statement};
+use super::loops::{Count, conjuncts};
+use crate::ir::{Block, Comparison, Expression, LocalId, Operation, Statement};
 
 /// A shorter array is tested faster than the search is called.
 const MIN_LENGTH: i32 = 8;
@@ -38,16 +39,6 @@ fn add_scans(body: &mut [Statement], local: &mut impl FnMut() -> LocalId) {
     }
 }
 
-/// How a loop counts.
-struct Count<'a> {
-    counter: Place,
-    /// 1 or -1.
-    stride: i32,
-    limit: &'a Expression,
-    /// Whether the counter stops short of the limit.
-    is_exclusive: bool,
-}
-
 struct Scan<'a> {
     count: Count<'a>,
     reach: Reach,
@@ -58,43 +49,7 @@ struct Scan<'a> {
     checks: Vec<&'a Expression>,
 }
 
-impl<'a> Count<'a> {
-    fn recognise(condition: &'a Expression, step: &[Statement]) -> Option<Count<'a>> {
-        let [Statement::Assign(target, next)] = step else { return None };
-        let counter = target.operands.is_empty().then_some(target.place)?;
-        let stride = match (&next.operation, &next.operands[..]) {
-            (Operation::Add, [old, amount]) if old.is_load_of(counter) => amount.as_int()?,
-            (Operation::Subtract, [old, amount]) if old.is_load_of(counter) => {
-                amount.as_int()?.wrapping_neg()
-            }
-            _ => return None,
-        };
-        let (comparison, limit) = match (&condition.operation, &condition.operands[..]) {
-            (Operation::Compare(comparison), [left, right]) if left.is_load_of(counter) => {
-                (*comparison, right)
-            }
-            (Operation::Compare(comparison), [left, right]) if right.is_load_of(counter) => {
-                (comparison.mirrored(), left)
-            }
-            _ => return None,
-        };
-        let is_exclusive = match (stride, comparison) {
-            (1, Comparison::Less) | (-1, Comparison::Greater) => true,
-            (1, Comparison::LessOrEqual) | (-1, Comparison::GreaterOrEqual) => false,
-            _ => return None,
-        };
-        Some(Count { counter, stride, limit, is_exclusive }).filter(|count| count.is_steady(limit))
-    }
-
-    fn is_read_by(&self, expression: &Expression) -> bool {
-        expression.any(&mut |inner| inner.is_load_of(self.counter))
-    }
-
-    /// Whether it gives the same in every skipped round, and does nothing else.
-    fn is_steady(&self, expression: &Expression) -> bool {
-        !self.is_read_by(expression) && !expression.any(&mut Expression::has_own_effect)
-    }
-
+impl Count<'_> {
     /// The first object of the array, if this is that array's element at the counter.
     fn array_of(&self, object: &Expression) -> Option<Expression> {
         let (Operation::Add, [first, index]) = (&object.operation, &object.operands[..]) else {
@@ -187,19 +142,10 @@ fn requirements(mut body: &[Statement]) -> Vec<&Expression> {
     while let [Statement::If { condition, then, otherwise }] = body
         && otherwise.is_empty()
     {
-        split_conjunction(condition, &mut found);
+        found.extend(conjuncts(condition));
         body = then;
     }
     found
-}
-
-fn split_conjunction<'a>(condition: &'a Expression, found: &mut Vec<&'a Expression>) {
-    match condition.operation {
-        Operation::And => {
-            condition.operands.iter().for_each(|operand| split_conjunction(operand, found))
-        }
-        _ => found.push(condition),
-    }
 }
 
 /// `None` if the requirement has an effect other than checks that can be made once for all rounds.

@@ -9,7 +9,7 @@ mod define;
 
 use std::io::Write;
 
-use libm::{acos, asin, atan, cos, sin, tan};
+use libm::{acos, asin, atan, tan};
 
 use crate::attribute::{Attribute, Shape};
 use crate::collision::{Boxes, Reach};
@@ -23,6 +23,7 @@ use crate::sound::Tone;
 use crate::stage::Area;
 use crate::text::Text;
 use crate::tile_map::TileMap;
+use crate::trigonometry::sine_and_cosine;
 use crate::value::{Type, Value};
 use crate::world::{Ending, World};
 use define::{Argument, Outcome};
@@ -31,9 +32,9 @@ pub use define::{Effect, Signature};
 builtins! {
     pure {
         /// The sine of an angle in degrees.
-        Sin "sin" (angle: f64) -> f64 { sin(radians(angle)) }
+        Sin "sin" (angle: f64) -> f64 { sine_and_cosine(angle).0 }
         /// The cosine of an angle in degrees.
-        Cos "cos" (angle: f64) -> f64 { cos(radians(angle)) }
+        Cos "cos" (angle: f64) -> f64 { sine_and_cosine(angle).1 }
         /// The tangent of an angle in degrees.
         Tan "tan" (angle: f64) -> f64 { tan(radians(angle)) }
         /// The angle, in degrees, that has this sine.

@@ -3,7 +3,8 @@
 use super::Subject;
 use super::canvas::{Canvas, Paint, centres};
 use crate::attribute::Attribute;
-use crate::{measure, number};
+use crate::measure;
+use crate::trigonometry::sine_and_cosine;
 
 pub type Point = (f64, f64);
 
@@ -75,7 +76,7 @@ pub fn line(canvas: &mut Canvas, subject: &Subject) {
 }
 
 pub fn rotate<const N: usize>(points: [Point; N], centre: Point, degrees: f64) -> [Point; N] {
-    let (sine, cosine) = libm::sincos(number::radians(degrees));
+    let (sine, cosine) = sine_and_cosine(degrees);
     points.map(|(x, y)| {
         let (across, up) = (x - centre.0, y - centre.1);
         (centre.0 + (across * cosine - up * sine), centre.1 + (across * sine + up * cosine))

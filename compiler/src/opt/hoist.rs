@@ -1,0 +1,56 @@
+//! Loads before an innermost loop the attributes that do not change in it.
+//!
+//! ```text
+//!                                      %3 = .x[%0]
+//! while ... { ... .x[%0] ... }    =>   while ... { ... %3 ... }
+//! ```
+//!
+//! Cranelift moves arithmetic out of loops, but no load, and so none of what depends on one.
+
+use gpl_runtime::attribute::Attribute;
+use gpl_runtime::value::Type;
+
+use super::loops::{Writes, is_innermost};
+use crate::ir::{self, Block, Expression, Operation, Place, Statement};
+
+/// For one loop. More would not fit in the registers.
+const MAX_HOISTED: usize = 4;
+
+pub fn run(block: &mut Block) {
+    let mut body = std::mem::take(&mut block.body);
+    ir::replace_statements(&mut body, &mut |statement, output| {
+        let loads = if is_innermost(&statement) { steady_loads(&statement) } else { Vec::new() };
+        let mut code = vec![statement];
+        for load in loads {
+            let local = Expression::local(block.add_local(load.ty), load.ty);
+            ir::replace_expression(&mut code, &load, &local);
+            output.push(Statement::store(local, load));
+        }
+        output.extend(code);
+    });
+    block.body = body;
+}
+
+/// An object is always in range, so these are safe even if the loop would not have reached them.
+fn steady_loads(statement: &Statement) -> Vec<Expression> {
+    let (code, mut loads) = (std::slice::from_ref(statement), Vec::new());
+    let (writes, mut may_clear_none) = (Writes::of(code), false);
+    ir::visit_expressions(code, &mut |expression| {
+        may_clear_none |= matches!(expression.operation, Operation::Dereference(_));
+        if let (Operation::Load(place @ Place::Element(column)), [object]) =
+            (&expression.operation, &expression.operands[..])
+            && Attribute::of_column(*column).is_some()
+            && expression.ty != Type::String
+            && !writes.include(*place)
+            && (object.as_int().is_some()
+                || matches!(object.operation, Operation::Load(local @ Place::Local(_)) if !writes.include(local)))
+            && loads.len() < MAX_HOISTED
+            && !loads.contains(expression)
+        {
+            loads.push(expression.clone());
+        }
+    });
+    // A use of `none` clears object 0, which a local may be.
+    loads.retain(|load| !may_clear_none || load.operands[0].as_int().is_some());
+    loads
+}

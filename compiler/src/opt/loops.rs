@@ -1,0 +1,127 @@
+//! What several passes need to know of a loop: how it counts, and what it writes.
+
+use gpl_runtime::value::Type;
+use rustc_hash::FxHashSet;
+
+use crate::ir::{self, Comparison, Expression, Operation, Place, Statement};
+
+/// How a loop counts.
+pub struct Count<'a> {
+    pub counter: Place,
+    /// 1 or -1.
+    pub stride: i32,
+    pub limit: &'a Expression,
+    /// Whether the counter stops short of the limit.
+    pub is_exclusive: bool,
+}
+
+impl<'a> Count<'a> {
+    pub fn recognise(condition: &'a Expression, step: &[Statement]) -> Option<Count<'a>> {
+        let [Statement::Assign(target, next)] = step else { return None };
+        let counter = target.operands.is_empty().then_some(target.place)?;
+        let stride = match (&next.operation, &next.operands[..]) {
+            (Operation::Add, [old, amount]) if old.is_load_of(counter) => amount.as_int()?,
+            (Operation::Subtract, [old, amount]) if old.is_load_of(counter) => {
+                amount.as_int()?.wrapping_neg()
+            }
+            _ => return None,
+        };
+        let (comparison, limit) = match (&condition.operation, &condition.operands[..]) {
+            (Operation::Compare(comparison), [left, right]) if left.is_load_of(counter) => {
+                (*comparison, right)
+            }
+            (Operation::Compare(comparison), [left, right]) if right.is_load_of(counter) => {
+                (comparison.mirrored(), left)
+            }
+            _ => return None,
+        };
+        let is_exclusive = match (stride, comparison) {
+            (1, Comparison::Less) | (-1, Comparison::Greater) => true,
+            (1, Comparison::LessOrEqual) | (-1, Comparison::GreaterOrEqual) => false,
+            _ => return None,
+        };
+        Some(Count { counter, stride, limit, is_exclusive }).filter(|count| count.is_steady(limit))
+    }
+
+    pub fn is_read_by(&self, expression: &Expression) -> bool {
+        expression.any(&mut |inner| inner.is_load_of(self.counter))
+    }
+
+    /// Whether it gives the same in every skipped round, and does nothing else.
+    pub fn is_steady(&self, expression: &Expression) -> bool {
+        !self.is_read_by(expression) && !expression.any(&mut Expression::has_own_effect)
+    }
+}
+
+/// The parts of a chain of `&&`, in order.
+pub fn conjuncts(condition: &Expression) -> Vec<&Expression> {
+    let (mut found, mut pending) = (Vec::new(), vec![condition]);
+    while let Some(part) = pending.pop() {
+        match part.operation {
+            Operation::And => pending.extend(part.operands.iter().rev()),
+            _ => found.push(part),
+        }
+    }
+    found
+}
+
+/// Makes `while (...) { ...; i++; }` look like a `for`.
+pub fn move_steps(body: &mut Vec<Statement>) {
+    ir::replace_statements(body, &mut |mut statement, output| {
+        if let Statement::Loop { condition, body, step } = &mut statement
+            && step.is_empty()
+        {
+            let counts = |last: &mut Statement| {
+                Count::recognise(conjuncts(condition)[0], std::slice::from_ref(last)).is_some()
+            };
+            step.extend(body.pop_if(counts));
+        }
+        output.push(statement);
+    });
+}
+
+pub fn is_innermost(statement: &Statement) -> bool {
+    let mut is_loop = |statement: &Statement| matches!(statement, Statement::Loop { .. });
+    is_loop(statement) && !statement.bodies().flatten().any(|inner| inner.any(&mut is_loop))
+}
+
+/// What some statements may write.
+#[derive(Default)]
+pub struct Writes {
+    pub places: FxHashSet<Place>,
+    /// Through a call or a builtin, anything but a local.
+    pub any_memory: bool,
+}
+
+impl Writes {
+    pub fn of(body: &[Statement]) -> Writes {
+        let mut writes = Writes::default();
+        ir::visit_statements(body, &mut |statement| {
+            match statement {
+                Statement::Assign(target, _) => _ = writes.places.insert(target.place),
+                Statement::Call { result, .. } => writes.places.extend(result.map(Place::Local)),
+                Statement::Sweep(sweep) => writes.places.extend(sweep.written_places()),
+                _ => {}
+            }
+            writes.any_memory |=
+                matches!(statement, Statement::Call { .. }) || statement.changes_memory();
+        });
+        writes
+    }
+
+    pub fn include(&self, place: Place) -> bool {
+        self.places.contains(&place) || self.any_memory && !matches!(place, Place::Local(_))
+    }
+}
+
+/// The local or global that an int is the load of.
+pub fn int_variable(expression: &Expression) -> Option<Place> {
+    match expression.operation {
+        Operation::Load(place @ (Place::Local(_) | Place::Global(_)))
+            if expression.ty == Type::Int =>
+        {
+            Some(place)
+        }
+        _ => None,
+    }
+}

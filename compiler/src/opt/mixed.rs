@@ -1,0 +1,81 @@
+//! Adds one loop that runs any of the small animation blocks, for where neighbours hold different ones.
+//!
+//! ```text
+//! for (object = end - 1; object >= first; object -= 1)
+//!     switch (.animation_block[object]) { case 0: ...; case 4: body of 4; default: return object + 1 }
+//! ```
+//!
+//! Without it, objects that are state machines would each be a batch of their own.
+
+use gpl_runtime::attribute::Attribute;
+use gpl_runtime::manifest::BlockId;
+use gpl_runtime::value::Type;
+
+use super::{inline, tick};
+use crate::ir::{self, Block, Expression, Place, Program, Purpose, Statement};
+
+/// Each of these blocks is compiled a second time.
+const MAX_SIZE: usize = 250;
+const MAX_BLOCKS: usize = 8;
+
+pub fn run(program: &mut Program) {
+    let chosen = widely_held(program);
+    if chosen.len() < 2 {
+        return;
+    }
+    let mut block = Block::new("mixed.animations".into(), Purpose::Handler);
+    let object = block.add_parameter(Type::Int);
+    let call = |index: &usize| Statement::Call {
+        function: BlockId(*index as u32),
+        arguments: vec![block.load(object)],
+        result: None,
+    };
+    let cases = chosen
+        .iter()
+        .map(|index| (vec![*index as i32], vec![call(index)]))
+        .chain([(vec![0], Vec::new())])
+        .collect();
+    let (value, stop) = (
+        Expression::attribute(Attribute::AnimationBlock, block.load(object)),
+        Statement::Return(Some(block.load(object).plus(1))),
+    );
+    block.body = vec![Statement::Switch { value, cases, otherwise: vec![stop] }];
+    inline::inline_into(
+        &mut block,
+        &chosen.iter().map(|index| (*index, program.blocks[*index].clone())).collect(),
+    );
+    let condition = (program.manifest.scene_count > 0).then(|| tick::is_in_play(object));
+    tick::loop_over_batch(&mut block, condition);
+    program.manifest.mixed_animations = Some(program.add_block(block));
+}
+
+/// The small blocks that are given to elements of arrays or to spawned objects.
+fn widely_held(program: &Program) -> Vec<usize> {
+    let mut chosen = Vec::new();
+    for block in &program.blocks {
+        ir::visit_statements(&block.body, &mut |statement| {
+            if let Statement::Assign(target, value) = statement
+                && target.place == Place::Element(Attribute::AnimationBlock.column())
+                && target.operands[0].as_int().is_none()
+            {
+                let held = value
+                    .operands
+                    .iter()
+                    .skip(1)
+                    .chain([value])
+                    .filter_map(|value| usize::try_from(value.as_int()?).ok());
+                let is_small = |block: &Block| {
+                    block.purpose == Purpose::Animation
+                        && block.parameters.len() == 1
+                        && ir::size(&block.body) <= MAX_SIZE
+                };
+                for index in held.filter(|index| program.blocks.get(*index).is_some_and(is_small)) {
+                    chosen.extend(
+                        (chosen.len() < MAX_BLOCKS && !chosen.contains(&index)).then_some(index),
+                    );
+                }
+            }
+        });
+    }
+    chosen
+}

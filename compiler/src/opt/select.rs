@@ -1,0 +1,59 @@
+//! Turns a branch that only sets a local or two into plain arithmetic, which cannot be mispredicted.
+//!
+//! ```text
+//! if a > b { %0 = %0 + 1 }    =>    %1 = a > b; %0 = select(%1, %0 + 1, %0)
+//! ```
+
+use gpl_runtime::value::Type;
+
+use crate::ir::{self, Block, Comparison, Expression, Operation, Place, Statement};
+
+/// In both branches together. All of it is now done every time.
+const MAX_SIZE: usize = 12;
+
+pub fn run(block: &mut Block) {
+    let (mut body, mut flag) = (std::mem::take(&mut block.body), None);
+    ir::replace_statements(&mut body, &mut |statement, output| match statement {
+        Statement::If { condition, then, otherwise }
+            if is_worthwhile(&condition, &then, &otherwise) =>
+        {
+            let flag = *flag.get_or_insert_with(|| block.add_local(Type::Int));
+            output.push(Statement::set_local(flag, condition));
+            for (branch, comparison) in
+                [(then, Comparison::NotEqual), (otherwise, Comparison::Equal)]
+            {
+                let is_taken =
+                    Expression::local(flag, Type::Int).compare(comparison, Expression::int(0));
+                output.extend(
+                    branch.into_iter().map(|assignment| only_if(is_taken.clone(), assignment)),
+                );
+            }
+        }
+        other => output.push(other),
+    });
+    block.body = body;
+}
+
+fn is_worthwhile(condition: &Expression, then: &[Statement], otherwise: &[Statement]) -> bool {
+    let mut is_dear = |part: &Expression| match part.operation {
+        Operation::Load(place) => !matches!(place, Place::Local(_)),
+        Operation::Divide(_) | Operation::Remainder(_) | Operation::Call(_) => true,
+        _ => part.ty != Type::Int || part.has_own_effect(),
+    };
+    let is_cheap = |statement: &Statement| matches!(statement, Statement::Assign(target, value) if matches!(target.place, Place::Local(_)) && !value.any(&mut is_dear));
+    // A collision is nearly always a miss, and so is well predicted.
+    then.iter().chain(otherwise).all(is_cheap)
+        && ir::size(then) + ir::size(otherwise) <= MAX_SIZE
+        && !condition.any(&mut |part| matches!(part.operation, Operation::Collides(_)))
+}
+
+fn only_if(condition: Expression, assignment: Statement) -> Statement {
+    let Statement::Assign(target, value) = assignment else {
+        unreachable!("only assignments are cheap")
+    };
+    let old = Expression::load(target.place, Type::Int);
+    Statement::Assign(
+        target,
+        Expression::new(Type::Int, Operation::Select, [condition, value, old]),
+    )
+}

@@ -1,0 +1,56 @@
+//! Writes out each round of a short loop whose bounds are constants, such as one over a cell's
+//! neighbours. The counter becomes a constant, and the loop around it may become an innermost one.
+
+use gpl_runtime::value::Type;
+
+use super::loops::{Count, Writes};
+use crate::ir::{self, Block, Expression, Statement};
+
+const MAX_ROUNDS: i64 = 4;
+
+/// Of all the copies together.
+const MAX_SIZE: usize = 400;
+
+/// Returns whether it has changed anything.
+pub fn run(block: &mut Block) -> bool {
+    let mut has_changed = false;
+    ir::replace_statements(&mut block.body, &mut |statement, output| match unrolled(
+        output.last(),
+        &statement,
+    ) {
+        Some(rounds) => {
+            has_changed = true;
+            output.extend(rounds);
+        }
+        None => output.push(statement),
+    });
+    has_changed
+}
+
+fn unrolled(before: Option<&Statement>, statement: &Statement) -> Option<Vec<Statement>> {
+    let (Statement::Assign(target, start), Statement::Loop { condition, body, step }) =
+        (before?, statement)
+    else {
+        return None;
+    };
+    let count = Count::recognise(condition, step).filter(|count| count.counter == target.place)?;
+    let (start, limit) = (start.as_int()?, count.limit.as_int()?);
+    let rounds = (i64::from(limit) - i64::from(start)) * i64::from(count.stride)
+        + i64::from(!count.is_exclusive);
+    let never_ends = !count.is_exclusive && limit.checked_add(count.stride).is_none();
+    if !(1..=MAX_ROUNDS).contains(&rounds)
+        || never_ends
+        || rounds as usize * ir::size(body) > MAX_SIZE
+        || Writes::of(body).include(count.counter)
+    {
+        return None;
+    }
+    let (counter, mut code) = (Expression::load(count.counter, Type::Int), Vec::new());
+    for value in (0..rounds as i32).map(|round| start + round * count.stride) {
+        let mut round = body.clone();
+        ir::replace_expression(&mut round, &counter, &Expression::int(value));
+        code.extend(round);
+        code.push(Statement::store(counter.clone(), Expression::int(value + count.stride)));
+    }
+    Some(code)
+}

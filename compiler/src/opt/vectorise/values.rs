@@ -1,0 +1,295 @@
+//! What an expression gives in each lane.
+
+use gpl_runtime::attribute::Attribute;
+use gpl_runtime::builtins::Effect;
+use gpl_runtime::collision::Reach;
+use gpl_runtime::value::Type;
+
+use super::round::{Key, Obstacle, Outcome, Round};
+use crate::ir::sweep::{Cell, Node};
+use crate::ir::{self, Comparison, Expression, Operation, Place, Statement, Target};
+
+/// A variable's formula is copied to each of its uses, so a larger one is made a node.
+const MAX_STEADY_SIZE: usize = 100;
+
+#[derive(Clone, PartialEq)]
+pub enum Formula {
+    /// An int that can be an index.
+    Linear(Linear),
+    /// Something else that is the same in every round.
+    Steady(Expression),
+    /// A node.
+    Wide(usize),
+}
+
+/// `base + offset`, plus the counter if it `moves`.
+#[derive(Clone, Default, PartialEq)]
+pub struct Linear {
+    pub base: Option<Expression>,
+    pub offset: i32,
+    pub moves: bool,
+}
+
+impl Linear {
+    pub fn without_counter(&self) -> Expression {
+        match self.base.clone() {
+            Some(base) if self.offset == 0 => base,
+            Some(base) => base.plus(self.offset),
+            None => Expression::int(self.offset),
+        }
+    }
+
+    fn add(self, other: Linear, is_subtracted: bool) -> Option<Linear> {
+        let (operation, sign) =
+            if is_subtracted { (Operation::Subtract, -1) } else { (Operation::Add, 1) };
+        let base = match (self.base, other.base) {
+            (own, None) => own,
+            (None, other) if !is_subtracted => other,
+            (own, Some(other)) => Some(own.unwrap_or(Expression::int(0)).combine(operation, other)),
+        };
+        let offset = self.offset.wrapping_add(other.offset.wrapping_mul(sign));
+        (!other.moves || !self.moves && !is_subtracted).then_some(Linear {
+            base,
+            offset,
+            moves: self.moves || other.moves,
+        })
+    }
+}
+
+impl Formula {
+    fn steady(value: Expression) -> Formula {
+        match value.as_int() {
+            Some(offset) => Formula::Linear(Linear { offset, ..Linear::default() }),
+            None if value.ty == Type::Int => {
+                Formula::Linear(Linear { base: Some(value), ..Linear::default() })
+            }
+            None => Formula::Steady(value),
+        }
+    }
+
+    fn as_steady(&self) -> Option<Expression> {
+        match self {
+            Formula::Linear(linear) if !linear.moves => Some(linear.without_counter()),
+            Formula::Steady(value) => Some(value.clone()),
+            _ => None,
+        }
+    }
+}
+
+impl Round<'_> {
+    fn refuse<T>(&self) -> Outcome<T> {
+        Err(Obstacle::In(self.branch))
+    }
+
+    pub fn node(&mut self, node: Node) -> usize {
+        self.nodes.iter().position(|known| *known == node).unwrap_or_else(|| {
+            self.nodes.push(node);
+            self.nodes.len() - 1
+        })
+    }
+
+    pub fn apply(
+        &mut self,
+        ty: Type,
+        operation: Operation,
+        operands: impl Into<Vec<usize>>,
+    ) -> usize {
+        self.node(Node::Apply(ty, operation, operands.into()))
+    }
+
+    pub fn node_of(&mut self, formula: Formula) -> usize {
+        match formula {
+            Formula::Wide(node) => node,
+            Formula::Steady(value) => self.node(Node::Steady(value)),
+            Formula::Linear(linear) => {
+                let steady = self.node(Node::Steady(linear.without_counter()));
+                let counter = linear.moves.then(|| self.node(Node::Counter));
+                counter.map_or(steady, |counter| {
+                    self.apply(Type::Int, Operation::Add, [counter, steady])
+                })
+            }
+        }
+    }
+
+    pub fn select(&mut self, condition: usize, one: Formula, other: Formula) -> Formula {
+        let (one, other) = (self.node_of(one), self.node_of(other));
+        Formula::Wide(self.apply(self.nodes[one].ty(), Operation::Select, [condition, one, other]))
+    }
+
+    pub fn wide(&mut self, expression: &Expression) -> Outcome<usize> {
+        self.formula(expression).map(|formula| self.node_of(formula))
+    }
+
+    pub fn steady(&mut self, expression: &Expression) -> Outcome<Expression> {
+        self.formula(expression)?.as_steady().map_or_else(|| self.refuse(), Ok)
+    }
+
+    pub fn formula(&mut self, expression: &Expression) -> Outcome<Formula> {
+        let Expression { ty, operation, operands } = expression;
+        match (operation, &operands[..]) {
+            _ if *ty == Type::String => self.refuse(),
+            (Operation::Load(place @ (Place::Local(_) | Place::Global(_))), _) => {
+                self.variable(*place, expression)
+            }
+            (Operation::Load(place @ (Place::Element(_) | Place::Indirect)), _) => {
+                let (table, index) = self.locate(*place, operands)?;
+                self.element(*ty, table, index)
+            }
+            (Operation::CheckIndex(_), [index, length]) => {
+                let (index, length) = (self.index(index)?, self.steady(length)?);
+                self.guards.check(index.clone(), length);
+                Ok(Formula::Linear(index))
+            }
+            (Operation::Dereference(_), [reference]) => {
+                let object = self.steady(reference)?.resolved();
+                self.guards.require(object.clone());
+                Ok(Formula::steady(object))
+            }
+            (Operation::Collides(reach), [one, other]) => {
+                self.formula(&self.collision(*reach, [one, other]))
+            }
+            (Operation::Call(builtin), _) if builtin.signature().effect != Effect::Pure => {
+                self.refuse()
+            }
+            _ => {
+                let operands =
+                    operands.iter().map(|operand| self.formula(operand)).collect::<Outcome<_>>()?;
+                self.operate(*ty, operation, operands)
+            }
+        }
+    }
+
+    fn variable(&mut self, place: Place, load: &Expression) -> Outcome<Formula> {
+        match self.path.written.iter().find(|(key, _)| *key == Key::Variable(place)) {
+            Some((_, Some(formula))) => Ok(formula.clone()),
+            _ if self.assigned.contains(&place) => Err(Obstacle::Variable(place)),
+            _ if place == self.count.counter => {
+                Ok(Formula::Linear(Linear { moves: true, ..Linear::default() }))
+            }
+            _ => Ok(Formula::steady(load.clone())),
+        }
+    }
+
+    fn index(&mut self, index: &Expression) -> Outcome<Linear> {
+        match self.formula(index)? {
+            Formula::Linear(linear) => Ok(linear),
+            _ => self.refuse(),
+        }
+    }
+
+    /// The number of a table, and an index.
+    fn locate(&mut self, place: Place, operands: &[Expression]) -> Outcome<(Expression, Linear)> {
+        match (place, operands) {
+            (Place::Element(table), [index]) => Ok((table.into(), self.index(index)?)),
+            (Place::Indirect, [table, index]) => Ok((self.steady(table)?, self.index(index)?)),
+            _ => self.refuse(),
+        }
+    }
+
+    fn element(&mut self, ty: Type, table: Expression, index: Linear) -> Outcome<Formula> {
+        if !index.moves {
+            self.guards.note_read(ty, table.clone(), index.clone());
+            return Ok(Formula::steady(Expression::element(ty, table, index.without_counter())));
+        }
+        let cell = cell(ty, table.clone(), index.clone());
+        match self.path.written.iter().find(|(key, _)| *key == Key::Cell(cell.clone())) {
+            Some((_, Some(formula))) => Ok(formula.clone()),
+            _ if ty == Type::Reference => self.refuse(),
+            _ => {
+                self.guards.note_read(ty, table, index);
+                Ok(Formula::Wide(self.node(Node::Load(cell))))
+            }
+        }
+    }
+
+    pub fn cell_to_write(&mut self, target: &Target, ty: Type) -> Outcome<Cell> {
+        let (table, index) = self.locate(target.place, &target.operands)?;
+        if !index.moves {
+            return self.refuse();
+        }
+        self.guards.note_write(ty, table.clone(), index.clone());
+        Ok(cell(ty, table, index))
+    }
+
+    fn operate(
+        &mut self,
+        ty: Type,
+        operation: &Operation,
+        operands: Vec<Formula>,
+    ) -> Outcome<Formula> {
+        let steady: Option<Vec<_>> = operands.iter().map(Formula::as_steady).collect();
+        let divisor = operands.last().and_then(Formula::as_steady);
+        let is_small = |steady: &Vec<Expression>| {
+            ir::size(&steady.iter().cloned().map(Statement::Evaluate).collect::<Vec<_>>())
+                < MAX_STEADY_SIZE
+        };
+        match (operation, &operands[..], steady.filter(is_small)) {
+            (
+                Operation::Add | Operation::Subtract,
+                [Formula::Linear(left), Formula::Linear(right)],
+                _,
+            ) if is_small(&vec![left.without_counter(), right.without_counter()])
+                && let Some(sum) =
+                    left.clone().add(right.clone(), *operation == Operation::Subtract) =>
+            {
+                return Ok(Formula::Linear(sum));
+            }
+            (_, _, Some(steady)) => {
+                let value = Expression::new(ty, operation.clone(), steady);
+                if value.has_own_effect() {
+                    self.guards.require(value.operands[1].clone());
+                }
+                return Ok(Formula::steady(value));
+            }
+            (Operation::Divide(_) | Operation::Remainder(_), ..)
+                if ty == Type::Int && divisor.as_ref().and_then(Expression::as_int) < Some(2) =>
+            {
+                return self.refuse();
+            }
+            (Operation::ShiftLeft | Operation::ShiftRight, ..) if divisor.is_none() => {
+                return self.refuse();
+            }
+            (
+                Operation::Call(_) | Operation::Load(_) | Operation::Refer | Operation::Resolve,
+                ..,
+            ) => return self.refuse(),
+            _ => {}
+        }
+        let operands: Vec<_> = operands.into_iter().map(|operand| self.node_of(operand)).collect();
+        match operands.iter().any(|operand| self.nodes[*operand].ty() == Type::Reference) {
+            true => self.refuse(),
+            false => Ok(Formula::Wide(self.apply(ty, operation.clone(), operands))),
+        }
+    }
+
+    /// `touches` or `near`, as the comparisons that it is.
+    fn collision(&self, reach: Reach, objects: [&Expression; 2]) -> Expression {
+        let [across, up] = Attribute::AXES.map(|[position, size, offset]| {
+            let [(low, high), (other_low, other_high)] = objects.map(|object| {
+                let get = |attribute: Attribute, is_used: bool| {
+                    if is_used {
+                        Expression::attribute(attribute, object.clone())
+                    } else {
+                        Expression::int(0)
+                    }
+                };
+                let has_offset = self.tables.plans[offset.column().index()].length != Some(0);
+                let (start, margin) = (
+                    get(position, true).combine(Operation::Add, get(offset, has_offset)),
+                    get(Attribute::Proximity, reach == Reach::Near),
+                );
+                (
+                    start.clone().combine(Operation::Subtract, margin.clone()),
+                    start.combine(Operation::Add, get(size, true)).combine(Operation::Add, margin),
+                )
+            });
+            high.compare(Comparison::GreaterOrEqual, other_low)
+                .combine(Operation::And, low.compare(Comparison::LessOrEqual, other_high))
+        });
+        across.combine(Operation::And, up)
+    }
+}
+
+fn cell(ty: Type, table: Expression, index: Linear) -> Cell {
+    Cell { ty, table, base: index.base.unwrap_or(Expression::int(0)), offset: index.offset }
+}
