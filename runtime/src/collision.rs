@@ -34,6 +34,7 @@ impl Edges {
 }
 
 /// The columns that say where objects are.
+#[derive(Clone, Copy)]
 pub struct Boxes<'a> {
     x: &'a [i32],
     y: &'a [i32],
@@ -45,7 +46,7 @@ pub struct Boxes<'a> {
 }
 
 impl<'a> Boxes<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn new(memory: &'a Memory, reach: Reach) -> Boxes<'a> {
         Boxes {
             x: memory.table(Attribute::X),
@@ -84,7 +85,7 @@ impl<'a> Boxes<'a> {
         subject: usize,
         others: Range<usize>,
     ) -> Option<usize> {
-        dispatch!(level, simd => self.scan_up(simd, self.edges(subject), others))
+        dispatch!(level, simd => self.specialised(#[inline(always)] |boxes| boxes.scan_up(simd, boxes.edges(subject), others)))
     }
 
     #[inline]
@@ -94,7 +95,28 @@ impl<'a> Boxes<'a> {
         subject: usize,
         others: Range<usize>,
     ) -> Option<usize> {
-        dispatch!(level, simd => self.scan_down(simd, self.edges(subject), others))
+        dispatch!(level, simd => self.specialised(#[inline(always)] |boxes| boxes.scan_down(simd, boxes.edges(subject), others)))
+    }
+
+    /// Has the scan compiled for each usual case, with one check of bounds and none for absent columns.
+    #[inline(always)]
+    fn specialised<T>(&self, scan: impl FnOnce(Boxes) -> T) -> T {
+        let count = self.x.len();
+        let plain = Boxes {
+            x: self.x,
+            y: &self.y[..count],
+            width: &self.width[..count],
+            height: &self.height[..count],
+            margin: None,
+            offsets: [None; 2],
+        };
+        match (self.margin, self.offsets) {
+            (None, [None, None]) => scan(plain),
+            (Some(margins), [None, None]) => {
+                scan(Boxes { margin: Some(&margins[..count]), ..plain })
+            }
+            _ => scan(*self),
+        }
     }
 
     #[inline(always)]

@@ -16,19 +16,27 @@ impl World<'_> {
     pub(crate) fn trigger(&mut self, verb: usize, target: usize, site: SiteId) -> bool {
         let (verbs, targets) =
             (self.declarations(verb).map(Cause::Verb), self.declarations(target));
-        let any_verb = || [Cause::Verb(DEFAULT)].into_iter();
-        let handler = (self.search(targets.clone(), verbs.clone()))
-            .or_else(|| self.search(targets, any_verb()))
+        let (scene, any_verb) = (self.scenes.current, || [Cause::Verb(DEFAULT)].into_iter());
+        let handler = (self.search(scene, targets.clone(), verbs.clone()))
+            .or_else(|| self.search(scene, targets, any_verb()))
             .or_else(|| {
-                verbs.chain(any_verb()).find_map(|verb| self.search([DEFAULT], [verb].into_iter()))
+                verbs
+                    .chain(any_verb())
+                    .find_map(|verb| self.search(scene, [DEFAULT], [verb].into_iter()))
             });
         self.start_handler(handler, verb, target, site)
     }
 
     /// The same for a notification. With target 0 it is one to no object, such as `enter`.
-    pub(crate) fn notify(&mut self, notification: i32, target: usize, site: SiteId) -> bool {
+    pub(crate) fn notify(
+        &mut self,
+        notification: i32,
+        target: usize,
+        scene: u32,
+        site: SiteId,
+    ) -> bool {
         let targets = self.declarations(target).chain((target == 0).then_some(DEFAULT));
-        let handler = self.search(targets, [Cause::Notification(notification)].into_iter());
+        let handler = self.search(scene, targets, [Cause::Notification(notification)].into_iter());
         self.start_handler(handler, 0, target, site)
     }
 
@@ -42,11 +50,11 @@ impl World<'_> {
     /// The target counts for most, then the scope, then the cause.
     fn search(
         &self,
+        scene: u32,
         targets: impl IntoIterator<Item = u32>,
         causes: impl Iterator<Item = Cause> + Clone,
     ) -> Option<u32> {
-        let mut scopes =
-            targets.into_iter().flat_map(|target| [(target, self.scenes.current), (target, 0)]);
+        let mut scopes = targets.into_iter().flat_map(|target| [(target, scene), (target, 0)]);
         scopes.find_map(|(target, scene)| {
             causes
                 .clone()

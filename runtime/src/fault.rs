@@ -34,6 +34,7 @@ pub enum Fault {
     ClassCycle(String, String),
     NoScene(i32),
     TooManyScripts,
+    Restless,
     TooManyWaitingCalls,
     /// An int was used as a resource of this kind, and is not one.
     BadHandle {
@@ -62,8 +63,9 @@ impl Fault {
             Fault::ListFull => format!(
                 "`{array}` cannot grow: a list holds at most {MAX_ARRAY_LENGTH} elements, and all together {MAX_ELEMENTS}"
             ),
-            Fault::NoObject => {
-                format!("`{array}` refers to no object: it is `none`, or the object was destroyed")
+            Fault::NoObject if array == "this" => "`this` refers to no object: it was destroyed, or none was named with `Name:` or `playerObject`".into(),
+Fault::Restless => format!("more than {MAX_STARTS_IN_A_TICK} scripts have begun in one tick, each started by another"),
+Fault::NoObject => { format!("`{array}` refers to no object: it is `none`, or the object was destroyed")
             }
             Fault::TooManySpawned => {
                 format!("no more than {MAX_SPAWNED} spawned objects can exist at once")
@@ -118,12 +120,12 @@ impl Fault {
             Fault::BadPosition { .. } | Fault::FixedSize | Fault::ListFull => {
                 "it is left as it was"
             }
-            Fault::NoObject => "its attributes count as 0",
+            Fault::NoObject => "what is asked of it gives 0",
             Fault::TooManySpawned | Fault::NoArgument => "the result is `none`",
             Fault::NoMethod(_) => "the call does nothing",
             Fault::ClassCycle(..) => "the class is left as it was",
             Fault::TooManyScripts => "this one is not started",
-            Fault::TooDeep | Fault::TooManyWaitingCalls => "the game ends",
+            Fault::TooDeep | Fault::TooManyWaitingCalls | Fault::Restless => "the game ends",
             Fault::BadHandle { .. } | Fault::NoScene(_) => "it is ignored",
             Fault::Storage(_) => "the game goes on",
             Fault::BadRandomRange(_) => "2 is used",

@@ -6,7 +6,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use image::{ExtendedColorType, ImageEncoder, codecs::png::PngEncoder};
 
-use crate::draw::{Canvas, Painter};
+use crate::draw::{self, Canvas, Painter};
 use crate::input::{Event, Input, Key};
 use crate::manifest::{BlockId, Manifest};
 use crate::options::{GameOptions, Moment};
@@ -143,6 +143,11 @@ impl<'a, C: Code> Game<'a, C> {
         self.world.controls.end_tick();
         self.world.sound.advance(self.settings.tick_interval);
         self.settle();
+    }
+
+    /// It is the same for as long as the picture is.
+    pub fn fingerprint(&mut self) -> u64 {
+        draw::fingerprint(&mut self.world)
     }
 
     pub fn draw(&mut self) -> &Canvas {

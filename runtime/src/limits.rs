@@ -32,3 +32,6 @@ pub const MAX_SCRIPTS: usize = 1 << 21;
 
 /// Calls that are waiting, in all scripts together.
 pub const MAX_WAITING_CALLS: usize = 1 << 23;
+
+/// First turns of scripts with no pause between. Scripts that start each other would never get to the next tick.
+pub const MAX_STARTS_IN_A_TICK: usize = 2 * MAX_SCRIPTS;

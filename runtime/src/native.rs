@@ -12,6 +12,7 @@ use crate::game::Code;
 use crate::manifest::{BlockId, SiteId};
 use crate::memory::Layout;
 use crate::text::{Piece, Text};
+use crate::trigonometry;
 use crate::value::Type;
 use crate::world::World;
 
@@ -21,6 +22,7 @@ pub const EXPORTS: [&str; 2] = ["gpl.manifest", "gpl.entry"];
 /// The player's array of two `i64`, which the linker sets to the distances from it to the exports.
 pub const EXPORT_OFFSETS_SYMBOL: &str = "gpl.export_offsets";
 pub const DEREFERENCE_SYMBOL: &str = "gpl.dereference";
+pub const SINES_SYMBOL: &str = "gpl.sines_and_cosines";
 pub const COPY_TEXT_SYMBOL: &str = "gpl.copy_text";
 pub const MOVE_TEXT_SYMBOL: &str = "gpl.move_text";
 pub const JOIN_TEXT_SYMBOL: &str = "gpl.join_text";
@@ -44,6 +46,7 @@ impl NativeCode {
         // Only the game's code calls these, and it is not there when the player is linked.
         let helpers = [
             dereference as *const (),
+            sines_and_cosines as *const (),
             copy_text as *const (),
             move_text as *const (),
             join_text as *const (),
@@ -176,6 +179,11 @@ impl NativePiece {
 #[unsafe(export_name = "gpl.dereference")]
 extern "C" fn dereference(world: &mut World, reference: u64, site: u32) -> i32 {
     world.dereference(reference, SiteId(site)) as i32
+}
+
+#[unsafe(export_name = "gpl.sines_and_cosines")]
+extern "C" fn sines_and_cosines(world: &World, angles: &mut [[f64; 4]; 2]) {
+    trigonometry::four_at_once(world.simd_level, angles);
 }
 
 #[unsafe(export_name = "gpl.copy_text")]

@@ -5,6 +5,7 @@ use std::f64::consts::PI;
 const DIGITS: usize = 6;
 
 /// Multiplies first, unlike `f64::to_radians`, because the language defines the rounding so.
+#[inline]
 pub fn radians(degrees: f64) -> f64 {
     degrees * PI / 180.0
 }

@@ -182,7 +182,11 @@ impl Text {
     #[inline]
     pub fn compare(&self, other: &Text) -> Ordering {
         let (own, other) = (self.as_bytes(), other.as_bytes());
-        match own.first().cmp(&other.first()) {
+        let word = |bytes: &[u8]| bytes.first_chunk().map(|word| u64::from_be_bytes(*word));
+        match word(own)
+            .zip(word(other))
+            .map_or(own.first().cmp(&other.first()), |(own, other)| own.cmp(&other))
+        {
             Ordering::Equal if !own.is_empty() => own.cmp(other),
             order => order,
         }

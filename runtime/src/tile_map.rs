@@ -120,7 +120,11 @@ impl TileMap {
 }
 
 /// By handle. A map is copied when a script first changes it.
-pub(crate) struct Maps<'a>(Vec<Option<Cow<'a, TileMap>>>);
+pub(crate) struct Maps<'a> {
+    all: Vec<Option<Cow<'a, TileMap>>>,
+    pub edit_count: u64,
+    pub is_any_animated: bool,
+}
 
 impl<'a> Maps<'a> {
     pub fn new(manifest: &'a Manifest) -> Maps<'a> {
@@ -131,12 +135,18 @@ impl<'a> Maps<'a> {
                 None
             }
         };
-        Maps((0..=manifest.resources.len() as i32).map(map).collect())
+        let all: Vec<_> = (0..=manifest.resources.len() as i32).map(map).collect();
+        let is_any_animated = all
+            .iter()
+            .flatten()
+            .flat_map(|map| map.tiles.values())
+            .any(|tile| !tile.frames.is_empty());
+        Maps { all, edit_count: 0, is_any_animated }
     }
 
     #[inline]
     pub fn get(&self, handle: i32) -> Result<&TileMap, Fault> {
-        self.0
+        self.all
             .get(handle as usize)
             .and_then(Option::as_deref)
             .ok_or(Fault::BadHandle { handle, kind: "a map" })
@@ -144,6 +154,7 @@ impl<'a> Maps<'a> {
 
     pub fn get_mut(&mut self, handle: i32) -> Result<&mut TileMap, Fault> {
         self.get(handle)?;
-        Ok(self.0[handle as usize].as_mut().expect("it was just found").to_mut())
+        self.edit_count += 1;
+        Ok(self.all[handle as usize].as_mut().expect("it was just found").to_mut())
     }
 }

@@ -5,9 +5,9 @@
 //! a unit in the last place of the `libm` crate's, and like those the same on every machine.
 
 use std::cell::Cell;
-use std::f64::consts::FRAC_2_PI;
+use std::f64::consts::{FRAC_2_PI, PI};
 
-use crate::number::radians;
+use fearless_simd::{Level, dispatch, f64x2, prelude::*, u64x2, u64x4};
 
 /// A quarter turn as 33 bits, whose multiples are exact, and what is left over.
 const QUARTER: [f64; 2] =
@@ -49,58 +49,75 @@ thread_local! {
 /// The sine and the cosine of an angle in degrees.
 #[inline]
 pub fn sine_and_cosine(degrees: f64) -> (f64, f64) {
-    let (angle, sine, cosine) = LAST.get();
-    if angle == degrees.to_bits() {
-        return (sine, cosine);
+    if LAST.get().0 != degrees.to_bits() {
+        let [sine, cosine] = dispatch!(Level::baseline(), simd => pairs::<_, _, u64x2<_>>(f64x2::splat(simd, degrees)).map(|lanes| lanes[0]));
+        LAST.set((degrees.to_bits(), sine, cosine));
     }
-    let (sine, cosine) = of_radians(radians(degrees));
-    LAST.set((degrees.to_bits(), sine, cosine));
-    (sine, cosine)
+    (LAST.get().1, LAST.get().2)
 }
 
+/// The same for four angles, with the CPU's widest vectors. The sines take the angles' place.
 #[inline]
-fn of_radians(angle: f64) -> (f64, f64) {
+pub fn four_at_once(level: Level, [angles, cosines]: &mut [[f64; 4]; 2]) {
+    dispatch!(level, simd => {
+        // They were stored in halves, and a wider load would have to wait for those stores.
+        let [low, high] = [&angles[..2], &angles[2..]].map(|half| f64x2::from_slice(simd, std::hint::black_box(half)));
+        let [own_sines, own_cosines] = pairs::<_, _, u64x4<_>>(low.combine(high));
+        (*angles, *cosines) = (own_sines.to_array(), own_cosines.to_array());
+    })
+}
+
+/// The sines and the cosines. `Bits` is the vector of as many ints.
+#[inline(always)]
+fn pairs<S: Simd, V, Bits>(degrees: V) -> [V; 2]
+where
+    V: SimdFloat<S, Element = f64>,
+    Bits: SimdInt<S, Element = u64, ByteVector = V::ByteVector>,
+{
     // Adding this rounds to a whole number, which is then in the low bits.
     const ROUNDER: f64 = 1.5 / f64::EPSILON;
+    let angle = degrees * PI / 180.0;
     let shifted = angle * FRAC_2_PI + ROUNDER;
     let quarters = shifted - ROUNDER;
     let (rough, excess) = (angle - quarters * QUARTER[0], quarters * QUARTER[1]);
     let rest = rough - excess;
+    let (quadrant, [sine, cosine]) =
+        (shifted.bitcast::<Bits>(), near_zero(rest, (rough - rest) - excess));
+    let (sine, cosine) = (sine.bitcast::<Bits>(), cosine.bitcast::<Bits>());
+    let swap = (sine ^ cosine) & !((quadrant & 1) - 1);
+    let mut pair: [V; 2] = [
+        (sine ^ swap ^ (quadrant & 2) << 62).bitcast(),
+        (cosine ^ swap ^ ((quadrant + 1) & 2) << 62).bitcast(),
+    ];
     // So near a whole quarter, or so far round, the reduction needs more bits.
-    if !(angle.abs() < 1e6 && rest.abs() > angle.abs() / 32768.0) {
-        return precisely(angle);
+    let is_sound = angle.abs().simd_lt(1e6) & rest.abs().simd_gt(angle.abs() * (1.0 / 32768.0));
+    if !is_sound.all_true() {
+        for lane in (0..V::LEN).filter(|lane| is_sound.to_bitmask() >> lane & 1 == 0) {
+            (pair[0][lane], pair[1][lane]) = libm::sincos(angle[lane]);
+        }
     }
-    let (pair, quadrant) = (near_zero(rest, (rough - rest) - excess), shifted.to_bits());
-    let signed = |value: f64, quadrant: u64| f64::from_bits(value.to_bits() ^ (quadrant & 2) << 62);
-    (
-        signed(pair[(quadrant & 1) as usize], quadrant),
-        signed(pair[(!quadrant & 1) as usize], quadrant + 1),
-    )
-}
-
-#[cold]
-fn precisely(angle: f64) -> (f64, f64) {
-    libm::sincos(angle)
+    pair
 }
 
 /// For `angle + tail`, which is within an eighth of a turn of 0.
-#[inline]
-fn near_zero(angle: f64, tail: f64) -> [f64; 2] {
+#[inline(always)]
+fn near_zero<S: Simd, V: SimdFloat<S, Element = f64>>(angle: V, tail: V) -> [V; 2] {
     let square = angle * angle;
-    let (cube, fourth, half_square) = (square * angle, square * square, 0.5 * square);
+    let (cube, fourth, half_square) = (square * angle, square * square, square * 0.5);
     let [s1, s2, s3, s4, s5, s6] = SINE;
-    let odd = s2 + square * (s3 + square * s4) + square * fourth * (s5 + square * s6);
-    let sine = angle - ((square * (0.5 * tail - cube * odd) - tail) - cube * s1);
+    let odd = square * (square * s4 + s3) + s2 + square * fourth * (square * s6 + s5);
+    let sine = angle - ((square * (tail * 0.5 - cube * odd) - tail) - cube * s1);
     let [c1, c2, c3, c4, c5, c6] = COSINE;
-    let even = square * (c1 + square * (c2 + square * c3))
-        + fourth * fourth * (c4 + square * (c5 + square * c6));
-    let most = 1.0 - half_square;
-    [sine, most + (((1.0 - most) - half_square) + (square * even - angle * tail))]
+    let even = square * (square * (square * c3 + c2) + c1)
+        + fourth * fourth * (square * (square * c6 + c5) + c4);
+    let most = -half_square + 1.0;
+    [sine, most + (((-most + 1.0) - half_square) + (square * even - angle * tail))]
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::number::radians;
 
     #[test]
     fn whole_degrees_give_just_what_libm_gives() {
@@ -115,6 +132,10 @@ mod tests {
         for round in 0..200_000 {
             let degrees = (random.f64() - 0.5) * 10f64.powi(round % 14 - 3);
             let (own, wanted) = (sine_and_cosine(degrees), libm::sincos(radians(degrees)));
+            let mut four =
+                [[1.0, 90.0 * f64::from(round % 2) + 7.0 * f64::from(round % 3), degrees, -2.0]; 2];
+            four_at_once(Level::new(), &mut four);
+            assert_eq!((four[0][2], four[1][2]), own);
             assert!(
                 own.0.to_bits().abs_diff(wanted.0.to_bits()) <= 1
                     && own.1.to_bits().abs_diff(wanted.1.to_bits()) <= 1,

@@ -91,10 +91,10 @@ impl<'a> Checker<'a> {
                 );
                 self.start_method(selector, hidden.into_iter().chain(own).collect(), call.name);
             }
-            Ok(_) => self.complain(Diagnostic::error(
-                call.span,
-                "`start` takes a function, or a method of an object",
-            )),
+            Ok(_) => self.complain(
+                Diagnostic::error(call.span, "`start` cannot start this")
+                    .help("put the call into a function of your own, and start that"),
+            ),
             Err(error) => self.complain_of_callee(*error),
         }
     }

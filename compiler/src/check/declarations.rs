@@ -2,6 +2,7 @@
 
 use gpl_runtime::fault::Fault;
 use gpl_runtime::manifest::{SiteId, Symbol};
+use gpl_runtime::settings;
 use gpl_runtime::value::{Type, Value};
 
 use super::scope::{Access, Binding, Meaning};
@@ -76,8 +77,34 @@ impl<'a> Checker<'a> {
             }
             None => Meaning::variable(ty, place, Access::Constant),
         };
+        if self.scope.is_global() {
+            self.warn_of_hiding(name, ty);
+        }
         if self.is_new(name, declaration.span) {
             self.bind(name, meaning, place.table().map(Symbol::Variable));
+        }
+    }
+
+    /// A reserved variable is set by declaring it, so it is easy to think that a module's own is too.
+    fn warn_of_hiding(&mut self, name: Name, ty: Ty) {
+        let is_hidden = |binding: &&Binding| {
+            self.is_from_library(binding.name)
+                && matches!(binding.meaning, Meaning::Value { ty: own, access: Access::Writable, .. } if own == ty)
+        };
+        if self.scope.find(name).iter().any(is_hidden)
+            && !self.is_in_library()
+            && settings::all_names().all(|reserved| reserved != name.text)
+        {
+            let warning = Diagnostic::warning(
+                name.span,
+                format!("this hides the library's `{}`, which keeps its own value", name.text),
+            );
+            self.complain(
+                warning.help(format!(
+                    "to set that, write `initialization {{ {} = ...; }}`",
+                    name.text
+                )),
+            );
         }
     }
 

@@ -2,8 +2,10 @@
 
 use cranelift::codegen::ir::{ConstantData, Endianness};
 use cranelift::prelude::*;
+use gpl_runtime::native::SINES_SYMBOL;
 use gpl_runtime::value::Type;
 
+use super::POINTER;
 use super::expressions::condition_codes;
 use super::function::Translator;
 use crate::ir::{Comparison, Expression, Operation};
@@ -162,6 +164,36 @@ impl Translator<'_, '_, '_> {
         }
     }
 
+    /// The runtime has wider vectors for these. A group with doubles has four lanes.
+    pub fn sines_and_cosines(&mut self, angles: &Lanes) -> [Lanes; 2] {
+        const VECTOR_BYTES: i32 = 16;
+        let slot = self.builder.create_sized_stack_slot(StackSlotData::new(
+            StackSlotKind::ExplicitSlot,
+            4 * VECTOR_BYTES as u32,
+            4,
+        ));
+        let address = self.builder.ins().stack_addr(POINTER, slot, 0);
+        for (position, vector) in (0..).zip(&angles.vectors) {
+            self.builder.ins().store(
+                MemFlagsData::trusted(),
+                *vector,
+                address,
+                position * VECTOR_BYTES,
+            );
+        }
+        let world = self.world();
+        self.call_runtime(SINES_SYMBOL, &[world, address], None);
+        let mut load = |position: i32| {
+            self.builder.ins().load(
+                types::F64X2,
+                MemFlagsData::trusted(),
+                address,
+                position * VECTOR_BYTES,
+            )
+        };
+        [[0, 1], [2, 3]].map(|positions| Lanes::of(positions.map(&mut load).into()))
+    }
+
     fn convert(&mut self, ty: Type, operation: &Operation, vectors: Vectors) -> Vectors {
         match operation {
             Operation::ToDouble => {
@@ -248,6 +280,9 @@ impl Translator<'_, '_, '_> {
     fn blend(&mut self, ty: Type, condition: &Lanes, one: &Lanes, other: &Lanes) -> Lanes {
         let (mut masks, ones, others) =
             (self.masks(condition), self.numbers(one), self.numbers(other));
+        if (one.constant(), other.constant()) == (Some(-1), Some(0)) {
+            return Lanes::of(masks);
+        }
         if other.constant() == Some(0) {
             return Lanes::of(
                 self.pairs(masks, ones, |this, mask, one| this.builder.ins().band(mask, one)),

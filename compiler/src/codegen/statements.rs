@@ -12,6 +12,9 @@ use super::machine::Callee;
 use super::{machine_type, parameters};
 use crate::ir::{Expression, LocalId, Operation, Place, Purpose, Statement, Target};
 
+/// A switch with no more labels is a row of comparisons, which are predicted better than a table's jump.
+const MAX_COMPARED: usize = 5;
+
 impl Translator<'_, '_, '_> {
     pub fn body(&mut self, body: &[Statement]) {
         for statement in body {
@@ -124,8 +127,16 @@ impl Translator<'_, '_, '_> {
         let blocks: Vec<_> = (0..=cases.len()).map(|_| self.builder.create_block()).collect();
         let (value, after, mut switch) =
             (self.value(value), self.builder.create_block(), Switch::new());
-        for ((labels, _), block) in cases.iter().zip(&blocks) {
-            labels.iter().for_each(|label| switch.set_entry(label.cast_unsigned().into(), *block));
+        let is_short = cases.iter().map(|(labels, _)| labels.len()).sum::<usize>() <= MAX_COMPARED;
+        for (label, block) in cases
+            .iter()
+            .zip(&blocks)
+            .flat_map(|((labels, _), block)| labels.iter().map(move |label| (*label, *block)))
+        {
+            match is_short {
+                true => self.jump_if_equal(value, label, block),
+                false => switch.set_entry(label.cast_unsigned().into(), block),
+            }
         }
         switch.emit(self.builder, value, blocks[cases.len()]);
         for (block, body) in
@@ -136,6 +147,15 @@ impl Translator<'_, '_, '_> {
             self.builder.ins().jump(after, &[]);
         }
         self.enter(after);
+    }
+
+    fn jump_if_equal(&mut self, value: Value, label: i32, block: Block) {
+        let (is_equal, next) = (
+            self.builder.ins().icmp_imm_s(IntCC::Equal, value, i64::from(label)),
+            self.builder.create_block(),
+        );
+        self.builder.ins().brif(is_equal, block, &[], next, &[]);
+        self.enter(next);
     }
 
     fn choose(&mut self, condition: &Expression, then: &[Statement], otherwise: &[Statement]) {

@@ -1,7 +1,9 @@
 //! The loop of a sweep: its addresses, its stores, and what it carries from group to group.
 
 use cranelift::prelude::*;
+use gpl_runtime::builtins::Builtin;
 use gpl_runtime::value::Type;
+use rustc_hash::FxHashMap;
 
 use super::function::Translator;
 use super::lanes::{Lanes, Vectors, vector_type};
@@ -43,7 +45,7 @@ impl Translator<'_, '_, '_> {
             .map(|(place, node)| self.begin_final(*place, sweep.nodes[*node].ty()))
             .collect();
 
-        let [group, after] = [(); 2].map(|()| self.builder.create_block());
+        let [group, done, after] = [(); 3].map(|()| self.builder.create_block());
         self.builder.ins().jump(group, &[]);
         self.builder.switch_to_block(group);
         let distance = self.builder.use_var(moved);
@@ -55,8 +57,12 @@ impl Translator<'_, '_, '_> {
         let next = self.builder.ins().iadd_imm_s(distance, i64::from(sweep.stride * sweep.lanes));
         self.builder.def_var(moved, next);
         let has_more = self.builder.ins().icmp(IntCC::NotEqual, next, end);
-        self.builder.ins().brif(has_more, group, &[], after, &[]);
+        self.builder.ins().brif(has_more, group, &[], done, &[]);
         self.builder.seal_block(group);
+        // The same value, but one that does not keep the loop's own alive in a second register.
+        self.enter(done);
+        self.builder.def_var(moved, end);
+        self.builder.ins().jump(after, &[]);
         self.enter(after);
         self.finish_sweep(sweep, moved, [&sums, &finals]);
     }
@@ -126,7 +132,7 @@ impl Translator<'_, '_, '_> {
         prepared: &Preparation,
         distance: Value,
     ) -> Vec<Lanes> {
-        let mut values: Vec<Lanes> = Vec::new();
+        let (mut values, mut pairs) = (Vec::<Lanes>::new(), FxHashMap::default());
         for (node, steady) in sweep.nodes.iter().zip(&prepared.steady) {
             values.push(match node {
                 Node::Steady(value) => {
@@ -145,6 +151,12 @@ impl Translator<'_, '_, '_> {
                             .map(|address| self.load(address, vector_type(cell.ty)))
                             .collect(),
                     )
+                }
+                Node::Apply(_, Operation::Call(function), angle) => {
+                    let pair = pairs
+                        .entry(angle[0])
+                        .or_insert_with(|| self.sines_and_cosines(&values[angle[0]]));
+                    pair[usize::from(*function == Builtin::Cos)].clone()
                 }
                 Node::Apply(ty, operation, operands) => {
                     let operands: Vec<_> =

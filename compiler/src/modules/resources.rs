@@ -76,7 +76,7 @@ pub fn list(folder: &Path) -> Vec<Resource> {
             if !file.ends_with('~') && (rest.len() < 2 || grid(&file).is_some()) =>
         {
             Some(Resource {
-                name: format!("{stem}_{kind}"),
+                name: format!("{}_{kind}", stem.replace(['-', ' '], "_")),
                 kind: Kind::called(kind)?,
                 path: folder.join(&file),
             })

@@ -43,6 +43,7 @@ pub fn loop_over_batch(block: &mut Block, condition: Option<Expression>) {
         (block.parameters[0], block.add_local(Type::Int), block.add_local(Type::Int));
     let object = block.load(local);
     let is_in_batch = object.clone().compare(Comparison::GreaterOrEqual, block.load(first));
+    let reached = if condition.is_some() { object.clone().plus(1) } else { block.load(first) };
     let condition = condition
         .into_iter()
         .fold(is_in_batch, |both, condition| both.combine(Operation::And, condition));
@@ -54,7 +55,7 @@ pub fn loop_over_batch(block: &mut Block, condition: Option<Expression>) {
     block.body = vec![
         Statement::set_local(local, block.load(end).plus(-1)),
         Statement::Loop { condition, body, step },
-        Statement::Return(Some(object.plus(1))),
+        Statement::Return(Some(reached)),
     ];
 }
 

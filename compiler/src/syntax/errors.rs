@@ -244,6 +244,9 @@ impl Misfit<'_> {
             (_, Token::Assign) if self.expects("==") && self.expects(")") => {
                 "to compare two values, write `==`"
             }
+            (Some(Token::String(_) | Token::TemplateEnd), Token::Plus) if self.expects("if") => {
+                "only a string alone is speech; write `say(... + ...);`, or a template in backticks"
+            }
             (_, Token::Else) => "this `else` does not follow the body of an `if`",
             (_, Token::PlusPlus) if self.expects("==") => {
                 "`++` is a statement of its own, and has no value"

@@ -48,13 +48,21 @@ impl Drop for Link {
 pub fn play(link: Link, game: Game<NativeCode>, options: &GameOptions) -> Result<u8, Failure> {
     let now = Instant::now();
     let pacer = Pacer::new(game.settings.tick_interval, now);
-    let mut session =
-        Session { game, options, pacer, screen: None, is_stale: true, next_frame: now };
-    let outcome = session.run(&link);
+    let mut session = Session {
+        game,
+        link: &link,
+        options,
+        pacer,
+        screen: None,
+        is_stale: true,
+        next_frame: now,
+        requested: None,
+    };
+    let outcome = session.run();
     // The surface has to go before the connection to the display does.
-    session.screen = None;
-    drop(link);
-    let status = session.game.finish()?;
+    let Session { game, screen, .. } = session;
+    drop((screen, link));
+    let status = game.finish()?;
     outcome.map(|()| status)
 }
 
@@ -66,7 +74,8 @@ struct Screen {
     is_fullscreen: bool,
 }
 
-struct Session<'a> {
+struct Session<'a, 'link> {
+    link: &'link Link,
     game: Game<'a, NativeCode>,
     options: &'a GameOptions,
     pacer: Pacer,
@@ -74,10 +83,13 @@ struct Session<'a> {
     /// Whether anything has run since the last frame.
     is_stale: bool,
     next_frame: Instant,
+    /// The fingerprint of the picture that was last asked for or shown.
+    requested: Option<u64>,
 }
 
-impl Session<'_> {
-    fn run(&mut self, link: &Link) -> Result<(), Failure> {
+impl Session<'_, '_> {
+    fn run(&mut self) -> Result<(), Failure> {
+        let link = self.link;
         if !self.game.is_over() {
             let _ = link.requests.send_event(Request::Open(self.game.settings.clone()));
             self.hear(link.news.recv().unwrap_or(News::Close))?;
@@ -111,8 +123,15 @@ impl Session<'_> {
                 });
                 self.pacer = Pacer::new(self.game.settings.tick_interval, Instant::now());
             }
-            News::Resized(size) => self.screen.iter_mut().for_each(|screen| screen.size = size),
-            News::Redraw => self.show()?,
+            News::Resized(size) => {
+                self.screen.iter_mut().for_each(|screen| screen.size = size);
+                (self.requested, self.is_stale) = (None, true);
+            }
+            News::Redraw => {
+                // The game may have gone on since this was asked for.
+                self.requested = Some(self.game.fingerprint());
+                self.show()?
+            }
             News::Input(input) => {
                 self.game.deliver(input);
                 self.is_stale = true;
@@ -139,7 +158,10 @@ impl Session<'_> {
             return self.next_frame.min(self.pacer.next_tick);
         }
         if let Some(screen) = self.screen.as_ref().filter(|_| self.is_stale) {
-            screen.window.request_redraw();
+            let fingerprint = Some(self.game.fingerprint());
+            if std::mem::replace(&mut self.requested, fingerprint) != fingerprint {
+                screen.window.request_redraw();
+            }
             (self.is_stale, self.next_frame) = (false, woken + MIN_FRAME_INTERVAL);
         }
         self.pacer.next_tick
@@ -164,7 +186,8 @@ impl Session<'_> {
         if !self.options.unpaced {
             screen.window.pre_present_notify();
         }
-        (screen.presenter.present(self.game.draw(), screen.size))
-            .map_err(|error| Failure::System(format!("cannot draw in the window: {error}")))
+        let presented = screen.presenter.present(self.game.draw(), screen.size);
+        let _ = self.link.requests.send_event(Request::Flush);
+        presented.map_err(|error| Failure::System(format!("cannot draw in the window: {error}")))
     }
 }

@@ -28,6 +28,8 @@ pub enum Request {
     Open(Settings),
     /// From a gamepad, which the system reports to every program alike.
     Pass(Input),
+    /// X11 holds a frame back until the window's thread next looks for events.
+    Flush,
     Close,
 }
 
@@ -99,7 +101,7 @@ impl ApplicationHandler<Request> for Server {
             Request::Pass(input) if self.has_focus && self.open.is_some() => {
                 self.tell(News::Input(input))
             }
-            Request::Pass(_) => {}
+            Request::Pass(_) | Request::Flush => {}
             Request::Close => {
                 (self.open, self.deadline) = (None, None);
                 event_loop.exit();

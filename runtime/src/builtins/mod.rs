@@ -338,9 +338,9 @@ builtins! {
         }
         /// Starts the handler for one object's use on another, and returns whether there is one.
         Trigger "trigger" (verb: usize, target: usize, site: SiteId) -> i32 { world.trigger(verb, target, site).into() }
-        /// The same for a notification.
-        Notify "notify" (notification: i32, target: usize, site: SiteId) -> i32 {
-            world.notify(notification, target, site).into()
+        /// The same for a notification, with the handlers of a scene.
+        Notify "notify" (notification: i32, target: usize, scene: i32, site: SiteId) -> i32 {
+            world.notify(notification, target, scene as u32, site).into()
         }
         /// Makes a frame for a function that waits, and returns it.
         PushFrame "push_frame" (plan: usize) -> i32 { world.push_frame(plan) as i32 }

@@ -2,6 +2,11 @@
 
 use std::ops::Range;
 
+use fearless_simd::Level;
+
+use super::brush::Brush;
+use super::mask::Mask;
+
 /// `0x00RRGGBB`, which is what window systems take.
 pub type Colour = u32;
 
@@ -48,11 +53,22 @@ pub struct Canvas {
     pub height: u32,
     /// Top row first.
     pub pixels: Vec<Colour>,
+    /// While opaque things are drawn from the front to the back, the pixels that are settled.
+    settled: Mask<Vec<u8>>,
+    is_front_to_back: bool,
+    pub(super) simd_level: Level,
 }
 
 impl Canvas {
     pub(super) fn new(width: u32, height: u32) -> Canvas {
-        Canvas { width, height, pixels: vec![0; width as usize * height as usize] }
+        Canvas {
+            width,
+            height,
+            pixels: vec![0; width as usize * height as usize],
+            settled: Mask::default(),
+            is_front_to_back: false,
+            simd_level: Level::new(),
+        }
     }
 
     /// Three bytes for each pixel, top row first.
@@ -67,6 +83,14 @@ impl Canvas {
         self.pixels.fill(colour);
     }
 
+    /// From now on, or no longer, only the brush is used, and the first to reach a pixel keeps it.
+    pub(super) fn set_front_to_back(&mut self, is_wanted: bool) {
+        self.is_front_to_back = is_wanted;
+        if is_wanted {
+            self.settled.reset(self.pixels.len());
+        }
+    }
+
     /// Those of the rows that are in the window.
     #[inline]
     pub(super) fn rows(&self, rows: Range<i64>) -> Range<i64> {
@@ -78,32 +102,38 @@ impl Canvas {
         clip(columns, self.width)
     }
 
-    #[inline]
-    pub(super) fn fill(&mut self, y: i64, columns: Range<i64>, Paint { colour, alpha }: Paint) {
-        match self.span(y, columns) {
-            span if alpha == u8::MAX => span.fill(colour),
-            span => span.iter_mut().for_each(|pixel| *pixel = blend(*pixel, colour, alpha.into())),
+    #[inline(always)]
+    pub(super) fn brush(&mut self) -> Brush<'_> {
+        Brush {
+            pixels: &mut self.pixels,
+            settled: self.is_front_to_back.then(|| self.settled.lend()),
         }
     }
 
-    /// The pixels of a row in the window, for those of the columns that are in it too.
-    #[inline]
-    pub(super) fn span(&mut self, y: i64, columns: Range<i64>) -> &mut [Colour] {
+    /// Where a row's pixels are, for those of the columns that are in the window.
+    #[inline(always)]
+    pub(super) fn positions(&self, y: i64, columns: Range<i64>) -> Range<usize> {
         let Range { start, end } = self.columns(columns);
         let row = (i64::from(self.height) - 1 - y) * i64::from(self.width);
-        &mut self.pixels[(row + start) as usize..(row + end) as usize]
+        (row + start) as usize..(row + end) as usize
+    }
+
+    #[inline]
+    pub(super) fn span(&mut self, y: i64, columns: Range<i64>) -> &mut [Colour] {
+        let positions = self.positions(y, columns);
+        &mut self.pixels[positions]
     }
 }
 
-#[inline]
+#[inline(always)]
 fn clip(range: Range<i64>, size: u32) -> Range<i64> {
-    let start = range.start.clamp(0, size.into());
-    start..range.end.clamp(start, size.into())
+    let start = range.start.max(0).min(size.into());
+    start..range.end.max(start).min(size.into())
 }
 
 /// The pixels whose centres lie from `low` up to `high`. A centre that is just on the boundary of
 /// two shapes belongs to one of them.
-#[inline]
+#[inline(always)]
 pub fn centres(low: f64, high: f64) -> Range<i64> {
     (low - 0.5).ceil() as i64..(high - 0.5).ceil() as i64
 }

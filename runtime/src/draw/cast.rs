@@ -25,6 +25,7 @@ pub struct Cast {
     painted_count: usize,
     /// The same with the stopped views.
     still: Layer,
+    stopped_changes: u64,
     /// The same with the running ones.
     priorities: Vec<u8>,
 }
@@ -35,7 +36,7 @@ pub fn refresh(world: &mut World) {
         (std::mem::take(&mut world.stage.stopped), std::mem::take(&mut world.stage.running));
     for figure in stopped.values_mut() {
         let look = world.look(figure.owner);
-        world.stage.have_stopped_changed |= std::mem::replace(&mut figure.look, look) != look;
+        world.stage.stopped_changes += u64::from(std::mem::replace(&mut figure.look, look) != look);
     }
     running.iter_mut().for_each(|figure| figure.look = world.look(figure.owner));
     running.sort_unstable_by_key(|figure| figure.turn);
@@ -46,7 +47,7 @@ impl Cast {
     pub fn paint(
         &mut self,
         canvas: &mut Canvas,
-        stage: &mut Stage,
+        stage: &Stage,
         images: &mut Images,
         sheets: &Sheets,
         camera: (i32, i32),
@@ -77,7 +78,11 @@ impl Cast {
         let unpainted =
             &stage.painted[std::mem::replace(&mut self.painted_count, stage.painted.len())..];
         draw(&mut self.painted.pixels, &mut self.painted.priorities, unpainted);
-        if std::mem::take(&mut stage.have_stopped_changed) || is_new || !unpainted.is_empty() {
+        if std::mem::replace(&mut self.stopped_changes, stage.stopped_changes)
+            != stage.stopped_changes
+            || is_new
+            || !unpainted.is_empty()
+        {
             let mut stopped: Vec<_> = stage.stopped.values().copied().collect();
             stopped.sort_unstable_by_key(|figure| figure.turn);
             self.still.clone_from(&self.painted);

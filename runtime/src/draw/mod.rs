@@ -1,18 +1,24 @@
 //! Paints the world on the CPU, so that a picture is the same on every machine.
 
+mod brush;
 mod canvas;
 mod cast;
+mod fingerprint;
 mod glyphs;
+mod mask;
 mod pictures;
 mod shapes;
 mod sprite;
 
 pub use canvas::Canvas;
 pub(crate) use canvas::byte;
+pub(crate) use fingerprint::fingerprint;
 pub(crate) use pictures::frame_size;
 pub(crate) use sprite::Sprite;
 
 use std::time::Duration;
+
+use fearless_simd::{Simd, dispatch};
 
 use crate::attribute::{Attribute, Shape};
 use crate::memory::Memory;
@@ -23,6 +29,9 @@ use canvas::{Colour, Paint};
 use cast::Cast;
 use glyphs::Glyphs;
 
+/// So many solid objects in a row are drawn from the front to the back, which skips hidden pixels.
+const MIN_CROWD: usize = 256;
+
 pub(crate) struct Painter {
     canvas: Canvas,
     background: Colour,
@@ -30,6 +39,8 @@ pub(crate) struct Painter {
     tick_interval: Duration,
     glyphs: Glyphs,
     cast: Cast,
+    /// The visible objects, in order.
+    shown: Vec<u32>,
 }
 
 impl Painter {
@@ -41,47 +52,87 @@ impl Painter {
             tick_interval: settings.tick_interval,
             glyphs: Glyphs::default(),
             cast: Cast::default(),
+            shown: Vec::new(),
         }
     }
 
     pub fn paint(&mut self, world: &mut World) -> &Canvas {
         cast::refresh(world);
-        let (canvas, memory) = (&mut self.canvas, &world.memory);
         let milliseconds = (self.tick_interval.as_micros() as u64).wrapping_mul(world.ticks) / 1000;
         let view = &View {
             camera: world.camera,
             is_y_down: self.is_y_down,
-            height: canvas.height.into(),
+            height: self.canvas.height.into(),
             milliseconds,
         };
-        canvas.clear(self.background);
+        self.canvas.clear(self.background);
         if let Some(image) = world.stage.backdrop {
-            pictures::backdrop(canvas, world.images.sprite(image), world.camera);
+            pictures::backdrop(&mut self.canvas, world.images.sprite(image), world.camera);
         }
-        let visible = memory.table::<i32>(Attribute::Visible);
-        let runs = world.order.runs(memory.table(Attribute::DrawingOrder));
-        for object in order::objects(runs).filter(|object| visible[*object] != 0) {
-            let subject = &Subject { memory, view, object, shape: world.objects.shapes[object] };
-            match subject.shape {
-                _ if object == world.stage.host => self.cast.paint(
-                    canvas,
-                    &mut world.stage,
-                    &mut world.images,
-                    &world.sheets,
-                    world.camera,
-                ),
-                Shape::Rectangle => shapes::rectangle(canvas, subject),
-                Shape::Circle => shapes::circle(canvas, subject),
-                Shape::Triangle => shapes::triangle(canvas, subject),
-                Shape::Line => shapes::line(canvas, subject),
-                Shape::Textbox => self.glyphs.draw_textbox(canvas, &world.fonts, subject),
-                Shape::Pixmap => pictures::pixmap(canvas, &mut world.images, &world.maps, subject),
-                Shape::Object => {
-                    pictures::object(canvas, &mut world.images, &world.sheets, subject)
-                }
+        let mut shown = std::mem::take(&mut self.shown);
+        let (visible, runs) = (
+            world.memory.table::<i32>(Attribute::Visible),
+            world.order.runs(world.memory.table(Attribute::DrawingOrder)),
+        );
+        shown.clear();
+        shown.extend(
+            order::objects(runs).filter(|object| visible[*object] != 0).map(|object| object as u32),
+        );
+        let mut rest = &mut shown[..];
+        while !rest.is_empty() {
+            let solid_count =
+                rest.iter().take_while(|object| is_solid(world, view, **object as usize)).count();
+            let is_crowd = solid_count >= MIN_CROWD;
+            let objects = rest
+                .split_off_mut(
+                    ..if is_crowd { solid_count } else { rest.len().min(solid_count + 1) },
+                )
+                .expect("there are so many");
+            if is_crowd {
+                objects.reverse();
             }
+            self.canvas.set_front_to_back(is_crowd);
+            dispatch!(self.canvas.simd_level, simd => for object in objects { self.draw(simd, world, view, *object as usize) });
         }
-        canvas
+        self.canvas.set_front_to_back(false);
+        self.shown = shown;
+        &self.canvas
+    }
+
+    #[inline(always)]
+    fn draw<S: Simd>(&mut self, simd: S, world: &mut World, view: &View, object: usize) {
+        let (canvas, subject) = (
+            &mut self.canvas,
+            &Subject { memory: &world.memory, view, object, shape: world.objects.shapes[object] },
+        );
+        match subject.shape {
+            _ if object == world.stage.host => self.cast.paint(
+                canvas,
+                &world.stage,
+                &mut world.images,
+                &world.sheets,
+                world.camera,
+            ),
+            Shape::Rectangle => shapes::rectangle(simd, canvas, subject),
+            Shape::Circle => shapes::circle(simd, canvas, subject),
+            Shape::Triangle => shapes::triangle(simd, canvas, subject),
+            Shape::Line => shapes::line(simd, canvas, subject),
+            Shape::Textbox => self.glyphs.draw_textbox(canvas, &world.fonts, subject),
+            Shape::Pixmap => pictures::pixmap(canvas, &mut world.images, &world.maps, subject),
+            Shape::Object => pictures::object(canvas, &mut world.images, &world.sheets, subject),
+        }
+    }
+}
+
+/// Whether an object hides all that is behind each pixel that it touches.
+#[inline]
+fn is_solid(world: &World, view: &View, object: usize) -> bool {
+    let subject =
+        &Subject { memory: &world.memory, view, object, shape: world.objects.shapes[object] };
+    match subject.shape {
+        Shape::Pixmap => pictures::is_solid(&world.images, subject),
+        Shape::Textbox | Shape::Object => false,
+        _ => subject.double(Attribute::Alpha) >= 1.0 && object != world.stage.host,
     }
 }
 
@@ -105,24 +156,24 @@ struct Subject<'a> {
 
 impl Subject<'_> {
     /// In a type that no sum of coordinates overflows.
-    #[inline]
+    #[inline(always)]
     fn int(&self, attribute: Attribute) -> i64 {
         self.memory.int_or_default(attribute, self.shape, self.object).into()
     }
 
-    #[inline]
+    #[inline(always)]
     fn double(&self, attribute: Attribute) -> f64 {
         self.memory.double_or_default(attribute, self.shape, self.object)
     }
 
     /// Where the bottom left of its box is on the canvas, if the box is this high.
-    #[inline]
+    #[inline(always)]
     fn corner(&self, height: i64) -> (i64, i64) {
         self.corner_with(height, (1.0, 1.0))
     }
 
     /// The same, for a part that has a parallax of its own as well.
-    #[inline]
+    #[inline(always)]
     fn corner_with(&self, height: i64, parallax: (f64, f64)) -> (i64, i64) {
         let own = self.double(Attribute::Parallax);
         let shift =
@@ -132,7 +183,7 @@ impl Subject<'_> {
         (x, if self.view.is_y_down { self.view.height - y - height } else { y })
     }
 
-    #[inline]
+    #[inline(always)]
     fn paint(&self) -> Paint {
         let colour = canvas::colour(
             [Attribute::Red, Attribute::Green, Attribute::Blue].map(|channel| self.double(channel)),

@@ -26,7 +26,8 @@ pub fn frame_size(sprite: &Sprite, memory: &Memory, pixmap: usize) -> (u32, u32)
 pub(super) fn pixmap(canvas: &mut Canvas, images: &mut Images, maps: &Maps, subject: &Subject) {
     let picture = subject.int(Attribute::Picture) as i32;
     let Some(map) = (picture < 0).then(|| maps.get(-picture).ok()).flatten() else {
-        return image(canvas, images.sprite(picture), subject);
+        let (sprite, area, placement) = image(images, subject);
+        return sprite.draw(canvas, area, &placement);
     };
     let chosen = subject.int(Attribute::Layer);
     for (number, layer) in (0..).zip(&map.layers) {
@@ -64,7 +65,17 @@ pub(super) fn backdrop(canvas: &mut Canvas, image: &Sprite, camera: (i32, i32)) 
     );
 }
 
-fn image(canvas: &mut Canvas, sprite: &Sprite, subject: &Subject) {
+/// Whether a pixmap is an image whose every pixel is either opaque or clear.
+pub(super) fn is_solid(images: &Images, subject: &Subject) -> bool {
+    subject.int(Attribute::Picture) >= 0 && {
+        let (sprite, area, placement) = image(images, subject);
+        sprite.is_solid(area, &placement)
+    }
+}
+
+#[inline(always)]
+fn image<'a>(images: &'a Images, subject: &Subject) -> (&'a Sprite, [u32; 4], Placement) {
+    let sprite = images.sprite(subject.int(Attribute::Picture) as i32);
     let (width, height) = frame_size(sprite, subject.memory, subject.object);
     let mut area = [0, 0, width, height];
     if subject.int(Attribute::Frame) != 0 && width > 0 && height > 0 {
@@ -81,7 +92,7 @@ fn image(canvas: &mut Canvas, sprite: &Sprite, subject: &Subject) {
         alpha: canvas::byte(subject.double(Attribute::Alpha)),
         tint: WHITE,
     };
-    sprite.draw(canvas, area, &placement);
+    (sprite, area, placement)
 }
 
 /// Visits only the cells in and about the window.

@@ -1,5 +1,9 @@
 //! Rectangles, circles, triangles and lines, each filled as one span for every row that it crosses.
 
+use std::ops::Range;
+
+use fearless_simd::{f64x4, prelude::*};
+
 use super::Subject;
 use super::canvas::{Canvas, Paint, centres};
 use crate::attribute::Attribute;
@@ -8,32 +12,48 @@ use crate::trigonometry::sine_and_cosine;
 
 pub type Point = (f64, f64);
 
-pub fn rectangle(canvas: &mut Canvas, subject: &Subject) {
+#[inline(always)]
+pub fn rectangle<S: Simd>(simd: S, canvas: &mut Canvas, subject: &Subject) {
     let (width, height) = (subject.int(Attribute::Width), subject.int(Attribute::Height));
     let ((x, y), paint) = (subject.corner(height), subject.paint());
     let (right, top, rotation) = (x + width, y + height, subject.double(Attribute::Rotation));
     if rotation == 0.0 {
-        for row in canvas.rows(y.min(top)..y.max(top)) {
-            canvas.fill(row, x.min(right)..x.max(right), paint);
-        }
-        return;
+        let span = [x.min(right), x.max(right)].map(|edge| f64x4::splat(simd, edge as f64));
+        return fill_rows(
+            simd,
+            canvas,
+            y.min(top)..y.max(top),
+            paint,
+            #[inline(always)]
+            |_| span,
+        );
     }
     let corners = [(x, y), (right, y), (right, top), (x, top)].map(|(x, y)| (x as f64, y as f64));
     let centre = ((x + right) as f64 / 2.0, (y + top) as f64 / 2.0);
-    convex_polygon(canvas, rotate(corners, centre, rotation), paint);
+    convex_polygon(simd, canvas, rotate(corners, centre, rotation), paint);
 }
 
-pub fn circle(canvas: &mut Canvas, subject: &Subject) {
+#[inline(always)]
+pub fn circle<S: Simd>(simd: S, canvas: &mut Canvas, subject: &Subject) {
     let radius = subject.int(Attribute::Radius);
     let ((x, y), paint) = (subject.corner(2 * radius), subject.paint());
-    for row in canvas.rows(y..y + 2 * radius) {
-        let rise = (row - y - radius) as f64 + 0.5;
-        let reach = (((radius * radius) as f64 - rise * rise).sqrt() + 0.5) as i64;
-        canvas.fill(row, x + radius - reach..x + radius + reach, paint);
-    }
+    let (middle, square) = (((x + radius) as f64, (y + radius) as f64), (radius * radius) as f64);
+    fill_rows(
+        simd,
+        canvas,
+        y..y + 2 * radius,
+        paint,
+        #[inline(always)]
+        |heights| {
+            let rise = heights - middle.1;
+            let reach = ((-(rise * rise) + square).sqrt() + 0.5).floor();
+            [-reach + middle.0, reach + middle.0]
+        },
+    );
 }
 
-pub fn triangle(canvas: &mut Canvas, subject: &Subject) {
+#[inline(always)]
+pub fn triangle<S: Simd>(simd: S, canvas: &mut Canvas, subject: &Subject) {
     let Subject { memory, object, .. } = *subject;
     let height = i64::from(measure::apex(memory, object)) - subject.int(Attribute::Y);
     let ((x, y), own_x) = (subject.corner(height), subject.int(Attribute::X) as f64);
@@ -48,11 +68,12 @@ pub fn triangle(canvas: &mut Canvas, subject: &Subject) {
             rotation,
         );
     }
-    convex_polygon(canvas, corners, subject.paint());
+    convex_polygon(simd, canvas, corners, subject.paint());
 }
 
 /// It runs between the centres of its end pixels, and overlaps each end by half its thickness.
-pub fn line(canvas: &mut Canvas, subject: &Subject) {
+#[inline(always)]
+pub fn line<S: Simd>(simd: S, canvas: &mut Canvas, subject: &Subject) {
     let (x, y) = subject.corner(1);
     let up =
         subject.int(Attribute::Height) as f64 * if subject.view.is_y_down { -1.0 } else { 1.0 };
@@ -69,12 +90,14 @@ pub fn line(canvas: &mut Canvas, subject: &Subject) {
         )
     };
     convex_polygon(
+        simd,
         canvas,
         [corner(0.0, -1.0), corner(1.0, -1.0), corner(1.0, 1.0), corner(0.0, 1.0)],
         subject.paint(),
     );
 }
 
+#[inline(always)]
 pub fn rotate<const N: usize>(points: [Point; N], centre: Point, degrees: f64) -> [Point; N] {
     let (sine, cosine) = sine_and_cosine(degrees);
     points.map(|(x, y)| {
@@ -84,14 +107,68 @@ pub fn rotate<const N: usize>(points: [Point; N], centre: Point, degrees: f64) -
 }
 
 /// A corner that is not a number leaves no row or no span, so nothing is drawn.
-fn convex_polygon<const N: usize>(canvas: &mut Canvas, corners: [Point; N], paint: Paint) {
+#[inline(always)]
+fn convex_polygon<S: Simd, const N: usize>(
+    simd: S,
+    canvas: &mut Canvas,
+    corners: [Point; N],
+    paint: Paint,
+) {
     let edges: [Edge; N] =
         std::array::from_fn(|index| Edge::new(corners[index], corners[(index + 1) % N]));
     let (bottom, top) = extremes(corners.into_iter().map(|(_, y)| y));
-    for row in canvas.rows(centres(bottom, top)) {
-        let (left, right) =
-            extremes(edges.iter().filter_map(|edge| edge.crossing(row as f64 + 0.5)));
-        canvas.fill(row, centres(left, right), paint);
+    fill_rows(
+        simd,
+        canvas,
+        centres(bottom, top),
+        paint,
+        #[inline(always)]
+        |heights| {
+            let (mut left, mut right) =
+                (f64x4::splat(simd, f64::INFINITY), f64x4::splat(simd, f64::NEG_INFINITY));
+            for Edge { lower, top, slope } in edges {
+                let (is_crossed, x) = (
+                    heights.simd_ge(lower.1) & heights.simd_lt(top),
+                    (heights - lower.1) * slope + lower.0,
+                );
+                (left, right) = (
+                    (is_crossed & x.simd_lt(left)).select(x, left),
+                    (is_crossed & x.simd_gt(right)).select(x, right),
+                );
+            }
+            // As `centres` does it.
+            [(left - 0.5).ceil(), (right - 0.5).ceil()]
+        },
+    );
+}
+
+/// `spans` takes the middles of four rows, and gives the first column of each and the one after its last.
+#[inline(always)]
+fn fill_rows<S: Simd>(
+    simd: S,
+    canvas: &mut Canvas,
+    rows: Range<i64>,
+    paint: Paint,
+    spans: impl Fn(f64x4<S>) -> [f64x4<S>; 2],
+) {
+    // Adding this leaves a whole number in the low bits.
+    const SHIFT: f64 = 1.0 / f64::EPSILON;
+    let (rows, width, height) =
+        (canvas.rows(rows), f64::from(canvas.width), f64::from(canvas.height));
+    let (mut brush, mut heights) =
+        (canvas.brush(), f64x4::from_fn(simd, |lane| lane as f64 + 0.5) + rows.start as f64);
+    let mut left_over = rows.end - rows.start;
+    while left_over > 0 {
+        let ([left, right], row_starts) =
+            (spans(heights), (-heights + (height - 0.5)) * width + SHIFT);
+        let (starts, ends) = (
+            (left.max(0.0).min(width) + row_starts).to_array(),
+            (right.max(0.0).min(width) + row_starts).to_array(),
+        );
+        for (start, end) in starts.into_iter().zip(ends).take(left_over.min(4) as usize) {
+            brush.fill(simd, start.to_bits() as u32 as usize..end.to_bits() as u32 as usize, paint);
+        }
+        (heights, left_over) = (heights + 4.0, left_over - 4);
     }
 }
 
@@ -102,6 +179,7 @@ pub fn extremes(values: impl Iterator<Item = f64>) -> (f64, f64) {
     })
 }
 
+#[derive(Clone, Copy)]
 struct Edge {
     lower: Point,
     top: f64,
@@ -109,15 +187,9 @@ struct Edge {
 }
 
 impl Edge {
+    #[inline(always)]
     fn new(one: Point, other: Point) -> Edge {
         let (lower, upper) = if one.1 < other.1 { (one, other) } else { (other, one) };
         Edge { lower, top: upper.1, slope: (upper.0 - lower.0) / (upper.1 - lower.1) }
-    }
-
-    /// The x at which the edge passes this y.
-    #[inline]
-    fn crossing(&self, y: f64) -> Option<f64> {
-        (self.lower.1 <= y && y < self.top)
-            .then_some(self.lower.0 + (y - self.lower.1) * self.slope)
     }
 }

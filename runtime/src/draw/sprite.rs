@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
+use fearless_simd::{dispatch, prelude::*, u32x8};
 use image::RgbaImage;
 
 use super::canvas::{Canvas, Colour, WHITE, blend, centres, tinted};
+use super::mask::{Mask, PIECE, first_bits};
 use super::shapes::{Point, extremes, rotate};
 
 pub struct Sprite {
@@ -14,6 +16,8 @@ pub struct Sprite {
     pixels: Vec<u32>,
     /// For each row, the stretches that are not wholly transparent.
     rows: Vec<Vec<Stretch>>,
+    /// The pixels that show, if none is only partly transparent.
+    cutout: Option<Mask<Vec<u8>>>,
 }
 
 struct Stretch {
@@ -26,24 +30,88 @@ impl Sprite {
         let pack = |&image::Rgba([red, green, blue, alpha]): &image::Rgba<u8>| {
             u32::from_be_bytes([255 - alpha, red, green, blue])
         };
-        let pixels: Vec<u32> = image.rows().rev().flatten().map(pack).collect();
+        let mut pixels: Vec<u32> = image.rows().rev().flatten().map(pack).collect();
         let rows = pixels.chunks(image.width().max(1) as usize).map(stretches).collect();
-        Sprite { width: image.width(), height: image.height(), pixels, rows }
+        let cutout = pixels.iter().all(|pixel| matches!(pixel >> 24, 0 | 255)).then(|| {
+            let mut mask = Mask::default();
+            mask.reset(pixels.len());
+            pixels
+                .iter()
+                .enumerate()
+                .for_each(|(position, pixel)| mask.add(position, u32::from(pixel >> 24 == 0)));
+            mask
+        });
+        // So that a piece can start at any pixel.
+        pixels.extend([0; PIECE]);
+        Sprite { width: image.width(), height: image.height(), pixels, rows, cutout }
+    }
+
+    /// Whether drawing it so would only stamp pixels, and blend none.
+    #[inline]
+    pub fn is_solid(&self, area: [u32; 4], placement: &Placement) -> bool {
+        self.cutout.is_some() && placement.is_plain(self.part(area))
+    }
+
+    #[inline]
+    fn part(&self, area: [u32; 4]) -> Part {
+        let (left, top) = (area[0].min(self.width), area[1].min(self.height));
+        let (width, height) = (area[2].min(self.width - left), area[3].min(self.height - top));
+        Part { left, bottom: self.height - top - height, width, height }
     }
 
     /// `area` is the left, top, width and height of the part to draw. Any of it outside is left out.
+    #[inline]
     pub fn draw(&self, canvas: &mut Canvas, area: [u32; 4], placement: &Placement) {
-        let (left, top) = (area[0].min(self.width), area[1].min(self.height));
-        let (width, height) = (area[2].min(self.width - left), area[3].min(self.height - top));
-        let part = Part { left, bottom: self.height - top - height, width, height };
-        let is_plain = placement.rotation == 0.0
-            && placement.turns == [false; 3]
-            && placement.alpha == u8::MAX
-            && placement.tint == WHITE;
-        if is_plain && placement.size == (width.into(), height.into()) {
-            self.copy(canvas, part, placement.corner);
-        } else if width > 0 && height > 0 && placement.size.0 > 0 && placement.size.1 > 0 {
-            self.resample(canvas, part, placement);
+        let part = self.part(area);
+        match &self.cutout {
+            _ if part.width.min(part.height) == 0
+                || placement.size.0.min(placement.size.1) <= 0 => {}
+            _ if !placement.is_plain(part) => self.resample(canvas, part, placement),
+            Some(cutout) => {
+                dispatch!(canvas.simd_level, simd => self.stamp(simd, canvas, cutout, part, placement.corner))
+            }
+            None => self.copy(canvas, part, placement.corner),
+        }
+    }
+
+    #[inline(always)]
+    fn stamp<S: Simd>(
+        &self,
+        simd: S,
+        canvas: &mut Canvas,
+        cutout: &Mask<Vec<u8>>,
+        part: Part,
+        (x, y): (i64, i64),
+    ) {
+        let (columns, rows) = (
+            canvas.columns(x..x + i64::from(part.width)),
+            canvas.rows(y..y + i64::from(part.height)),
+        );
+        let (width, own_width, canvas_width) =
+            ((columns.end - columns.start) as usize, self.width as usize, canvas.width as usize);
+        if width == 0 || rows.is_empty() {
+            return;
+        }
+        let mut source = (part.bottom as usize + (rows.start - y) as usize) * own_width
+            + part.left as usize
+            + (columns.start - x) as usize;
+        let mut target = canvas.positions(rows.start, columns).start;
+        let (mut brush, pixels) = (canvas.brush(), &self.pixels[..]);
+        for _ in rows {
+            for offset in (0..width.div_ceil(PIECE)).map(|piece| piece * PIECE) {
+                let (start, bits) =
+                    (source + offset, cutout.get(source + offset) & first_bits(width - offset));
+                brush.stamp(
+                    simd,
+                    target + offset,
+                    bits,
+                    #[inline(always)]
+                    |first| {
+                        u32x8::from_slice(simd, &pixels[start..start + PIECE][first..first + 8])
+                    },
+                );
+            }
+            (source, target) = (source + own_width, target.wrapping_sub(canvas_width));
         }
     }
 
@@ -179,6 +247,12 @@ pub struct Placement {
 }
 
 impl Placement {
+    #[inline]
+    fn is_plain(&self, part: Part) -> bool {
+        (self.rotation, self.turns, self.alpha, self.tint, self.size)
+            == (0.0, [false; 3], u8::MAX, WHITE, (part.width.into(), part.height.into()))
+    }
+
     /// How far one pixel across the canvas, and one up, move within the part.
     fn steps(&self, part: Part) -> [Point; 2] {
         let [flip_x, flip_y, is_transposed] = self.turns;

@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 
 use crate::fault::Fault;
 use crate::game::Code;
-use crate::limits::{MAX_RECURSION, MAX_SCRIPTS, MAX_WAITING_CALLS};
+use crate::limits::{MAX_RECURSION, MAX_SCRIPTS, MAX_STARTS_IN_A_TICK, MAX_WAITING_CALLS};
 use crate::manifest::{Manifest, SiteId};
 use crate::world::World;
 use frames::{Call, Frames};
@@ -178,7 +178,15 @@ impl World<'_> {
     }
 
     pub(crate) fn run_fresh_scripts(&mut self, code: &mut impl Code) {
+        let mut count = 0;
         while let Some(ticket) = self.scripts.queue.fresh.pop_front() {
+            count += 1;
+            if count == MAX_STARTS_IN_A_TICK + 1 {
+                self.fail(
+                    self.manifest.frames[self.scripts.slots[ticket.slot()].top.plan as usize].site,
+                    Fault::Restless,
+                );
+            }
             self.take_turn(ticket, code);
         }
         self.scripts.running = None;

@@ -105,7 +105,8 @@ pub struct Stage {
     settled: usize,
     /// By object.
     pub stopped: FxHashMap<usize, Figure>,
-    pub have_stopped_changed: bool,
+    /// Counts the changes to those.
+    pub stopped_changes: u64,
     pub running: Vec<Figure>,
     solids: Solids,
 }
@@ -121,7 +122,7 @@ impl Stage {
     }
 
     pub fn erase(&mut self, object: usize) {
-        self.have_stopped_changed |= self.stopped.remove(&object).is_some();
+        self.stopped_changes += u64::from(self.stopped.remove(&object).is_some());
     }
 
     pub fn clear_picture(&mut self) {
@@ -185,7 +186,10 @@ impl World<'_> {
         let stage = &mut self.stage;
         match layer {
             0 => stage.running.push(figure),
-            1 => stage.have_stopped_changed |= stage.stopped.insert(object, figure) != Some(figure),
+            1 => {
+                stage.stopped_changes +=
+                    u64::from(stage.stopped.insert(object, figure) != Some(figure))
+            }
             _ => stage.painted.extend((stage.painted.last() != Some(&figure)).then_some(figure)),
         }
     }

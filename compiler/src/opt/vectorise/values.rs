@@ -1,7 +1,7 @@
 //! What an expression gives in each lane.
 
 use gpl_runtime::attribute::Attribute;
-use gpl_runtime::builtins::Effect;
+use gpl_runtime::builtins::{Builtin, Effect};
 use gpl_runtime::collision::Reach;
 use gpl_runtime::value::Type;
 
@@ -113,7 +113,25 @@ impl Round<'_> {
 
     pub fn select(&mut self, condition: usize, one: Formula, other: Formula) -> Formula {
         let (one, other) = (self.node_of(one), self.node_of(other));
-        Formula::Wide(self.apply(self.nodes[one].ty(), Operation::Select, [condition, one, other]))
+        let ty = self.nodes[one].ty();
+        Formula::Wide(match self.nodes[one].clone() {
+            // Adding either something or 0 is cheaper than choosing between two sums.
+            Node::Apply(Type::Int, operation @ (Operation::Add | Operation::Subtract), terms)
+                if terms[0] == other =>
+            {
+                let zero = self.node(Node::Steady(Expression::int(0)));
+                let change = self.apply(ty, Operation::Select, [condition, terms[1], zero]);
+                self.apply(ty, operation, [other, change])
+            }
+            Node::Apply(Type::Int, Operation::Negate, operand) if operand[0] == other => {
+                let [zero, all_bits] =
+                    [0, -1].map(|bits| self.node(Node::Steady(Expression::int(bits))));
+                let mask = self.apply(ty, Operation::Select, [condition, all_bits, zero]);
+                let flipped = self.apply(ty, Operation::BitXor, [other, mask]);
+                self.apply(ty, Operation::Subtract, [flipped, mask])
+            }
+            _ => self.apply(ty, Operation::Select, [condition, one, other]),
+        })
     }
 
     pub fn wide(&mut self, expression: &Expression) -> Outcome<usize> {
@@ -249,6 +267,7 @@ impl Round<'_> {
             (Operation::ShiftLeft | Operation::ShiftRight, ..) if divisor.is_none() => {
                 return self.refuse();
             }
+            (Operation::Call(Builtin::Sin | Builtin::Cos), ..) => {}
             (
                 Operation::Call(_) | Operation::Load(_) | Operation::Refer | Operation::Resolve,
                 ..,

@@ -1,0 +1,39 @@
+//! A hash of all that the picture depends on, so that one that has not changed is not drawn again.
+
+use std::hash::{Hash, Hasher};
+
+use rustc_hash::FxHasher;
+
+use crate::attribute::{Attribute, Role};
+use crate::text::Text;
+use crate::value::Type;
+use crate::world::World;
+
+pub fn fingerprint(world: &mut World) -> u64 {
+    let (memory, hasher) = (&world.memory, &mut FxHasher::default());
+    for &attribute in Attribute::ALL.iter().filter(|attribute| attribute.info().role != Role::User)
+    {
+        match attribute.info().ty {
+            Type::Int => memory.table::<i32>(attribute).hash(hasher),
+            Type::Double => bytemuck::cast_slice::<f64, u64>(memory.table(attribute)).hash(hasher),
+            Type::String => {
+                memory.table::<Text>(attribute).iter().for_each(|text| (**text).hash(hasher))
+            }
+            Type::Reference => {}
+        }
+    }
+    world
+        .order
+        .runs(memory.table(Attribute::DrawingOrder))
+        .iter()
+        .for_each(|run| run.objects.hash(hasher));
+    let stage = &world.stage;
+    (stage.picture_count, stage.painted.len(), stage.stopped_changes).hash(hasher);
+    stage.running.iter().for_each(|figure| {
+        (figure.sprite, figure.picture, figure.left, figure.top, figure.priority, figure.turn)
+            .hash(hasher)
+    });
+    (world.camera, world.maps.edit_count, world.maps.is_any_animated.then_some(world.ticks))
+        .hash(hasher);
+    hasher.finish()
+}
