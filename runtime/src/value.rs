@@ -54,12 +54,25 @@ impl fmt::Display for Type {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub enum Value {
     Int(i32),
     Double(f64),
     String(Text),
     Reference(u64),
+}
+
+/// Whether one could stand in for the other, which 0.0 and -0.0 could not. A script's `==` is not this.
+impl PartialEq for Value {
+    fn eq(&self, other: &Value) -> bool {
+        match (self, other) {
+            (Value::Int(one), Value::Int(other)) => one == other,
+            (Value::Double(one), Value::Double(other)) => one.to_bits() == other.to_bits(),
+            (Value::String(one), Value::String(other)) => one == other,
+            (Value::Reference(one), Value::Reference(other)) => one == other,
+            _ => false,
+        }
+    }
 }
 
 /// The accessors panic on a value of another type, which the checker has ruled out.

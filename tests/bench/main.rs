@@ -3,6 +3,7 @@
 //! Words on the command line choose the rows whose names contain them. `docs/performance.md` has the
 //! method and the current figures.
 
+mod footprint;
 mod generated;
 mod objects;
 mod support;
@@ -27,6 +28,12 @@ fn main() {
     }
     frames(&repository.join("tests/bench/scene"));
     builds(&repository.join("examples"));
+    if is_chosen("builds/gcc") {
+        build_beside_gcc(&repository.join("tests/bench/kernels/guards.gpl"));
+    }
+    if is_chosen("footprint") {
+        footprint::measure();
+    }
 }
 
 fn kernels(folder: &Path) {
@@ -49,14 +56,21 @@ fn kernels(folder: &Path) {
     println!("{:40}{:10.1}x{:7.2}x", "geometric mean", mean(0), mean(1));
 }
 
+fn build_twin(script: &Path, twin: &Path) -> Command {
+    let mut command = Command::new("gcc");
+    command.arg("-O2").arg(script.with_extension("c")).arg("-o").arg(twin).arg("-lm");
+    command
+}
+
+fn build_beside_gcc(script: &Path) {
+    let twin = Path::new(SCRATCH).join("twin");
+    let [ours, gcc] = median_times([build_command(script), build_twin(script, &twin)]);
+    println!("a kernel: gplc {ours:.0} ms, gcc -O2 {gcc:.0} ms, {:.1}x", gcc / ours);
+}
+
 fn time_kernel(script: &Path) -> [f64; 3] {
     let twin = Path::new(SCRATCH).join("twin");
-    run(Command::new("gcc")
-        .arg("-O2")
-        .arg(script.with_extension("c"))
-        .arg("-o")
-        .arg(&twin)
-        .arg("-lm"));
+    run(&mut build_twin(script, &twin));
     let mut commands = [Command::new(build(script)), Command::new("luajit"), Command::new(twin)];
     commands[0].arg("--headless");
     commands[1].arg(script.with_extension("lua"));
@@ -93,7 +107,7 @@ fn builds(examples: &Path) {
         .into_iter()
         .map(|folder| (folder.file_name().unwrap().display().to_string(), folder.join("main.gpl")));
     let generated =
-        [2_000, 20_000, 200_000].map(|lines| (format!("{lines} lines"), long_script(lines)));
+        [2_000, 50_000, 500_000].map(|lines| (format!("{lines} lines"), long_script(lines)));
     for (name, script) in named
         .chain(generated)
         .chain([("50 scenes".into(), adventure(50))])

@@ -21,23 +21,6 @@ fn build_with(script: &Path, constants: &str, files: &[PathBuf], name: &str) -> 
     folder.join("main")
 }
 
-fn playing(game: &Path, mode: &str, ticks: u32) -> Command {
-    let mut command = Command::new(game);
-    command.args([mode, "--seed=1", &format!("--frames={ticks}")]);
-    command
-}
-
-/// The most memory that a command has at once.
-fn peak_bytes(command: &Command) -> f64 {
-    let report = Path::new(SCRATCH).join("peak");
-    run(Command::new("time")
-        .args(["-f", "%M", "-o"])
-        .arg(&report)
-        .arg(command.get_program())
-        .args(command.get_args()));
-    std::fs::read_to_string(report).unwrap().trim().parse::<f64>().unwrap() * 1024.0
-}
-
 pub fn scripts(folder: &Path) {
     const COUNT: u32 = 100_000;
     const TICKS: u32 = 200;

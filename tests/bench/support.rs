@@ -71,3 +71,32 @@ pub fn assert_agreement(script: &Path, commands: &mut [Command]) {
         script.display()
     );
 }
+
+pub fn playing(game: &Path, mode: &str, ticks: u32) -> Command {
+    let mut command = Command::new(game);
+    command.args([mode, "--seed=1", &format!("--frames={ticks}")]);
+    command
+}
+
+/// The numbers that GNU `time` reports of a command, in the given format.
+pub fn usage(command: &Command, format: &str) -> Vec<f64> {
+    let report = Path::new(SCRATCH).join("usage");
+    run(Command::new("time")
+        .args(["-f", format, "-o"])
+        .arg(&report)
+        .arg(command.get_program())
+        .args(command.get_args()));
+    let report = std::fs::read_to_string(report).unwrap();
+    report.split_whitespace().map(|number| number.parse().unwrap()).collect()
+}
+
+/// The most memory that a command has at once.
+pub fn peak_bytes(command: &Command) -> f64 {
+    usage(command, "%M")[0] * 1024.0
+}
+
+pub fn build_text(text: &str) -> PathBuf {
+    let script = Path::new(SCRATCH).join("text.gpl");
+    std::fs::write(&script, text).unwrap();
+    build(&script)
+}

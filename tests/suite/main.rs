@@ -15,6 +15,7 @@ mod generator;
 mod images;
 mod limits;
 mod memory;
+mod passes;
 mod resources;
 mod scripts;
 mod sound;
@@ -30,6 +31,7 @@ fn main() -> ExitCode {
         scripts::trials(),
         generator::trials(),
         dispatch::trials(),
+        passes::trials(),
         sprites::trials(),
         command_line::trials(),
         images::trials(),

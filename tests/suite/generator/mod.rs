@@ -2,11 +2,12 @@
 //!
 //! They aim at what the optimiser rewrites: constants, calls, globals in loops, collision scans, and
 //! blocks and orders that change in the middle of a tick. Overflow, bad indexes and references to
-//! destroyed objects are common on purpose. One program in three is plain gpl, and one in
-//! three has classes and scripts.
+//! destroyed objects are common on purpose. Half of the programs are tight loops. Of the
+//! rest, one in three is plain gpl, and one in three has classes and scripts.
 
 mod classes;
 mod expressions;
+mod loops;
 mod statements;
 
 use fastrand::Rng;
@@ -16,7 +17,7 @@ use libtest_mimic::Trial;
 
 use crate::support::*;
 
-const DEFAULT_COUNT: u64 = 300;
+const DEFAULT_COUNT: u64 = 500;
 const PROGRAMS_PER_TRIAL: u64 = 20;
 const TYPES: [Type; 3] = [Type::Int, Type::Double, Type::String];
 const SHAPES: [Shape; 5] =
@@ -39,7 +40,9 @@ pub fn trials() -> Vec<Trial> {
 }
 
 fn check(seed: u64) {
-    let program = Generator::new(seed).program();
+    let mut generator = Generator::new(seed / 2);
+    let program =
+        if seed.is_multiple_of(2) { generator.program() } else { generator.loop_program() };
     let folder = Folder::with_script(&program);
     folder.write("input.txt", INPUT);
     let flags = format!(
