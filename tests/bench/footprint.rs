@@ -14,8 +14,7 @@ pub fn measure() {
     }
     let game =
         build_text(r#"rectangle walls[100]; textbox title(x = 40, y = 40, text = "Paused");"#);
-    let [short, long] = [10, 310]
-        .map(|ticks| usage(Command::new(&game).arg(format!("--frames={ticks}")), "%e %U %S"));
-    let spent = |which: usize| long[which] - short[which];
-    println!("an idle window: {:.2}% of a core", 100.0 * (spent(1) + spent(2)) / spent(0));
+    let seconds = usage(Command::new(&game).arg("--frames=1000"), "%e %U %S");
+    let share = (seconds[1] + seconds[2]) / seconds[0];
+    println!("an idle window, with its start: {:.1}% of a core", 100.0 * share);
 }

@@ -54,6 +54,11 @@ const CASES: &[(&str, &str, &[&str])] = &[
         &["mixed.animations"],
     ),
     (
+        "split",
+        "int a[99]; on tick { int gap = random(9); for (int i = gap; i < 50; i += gap + 1) a[i] = 1; for (int j = gap - 9; j < 200; j += 3) a[j] = 2; }",
+        &["< 99)", "a[%2] = 2"],
+    ),
+    (
         "lengths",
         "int a[]; on tick { for (int i = 0; i < length(a); i += 2) print(i); }",
         &["while %0 < %"],

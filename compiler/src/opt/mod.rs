@@ -17,6 +17,7 @@
 //! | `vectorise` | Does several rounds of a loop at once |
 //! | `select` | Turns small branches into arithmetic |
 //! | `ranges` | Drops the checks that cannot fail |
+//! | `split` | Moves a short loop's other checks into its condition |
 
 mod cold;
 mod fold;
@@ -31,6 +32,7 @@ mod ranges;
 mod receiver;
 mod scan;
 mod select;
+mod split;
 mod tick;
 mod unroll;
 mod vectorise;
@@ -78,6 +80,7 @@ pub fn optimise(mut program: Program) -> Optimised {
         vectorise::run(block, &tables);
         select::run(block);
         ranges::run(block);
+        split::run(block);
     }
     Optimised(program)
 }

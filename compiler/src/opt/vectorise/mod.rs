@@ -12,6 +12,7 @@ mod guards;
 mod round;
 mod values;
 
+use gpl_runtime::builtins::Builtin;
 use gpl_runtime::memory::{TableId, TablePlan};
 use gpl_runtime::value::Type;
 use rustc_hash::FxHashSet;
@@ -70,7 +71,7 @@ fn plan(
     let Statement::Loop { condition, body, step } = statement else { return None };
     let conditions = conjuncts(condition);
     let count = Count::recognise(conditions[0], step)
-        .filter(|_| is_innermost(statement) && ir::size(body) <= MAX_SIZE)?;
+        .filter(|_| is_innermost(statement) && ir::size(body) <= MAX_SIZE && !is_scan(body))?;
     let own_mentions = count_mentions(std::slice::from_ref(statement), 0);
     // The checker sets a local before any use, so one that only the loop knows carries nothing over.
     let is_private = |place| matches!(place, Place::Local(local) if own_mentions.get(local.index()) == mentions.get(local.index()));
@@ -88,6 +89,15 @@ fn plan(
         || !sweep.sums.is_empty()
         || sweep.nodes.iter().any(|node| matches!(node, Node::Load(_)));
     is_worthwhile.then_some((sweep, guards))
+}
+
+/// The `scan` pass has given such a loop a faster way to its next hit.
+fn is_scan(body: &[Statement]) -> bool {
+    let mut is_found = false;
+    ir::visit_expressions(body, &mut |part| {
+        is_found |= matches!(part.operation, Operation::Call(Builtin::FirstHit | Builtin::LastHit));
+    });
+    is_found
 }
 
 /// By local.

@@ -1,0 +1,62 @@
+//! Gives a short loop a twin without checks, which runs first and for as long as they would pass.
+//!
+//! ```text
+//! while (j < n) a[check(j, 9)] = 1   =>   while (j < n && j >= 0 && j < 9) a[j] = 1
+//!                                         while (j < n) a[check(j, 9)] = 1
+//! ```
+//!
+//! A check is cheap in itself, but its way round through the runtime costs the loop its registers.
+
+use super::loops::{Writes, is_innermost};
+use crate::ir::{self, Block, Comparison, Expression, Operation, Place, Statement};
+
+const MAX_SIZE: usize = 30;
+
+pub fn run(block: &mut Block) {
+    ir::replace_statements(&mut block.body, &mut |statement, output| {
+        output.extend(unchecked_twin(&statement));
+        output.push(statement);
+    });
+}
+
+fn unchecked_twin(statement: &Statement) -> Option<Statement> {
+    let Statement::Loop { condition, body, step } = statement else { return None };
+    let is_plain =
+        |inner: &Statement| !matches!(inner, Statement::Sweep(_) | Statement::Call { .. });
+    if !is_innermost(statement)
+        || ir::size(body) > MAX_SIZE
+        || statement.any(&mut |inner| !is_plain(inner))
+        || condition.any(&mut Expression::has_own_effect)
+    {
+        return None;
+    }
+    let checks = checks_known_in_advance(body)?;
+    let (mut condition, mut body) = (condition.clone(), body.clone());
+    for check in &checks {
+        let [index, length] = [0, 1].map(|position| check.operands[position].clone());
+        ir::replace_expression(&mut body, check, &index);
+        condition = condition
+            .combine(
+                Operation::And,
+                index.clone().compare(Comparison::GreaterOrEqual, Expression::int(0)),
+            )
+            .combine(Operation::And, index.compare(Comparison::Less, length));
+    }
+    Some(Statement::Loop { condition, body, step: step.clone() })
+}
+
+/// All the checks of a round, if it has any and all are of values that it does not change.
+fn checks_known_in_advance(body: &[Statement]) -> Option<Vec<Expression>> {
+    let (mut checks, writes) = (Vec::new(), Writes::of(body));
+    ir::visit_expressions(body, &mut |expression| {
+        checks.extend(
+            matches!(expression.operation, Operation::CheckIndex(_)).then(|| expression.clone()),
+        );
+    });
+    let is_steady = |operand: &Expression| match operand.operation {
+        Operation::Load(place @ Place::Local(_)) => !writes.include(place),
+        _ => operand.as_int().is_some(),
+    };
+    let are_known = checks.iter().flat_map(|check| &check.operands).all(is_steady);
+    (are_known && !checks.is_empty()).then_some(checks)
+}
