@@ -1,5 +1,5 @@
 GPLC := target/release/gplc
-GAME ?= platformer
+GAME ?= moonpost
 
 .PHONY: build run test bench lint clean
 

@@ -133,7 +133,7 @@ attributes! {
     Alpha          "alpha"           Double    Graphics [1.0; 7]                                   "Opacity, from 0 to 1";
     Parallax       "parallax"        Double    Graphics [1.0; 7]                                   "How far it moves with the camera; 0 fixes it to the window";
     Image          "image"           Int       Graphics [NO, NO, NO, NO, 0.0, NO, NO]              "An image or map resource, in place of `filename`";
-    Scale          "scale"           Double    Graphics [NO, NO, NO, NO, 1.0, NO, NO]              "Magnifies the image, and `w` and `h` with it";
+    Scale          "scale"           Double    Graphics [NO, NO, NO, NO, 1.0, NO, 1.0]             "Magnifies the image or sprite, and `w` and `h` with it";
     ImageRotation  "rotation"        Double    Graphics [NO, NO, NO, NO, 0.0, NO, NO]              "Degrees counter-clockwise, about the centre";
     FlipX          "flip_x"          Int       Graphics [NO, NO, NO, NO, 0.0, NO, NO]              "Mirrored left to right unless 0";
     FlipY          "flip_y"          Int       Graphics [NO, NO, NO, NO, 0.0, NO, NO]              "Upside down unless 0";

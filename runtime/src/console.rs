@@ -11,6 +11,7 @@ pub struct Console<'a> {
     format: ErrorFormat,
     output: BufWriter<Stdout>,
     is_terminal: bool,
+    pub is_muted: bool,
     /// The first write to standard output that failed.
     failure: Option<io::Error>,
     /// For each site, how often it has gone wrong.
@@ -24,6 +25,7 @@ impl<'a> Console<'a> {
             format,
             output: BufWriter::with_capacity(1 << 16, io::stdout()),
             is_terminal: io::stdout().is_terminal(),
+            is_muted: false,
             failure: None,
             fault_counts: vec![0; manifest.sites.len()],
         }
@@ -31,7 +33,7 @@ impl<'a> Console<'a> {
 
     /// Writes to standard output, where a person sees it at once and a pipe after this tick.
     pub fn write(&mut self, write: impl FnOnce(&mut BufWriter<Stdout>) -> io::Result<()>) {
-        if self.failure.is_none() {
+        if self.failure.is_none() && !self.is_muted {
             self.failure = write(&mut self.output).err();
         }
         if self.is_terminal {
@@ -59,7 +61,10 @@ impl<'a> Console<'a> {
     /// An error in an animation block recurs every tick, so only the classic format repeats it.
     #[cold]
     pub fn report(&mut self, id: SiteId, fault: Fault) {
-        let site = &self.manifest.sites[id.0 as usize];
+        // A save can bring a fault, such as a missing image, to a program that has no site.
+        let Some(site) = self.manifest.sites.get(id.0 as usize).filter(|_| !self.is_muted) else {
+            return;
+        };
         let count = &mut self.fault_counts[id.0 as usize];
         *count += 1;
         if self.format == ErrorFormat::Classic {

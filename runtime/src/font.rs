@@ -2,6 +2,7 @@
 //!
 //! Lengths are in the language's text units, which are pixels at `size` 1.
 
+use rustc_hash::FxHashMap;
 use skrifa::charmap::Charmap;
 use skrifa::instance::{LocationRef, Size};
 use skrifa::metrics::GlyphMetrics;
@@ -10,7 +11,7 @@ use skrifa::{FontRef, GlyphId, MetadataProvider};
 use zeno::{Command, PathBuilder, Transform};
 
 use crate::attribute::{Attribute, Shape};
-use crate::manifest::Resource;
+use crate::manifest::{Manifest, Resource};
 use crate::memory::Memory;
 
 pub const CAPITAL_HEIGHT: f64 = 100.0;
@@ -145,21 +146,22 @@ pub fn share_on_the_left(memory: &Memory, textbox: usize) -> f64 {
 }
 
 /// By handle. The bundled font is 0, and stands in for any handle that is not a font's.
-pub struct Fonts<'a>(Vec<Option<Font<'a>>>);
+pub struct Fonts<'a>(FxHashMap<i32, Font<'a>>);
 
 impl<'a> Fonts<'a> {
-    pub fn new(resources: &'a [Resource]) -> Fonts<'a> {
-        let own = resources.iter().map(|resource| {
-            if let Resource::Font(file) = resource { Font::new(file).ok() } else { None }
+    pub fn new(manifest: &'a Manifest) -> Fonts<'a> {
+        let own = manifest.resources.iter().filter_map(|(handle, resource)| match resource {
+            Resource::Font(file) => Some((*handle, Font::new(file).ok()?)),
+            _ => None,
         });
-        Fonts([Some(Font::bundled())].into_iter().chain(own).collect())
+        Fonts(own.chain([(0, Font::bundled())]).collect())
     }
 
     /// The font of a textbox, and the handle that it really has.
     #[inline]
     pub fn of(&self, memory: &Memory, textbox: usize) -> (&Font<'a>, i32) {
         let wanted = memory.int_or_default(Attribute::Font, Shape::Textbox, textbox);
-        let find = |handle: i32| Some((self.0.get(handle as usize)?.as_ref()?, handle));
+        let find = |handle: i32| Some((self.0.get(&handle)?, handle));
         find(wanted).or_else(|| find(0)).expect("the bundled font is there")
     }
 }

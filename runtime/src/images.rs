@@ -20,7 +20,7 @@ const COLOUR_KEY: [u8; 3] = [255, 0, 255];
 
 pub(crate) struct Images<'a> {
     embedded: FxHashMap<&'a str, &'a [u8]>,
-    home: PathBuf,
+    pub home: PathBuf,
     numbers: FxHashMap<String, i32>,
     /// The numbers of resources and of tile sheets, by handle and sheet.
     resource_numbers: FxHashMap<(i32, usize), i32>,

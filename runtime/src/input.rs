@@ -107,11 +107,23 @@ pub enum Event {
     TextTyped,
     /// The animation blocks have run.
     Tick,
+    /// What the program asked of a save slot has been done, or has failed.
+    Saved,
+    Restored,
+    SaveFailed,
 }
 
 impl Event {
-    const WITHOUT_KEY: [Event; 5] =
-        [Event::MouseMove, Event::MouseDrag, Event::MouseWheel, Event::TextTyped, Event::Tick];
+    const WITHOUT_KEY: [Event; 8] = [
+        Event::MouseMove,
+        Event::MouseDrag,
+        Event::MouseWheel,
+        Event::TextTyped,
+        Event::Tick,
+        Event::Saved,
+        Event::Restored,
+        Event::SaveFailed,
+    ];
 
     /// The events that can follow the word `on`.
     pub fn all_inputs() -> impl Iterator<Item = Event> {
@@ -159,6 +171,9 @@ impl fmt::Display for Event {
             Event::MouseWheel => write!(formatter, "mouse_wheel"),
             Event::TextTyped => write!(formatter, "text_typed"),
             Event::Tick => write!(formatter, "tick"),
+            Event::Saved => write!(formatter, "saved"),
+            Event::Restored => write!(formatter, "restored"),
+            Event::SaveFailed => write!(formatter, "save_failed"),
         }
     }
 }

@@ -10,8 +10,10 @@ use serde::{Deserialize, Serialize};
 use crate::attribute::{Attribute, Shape};
 use crate::input::Event;
 use crate::memory::{TableId, TablePlan};
+use crate::save::keys::{Key, Keys};
 use crate::sprites::SpriteSheet;
 use crate::tile_map::TileMap;
+use crate::value::Type;
 
 /// Numbers a block of statements. As the value of `animation_block`, 0 means none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -102,6 +104,56 @@ pub struct FramePlan {
     pub arrays: Vec<TableId>,
     /// The slot of each parameter that is used.
     pub parameters: Vec<Option<TableId>>,
+    /// For each slot.
+    pub standings: Vec<Standing>,
+    pub wait_count: i32,
+    pub key: Key,
+    /// It changes with the function's code, and with anything that moves its waits or its locals.
+    pub fingerprint: u32,
+    pub upgrade: Upgrade,
+}
+
+impl FramePlan {
+    /// For each parameter, its position among the slots.
+    pub fn parameter_positions(&self) -> Vec<Option<u32>> {
+        let position =
+            |parameter| Some(self.slots.iter().position(|slot| Some(*slot) == parameter)? as u32);
+        self.parameters.iter().copied().map(position).collect()
+    }
+}
+
+/// What an int in a frame stands for, as far as a save has to know.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Standing {
+    Plain,
+    Object,
+    Site,
+    /// `length` is what the code takes for granted.
+    Table {
+        ty: Type,
+        length: Option<u32>,
+    },
+    /// How far a `for (item in ...)` has come.
+    Position {
+        is_in_objects: bool,
+    },
+}
+
+/// What becomes of a saved call, when its function has changed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Upgrade {
+    End,
+    Restart,
+    /// The function only passes a call on, so it is not saved in the first place.
+    #[default]
+    Omit,
+}
+
+/// One language's translations, each after its original.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Catalogue {
+    pub language: String,
+    pub entries: Vec<(String, String)>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -126,11 +178,10 @@ pub enum Resource<'a> {
 pub struct Manifest<'a> {
     /// The sources, without their folders, which are the author's own business.
     pub files: Vec<String>,
-    /// Names the folder of the game's stored values.
+    /// Names the files of the game's stored values and saves.
     pub game_name: String,
     /// The attributes' columns come first, and then the members'.
     pub tables: Vec<TablePlan>,
-    pub member_count: usize,
     /// How many objects the compiler has numbered, from 1 up. Any others come after them.
     pub placed_objects: u32,
     /// Indexed by `BlockId`.
@@ -150,14 +201,16 @@ pub struct Manifest<'a> {
     /// Each `event`, with a position in `frames`.
     pub handlers: Vec<(Occasion, u32)>,
     pub frames: Vec<FramePlan>,
-    /// Scenes are numbered from 1.
-    pub scene_count: u32,
+    /// The value that each has in a script. Here they are numbered from 1.
+    pub scenes: Vec<i32>,
+    pub keys: Keys,
+    pub catalogues: Vec<Catalogue>,
     pub sites: Vec<Site>,
     #[serde(borrow)]
     pub images: Vec<EmbeddedImage<'a>>,
-    /// A handle is a position here, counted from 1.
+    /// By handle.
     #[serde(borrow)]
-    pub resources: Vec<Resource<'a>>,
+    pub resources: BTreeMap<i32, Resource<'a>>,
 }
 
 impl<'a> Manifest<'a> {
@@ -171,7 +224,7 @@ impl<'a> Manifest<'a> {
 
     /// The tables that have an element for each object, if they are used at all.
     pub fn columns(&self) -> impl Iterator<Item = TableId> + use<> {
-        (0..(Attribute::ALL.len() + self.member_count) as u32).map(TableId)
+        (0..(Attribute::ALL.len() + self.keys.members.len()) as u32).map(TableId)
     }
 
     /// The tables of the reserved variables with this name.
@@ -180,6 +233,6 @@ impl<'a> Manifest<'a> {
     }
 
     pub fn resource(&self, handle: i32) -> Option<&Resource<'a>> {
-        self.resources.get(usize::try_from(handle).ok()?.checked_sub(1)?)
+        self.resources.get(&handle)
     }
 }

@@ -146,11 +146,13 @@ impl World<'_> {
     fn size_of_sprite(&mut self, object: usize) -> Option<(i32, i32)> {
         let [handle, loop_number, cel] = [Attribute::Sprite, Attribute::Loop, Attribute::Cel]
             .map(|attribute| self.memory.int_or_default(attribute, Shape::Object, object));
-        let cel = self
-            .sheets
-            .get(handle)
-            .filter(|_| handle != 0)
-            .map(|sheet| sheet.cel(loop_number, cel));
+        let cel = self.sheets.get(handle).filter(|_| handle != 0).map(|sheet| {
+            sheet.cel(loop_number, cel).scaled(self.memory.double_or_default(
+                Attribute::Scale,
+                Shape::Object,
+                object,
+            ))
+        });
         if cel.is_none() && handle != 0 {
             self.report(self.resource_site(object), Fault::BadHandle { handle, kind: "a sprite" });
         }

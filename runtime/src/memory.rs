@@ -381,6 +381,14 @@ impl Memory {
         self.table(attribute).get(object).copied().unwrap_or(attribute.default_number(shape))
     }
 
+    /// The object that a reference leads to, or 0 if there is none.
+    #[inline]
+    pub fn resolve(&self, reference: u64) -> usize {
+        let object = reference as u32 as usize;
+        let generation = self.table::<i32>(Attribute::Generation).get(object);
+        if generation == Some(&((reference >> 32) as i32)) { object } else { 0 }
+    }
+
     pub fn get(&self, table: TableId, index: usize) -> Value {
         assert!(index < self.length(table).max(1));
         // SAFETY: as in `slots`.

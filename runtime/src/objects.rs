@@ -26,7 +26,7 @@ pub struct Objects {
     /// For each place up to the last spawned one, the tick of its spawning plus 1, or else 0.
     spawned_in: Vec<u64>,
     spawned_count: usize,
-    free: Vec<usize>,
+    pub free: Vec<usize>,
     /// Destroyed in this tick, which still has them in its copy of the order. Free after it.
     resting: Vec<usize>,
     pub is_animating: bool,
@@ -38,6 +38,16 @@ impl Objects {
         let columns: Vec<_> = manifest.columns().filter(is_used).collect();
         let attributes = columns.iter().copied().filter_map(Attribute::of_column).collect();
         Objects { attributes, columns, ..Objects::default() }
+    }
+
+    pub fn was_spawned(&self, object: usize) -> bool {
+        self.spawned_in.get(object).is_some_and(|tick| *tick != 0)
+    }
+
+    /// They will never be used again.
+    pub fn retire_free_places(&mut self) {
+        self.spawned_count -= self.free.len();
+        self.free.drain(..).for_each(|place| self.spawned_in[place] = 0);
     }
 
     pub fn end_animation(&mut self) {
@@ -109,7 +119,7 @@ impl World<'_> {
         self.objects.spawned_in.resize(self.objects.shapes.len(), 0);
         self.objects.spawned_in[object] = self.ticks * u64::from(self.objects.is_animating) + 1;
         self.reset(object, Some(shape));
-        self.scenes.note_spawned(object);
+        self.scenes.set_visitor(object, self.scenes.current != 0);
         self.bring_into_play(object);
         Ok(object)
     }
@@ -120,11 +130,11 @@ impl World<'_> {
             return;
         }
         self.leave_family(object);
-        self.scenes.note_destroyed(object);
+        self.scenes.set_visitor(object, false);
         self.advance_generation(object);
         self.order.set_in_play(object, false, self.memory.table(Attribute::DrawingOrder));
         self.memory.table_mut(Attribute::AnimationBlock)[object] = 0;
-        self.schedule.block_changed(object, self.memory.table(Attribute::AnimationBlock));
+        self.reschedule(object);
         match self.objects.spawned_in.get(object) {
             None | Some(0) => {}
             Some(tick) if self.objects.is_animating && *tick != self.ticks + 1 => {
@@ -132,6 +142,41 @@ impl World<'_> {
             }
             Some(_) => self.objects.free.push(object),
         }
+    }
+
+    /// A destroyed object cannot be given a block, since this tick may still have it in a batch.
+    #[inline]
+    pub(crate) fn reschedule(&mut self, object: usize) {
+        if !self.exists(object) {
+            self.memory.table_mut(Attribute::AnimationBlock)[object] = 0;
+        }
+        self.schedule.block_changed(object, self.memory.table(Attribute::AnimationBlock));
+    }
+
+    pub(crate) fn destroy_if_it_exists(&mut self, object: usize) {
+        if self.exists(object) {
+            self.destroy(object);
+        }
+    }
+
+    /// Undoes the destruction of a declared object.
+    pub(crate) fn revive(&mut self, object: usize) {
+        if !self.exists(object) {
+            self.advance_generation(object);
+        }
+    }
+
+    /// Destroys all that has been spawned, and has the next spawnings take those places in order.
+    pub(crate) fn destroy_spawned(&mut self) {
+        let places = (0..self.objects.spawned_in.len()).rev();
+        let places: Vec<_> = places.filter(|place| self.objects.was_spawned(*place)).collect();
+        places.iter().for_each(|object| self.destroy_if_it_exists(*object));
+        self.objects.free = places;
+    }
+
+    /// A program that has none does without generations.
+    pub(crate) fn has_references(&self) -> bool {
+        self.memory.length(Attribute::Generation.column()) > 0
     }
 
     fn advance_generation(&mut self, object: usize) {
@@ -162,17 +207,17 @@ impl World<'_> {
     }
 
     pub(crate) fn exists(&self, object: usize) -> bool {
-        self.resolve(self.refer(object)) != 0
+        object != 0
+            && self
+                .memory
+                .table::<i32>(Attribute::Generation)
+                .get(object)
+                .is_none_or(|generation| generation & 1 == 0)
     }
 
     /// The object, or 0 if there is none.
     pub fn resolve(&self, reference: u64) -> usize {
-        let object = reference as u32 as usize;
-        if self.memory.int(Attribute::Generation, object) == (reference >> 32) as i32 {
-            object
-        } else {
-            0
-        }
+        self.memory.resolve(reference)
     }
 
     /// The same, but having none is an error.

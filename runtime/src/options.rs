@@ -38,9 +38,18 @@ pub struct GameOptions {
     /// Write the sound to a WAV file, and not to the speakers
     #[arg(long, value_name = "FILE")]
     pub dump_sound: Option<PathBuf>,
-    /// Keep stored values here [default: the user's data folder, or nowhere if headless]
+    /// Keep stored values and saves here [default: the user's data folder, or nowhere if headless]
     #[arg(long, value_name = "FOLDER")]
     pub data_dir: Option<PathBuf>,
+    /// Start from a saved game
+    #[arg(long, value_name = "FILE")]
+    pub restore: Option<PathBuf>,
+    /// Save the game as it ends
+    #[arg(long, value_name = "FILE")]
+    pub save: Option<PathBuf>,
+    /// Start in one of the game's translations
+    #[arg(long, value_name = "NAME")]
+    pub language: Option<String>,
     /// Print the symbol table; may be given twice
     #[arg(long, value_name = "WHEN")]
     pub dump_symbols: Vec<Moment>,

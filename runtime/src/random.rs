@@ -31,6 +31,15 @@ impl Random {
         random
     }
 
+    /// All of its state, the oldest first.
+    pub fn terms(&self) -> [u32; KEPT] {
+        std::array::from_fn(|age| self.terms[(self.position + age) % KEPT])
+    }
+
+    pub fn set_terms(&mut self, terms: [u32; KEPT]) {
+        *self = Random { terms, position: KEPT };
+    }
+
     /// A number from 0 to `i32::MAX`.
     pub fn next(&mut self) -> u32 {
         let before = |lag: usize| self.terms[(self.position - lag) % KEPT];

@@ -1,16 +1,14 @@
 //! Sprites: loops of cels, each with an anchor. Every kind of sprite file is turned into this form
 //! when the game is built.
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::manifest::{Manifest, Resource};
 
 /// The handles up to 999 are those of numbered view files. To an object's `sprite`, 0 means none, so
 /// this one is view 0 again.
-const VIEW_ZERO: usize = 1000;
-
-/// A sprite resource's handle is this plus its position among the resources.
-pub const FIRST_HANDLE: i32 = 1001;
+const VIEW_ZERO: i32 = 1000;
 
 /// The colours of SCI0's views, and of priority and control images.
 pub const EGA_COLOURS: [u32; 16] = [
@@ -46,6 +44,16 @@ pub struct Cel {
     pub milliseconds: i32,
 }
 
+impl Cel {
+    /// Magnified about its anchor.
+    #[inline]
+    pub fn scaled(self, scale: f64) -> Cel {
+        let scaled = |length: i32| (f64::from(length) * scale).round().clamp(-1e9, 1e9) as i32;
+        let anchor = (scaled(self.anchor.0), scaled(self.anchor.1));
+        Cel { width: scaled(self.width), height: scaled(self.height), anchor, ..self }
+    }
+}
+
 impl SpriteSheet {
     /// Both numbers wrap round.
     #[inline]
@@ -67,17 +75,15 @@ fn wrapped<T>(items: &[T], number: i32) -> &T {
 }
 
 /// By handle.
-pub(crate) struct Sheets<'a>(Vec<Option<&'a SpriteSheet>>);
+pub(crate) struct Sheets<'a>(FxHashMap<i32, &'a SpriteSheet>);
 
 impl<'a> Sheets<'a> {
     pub fn new(manifest: &'a Manifest) -> Sheets<'a> {
-        let mut sheets = Vec::new();
-        for (handle, resource) in (FIRST_HANDLE..).zip(&manifest.resources) {
+        let mut sheets = FxHashMap::default();
+        for (handle, resource) in &manifest.resources {
             if let Resource::Sprite(sheet) = resource {
-                let handle = sheet.number.unwrap_or(handle) as usize;
-                sheets.resize(sheets.len().max(handle.max(VIEW_ZERO) + 1), None);
-                sheets[handle] = Some(sheet);
-                sheets[VIEW_ZERO] = sheets[0];
+                sheets.insert(sheet.number.unwrap_or(*handle), sheet);
+                sheets.extend((sheet.number == Some(0)).then_some((VIEW_ZERO, sheet)));
             }
         }
         Sheets(sheets)
@@ -85,6 +91,6 @@ impl<'a> Sheets<'a> {
 
     #[inline]
     pub fn get(&self, handle: i32) -> Option<&'a SpriteSheet> {
-        *self.0.get(handle as usize)?
+        self.0.get(&handle).copied()
     }
 }

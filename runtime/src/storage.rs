@@ -4,14 +4,15 @@
 //! whole, so a crash leaves either the old file or the new one.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
 use crate::fault::Fault;
+use crate::files;
 use crate::limits::MAX_STORED_BYTES;
 use crate::manifest::SiteId;
 
@@ -27,7 +28,7 @@ struct Contents {
     values: Values,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Storage {
     path: Option<PathBuf>,
     /// Read when first needed.
@@ -43,7 +44,7 @@ pub struct Storage {
 impl Storage {
     pub fn new(folder: Option<PathBuf>, game_name: &str) -> Storage {
         Storage {
-            path: folder.map(|folder| folder.join(file_name(game_name))),
+            path: folder.map(|folder| folder.join(files::name_for(game_name, "json"))),
             ..Storage::default()
         }
     }
@@ -111,19 +112,9 @@ fn change(values: &mut Values, name: &str, value: Option<&str>) {
     };
 }
 
-/// The game's name is the author's text, so all that could make it a path is escaped.
-fn file_name(game_name: &str) -> String {
-    let escape = |character: char| match character {
-        _ if character.is_alphanumeric() || " -_".contains(character) => character.to_string(),
-        _ => character.to_string().bytes().map(|byte| format!("%{byte:02X}")).collect(),
-    };
-    let name: String = game_name.chars().map(escape).collect();
-    format!("{}.json", &name[..name.floor_char_boundary(200)])
-}
-
 /// A file that is newer or unreadable is left alone, and a damaged one is moved aside.
 fn read(path: &Path) -> Result<Values, Fault> {
-    let bytes = match fs::read(path) {
+    let bytes = match files::read(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Values::new()),
         outcome => outcome.map_err(|error| problem(path, format!("cannot be read: {error}")))?,
     };
@@ -150,13 +141,7 @@ fn read(path: &Path) -> Result<Values, Fault> {
 }
 
 fn write(path: &Path, values: Values) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(&serde_json::to_vec_pretty(&Contents { version: VERSION, values })?)?;
-    file.as_file().sync_all()?;
-    file.persist(path)?;
-    File::open(folder)?.sync_all()
+    files::replace(path, &serde_json::to_vec_pretty(&Contents { version: VERSION, values })?)
 }
 
 fn problem(path: &Path, what: String) -> Fault {

@@ -47,7 +47,7 @@ impl SymbolTable<'_> {
         index: usize,
     ) -> io::Result<()> {
         let value = self.memory.get(table, index);
-        writeln!(output, "{} {name} = {}", value.ty(), quoted(&value))
+        writeln!(output, "{} {name} = {}", value.ty(), self.quoted(&value))
     }
 
     fn write_object(
@@ -82,16 +82,18 @@ impl SymbolTable<'_> {
                 self.manifest.block_names[value.int() as usize].clone()
             }
         } else {
-            format!("{}({})", value.ty(), quoted(&value))
+            format!("{}({})", value.ty(), self.quoted(&value))
         }
     }
-}
 
-fn quoted(value: &Value) -> String {
-    match value {
-        Value::String(_) => format!("\"{value}\""),
-        Value::Reference(0) => "none".into(),
-        Value::Reference(reference) => format!("object {}", *reference as u32),
-        _ => value.to_string(),
+    fn quoted(&self, value: &Value) -> String {
+        match value {
+            Value::String(_) => format!("\"{value}\""),
+            Value::Reference(reference) => match self.memory.resolve(*reference) {
+                0 => "none".into(),
+                object => format!("object {object}"),
+            },
+            _ => value.to_string(),
+        }
     }
 }

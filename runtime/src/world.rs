@@ -18,6 +18,7 @@ use crate::objects::Objects;
 use crate::options::GameOptions;
 use crate::order::Order;
 use crate::random::Random;
+use crate::save::{Saves, Slots};
 use crate::scenes::Scenes;
 use crate::schedule::Schedule;
 use crate::scripts::Scripts;
@@ -28,6 +29,7 @@ use crate::stage::Stage;
 use crate::storage::Storage;
 use crate::text::Text;
 use crate::tile_map::Maps;
+use crate::translations::Translations;
 use crate::value::Value;
 
 /// What a game has of the machine that it runs on.
@@ -60,7 +62,8 @@ pub struct World<'a> {
     settings: Option<Settings>,
     pub(crate) ticks: u64,
     pub(crate) console: Console<'a>,
-    random: Random,
+    pub(crate) seed: u32,
+    pub(crate) random: Random,
     pub(crate) objects: Objects,
     pub(crate) classes: Classes,
     pub(crate) handlers: Handlers,
@@ -77,10 +80,15 @@ pub struct World<'a> {
     /// The point of the game's world that is at the window's origin.
     pub(crate) camera: (i32, i32),
     pub(crate) is_fullscreen: bool,
+    pub(crate) is_pointer_hidden: bool,
+    /// Ticks follow one another at once, unseen and unheard.
+    pub(crate) is_skipping: bool,
     pub(crate) has_transcript: bool,
     pub(crate) controls: Controls,
     pub(crate) sound: Sound,
     pub(crate) storage: Storage,
+    pub(crate) saves: Saves,
+    pub(crate) translations: Translations<'a>,
     /// Holds the strings that native code makes in the middle of an expression. It keeps their
     /// addresses, so each is boxed.
     #[expect(clippy::vec_box)]
@@ -101,6 +109,7 @@ impl<'a> World<'a> {
                 *slot = literal.as_str().into();
             }
         }
+        let data_folder = options.data_dir.clone().or(host.data_folder);
         let mut world = World {
             memory,
             ending: None,
@@ -108,11 +117,12 @@ impl<'a> World<'a> {
             settings: None,
             ticks: 0,
             console: Console::new(manifest, options.error_format),
+            seed,
             random: Random::new(seed),
             objects: Objects::new(manifest),
             classes: Classes::default(),
             handlers: manifest.handlers.iter().copied().collect(),
-            scenes: Scenes::new(manifest.scene_count),
+            scenes: Scenes::new(&manifest.scenes),
             scripts: Scripts::new(manifest),
             stage: Stage::default(),
             order: Order::default(),
@@ -120,17 +130,21 @@ impl<'a> World<'a> {
             unmeasured: Unmeasured::default(),
             images: Images::new(&manifest.images, host.home),
             sheets: Sheets::new(manifest),
-            fonts: Fonts::new(&manifest.resources),
+            fonts: Fonts::new(manifest),
             maps: Maps::new(manifest),
             camera: (0, 0),
             is_fullscreen: false,
+            is_pointer_hidden: false,
+            is_skipping: false,
             has_transcript: options.transcript,
             controls: Controls::default(),
             sound: Sound::new(host.speaker),
-            storage: Storage::new(
-                options.data_dir.clone().or(host.data_folder),
-                &manifest.game_name,
-            ),
+            saves: Saves {
+                slots: Slots::new(data_folder.as_deref(), &manifest.game_name),
+                ..Saves::default()
+            },
+            storage: Storage::new(data_folder, &manifest.game_name),
+            translations: Translations::default(),
             temporaries: Vec::new(),
             simd_level: Level::new(),
         };

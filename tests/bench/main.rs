@@ -26,6 +26,9 @@ fn main() {
             &repository.join("examples/courtyard/walker.sprite.16x32.png"),
         );
     }
+    if is_chosen("saves") {
+        objects::saves();
+    }
     frames(&repository.join("tests/bench/scene"));
     builds(&repository.join("examples"));
     if is_chosen("builds/gcc") {

@@ -1,4 +1,4 @@
-//! The rows for scripts and for the cast.
+//! The rows for scripts, for the cast and for saves.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -67,4 +67,29 @@ pub fn cast(folder: &Path, sprite: &Path) {
             if is_stopped { "stopped" } else { "walking" }
         );
     }
+}
+
+/// Each is a run that does it less one that does not, and includes the disk.
+pub fn saves() {
+    let game = build_text(
+        r#"object Thing { member int hits; member double speed; member string label; member object friend; }
+        object all[];
+        initialization { for (int i = 0; i < 100000; i++) {
+            object one = spawn(Thing);
+            push(all, one);
+            one.x = random(9000); one.y = random(9000); one.hits = random(50);
+            one.speed = random(1000) / 7.0; one.label = "thing " + i; one.friend = all[random(i + 1)];
+        } }"#,
+    );
+    let file = Path::new(SCRATCH).join("bench.save");
+    let mut commands = [(); 3].map(|()| playing(&game, "--headless", 0));
+    commands[1].arg("--save").arg(&file);
+    commands[2].arg("--restore").arg(&file);
+    let [plain, saving, restoring] = median_times(commands);
+    let megabytes = file.metadata().unwrap().len() as f64 / 1e6;
+    println!(
+        "\n100000 objects: saved in {:.0} ms, restored in {:.0} ms, {megabytes:.1} MB",
+        saving - plain,
+        restoring - plain
+    );
 }

@@ -16,8 +16,11 @@ pub fn trials() -> Vec<Trial> {
         .chain([repository().join("README.md")])
     {
         let text = fs::read_to_string(&page).unwrap();
-        for (number, rest) in (1..).zip(text.split("```gpl\n").skip(1)) {
-            let example = rest.split("```").next().unwrap().to_owned();
+        let mut whole = String::new();
+        for (number, rest) in (1..).zip(text.split("```gpl").skip(1)) {
+            let (label, code) = rest.split("```").next().unwrap().split_once('\n').unwrap();
+            whole = if label == " continued" { whole + code } else { code.into() };
+            let example = whole.clone();
             let name = format!("docs/{}/example_{number}", page.file_stem().unwrap().display());
             trials.push(trial(name, move || check_example(&example)));
         }
@@ -28,6 +31,8 @@ pub fn trials() -> Vec<Trial> {
 /// Every example runs, and one that says what it prints is held to that.
 fn check_example(example: &str) {
     let folder = Folder::with_script(example);
+    // The tutorial borrows this game's pictures.
+    folder.copy_from(&repository().join("examples/moonpost"), "png");
     if example.contains("// prints:") {
         check_script(&folder.path("game.gpl"));
     } else {
@@ -97,9 +102,10 @@ fn module_reference(name: &str, source: &str) -> String {
         let starts = |words: &[&str], text: &str| {
             words.iter().any(|word| text.starts_with(&format!("{word} ")))
         };
-        let is_public =
-            starts(&["int", "double", "string", "void", "const", "object", "event"], line)
-                && owner != "default";
+        let is_public = starts(
+            &["int", "double", "string", "void", "const", "object", "event", "member"],
+            line,
+        ) && owner != "default";
         let is_part = !owner.is_empty()
             && line
                 .strip_prefix("    ")

@@ -17,11 +17,14 @@ mod limits;
 mod memory;
 mod passes;
 mod resources;
+mod routes;
+mod saves;
 mod scripts;
 mod sound;
 mod sprites;
 mod storage;
 mod support;
+mod translations;
 mod window;
 
 use std::process::ExitCode;
@@ -38,6 +41,9 @@ fn main() -> ExitCode {
         resources::trials(),
         sound::trials(),
         storage::trials(),
+        saves::trials(),
+        routes::trials(),
+        translations::trials(),
         limits::trials(),
         memory::trials(),
         docs::trials(),

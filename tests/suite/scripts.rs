@@ -99,11 +99,13 @@ fn check_diagnostics(script: &Path) {
     );
 }
 
-/// The walkthrough must score, without an error or a warning.
+/// The walkthrough must score, and play to `exit(0)` or else quit, without an error or a warning.
 fn check_example(script: &Path) {
     execute(Command::new(GPLC).arg("check").arg(script), b"").succeeded();
     let walkthrough = script.with_file_name("walkthrough.txt").display().to_string();
+    let quits = fs::read_to_string(&walkthrough).unwrap().trim_end().ends_with("key q");
     let output = play_both_ways(script, &["--input".into(), walkthrough], b"").output.succeeded();
+    assert!(quits || output.stdout.contains("]: exit(0)\n"));
     let score =
         output.printed().pop().and_then(|line| line.strip_prefix("score ")?.parse::<u32>().ok());
     assert!(score > Some(0), "{:?}", output.printed());

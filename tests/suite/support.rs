@@ -125,6 +125,13 @@ impl Folder {
         fs::write(self.path(name), contents).unwrap();
     }
 
+    /// The files with this extension.
+    pub fn copy_from(&self, folder: &Path, extension: &str) {
+        for file in files_under(folder, extension) {
+            fs::copy(&file, self.path(file.file_name().unwrap())).unwrap();
+        }
+    }
+
     pub fn read(&self, name: &str) -> Vec<u8> {
         fs::read(self.path(name)).unwrap()
     }

@@ -1,10 +1,13 @@
-//! Embeds the resources that a program names, and the images that it can name, and no other files.
+//! Embeds the resources that a program names, the images that it can name and its translations, and no other files.
 
+mod flow;
 mod maps;
 mod names;
 pub mod sprites;
+pub mod translations;
 
 use std::collections::BTreeSet;
+use std::fmt::Display;
 use std::path::Path;
 
 use gpl_runtime::fault::Fault;
@@ -27,21 +30,21 @@ const MAX_EMBEDDED_BYTES: u64 = 1 << 30;
 pub fn embed(program: &mut Program, sources: &Sources, folder: &Path) -> Vec<Diagnostic> {
     let mut files = Files { folder, bytes_read: 0 };
     let mut diagnostics = Vec::new();
-    for (resource, span) in &program.resources {
+    let mut refuse = |path: &Path, kind: &dyn Display, reason: String, span| {
+        let error =
+            Diagnostic::error(span, format!("{} is not a usable {kind}: {reason}", path.display()));
+        diagnostics.push(error.with_classic_line("Semantic error", span, sources));
+    };
+    for (handle, (resource, span)) in &program.resources {
         match load_resource(resource, &mut files) {
-            Ok(loaded) => program.manifest.resources.push(loaded),
-            Err(reason) => {
-                let message = format!(
-                    "{} is not a usable {}: {reason}",
-                    resource.path.display(),
-                    resource.kind
-                );
-                diagnostics.push(Diagnostic::error(*span, message).with_classic_line(
-                    "Semantic error",
-                    *span,
-                    sources,
-                ));
-            }
+            Ok(loaded) => _ = program.manifest.resources.insert(*handle, loaded),
+            Err(reason) => refuse(&resource.path, &resource.kind, reason, *span),
+        }
+    }
+    for path in translations::files(program, folder) {
+        match files.read(&path).and_then(|bytes| translations::load(&path, &bytes)) {
+            Ok(catalogue) => program.manifest.catalogues.push(catalogue),
+            Err(reason) => refuse(&path, &"translation", reason, Span::default()),
         }
     }
     diagnostics.extend(embed_images(program, &mut files).into_iter().map(|diagnostic| {

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::scope::Meaning;
 use super::types::{Ty, Typed};
 use super::{Checker, errors};
-use crate::ir::{self, CallGraph, Comparison, Expression, LocalId, Operation, Statement};
+use crate::ir::{self, CallGraph, Comparison, Expression, LocalId, Operation, Purpose, Statement};
 use crate::modules::library;
 use crate::source::Span;
 use crate::syntax::ast;
@@ -109,6 +109,13 @@ impl<'a> Checker<'a> {
         while let Some(id) = pending.pop() {
             let ((local, source), block) =
                 (self.actives[&id], &mut self.program.blocks[id.index()]);
+            // An animation block becomes a loop, in which each object has to start with none.
+            if block.purpose == Purpose::Animation {
+                block.body.insert(
+                    0,
+                    Statement::set_local(local, Expression::constant(Type::Reference.zero())),
+                );
+            }
             if source != Source::Caller || block.purpose.is_entry() {
                 continue;
             }

@@ -1,7 +1,7 @@
 //! Declarations of arrays and lists.
 
 use gpl_runtime::builtins::Builtin;
-use gpl_runtime::manifest::Symbol;
+use gpl_runtime::manifest::{Standing, Symbol};
 use gpl_runtime::value::{Type, Value};
 
 use super::scope::{Array, Growth, Meaning, Storage, product};
@@ -59,7 +59,9 @@ impl<'a> Checker<'a> {
         }
         self.try_out(span);
         if self.is_new(name, span) {
-            self.bind(name, Meaning::Array(array), symbol);
+            let meaning = Meaning::Array(array);
+            self.name_global(name.text, &meaning, symbol, false);
+            self.bind(name, meaning, symbol);
         }
     }
 
@@ -174,7 +176,7 @@ impl<'a> Checker<'a> {
             self.evaluator.declare(table);
             (Storage::Table(table), Some(Symbol::Array(table)))
         } else {
-            (Storage::Numbered(self.local_table(ty)), None)
+            (Storage::Numbered(self.local_table(ty, known_length)), None)
         };
         if known_length.is_none() || symbol.is_none() {
             let arguments = [storage.number(), count, Expression::int((!is_list).into())];
@@ -184,9 +186,10 @@ impl<'a> Checker<'a> {
     }
 
     /// The number of an empty table that lasts until this code is reached again or its block returns.
-    pub(super) fn local_table(&mut self, ty: Type) -> Expression {
+    pub(super) fn local_table(&mut self, ty: Type, length: Option<u32>) -> Expression {
         let local = self.table_local();
         let number = Expression::local(local, Type::Int);
+        self.mark(&number, Standing::Table { ty, length });
         let renewed =
             Expression::call(Builtin::RenewTable, [number.clone(), Expression::int(ty as i32)]);
         self.emit(Statement::set_local(local, renewed));

@@ -118,6 +118,8 @@ impl<'a> Checker<'a> {
     /// It gets its symbol with its body, so a forward that never gets one is dropped.
     fn declare_animation(&mut self, name: Name<'a>, kind: Kind) {
         let block = self.add_animation(name);
+        let key = self.key(name.text);
+        self.program.manifest.keys.animations.push((key, block));
         self.bind(name, Meaning::Animation(Animation { block, kind, body: None }), None);
     }
 }

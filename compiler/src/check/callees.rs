@@ -46,7 +46,7 @@ impl<'a> Checker<'a> {
         let mut arguments =
             self.in_order(object.into_iter().chain(&call.arguments), Self::argument, |argument| {
                 match argument {
-                    Argument::Value(value) => Some(&mut value.ir),
+                    Argument::Value(value) => Some(value),
                     Argument::Array(..) => None,
                 }
             });

@@ -248,7 +248,7 @@ impl<'a> Checker<'a> {
             Storage::Table(table) => _ = self.program.shared_tables.insert(*table),
             Storage::Numbered(_) => {}
             Storage::Objects(first) => {
-                let table = self.local_table(Type::Reference);
+                let table = self.local_table(Type::Reference, None);
                 self.emit(Statement::call(
                     Builtin::ListObjects,
                     [table.clone(), first.clone(), array.element_count()],

@@ -86,7 +86,8 @@ impl<'a> Checker<'a> {
 
     fn register_named(&mut self, name: Name<'a>) -> u32 {
         self.classes.named_count += 1;
-        let number = self.classes.named_count;
+        let (number, key) = (self.classes.named_count, self.key(name.text));
+        self.program.manifest.keys.groups.push((key, 0));
         if self.is_new(name, name.span) {
             let meaning = Meaning::object(Kind::OBJECT, Expression::int(number as i32));
             let symbol =
@@ -114,8 +115,7 @@ impl<'a> Checker<'a> {
                 .declarations
                 .push(manifest::Declaration { name: class.name.into(), methods: Vec::new() });
         }
-        (self.program.manifest.placed_objects, self.start_up.group_count) =
-            (*named_count, *named_count);
+        self.program.manifest.placed_objects = *named_count;
         if self.has_objects() {
             self.emit(Statement::call(
                 Builtin::CreateNamedObjects,
@@ -172,7 +172,7 @@ impl<'a> Checker<'a> {
 
     /// Gives objects to the scene that is being checked, or to the whole game.
     pub(super) fn enrol(&mut self, first: Expression, count: Expression) {
-        let scene = Expression::int(self.scope.scene as i32);
+        let scene = self.scene_value(self.scope.scene);
         // Neighbours are enrolled together, or a large game would start with a thousand calls.
         if let Some(Statement::Evaluate(Expression {
             operation: Operation::Call(Builtin::Enrol),

@@ -70,6 +70,7 @@ impl<'a> Checker<'a> {
             self.try_out(declaration.span);
             known = self.evaluator.evaluate(&load);
         }
+        let is_known = known.is_some();
         let meaning = match known {
             _ if !declaration.is_const => Meaning::variable(ty, place, Access::Writable),
             Some(known) => {
@@ -81,7 +82,9 @@ impl<'a> Checker<'a> {
             self.warn_of_hiding(name, ty);
         }
         if self.is_new(name, declaration.span) {
-            self.bind(name, meaning, place.table().map(Symbol::Variable));
+            let symbol = place.table().map(Symbol::Variable);
+            self.name_global(name.text, &meaning, symbol, is_known);
+            self.bind(name, meaning, symbol);
         }
     }
 

@@ -2,8 +2,9 @@
 
 use gpl_runtime::builtins::Builtin;
 use gpl_runtime::manifest::{Cause, Occasion};
+use gpl_runtime::save::keys;
 use gpl_runtime::value::Type;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Checker;
 use super::names::import_hint;
@@ -17,9 +18,19 @@ use crate::syntax::ast::{self, EventHeader, Name, Party};
 #[derive(Default)]
 pub struct Events {
     pub scene_names: Vec<String>,
-    notification_count: i32,
+    /// Those of the scenes and the notifications.
+    values: FxHashSet<i32>,
     /// Where each has its handler.
     occasions: FxHashMap<Occasion, Span>,
+}
+
+impl Events {
+    /// It follows from the name, since a save may hold it in any int.
+    fn value_for(&mut self, name: Name) -> i32 {
+        let value = keys::number_for(name.text, |value| self.values.contains(&value));
+        self.values.insert(value);
+        value
+    }
 }
 
 type Outcome<T> = Result<T, Box<Diagnostic>>;
@@ -27,20 +38,25 @@ type Outcome<T> = Result<T, Box<Diagnostic>>;
 impl<'a> Checker<'a> {
     pub(super) fn register_scene(&mut self, name: Name<'a>) {
         self.events.scene_names.push(name.text.into());
-        self.program.manifest.scene_count += 1;
+        let value = self.events.value_for(name);
+        self.program.manifest.scenes.push(value);
         if self.is_new(name, name.span) {
             self.scope
-                .declare(Binding::new(name, Meaning::Scene(self.program.manifest.scene_count)));
+                .declare(Binding::new(name, Meaning::Scene(self.events.scene_names.len() as u32)));
         }
     }
 
+    /// What a scene is as an int. For 0, which is no scene, that is 0.
+    pub(super) fn scene_value(&self, scene: u32) -> Expression {
+        Expression::int(
+            scene.checked_sub(1).map_or(0, |index| self.program.manifest.scenes[index as usize]),
+        )
+    }
+
     pub(super) fn register_notification(&mut self, name: Name<'a>, has_target: bool) {
-        self.events.notification_count += 1;
+        let number = self.events.value_for(name);
         if self.is_new(name, name.span) {
-            self.scope.declare(Binding::new(
-                name,
-                Meaning::Notification { number: self.events.notification_count, has_target },
-            ));
+            self.scope.declare(Binding::new(name, Meaning::Notification { number, has_target }));
         }
     }
 
@@ -53,7 +69,8 @@ impl<'a> Checker<'a> {
         let words =
             self.sources.slice(span).split(|character: char| !character.is_ascii_alphanumeric());
         let name = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_");
-        let block = self.add_function(name, Purpose::Script, Name { text: "event", span });
+        let block = self.add_function(name.clone(), Purpose::Script, Name { text: "event", span });
+        self.name_definition(block, &name, body.last().map_or(span, |last| span.to(last.span)));
         match self
             .occasion(header)
             .map(|occasion| (occasion, self.events.occasions.insert(occasion, span)))
@@ -170,7 +187,7 @@ impl<'a> Checker<'a> {
     pub(super) fn return_outside_scene(&mut self) {
         let current = Expression::call(Builtin::Scene, [Expression::int(0)]);
         let is_elsewhere =
-            current.compare(Comparison::NotEqual, Expression::int(self.scope.scene as i32));
+            current.compare(Comparison::NotEqual, self.scene_value(self.scope.scene));
         self.emit(Statement::when(is_elsewhere, [Statement::Return(None)]));
     }
 }

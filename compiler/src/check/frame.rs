@@ -4,12 +4,12 @@
 //! left of such a one are then saved in temporaries first, to keep the order of evaluation.
 
 use gpl_runtime::builtins::Builtin;
-use gpl_runtime::manifest::BlockId;
+use gpl_runtime::manifest::{BlockId, Standing};
 use gpl_runtime::value::Type;
 
 use super::Checker;
 use super::methods::Owner;
-use super::types::Typed;
+use super::types::{Ty, Typed};
 use crate::ir::{Block, Expression, Label, LocalId, Operation, Place, Purpose, Statement};
 use crate::syntax::ast;
 
@@ -100,20 +100,34 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Lowers operands from left to right. `ir` picks out the part of each that has to be saved.
+    /// A later operand may wait, so the local is marked, and is never used for anything else.
+    fn keep_object_at(&mut self, position: usize, object: &mut Expression) {
+        if !matches!(object.operation, Operation::Constant(_) | Operation::Load(Place::Local(_))) {
+            let local = self.block().add_local(Type::Int);
+            let value = std::mem::replace(object, Expression::local(local, Type::Int));
+            self.frame.code.insert(position, Statement::set_local(local, value));
+            self.mark(object, Standing::Object);
+        }
+    }
+
+    /// Lowers operands from left to right. `value` picks out the part of each that has to be saved.
     pub(super) fn in_order<Operand>(
         &mut self,
         operands: impl IntoIterator<Item = &'a ast::Expression<'a>>,
         lower: fn(&mut Self, &'a ast::Expression<'a>) -> Operand,
-        ir: fn(&mut Operand) -> Option<&mut Expression>,
+        value: fn(&mut Operand) -> Option<&mut Typed>,
     ) -> Vec<Operand> {
         let with_position = |operand| (lower(self, operand), self.frame.code.len());
         let mut lowered: Vec<_> = operands.into_iter().map(with_position).collect();
         let end = self.frame.code.len();
         for (operand, position) in lowered.iter_mut().rev().filter(|(_, position)| *position < end)
         {
-            if let Some(expression) = ir(operand) {
-                self.keep_at(*position, expression);
+            match value(operand) {
+                Some(Typed { ty: Ty::Object(_), ir, .. }) if ir.ty == Type::Int => {
+                    self.keep_object_at(*position, ir)
+                }
+                Some(value) => self.keep_at(*position, &mut value.ir),
+                None => {}
             }
         }
         lowered.into_iter().map(|(operand, _)| operand).collect()
@@ -123,7 +137,7 @@ impl<'a> Checker<'a> {
         &mut self,
         operands: impl IntoIterator<Item = &'a ast::Expression<'a>>,
     ) -> Vec<Typed> {
-        self.in_order(operands, Self::expression, |value| Some(&mut value.ir))
+        self.in_order(operands, Self::expression, |value| Some(value))
     }
 
     /// A local for the number of a table that belongs to this run of the block.

@@ -1,6 +1,6 @@
 //! Functions: their signatures, their bodies and `return`.
 
-use gpl_runtime::manifest::BlockId;
+use gpl_runtime::manifest::{BlockId, Standing};
 use gpl_runtime::value::Type;
 
 use super::Checker;
@@ -61,7 +61,8 @@ impl<'a> Checker<'a> {
         is_method: bool,
     ) -> BlockId {
         let result = source.result.map(|result| Ty::from(result).storage());
-        let block = self.add_function(name, Purpose::Function { result }, source.name);
+        let block = self.add_function(name.clone(), Purpose::Function { result }, source.name);
+        self.name_definition(block, &name, source.name.span.to(source.closing_brace));
         self.functions
             .insert(block, Function { source, block, is_library: self.is_in_library(), is_method });
         block
@@ -111,12 +112,19 @@ impl<'a> Checker<'a> {
     /// An array comes as the number of its table, and then its dimensions if it has several.
     fn parameter(
         &mut self,
-        &Parameter { is_const, element, dimensions, .. }: &Parameter,
+        &Parameter { is_const, element, dimensions, name }: &Parameter,
     ) -> Meaning {
         let is_checked = self.functions[&self.frame.block].takes_checked(element);
-        let mut int = || Expression::local(self.block().add_parameter(Type::Int), Type::Int);
+
         match (element, dimensions) {
-            (Element::Object(kind), 0) if is_checked => Meaning::object(kind, int()),
+            (Element::Object(kind), 0) if is_checked => {
+                Meaning::object(kind, self.int_parameter(Standing::Object))
+            }
+            _ if name.text == SITE_PARAMETER && self.is_in_library() => Meaning::Value {
+                ty: Ty::INT,
+                ir: self.int_parameter(Standing::Site),
+                access: Access::Constant,
+            },
             (_, 0) => {
                 let place = Place::Local(self.block().add_parameter(Ty::from(element).storage()));
                 Meaning::variable(
@@ -126,11 +134,14 @@ impl<'a> Checker<'a> {
                 )
             }
             (_, count) => {
-                let table = int();
+                let table = self.int_parameter(Standing::Table {
+                    ty: Ty::from(element).storage(),
+                    length: None,
+                });
                 let dimensions = if count == 1 {
                     vec![Expression::length(table.clone())]
                 } else {
-                    (0..count).map(|_| int()).collect()
+                    (0..count).map(|_| self.int_parameter(Standing::Plain)).collect()
                 };
                 let storage = Storage::Numbered(table);
                 Meaning::Array(Array {
@@ -143,6 +154,12 @@ impl<'a> Checker<'a> {
                 })
             }
         }
+    }
+
+    pub(super) fn int_parameter(&mut self, standing: Standing) -> Expression {
+        let parameter = Expression::local(self.block().add_parameter(Type::Int), Type::Int);
+        self.mark(&parameter, standing);
+        parameter
     }
 
     pub(super) fn return_statement(&mut self, value: Option<&'a ast::Expression<'a>>, span: Span) {

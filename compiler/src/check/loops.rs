@@ -2,6 +2,7 @@
 
 use gpl_runtime::attribute::Attribute;
 use gpl_runtime::builtins::Builtin;
+use gpl_runtime::manifest::Standing;
 use gpl_runtime::value::Type;
 
 use super::frame::Exits;
@@ -84,6 +85,9 @@ impl<'a> Checker<'a> {
             other => (other, false),
         };
         let position = Expression::local(self.block().add_local(Type::Int), Type::Int);
+        let is_in_objects =
+            matches!(collection, Argument::Array(Array { storage: Storage::Objects(_), .. }, _));
+        self.mark(&position, Standing::Position { is_in_objects });
         let item = self.item_of(each, &collection, &position);
         self.scope.open();
         self.bind(
@@ -139,7 +143,7 @@ impl<'a> Checker<'a> {
     /// The objects in play that inherit from a class, as they are now.
     fn heirs(&mut self, class: Typed) -> Argument {
         let (span, class) = (class.span, self.object_itself(class));
-        let table = self.local_table(Type::Reference);
+        let table = self.local_table(Type::Reference, None);
         self.emit(Statement::call(Builtin::ListHeirs, [table.clone(), class]));
         let (dimensions, element) =
             (vec![Expression::length(table.clone())], Element::Object(Kind::OBJECT));
@@ -194,7 +198,7 @@ impl<'a> Checker<'a> {
 
     /// A loop visits the elements that there were when it began, so one that may change them works on a copy.
     fn snapshot(&mut self, array: &Array) -> Array {
-        let copy = self.local_table(Ty::from(array.element).storage());
+        let copy = self.local_table(Ty::from(array.element).storage(), None);
         self.emit(Statement::call(Builtin::CopyTable, [copy.clone(), array.storage.number()]));
         Array {
             dimensions: vec![Expression::length(copy.clone())],

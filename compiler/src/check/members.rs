@@ -2,6 +2,7 @@
 
 use gpl_runtime::attribute::{Attribute, Shape};
 use gpl_runtime::memory::TableId;
+use gpl_runtime::save::keys::Key;
 use rustc_hash::FxHashMap;
 
 use super::Checker;
@@ -125,7 +126,13 @@ impl<'a> Checker<'a> {
             None => {
                 let column =
                     self.program.add_table(format!(".{}", name.text), ty.storage(), Some(0));
-                self.program.manifest.member_count += 1;
+                // Members belong to the whole program, but the library keeps its `_names` apart.
+                let prefix = if is_library && name.text.starts_with('_') { "@" } else { "" };
+                self.program
+                    .manifest
+                    .keys
+                    .members
+                    .push(Key { name: format!("{prefix}{}", name.text), file: String::new() });
                 spellings.push(Member {
                     name,
                     ty,

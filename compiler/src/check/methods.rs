@@ -6,7 +6,7 @@
 
 use gpl_runtime::attribute::Attribute;
 use gpl_runtime::builtins::Builtin;
-use gpl_runtime::manifest::BlockId;
+use gpl_runtime::manifest::{BlockId, Standing};
 use gpl_runtime::value::Type;
 use rustc_hash::FxHashMap;
 
@@ -185,7 +185,7 @@ impl<'a> Checker<'a> {
     /// It takes its object, and in an array's block the element that holds it.
     pub(super) fn method_body(&mut self, source: &'a ast::Function<'a>, class: usize) {
         let &Class { declaration, is_array, .. } = self.class_at(class);
-        let mut parameter = || Expression::local(self.block().add_parameter(Type::Int), Type::Int);
+        let mut parameter = || self.int_parameter(Standing::Object);
         let (object, holder) =
             (parameter(), if is_array { parameter() } else { Expression::int(declaration as i32) });
         // `Name:` changes the active object, but not the one that `super` is called for.

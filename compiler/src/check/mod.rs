@@ -7,7 +7,7 @@
 //! 3. `blocks` checks and lowers the bodies, through `statements`, `assignments`, `expressions`,
 //!    `references`, `calls`, `lists` and `scripts`. `attributes` spells out what writing one entails.
 //! 4. `whole_program` does what needs the graph of calls, with `active` for `this` and `waiting` for
-//!    what can wait.
+//!    what can wait. `keys` names all that a save holds.
 //!
 //! A construct is checked after those inside it, and one with an error stands for the int 0, so that
 //! checking can go on. `errors` words the mistakes that gpl's classic format has its own text for.
@@ -27,6 +27,7 @@ mod events;
 mod expressions;
 mod frame;
 mod functions;
+mod keys;
 mod lists;
 mod loops;
 mod members;
@@ -59,6 +60,7 @@ use classes::Classes;
 use events::Events;
 use frame::Frame;
 use functions::Function;
+use keys::Definitions;
 use members::Members;
 use methods::Methods;
 use scope::Scope;
@@ -119,6 +121,7 @@ struct Checker<'a> {
     waiting: Waiting,
     /// By function, the block that starts it as a script.
     starters: FxHashMap<BlockId, BlockId>,
+    definitions: Definitions,
     frame: Frame,
     /// Indexed by `SiteId`.
     site_spans: Vec<Span>,
@@ -129,7 +132,8 @@ struct Checker<'a> {
 
 impl<'a> Checker<'a> {
     fn new(project: &'a Project, files: &'a [Parsed<'a>]) -> Checker<'a> {
-        let mut program = Program { resources: project.views.clone(), ..Program::empty() };
+        let mut program = Program::empty();
+        project.views.iter().for_each(|(view, span)| _ = program.handle_of(view, *span));
         let without_folder =
             |name| Path::new(name).file_name().unwrap_or_default().display().to_string();
         program.manifest.files =
@@ -151,6 +155,7 @@ impl<'a> Checker<'a> {
             actives: Actives::default(),
             waiting: Waiting::default(),
             starters: FxHashMap::default(),
+            definitions: Vec::new(),
             frame: Frame::new(BlockId::DECLARATIONS),
             site_spans: Vec::new(),
             evaluator: Evaluator::default(),

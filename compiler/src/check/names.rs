@@ -1,7 +1,5 @@
 //! Looks a name up, and says what may have been meant by one that is not found.
 
-use gpl_runtime::sprites::FIRST_HANDLE;
-
 use super::members::Field;
 use super::scope::{Access, Binding, Meaning};
 use super::types::{Ty, Typed};
@@ -104,7 +102,7 @@ impl<'a> Checker<'a> {
                 && self.fields(name.text).iter().any(|field| field.name == name.text)
         };
         let is_possible =
-            self.program.manifest.scene_count > 0 && self.scope.local(name.text).is_none();
+            !self.program.manifest.scenes.is_empty() && self.scope.local(name.text).is_none();
         match is_possible.then(|| self.global(name))? {
             Ok(Some(Binding { meaning: Meaning::Scene(number), name: own, .. }))
                 if own.text == name.text || !is_member() =>
@@ -173,14 +171,7 @@ impl<'a> Checker<'a> {
                 Diagnostic::warning(name.span, message).help(format!("write `{}`", resource.name)),
             );
         }
-        let in_use = &mut self.program.resources;
-        let position =
-            in_use.iter().position(|(used, _)| used.path == resource.path).unwrap_or_else(|| {
-                in_use.push((resource.clone(), name.span));
-                in_use.len() - 1
-            });
-        let first = if resource.kind == resources::Kind::Sprite { FIRST_HANDLE } else { 1 };
-        let handle = Expression::int(first + position as i32);
+        let handle = Expression::int(self.program.handle_of(resource, name.span));
         let meaning = Meaning::Value { ty: Ty::INT, ir: handle, access: Access::Constant };
         Ok(Some(Binding::new(name, meaning)))
     }

@@ -165,7 +165,9 @@ impl<'a> Checker<'a> {
         if needs_enrolling {
             self.enrol(first.clone(), count);
         }
-        self.start_up.group_count += 1;
-        (first, self.start_up.group_count - 1)
+        let is_parameter = maker == Builtin::CreatePlaceholder;
+        let key = self.key(&format!("{}{}", if is_parameter { "forward " } else { "" }, name.text));
+        self.program.manifest.keys.groups.push((key, 0));
+        (first, self.program.manifest.keys.groups.len() as u32 - 1)
     }
 }

@@ -74,7 +74,7 @@ impl<'a> Checker<'a> {
             Meaning::Animation(animation) => {
                 (Expression::int(animation.block.0 as i32), Access::Itself)
             }
-            Meaning::Scene(number) => (Expression::int(*number as i32), Access::Constant),
+            Meaning::Scene(number) => (self.scene_value(*number), Access::Constant),
             Meaning::Notification { number, .. } => (Expression::int(*number), Access::Constant),
             Meaning::Array(_) => unreachable!("an array has a dimension"),
         };

@@ -20,7 +20,6 @@ use crate::syntax::ast::Name;
 /// What is noted on the way about the order of things at start-up.
 #[derive(Default)]
 pub struct StartUp<'a> {
-    pub group_count: u32,
     /// Whether some objects get their places only when the game runs.
     pub has_unplaced_objects: bool,
     /// By block, where it is first given to an object.
@@ -73,6 +72,8 @@ impl Checker<'_> {
         self.program.drop_unused_functions(&graph);
         self.pass_active_objects();
         self.blame_dispatchers(&waits);
+        self.find_changing_globals();
+        self.fingerprint_waiting(&waits);
         lower::run(&mut self.program, waits);
         let graph = CallGraph::new(&self.program.blocks);
         self.limit_recursion(&graph);
@@ -196,8 +197,8 @@ impl Checker<'_> {
 
     /// A column exists if the code names it, or makes a shape that the runtime needs it for.
     fn plan_columns(&mut self) {
-        let (mut columns, mut shapes, mut can_spawn) =
-            (FxHashSet::default(), FxHashSet::default(), false);
+        let (mut columns, mut shapes, mut spawned) =
+            (FxHashSet::default(), FxHashSet::default(), FxHashSet::default());
         for block in &self.program.blocks {
             ir::visit_statements(&block.body, &mut |statement| {
                 if let Statement::Assign(target, _) = statement {
@@ -216,20 +217,17 @@ impl Checker<'_> {
                 Operation::Call(
                     maker @ (Builtin::CreateObjects | Builtin::CreatePlaceholder | Builtin::Spawn),
                 ) => {
-                    shapes.extend(
-                        expression.operands[0].as_int().map(|shape| Shape::ALL[shape as usize]),
-                    );
-                    columns.extend(
-                        (maker == Builtin::Spawn).then_some(Attribute::Generation.column()),
-                    );
-                    can_spawn |= maker == Builtin::Spawn;
+                    let shape =
+                        expression.operands[0].as_int().map(|shape| Shape::ALL[shape as usize]);
+                    shapes.extend(shape);
+                    spawned.extend(shape.filter(|_| maker == Builtin::Spawn));
                 }
                 _ => {}
             });
         }
         shapes.extend(self.has_objects().then_some(Shape::Object));
         for (is_needed, attribute) in [
-            (self.has_objects(), Attribute::Generation),
+            (self.has_objects() || !spawned.is_empty(), Attribute::Generation),
             (
                 columns.contains(&Attribute::Align.column())
                     || columns.contains(&Attribute::Sprite.column()),
@@ -240,8 +238,10 @@ impl Checker<'_> {
             columns.extend(is_needed.then_some(attribute.column()));
         }
         let manifest = &mut self.program.manifest;
+        manifest.keys.spawned =
+            Shape::ALL.into_iter().filter(|shape| spawned.contains(shape)).collect();
         // Object 0 is not a real one. It takes the reads and writes that go through `none`.
-        let length = (!can_spawn && !self.start_up.has_unplaced_objects)
+        let length = (spawned.is_empty() && !self.start_up.has_unplaced_objects)
             .then_some(1 + manifest.placed_objects);
         let is_essential = |attribute: Attribute| {
             matches!(attribute.info().role, Role::Engine | Role::Hidden)
@@ -295,9 +295,6 @@ impl Checker<'_> {
 
     /// A declaration may read a stored value, so the name has to be settled before any of them runs.
     fn name_storage(&mut self) {
-        if !self.project.imports_library("storage") {
-            return;
-        }
         let initial_value = |name| {
             let mut globals = self
                 .project
@@ -320,11 +317,15 @@ impl Checker<'_> {
             .find_map(initial_value)
             .filter(|name| name.ty() == Type::String);
         let stem = self.program.manifest.files[0].trim_end_matches(".gpl").to_owned();
-        if given.is_none() && ["main", "game"].contains(&&*stem) {
+        let keeps_data =
+            ["storage", "saves"].iter().any(|module| self.project.imports_library(module));
+        if keeps_data && given.is_none() && ["main", "game"].contains(&&*stem) {
             let start = self.sources.files[0].span.start;
             let warning = Diagnostic::warning(
                 Span { start, end: start },
-                format!("this game shares its stored values with every other called `{stem}`"),
+                format!(
+                    "this game shares its stored values and saves with every other called `{stem}`"
+                ),
             );
             self.complain(warning.help("name it, with `string game_name = \"...\";`"));
         }

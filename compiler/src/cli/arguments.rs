@@ -48,6 +48,8 @@ pub enum Action {
         #[command(flatten)]
         options: GameOptions,
     },
+    /// Print the texts that can be translated, as a gettext catalogue
+    Strings { file: PathBuf },
     /// Report a script's errors, and build nothing
     Check {
         file: PathBuf,

@@ -47,6 +47,7 @@ fn dispatch() -> Result<u8, Failure> {
         Some(Action::Check { file, error_format }) => {
             Ok(load(&file, error_format, true)?.map_or(REJECTED, |_| 0))
         }
+        Some(Action::Strings { file }) => list_strings(&file),
         Some(Action::Interpret { file, options }) => interpret(&file, &options),
         Some(Action::Run { file, options }) => {
             run(&file, &options, arguments::game_flags(&matches))
@@ -80,6 +81,13 @@ fn translate(program: Program, emit: Option<Emit>) -> Vec<u8> {
         Some(Emit::Obj) => compile(Listing::None).object,
         None => link::link(&compile(Listing::None).object),
     }
+}
+
+fn list_strings(file: &Path) -> Result<u8, Failure> {
+    let Some(Loaded { program, project }) = load(file, ErrorFormat::Human, true)? else {
+        return Ok(REJECTED);
+    };
+    files::print(assets::translations::template(&program, &project.sources).as_bytes()).map(|()| 0)
 }
 
 fn interpret(file: &Path, options: &GameOptions) -> Result<u8, Failure> {
@@ -146,9 +154,10 @@ impl Loaded {
     /// The files that went into the program.
     fn inputs(&self, folder: &Path) -> impl Iterator<Item = PathBuf> {
         let images = self.program.manifest.images.iter().map(|image| folder.join(&image.name));
-        let resources = self.program.resources.iter().map(|(resource, _)| resource.path.clone());
+        let resources = self.program.resources.values().map(|(resource, _)| resource.path.clone());
         images
             .chain(resources)
+            .chain(assets::translations::files(&self.program, folder))
             .chain(self.project.modules.iter().filter_map(|module| module.path.clone()))
     }
 }

@@ -246,7 +246,7 @@ impl Translator<'_, '_, '_> {
         self.recast(types::I32X4, picked)
     }
 
-    fn recast(&mut self, ty: types::Type, vector: Value) -> Value {
+    pub fn recast(&mut self, ty: types::Type, vector: Value) -> Value {
         self.builder.ins().bitcast(
             ty,
             MemFlagsData::new().with_endianness(Endianness::Little),

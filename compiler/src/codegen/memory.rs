@@ -224,6 +224,11 @@ impl Translator<'_, '_, '_> {
 
     pub fn load(&mut self, address: Address, ty: types::Type) -> Value {
         let flags = self.flags(address.region, ty);
+        // Cranelift would merge such a load into a `cmppd`, which faults unless its address is aligned.
+        if ty == types::F64X2 {
+            let bits = self.builder.ins().load(types::I64X2, flags, address.base, address.offset);
+            return self.recast(ty, bits);
+        }
         self.builder.ins().load(ty, flags, address.base, address.offset)
     }
 

@@ -10,9 +10,12 @@ mod print;
 mod statement;
 pub mod sweep;
 
+use std::collections::BTreeMap;
+
 use gpl_runtime::attribute::Attribute;
-use gpl_runtime::manifest::{BlockId, Manifest, Occasion, SiteId};
+use gpl_runtime::manifest::{BlockId, Manifest, Occasion, SiteId, Standing, Upgrade};
 use gpl_runtime::memory::{TableId, TablePlan};
+use gpl_runtime::save::keys::{self, Key};
 use gpl_runtime::value::Type;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -39,8 +42,19 @@ pub struct Program {
     pub shared_tables: FxHashSet<TableId>,
     /// Where each string literal first appears.
     pub literal_spans: FxHashMap<String, Span>,
-    /// In the order of their handles, each with the place that first names it.
-    pub resources: Vec<(Resource, Span)>,
+    /// By handle, each with the place that first names it.
+    pub resources: BTreeMap<i32, (Resource, Span)>,
+    /// For the blocks that wait, unless the compiler has written them.
+    pub origins: FxHashMap<BlockId, Origin>,
+}
+
+/// By which a save knows a function again.
+#[derive(Default)]
+pub struct Origin {
+    pub key: Key,
+    /// Of its source.
+    pub fingerprint: u32,
+    pub upgrade: Upgrade,
 }
 
 impl Program {
@@ -56,7 +70,8 @@ impl Program {
             table_names: Vec::new(),
             shared_tables: FxHashSet::default(),
             literal_spans: FxHashMap::default(),
-            resources: Vec::new(),
+            resources: BTreeMap::new(),
+            origins: FxHashMap::default(),
         };
         for attribute in Attribute::ALL {
             program.add_table(format!(".{}", attribute.info().name), attribute.info().ty, Some(0));
@@ -68,6 +83,16 @@ impl Program {
         self.manifest.tables.push(TablePlan { ty, length });
         self.table_names.push(name);
         TableId(self.table_names.len() as u32 - 1)
+    }
+
+    /// It follows from the name, since a save may hold it in any int.
+    pub fn handle_of(&mut self, resource: &Resource, span: Span) -> i32 {
+        let is_anothers = |handle| {
+            self.resources.get(&handle).is_some_and(|(other, _)| other.path != resource.path)
+        };
+        let handle = keys::number_for(&resource.name, is_anothers);
+        self.resources.entry(handle).or_insert_with(|| (resource.clone(), span));
+        handle
     }
 
     pub fn add_block(&mut self, block: Block) -> BlockId {
@@ -87,7 +112,7 @@ impl Program {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Block {
     pub name: String,
     pub purpose: Purpose,
@@ -100,6 +125,8 @@ pub struct Block {
     pub arrays: Vec<LocalId>,
     /// In a method, the references that start as its first parameter, which is a living object.
     pub receivers: Vec<LocalId>,
+    /// The ints that are not just numbers.
+    pub standings: Vec<(LocalId, Standing)>,
     pub label_count: u32,
     /// It is called from so many places that copies would only slow the build.
     pub is_never_inlined: bool,
@@ -110,7 +137,7 @@ pub struct Block {
     pub body: Vec<Statement>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Purpose {
     /// The runtime runs it, with no arguments.
     Handler,
@@ -123,6 +150,7 @@ pub enum Purpose {
     /// The runtime runs it with a frame and a resume point.
     Resumable,
     /// Nothing can reach it, and its body has been dropped.
+    #[default]
     Unused,
 }
 
@@ -135,32 +163,7 @@ impl Purpose {
 
 impl Block {
     pub fn new(name: String, purpose: Purpose) -> Block {
-        let (
-            site,
-            parameters,
-            locals,
-            arrays,
-            receivers,
-            label_count,
-            is_never_inlined,
-            is_cold,
-            may_abandon,
-            body,
-        ) = Default::default();
-        Block {
-            name,
-            purpose,
-            site,
-            parameters,
-            locals,
-            arrays,
-            receivers,
-            label_count,
-            is_never_inlined,
-            is_cold,
-            may_abandon,
-            body,
-        }
+        Block { name, purpose, ..Block::default() }
     }
 
     pub fn add_local(&mut self, ty: Type) -> LocalId {

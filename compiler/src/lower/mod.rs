@@ -13,17 +13,20 @@
 //! The first half keeps the function's number, so its callers still pass it their arguments. The
 //! runtime runs the second half, as `gpl_runtime::scripts` describes.
 
+mod identity;
 mod liveness;
 mod resume;
 
 use gpl_runtime::builtins::Builtin;
-use gpl_runtime::manifest::FramePlan;
+use gpl_runtime::manifest::{BlockId, FramePlan};
 use gpl_runtime::memory::TableId;
 use gpl_runtime::value::Type;
 
 use crate::ir::{
-    self, Block, CallGraph, Expression, LocalId, Operation, Place, Program, Purpose, Statement,
+    self, Block, CallGraph, Expression, LocalId, Operation, Origin, Place, Program, Purpose,
+    Statement,
 };
+use identity::{standings_of, waits_in, with_layout};
 
 /// What all the waiting functions of a program share.
 struct Context {
@@ -111,13 +114,30 @@ fn split(program: &mut Program, index: usize, context: &Context) {
 
     (block.purpose, block.parameters, block.receivers) =
         (Purpose::Resumable, Vec::new(), Vec::new());
+    let standings = standings_of(&block, &slots);
+    let waits = waits_in(&block, program, context);
+    let Origin { key, fingerprint, upgrade } =
+        program.origins.remove(&BlockId(index as u32)).unwrap_or_default();
+    let fingerprint = with_layout(fingerprint, &waits, &block, &slots, &standings);
     let (frame, point) = (block.add_parameter(Type::Int), block.add_parameter(Type::Int));
     keep_in_frame(&mut block, [frame, point], slots.clone(), context);
     let site = block.site.expect("a block that waits has a site");
     let (slots, arrays) =
         (slots.into_iter().flatten().collect(), arrays.into_iter().flatten().collect());
     let block = program.add_block(block);
-    program.manifest.frames.push(FramePlan { block, site, slots, arrays, parameters });
+    let wait_count = waits.len() as i32;
+    program.manifest.frames.push(FramePlan {
+        block,
+        site,
+        slots,
+        arrays,
+        parameters,
+        standings,
+        wait_count,
+        key,
+        fingerprint,
+        upgrade,
+    });
 }
 
 fn fill_frame(begin: &mut Block, plan: usize, slots: &[Option<TableId>]) {

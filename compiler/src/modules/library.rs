@@ -8,7 +8,7 @@ pub const OBJECTS: &str = "objects";
 /// To import either of these is to import both.
 pub const VIEW: [&str; 2] = ["view", "actors"];
 
-const MODULES: [(&str, &str); 12] = [
+const MODULES: [(&str, &str); 20] = [
     ("math", include_str!("../../../stdlib/math.gpl")),
     ("text", include_str!("../../../stdlib/text.gpl")),
     ("input", include_str!("../../../stdlib/input.gpl")),
@@ -16,9 +16,17 @@ const MODULES: [(&str, &str); 12] = [
     ("maps", include_str!("../../../stdlib/maps.gpl")),
     ("sound", include_str!("../../../stdlib/sound.gpl")),
     ("storage", include_str!("../../../stdlib/storage.gpl")),
+    ("saves", include_str!("../../../stdlib/saves.gpl")),
+    ("languages", include_str!("../../../stdlib/languages.gpl")),
     (OBJECTS, include_str!("../../../stdlib/objects.gpl")),
     ("sprites", include_str!("../../../stdlib/sprites.gpl")),
     ("adventure", include_str!("../../../stdlib/adventure.gpl")),
+    ("rooms", include_str!("../../../stdlib/rooms.gpl")),
+    ("routes", include_str!("../../../stdlib/routes.gpl")),
+    ("inventory", include_str!("../../../stdlib/inventory.gpl")),
+    ("conversations", include_str!("../../../stdlib/conversations.gpl")),
+    ("interface", include_str!("../../../stdlib/interface.gpl")),
+    ("menu", include_str!("../../../stdlib/menu.gpl")),
     ("view", include_str!("../../../stdlib/view.gpl")),
     ("actors", include_str!("../../../stdlib/actors.gpl")),
 ];

@@ -44,7 +44,7 @@ pub fn run(program: &mut Program) {
         &mut block,
         &chosen.iter().map(|index| (*index, program.blocks[*index].clone())).collect(),
     );
-    let condition = (program.manifest.scene_count > 0).then(|| tick::is_in_play(object));
+    let condition = (!program.manifest.scenes.is_empty()).then(|| tick::is_in_play(object));
     tick::loop_over_batch(&mut block, condition);
     program.manifest.mixed_animations = Some(program.add_block(block));
 }

@@ -69,7 +69,7 @@ pub fn optimise(mut program: Program) -> Optimised {
     }
     mixed::run(&mut program);
     for (id, block) in (0..).map(BlockId).zip(&mut program.blocks) {
-        tick::run(block, id, program.manifest.scene_count > 0);
+        tick::run(block, id, !program.manifest.scenes.is_empty());
     }
     warm(&mut program.blocks).for_each(lengths::run);
     promote::run(&mut program);

@@ -72,6 +72,7 @@ struct Screen {
     /// Kept here because asking the window takes a round trip to the display server.
     size: PhysicalSize<u32>,
     is_fullscreen: bool,
+    hides_pointer: bool,
 }
 
 struct Session<'a, 'link> {
@@ -96,7 +97,7 @@ impl Session<'_, '_> {
         }
         while !self.game.is_over() {
             let wake_at = if self.options.unpaced { self.race()? } else { self.keep_pace() };
-            self.follow_fullscreen();
+            self.follow_wishes();
             if self.game.is_over() {
                 break;
             }
@@ -120,6 +121,7 @@ impl Session<'_, '_> {
                     size: window.inner_size(),
                     window,
                     is_fullscreen: false,
+                    hides_pointer: false,
                 });
                 self.pacer = Pacer::new(self.game.settings.tick_interval, Instant::now());
             }
@@ -167,13 +169,15 @@ impl Session<'_, '_> {
         self.pacer.next_tick
     }
 
-    fn follow_fullscreen(&mut self) {
-        let is_wanted = self.game.wants_fullscreen();
-        if let Some(screen) =
-            self.screen.as_mut().filter(|screen| screen.is_fullscreen != is_wanted)
-        {
-            screen.is_fullscreen = is_wanted;
-            screen.window.set_fullscreen(is_wanted.then_some(Fullscreen::Borderless(None)));
+    fn follow_wishes(&mut self) {
+        let Some(screen) = &mut self.screen else { return };
+        let (is_fullscreen, hides_pointer) =
+            (self.game.wants_fullscreen(), self.game.hides_pointer());
+        if std::mem::replace(&mut screen.is_fullscreen, is_fullscreen) != is_fullscreen {
+            screen.window.set_fullscreen(is_fullscreen.then_some(Fullscreen::Borderless(None)));
+        }
+        if std::mem::replace(&mut screen.hides_pointer, hides_pointer) != hides_pointer {
+            screen.window.set_cursor_visible(!hides_pointer);
         }
     }
 

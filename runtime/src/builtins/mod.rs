@@ -19,10 +19,12 @@ use crate::lists;
 use crate::manifest::{Resource, SiteId};
 use crate::memory::TableId;
 use crate::number::{self, degrees, radians};
+use crate::save::Request;
 use crate::sound::Tone;
 use crate::stage::Area;
 use crate::text::Text;
 use crate::tile_map::TileMap;
+use crate::translations::Translations;
 use crate::trigonometry::sine_and_cosine;
 use crate::value::{Type, Value};
 use crate::world::{Ending, World};
@@ -102,9 +104,7 @@ builtins! {
             world.order.reorder(object, world.memory.table(Attribute::DrawingOrder))
         }
         /// Follows a write to `animation_block`.
-        Reschedule "reschedule" (object: usize) -> () {
-            world.schedule.block_changed(object, world.memory.table(Attribute::AnimationBlock))
-        }
+        Reschedule "reschedule" (object: usize) -> () { world.reschedule(object) }
         /// Follows a write to an attribute that measuring reads or sets.
         Remeasure "remeasure" (object: usize) -> () { world.remeasure(object) }
 
@@ -148,14 +148,26 @@ builtins! {
         }
         /// Whether an object is global or in the current scene.
         IsInPlay "is_in_play" (object: usize) -> i32 { world.is_in_play(object).into() }
-        /// By number: the current scene, the one before it, how many entries there have been, and how many scenes.
+        /// By number: the current scene, the one before it, how many entries there have been, and
+        /// whether the scene of the last save that was restored is gone.
         Scene "scene" (which: usize) -> i32 {
-            [world.scenes.current, world.scenes.previous, world.scenes.entries, world.manifest.scene_count][which] as i32
+            let scenes = &world.scenes;
+            [scenes.value_of(scenes.current), scenes.value_of(scenes.previous), scenes.entries as i32, scenes.was_lost.into()][which]
         }
         /// Makes the next frame that is pushed the first of a new script, and returns whether it could.
         StartScript "start_script" (site: SiteId) -> i32 { world.start_script(site).into() }
         /// The handle of the script that was started last.
         NewestScript "newest_script" () -> i32 { world.scripts.newest_handle() }
+        /// That of the one that is running.
+        OwnScript "own_script" () -> i32 { world.scripts.own_handle() }
+        /// Starts or stops running the ticks at once, unseen and unheard.
+        SetSkipping "set_skipping" (is_wanted: bool) -> () {
+            match (std::mem::replace(&mut world.is_skipping, is_wanted), is_wanted) {
+                (false, true) => world.sound.mute(),
+                (true, false) => world.sound.unmute(world.manifest),
+                _ => {}
+            }
+        }
         /// Whether the script with this handle has not ended.
         IsRunning "is_running" (handle: i32) -> i32 { world.scripts.is_running(handle).into() }
         /// Prints a spoken line, if the game was asked to.
@@ -223,6 +235,10 @@ builtins! {
         SetCamera "set_camera" (x: i32, y: i32) -> () { world.camera = (x, y) }
         /// Asks for the whole screen, or for a window.
         SetFullscreen "set_fullscreen" (is_wanted: bool) -> () { world.is_fullscreen = is_wanted }
+        /// Which was asked for last.
+        IsFullscreen "is_fullscreen" () -> i32 { world.is_fullscreen.into() }
+        /// Hides the system's pointer while it is over the window, or shows it.
+        HidePointer "hide_pointer" (is_hidden: bool) -> () { world.is_pointer_hidden = is_hidden }
 
         /// The sum of 1 if the key is down, 2 if it went down since the last tick, and 4 if it went up.
         KeyState "key_state" (key: usize) -> i32 {
@@ -266,6 +282,33 @@ builtins! {
         Store "store" (name: Text, value: Text, is_kept: bool, site: SiteId) -> () {
             let stored = world.storage.set(name, is_kept.then_some(&**value), site);
             world.or_report(stored, site)
+        }
+
+        /// Asks for the game to be saved.
+        Save "save" (slot: Text, note: Text, site: SiteId) -> () {
+            world.saves.ask(Request::Save { slot: slot.to_string(), note: note.to_string() }, site)
+        }
+        /// Asks for a saved game to take the place of this one.
+        Restore "restore" (slot: Text, site: SiteId) -> () { world.saves.ask(Request::Restore { slot: slot.to_string() }, site) }
+        /// Whether a slot has a whole save of this game.
+        HasSave "has_save" (slot: Text) -> i32 { world.note_in(slot).is_some().into() }
+        /// The note that it was saved with.
+        SaveNote "save_note" (slot: Text) -> Text { world.note_in(slot).unwrap_or_default().into() }
+        /// Why the last request failed.
+        SaveError "save_error" () -> Text { world.saves.error.as_str().into() }
+        /// How many scripts the last restore had to end.
+        LostScripts "lost_scripts" () -> i32 { world.saves.lost_scripts as i32 }
+
+        /// A text in the player's language.
+        Translate "translate" (text: Text) -> Text { world.translations.translate(text).map_or_else(|| text.clone(), Text::from) }
+        /// The name of a translation by its position, or of the one in use for -1.
+        Language "language" (position: i32) -> Text {
+            let catalogue = world.manifest.catalogues.get(position as usize);
+            if position < 0 { world.translations.language } else { catalogue.map_or("", |own| &own.language) }.into()
+        }
+        /// Changes it, and returns whether there is one of that name.
+        SetLanguage "set_language" (name: Text) -> i32 {
+            Translations::new(&world.manifest.catalogues, name).map(|chosen| world.translations = chosen).is_some().into()
         }
 
         /// By number: a map's columns, rows, tile width and height at this scale, layers and markers.
@@ -325,7 +368,7 @@ builtins! {
             world.declare(first..first + count, declaration as u32)
         }
         /// Gives declared objects to a scene, or to the whole game for 0.
-        Enrol "enrol" (first: usize, count: usize, scene: i32) -> () { world.enrol(first..first + count, scene as u32) }
+        Enrol "enrol" (first: usize, count: usize, scene: i32) -> () { world.enrol(first..first + count, world.scenes.numbered(scene).unwrap_or(0)) }
         /// Sets an object's class, and returns whether it could.
         Link "link" (heir: usize, class: usize, site: SiteId) -> i32 {
             let linked = world.link(heir, class).map(|()| 1);
@@ -340,7 +383,7 @@ builtins! {
         Trigger "trigger" (verb: usize, target: usize, site: SiteId) -> i32 { world.trigger(verb, target, site).into() }
         /// The same for a notification, with the handlers of a scene.
         Notify "notify" (notification: i32, target: usize, scene: i32, site: SiteId) -> i32 {
-            world.notify(notification, target, scene as u32, site).into()
+            world.notify(notification, target, world.scenes.numbered(scene).unwrap_or(0), site).into()
         }
         /// Makes a frame for a function that waits, and returns it.
         PushFrame "push_frame" (plan: usize) -> i32 { world.push_frame(plan) as i32 }
@@ -351,7 +394,7 @@ builtins! {
         /// Fills a list with the objects in play that inherit from a class.
         ListHeirs "list_heirs" (list: TableId, class: usize) -> () { world.list_heirs(list, class) }
         /// Fills a list with the `object`s that a scene declares.
-        ListResidents "list_residents" (list: TableId, scene: i32) -> () { world.list_residents(list, scene as u32) }
+        ListResidents "list_residents" (list: TableId, scene: i32) -> () { world.list_residents(list, scene) }
         /// Fills a list with the `object`s in play, in the order that they are drawn.
         ListInPlay "list_in_play" (list: TableId) -> () { world.list_objects_in_play(list) }
         /// Makes a default object, and returns it.

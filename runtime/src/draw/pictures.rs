@@ -42,7 +42,8 @@ pub(super) fn object(canvas: &mut Canvas, images: &mut Images, sheets: &Sheets, 
         [Attribute::Sprite, Attribute::Loop, Attribute::Cel, Attribute::Filter]
             .map(|attribute| subject.int(attribute) as i32);
     let Some(sheet) = sheets.get(handle).filter(|_| handle != 0) else { return };
-    let (cel, (x, y)) = (sheet.cel(loop_number, cel), subject.corner(0));
+    let (cel, (x, y)) =
+        (sheet.cel(loop_number, cel).scaled(subject.double(Attribute::Scale)), subject.corner(0));
     let placement = Placement {
         corner: (x - i64::from(cel.anchor.0), y + i64::from(cel.anchor.1 - cel.height)),
         size: (cel.width.into(), cel.height.into()),

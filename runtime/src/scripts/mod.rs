@@ -11,6 +11,7 @@
 
 mod frames;
 mod queue;
+mod saved;
 
 use rustc_hash::FxHashMap;
 
@@ -78,26 +79,44 @@ impl Scripts {
         {
             return 0;
         }
-        self.slots[self.newest.slot()].has_handle = true;
-        self.handles.insert(self.newest.handle(), self.newest);
-        self.newest.handle()
+        self.handle_of(self.newest)
+    }
+
+    /// That of the script whose turn it is, or 0.
+    pub fn own_handle(&mut self) -> i32 {
+        self.running.map_or(0, |slot| self.handle_of(self.slots[slot].ticket))
+    }
+
+    fn handle_of(&mut self, ticket: Ticket) -> i32 {
+        self.slots[ticket.slot()].has_handle = true;
+        self.handles.insert(ticket.handle(), ticket);
+        ticket.handle()
+    }
+
+    /// Whether any has yet to have its first turn.
+    pub fn has_fresh(&self) -> bool {
+        !self.queue.fresh.is_empty()
     }
 
     pub fn is_running(&self, handle: i32) -> bool {
         self.handles.contains_key(&handle)
     }
 
-    fn add(&mut self, top: Call, scene: u32) {
-        let slot = self.free_slots.pop().unwrap_or(self.slots.len());
+    fn start(&mut self, top: Call, scene: u32) {
         self.started_count += 1;
-        self.newest = Ticket::new(self.started_count, slot);
-        let script =
-            Script { ticket: self.newest, top, callers: Vec::new(), scene, has_handle: false };
+        self.newest = self.add(self.started_count, top, scene);
+        self.queue.fresh.push_back(self.newest);
+    }
+
+    fn add(&mut self, serial: u64, top: Call, scene: u32) -> Ticket {
+        let slot = self.free_slots.pop().unwrap_or(self.slots.len());
+        let ticket = Ticket::new(serial, slot);
+        let script = Script { ticket, top, callers: Vec::new(), scene, has_handle: false };
         match self.slots.get_mut(slot) {
             Some(free) => *free = script,
             None => self.slots.push(script),
         }
-        self.queue.fresh.push_back(self.newest);
+        ticket
     }
 }
 
@@ -117,7 +136,7 @@ impl World<'_> {
         let scripts = &mut self.scripts;
         let call = scripts.frames.open(plan, self.manifest, &mut self.memory);
         match std::mem::take(&mut scripts.is_starting) {
-            true => scripts.add(call, self.scenes.current),
+            true => scripts.start(call, self.scenes.current),
             false => scripts.callee = Some(call),
         }
         call.frame as usize
@@ -201,6 +220,8 @@ impl World<'_> {
             let next = code.resume(self, block, frame as i32, point);
             self.scripts.slots[slot].top.point = next.abs();
             match next {
+                // It has been abandoned, so its callers must not go on in a save.
+                0 if self.ending().is_some() => self.end_script(slot),
                 0 => self.return_from_call(slot),
                 1.. => self.enter_call(slot),
                 _ => return self.put_to_sleep(ticket),

@@ -8,13 +8,19 @@ use rustc_hash::FxHashMap;
 use crate::limits::MAX_SCRIPTS;
 
 /// Names one script for good, although its slot is reused. Tickets sort in the order of starting.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Ticket(u64);
 
 impl Ticket {
+    pub const MAX_SERIAL: u64 = u64::MAX / MAX_SCRIPTS as u64 / 2;
+
     /// `serial` counts the scripts ever started, from 1.
     pub fn new(serial: u64, slot: usize) -> Ticket {
         Ticket(serial * MAX_SCRIPTS as u64 + slot as u64)
+    }
+
+    pub fn serial(self) -> u64 {
+        self.0 / MAX_SCRIPTS as u64
     }
 
     pub fn slot(self) -> usize {
@@ -23,7 +29,7 @@ impl Ticket {
 
     /// The int by which a program knows the script. It is never 0.
     pub fn handle(self) -> i32 {
-        ((self.0 / MAX_SCRIPTS as u64).wrapping_sub(1) % i32::MAX as u64) as i32 + 1
+        (self.serial().wrapping_sub(1) % i32::MAX as u64) as i32 + 1
     }
 }
 
@@ -54,6 +60,13 @@ impl Queue {
             // They are a few sorted runs, which this sort only merges.
             due.sort();
         }
+    }
+
+    /// Those that sleep beyond the next tick, or did, each with the tick that wakes it.
+    pub fn long_sleepers(&self) -> impl Iterator<Item = (Ticket, u64)> {
+        self.later
+            .iter()
+            .flat_map(|(tick, sleepers)| sleepers.iter().map(|ticket| (*ticket, *tick)))
     }
 
     pub fn purge(&mut self, is_alive: impl Fn(&Ticket) -> bool) {

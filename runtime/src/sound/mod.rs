@@ -17,6 +17,8 @@ use rodio::mixer::{self, Mixer, MixerSource};
 use rodio::{Decoder, Source};
 use rustc_hash::FxHashMap;
 
+use crate::manifest::{Manifest, Resource};
+use crate::save::format::{self, Loop};
 pub(crate) use tone::Tone;
 use voice::{Faders, Level, Voice};
 
@@ -65,7 +67,10 @@ pub(crate) struct Sound {
     /// The audio thread needs bytes of its own. By handle.
     files: FxHashMap<i32, Arc<[u8]>>,
     playing: Vec<Playing>,
+    /// What loops, whether or not it can be heard.
+    loops: Vec<Loop>,
     last_number: i32,
+    is_muted: bool,
 }
 
 impl Sound {
@@ -93,7 +98,7 @@ impl Sound {
             let (mixer, samples) = self.new_mixer();
             self.mixer = speaker(samples).then_some(mixer);
         }
-        self.mixer.is_some()
+        self.mixer.is_some() && !self.is_muted
     }
 
     /// Returns the number of the new voice.
@@ -105,47 +110,117 @@ impl Sound {
         volume: f64,
         pan: f64,
     ) -> i32 {
-        let mut source: Option<Box<dyn Source + Send>> = None;
-        if self.open() {
-            let file = Cursor::new(self.files.entry(handle).or_insert_with(|| file.into()).clone());
-            source = match is_looped {
-                true => Decoder::new_looped(file).ok().map(|decoder| Box::new(decoder) as _),
-                false => Decoder::new(file).ok().map(|decoder| Box::new(decoder) as _),
-            };
+        let played = Loop { voice: self.next_number(), handle, volume, pan };
+        if is_looped {
+            if self.loops.len() == MAX_VOICES {
+                self.stop(Some(self.loops[0].voice));
+            }
+            self.loops.push(played);
         }
-        self.start(source, is_looped, volume, pan)
+        self.play_file(played, file, is_looped);
+        played.voice
     }
 
     pub fn play_tone(&mut self, tone: Tone, volume: f64) -> i32 {
-        let source = self.open().then(|| Box::new(tone) as _);
-        self.start(source, false, volume, 0.0)
+        let number = self.next_number();
+        if self.open() {
+            self.start(number, Box::new(tone), false, volume, 0.0);
+        }
+        number
+    }
+
+    fn next_number(&mut self) -> i32 {
+        self.last_number = self.last_number.rem_euclid(i32::MAX) + 1;
+        self.last_number
+    }
+
+    fn play_file(
+        &mut self,
+        Loop { voice, handle, volume, pan }: Loop,
+        file: &[u8],
+        is_looped: bool,
+    ) {
+        if !self.open() {
+            return;
+        }
+        let file = Cursor::new(self.files.entry(handle).or_insert_with(|| file.into()).clone());
+        let source: Option<Box<dyn Source + Send>> = match is_looped {
+            true => Decoder::new_looped(file).ok().map(|decoder| Box::new(decoder) as _),
+            false => Decoder::new(file).ok().map(|decoder| Box::new(decoder) as _),
+        };
+        if let Some(source) = source {
+            self.start(voice, source, is_looped, volume, pan);
+        }
     }
 
     fn start(
         &mut self,
-        source: Option<Box<dyn Source + Send>>,
+        number: i32,
+        source: Box<dyn Source + Send>,
         is_looped: bool,
         volume: f64,
         pan: f64,
-    ) -> i32 {
-        self.last_number = self.last_number % i32::MAX + 1;
-        if let Some((mixer, source)) = self.mixer.as_ref().zip(source) {
-            // The mixer drops a voice that has ended.
-            self.playing.retain(|playing| Arc::strong_count(&playing.faders) > 1);
-            if self.playing.len() == MAX_VOICES {
-                let oldest =
-                    self.playing.iter().position(|playing| !playing.is_looped).unwrap_or(0);
-                self.playing.remove(oldest).faders.stop();
-            }
-            let faders = Arc::new(Faders::default());
-            faders.set(volume, pan);
-            mixer.add(Voice::new(source, faders.clone()));
-            self.playing.push(Playing { number: self.last_number, is_looped, faders });
+    ) {
+        // The mixer drops a voice that has ended.
+        self.playing.retain(|playing| Arc::strong_count(&playing.faders) > 1);
+        if self.playing.len() == MAX_VOICES {
+            let oldest = self.playing.iter().position(|playing| !playing.is_looped).unwrap_or(0);
+            self.playing.remove(oldest).faders.stop();
         }
-        self.last_number
+        let faders = Arc::new(Faders::default());
+        faders.set(volume, pan);
+        self.mixer.as_ref().expect("it is open").add(Voice::new(source, faders.clone()));
+        self.playing.push(Playing { number, is_looped, faders });
     }
 
-    pub fn adjust(&self, number: i32, volume: f64, pan: f64) {
+    /// Cuts off the effects, and starts no new sound until `unmute`.
+    pub fn mute(&mut self) {
+        self.is_muted = true;
+        self.playing
+            .extract_if(.., |playing| !playing.is_looped)
+            .for_each(|effect| effect.faders.stop());
+    }
+
+    /// Starts the loops that should be playing by now.
+    pub fn unmute(&mut self, manifest: &Manifest) {
+        self.is_muted = false;
+        for wanted in self.loops.clone() {
+            if let Some(Resource::Sound(file)) = manifest.resource(wanted.handle)
+                && self.playing.iter().all(|playing| playing.number != wanted.voice)
+            {
+                self.play_file(wanted, file, true);
+            }
+        }
+    }
+
+    pub fn capture(&self) -> format::Sound {
+        format::Sound {
+            volume: self.volume.get().into(),
+            last_voice: self.last_number,
+            loops: self.loops.clone(),
+        }
+    }
+
+    /// A loop that the save has too plays on without a break.
+    pub fn restore(&mut self, saved: &format::Sound, manifest: &Manifest) {
+        self.mute();
+        for old in self.loops.clone() {
+            match saved.loops.iter().find(|new| (new.voice, new.handle) == (old.voice, old.handle))
+            {
+                Some(new) => self.adjust(new.voice, new.volume, new.pan),
+                None => self.stop(Some(old.voice)),
+            }
+        }
+        self.loops = saved.loops.iter().copied().take(MAX_VOICES).collect();
+        self.last_number = saved.last_voice;
+        self.set_volume(saved.volume);
+        self.unmute(manifest);
+    }
+
+    pub fn adjust(&mut self, number: i32, volume: f64, pan: f64) {
+        for adjusted in self.loops.iter_mut().filter(|own| own.voice == number) {
+            (adjusted.volume, adjusted.pan) = (volume, pan);
+        }
         self.playing
             .iter()
             .filter(|playing| playing.number == number)
@@ -154,6 +229,7 @@ impl Sound {
 
     /// `None` stops every voice.
     pub fn stop(&mut self, number: Option<i32>) {
+        self.loops.retain(|own| number.is_some_and(|number| number != own.voice));
         let is_meant = |playing: &mut Playing| number.is_none_or(|number| number == playing.number);
         self.playing.extract_if(.., is_meant).for_each(|playing| playing.faders.stop());
     }
@@ -175,7 +251,7 @@ impl Sound {
     #[inline]
     pub fn advance(&mut self, tick: Duration) {
         let Some(Recording { samples, file, elapsed }) = &mut self.recording else { return };
-        let Ok(writer) = file else { return };
+        let (Ok(writer), false) = (file.as_mut(), self.is_muted) else { return };
         *elapsed += tick;
         let due = (elapsed.as_secs_f64() * f64::from(SAMPLE_RATE)).round() as usize
             * usize::from(CHANNELS);

@@ -3,6 +3,7 @@
 //! The rules are in that module. This keeps only their outcome, as lists of figures, and
 //! `draw::cast` paints those. Here y always counts down.
 
+mod saved;
 mod solids;
 
 use image::RgbaImage;
@@ -95,6 +96,8 @@ pub struct Stage {
     pub host: usize,
     /// The number of the image that is behind everything.
     pub backdrop: Option<i32>,
+    /// The resources that the picture was made from.
+    handles: [i32; 3],
     pub priorities: Zones,
     controls: Zones,
     /// Counts the changes of picture, each of which wipes `painted`.
@@ -128,6 +131,7 @@ impl Stage {
     pub fn clear_picture(&mut self) {
         (self.backdrop, self.priorities, self.controls, self.painted, self.settled) =
             Default::default();
+        self.handles = [0; 3];
         self.solids.clear_picture();
         self.picture_count += 1;
     }
@@ -151,7 +155,8 @@ impl World<'_> {
         self.stage.clear_picture();
         self.stage.backdrop =
             backdrop.map(|file| self.images.find_resource(handles[0], 0, file, None));
-        (self.stage.priorities, self.stage.controls) = (priorities, controls);
+        (self.stage.priorities, self.stage.controls, self.stage.handles) =
+            (priorities, controls, handles);
         Ok(())
     }
 

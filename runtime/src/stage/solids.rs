@@ -86,6 +86,10 @@ impl Solids {
         self.painted_count += 1;
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = &Solid> {
+        self.all.iter().filter(|solid| !solid.area.is_empty())
+    }
+
     pub fn clear_picture(&mut self) {
         (0..std::mem::take(&mut self.painted_count))
             .for_each(|number| self.replace(2 * number + 1, Solid::default()));

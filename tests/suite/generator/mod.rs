@@ -15,6 +15,7 @@ use gpl_runtime::attribute::Shape;
 use gpl_runtime::value::Type;
 use libtest_mimic::Trial;
 
+use crate::saves::assert_resumes;
 use crate::support::*;
 
 const DEFAULT_COUNT: u64 = 500;
@@ -50,7 +51,19 @@ fn check(seed: u64) {
         folder.path("input.txt").display()
     );
     let flags: Vec<_> = flags.splitn(4, ' ').map(String::from).collect();
-    if std::panic::catch_unwind(|| play_both_ways(&folder.path("game.gpl"), &flags, b"")).is_err() {
+    let play = || {
+        play_both_ways(&folder.path("game.gpl"), &flags, b"");
+        if seed % 8 < 2 {
+            assert_eq!(folder.gplc("game.gpl").status, 0);
+            assert_resumes(
+                &folder,
+                &format!("--seed={seed} --input=input.txt"),
+                seed as usize / 8 % 7,
+                8,
+            );
+        }
+    };
+    if std::panic::catch_unwind(play).is_err() {
         let kept = format!("{}/random-{seed}.gpl", env!("CARGO_TARGET_TMPDIR"));
         std::fs::write(&kept, program).unwrap();
         panic!("the program is in {kept}");

@@ -1,10 +1,10 @@
 //! The life of a game: start-up, events, ticks and the ending.
 
-use std::io::{self, Read, Write};
-use std::path::Path;
-use std::time::{SystemTime, UNIX_EPOCH};
+mod results;
+mod saving;
 
-use image::{ExtendedColorType, ImageEncoder, codecs::png::PngEncoder};
+use std::io::{self, Read, Write};
+use std::time::{SystemTime, UNIX_EPOCH};
 
 use crate::draw::{self, Canvas, Painter};
 use crate::input::{Event, Input, Key};
@@ -12,9 +12,13 @@ use crate::manifest::{BlockId, Manifest};
 use crate::options::{GameOptions, Moment};
 use crate::replay::{self, Replay};
 use crate::settings::{MOUSE_VARIABLES, Settings};
-use crate::symbols::SymbolTable;
+use crate::translations::Translations;
 use crate::value::{Type, Value};
 use crate::world::{Ending, Host, World};
+use results::cannot_write;
+
+/// A cutscene that never ends is skipped no further than this, which is about two hours.
+const MAX_SKIPPED_TICKS: u32 = 200_000;
 
 /// A program's blocks, interpreted or native. All methods return early when the game is ending.
 pub trait Code {
@@ -58,6 +62,9 @@ pub struct Game<'a, C> {
     /// Until the declarations have all run, no block can, since the globals that it uses may not exist.
     is_declared: bool,
     handles_ticks: bool,
+    /// The ticks that have been played. Unlike the world's own count, a restore does not turn it back.
+    clock: u64,
+    restore_count: u64,
 }
 
 impl<'a, C: Code> Game<'a, C> {
@@ -75,14 +82,36 @@ impl<'a, C: Code> Game<'a, C> {
         if let Some(path) = &options.dump_sound {
             world.sound.record_to(path).map_err(|error| cannot_write(path, error))?;
         }
+        if let Some(language) = &options.language {
+            let missing =
+                || Failure::Usage(format!("this game has no translation called `{language}`"));
+            world.translations =
+                Translations::new(&manifest.catalogues, language).ok_or_else(missing)?;
+        }
+        // With a save to start from, this first world only tells what the window is like.
+        world.console.is_muted = options.restore.is_some();
         code.run(&mut world, BlockId::DECLARATIONS);
+        world.console.is_muted = false;
         let (settings, is_declared) = (world.fix_settings(), world.ending().is_none());
         let painter = Painter::new(&settings);
         let handles_ticks = manifest.events.contains_key(&Event::Tick);
-        let mut game =
-            Game { settings, world, code, options, replay, painter, is_declared, handles_ticks };
+        let mut game = Game {
+            settings,
+            world,
+            code,
+            options,
+            replay,
+            painter,
+            is_declared,
+            handles_ticks,
+            clock: 0,
+            restore_count: 0,
+        };
         game.dump_symbols(Moment::Start);
-        game.fire(Event::Initialization);
+        match &options.restore {
+            Some(path) => game.start_from(path)?,
+            None => game.fire(Event::Initialization),
+        }
         game.run_fresh_scripts();
         if options.stdin {
             game.deliver_standard_input();
@@ -93,11 +122,15 @@ impl<'a, C: Code> Game<'a, C> {
 
     pub fn is_over(&self) -> bool {
         self.world.ending().is_some()
-            || self.options.frames.is_some_and(|frames| self.world.ticks >= frames)
+            || self.options.frames.is_some_and(|frames| self.clock >= frames)
     }
 
     pub fn wants_fullscreen(&self) -> bool {
         self.world.is_fullscreen
+    }
+
+    pub fn hides_pointer(&self) -> bool {
+        self.world.is_pointer_hidden
     }
 
     pub fn quit(&mut self) {
@@ -122,9 +155,30 @@ impl<'a, C: Code> Game<'a, C> {
     }
 
     pub fn tick(&mut self) {
-        while let Some(input) = self.replay.next_due(self.world.ticks + 1) {
+        while let Some(input) = self.replay.next_due(self.clock + 1) {
             self.deliver(input);
         }
+        if self.world.is_skipping {
+            self.skip();
+        } else {
+            self.step();
+        }
+    }
+
+    #[cold]
+    fn skip(&mut self) {
+        for _ in 0..MAX_SKIPPED_TICKS {
+            if !self.world.is_skipping || self.world.ending().is_some() {
+                break;
+            }
+            self.step();
+        }
+        self.world.is_skipping = false;
+        self.world.sound.unmute(self.world.manifest);
+    }
+
+    fn step(&mut self) {
+        self.clock += 1;
         self.world.ticks += 1;
         if self.world.scripts.count() > 0 {
             self.world.run_due_scripts(&mut self.code);
@@ -147,7 +201,7 @@ impl<'a, C: Code> Game<'a, C> {
 
     /// It is the same for as long as the picture is.
     pub fn fingerprint(&mut self) -> u64 {
-        draw::fingerprint(&mut self.world)
+        draw::fingerprint(&mut self.world) ^ self.restore_count
     }
 
     pub fn draw(&mut self) -> &Canvas {
@@ -165,8 +219,12 @@ impl<'a, C: Code> Game<'a, C> {
     /// Runs everything that comes after the last tick, and returns the exit status.
     pub fn finish(mut self) -> Result<u8, Failure> {
         let first_ending = self.world.set_ending(None);
+        let mut kept = Ok(());
         if self.is_declared {
+            self.save_last_requests();
+            kept = self.save_for_flag();
             self.run_blocks(Event::Termination);
+            self.save_last_requests();
         }
         let exit_status = match self.world.ending().or(first_ending) {
             Some(Ending::Exit { status, line }) => {
@@ -181,7 +239,7 @@ impl<'a, C: Code> Game<'a, C> {
         let recorded = self.options.dump_sound.iter().try_for_each(|path| {
             self.world.sound.finish_recording().map_err(|error| cannot_write(path, error))
         });
-        let saved = self.save_pictures().and(recorded);
+        let saved = self.save_pictures().and(recorded).and(kept);
         self.world.console.flush();
         self.world.console.report_counts();
         match self.world.console.failure() {
@@ -214,6 +272,9 @@ impl<'a, C: Code> Game<'a, C> {
     fn settle(&mut self) {
         if self.world.ending().is_none() {
             self.world.measure();
+            if !self.world.saves.requests.is_empty() {
+                self.serve_requests();
+            }
         }
         self.write_storage(false);
         self.world.console.flush();
@@ -248,41 +309,6 @@ impl<'a, C: Code> Game<'a, C> {
             }
         }
     }
-
-    fn dump_symbols(&mut self, moment: Moment) {
-        if self.options.dump_symbols.contains(&moment) {
-            let World { manifest, memory, objects, console, .. } = &mut self.world;
-            console.write(|output| {
-                SymbolTable { manifest, memory, groups: &objects.groups }.write(output)
-            });
-        }
-    }
-
-    fn save_pictures(&mut self) -> Result<(), Failure> {
-        let GameOptions { screenshot, dump_pixels, .. } = self.options;
-        if screenshot.is_none() && dump_pixels.is_none() {
-            return Ok(());
-        }
-        self.world.measure();
-        let canvas = self.draw();
-        let rgb = canvas.to_rgb();
-        if let Some(path) = screenshot {
-            let mut png = Vec::new();
-            PngEncoder::new(&mut png)
-                .write_image(&rgb, canvas.width, canvas.height, ExtendedColorType::Rgb8)
-                .expect("any window fits in a PNG");
-            save(path, &png)?;
-        }
-        dump_pixels.as_ref().map_or(Ok(()), |path| save(path, &rgb))
-    }
-}
-
-fn save(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
-    std::fs::write(path, bytes).map_err(|error| cannot_write(path, error))
-}
-
-fn cannot_write(path: &Path, error: impl std::fmt::Display) -> Failure {
-    Failure::System(format!("cannot write {}: {error}", path.display()))
 }
 
 fn seed_from_clock() -> u32 {

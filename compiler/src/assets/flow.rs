@@ -1,0 +1,157 @@
+//! Follows strings through a program.
+//!
+//! Its assignments to strings are read as a grammar: each holder of strings is a symbol, and each
+//! value assigned to it is one of its rules.
+
+use std::collections::BTreeMap;
+
+use gpl_runtime::builtins::Builtin;
+use gpl_runtime::manifest::BlockId;
+use gpl_runtime::memory::TableId;
+use gpl_runtime::value::Type;
+
+use crate::ir::{
+    Expression, Operation, Place, Program, Statement, visit_expressions, visit_statements,
+};
+
+/// Something that holds strings.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Holder {
+    Table(TableId),
+    /// By block and local.
+    Local(usize, usize),
+    /// What a block returns.
+    Result(usize),
+    /// All the arrays that are reached by number, as one.
+    SharedArrays,
+    /// One `? :`, by number.
+    Choice(usize),
+    /// All that is put into the player's language.
+    Translated,
+}
+
+/// One step of a rule.
+pub enum Part {
+    Text(String),
+    /// The text of any int, or of any double.
+    Number(Type),
+    /// Whatever this can hold.
+    Holder(Holder),
+    /// What a builtin gives: any text within one folder.
+    Unknown,
+}
+
+pub type Rules = BTreeMap<Holder, Vec<Vec<Part>>>;
+
+/// The rules of a holder, and of all that lead to it.
+pub fn leading_to(end: Holder, program: &Program) -> Rules {
+    let mut all_rules = Reader::read(program);
+    let (mut rules, mut pending) = (BTreeMap::new(), vec![end]);
+    while let Some(holder) = pending.pop() {
+        if rules.contains_key(&holder) {
+            continue;
+        }
+        let own = all_rules.remove(&holder).unwrap_or_default();
+        pending.extend(own.iter().flatten().filter_map(|part| match part {
+            Part::Holder(other) => Some(*other),
+            _ => None,
+        }));
+        rules.insert(holder, own);
+    }
+    rules
+}
+
+/// Finds the rules of every holder.
+struct Reader<'a> {
+    program: &'a Program,
+    block: usize,
+    rules: Rules,
+}
+
+impl Reader<'_> {
+    fn read(program: &Program) -> Rules {
+        // Every string in a table starts empty.
+        let tables = (0..)
+            .map(TableId)
+            .zip(&program.manifest.tables)
+            .filter(|(_, plan)| plan.ty == Type::String);
+        let holders = tables.map(|(table, _)| Holder::Table(table)).chain([Holder::SharedArrays]);
+        let mut reader = Reader {
+            program,
+            block: 0,
+            rules: holders.map(|holder| (holder, vec![vec![]])).collect(),
+        };
+        for (number, block) in program.blocks.iter().enumerate() {
+            reader.block = number;
+            visit_statements(&block.body, &mut |statement| reader.statement(statement));
+            visit_expressions(&block.body, &mut |expression| {
+                if expression.operation == Operation::Call(Builtin::Translate) {
+                    reader.add(Holder::Translated, &expression.operands[0]);
+                }
+            });
+        }
+        reader.rules
+    }
+
+    fn statement(&mut self, statement: &Statement) {
+        match statement {
+            Statement::Assign(target, value) => {
+                // But nothing can read a global before its initial value.
+                if self.block == BlockId::DECLARATIONS.index()
+                    && matches!(target.place, Place::Global(_))
+                {
+                    self.rules.remove(&self.holder(target.place));
+                }
+                self.add(self.holder(target.place), value);
+            }
+            Statement::Return(Some(value)) => self.add(Holder::Result(self.block), value),
+            Statement::Call { function, arguments, result } => {
+                if let Some(result) = result {
+                    let rule = vec![Part::Holder(Holder::Result(function.index()))];
+                    self.rules.entry(self.holder(Place::Local(*result))).or_default().push(rule);
+                }
+                for (parameter, argument) in
+                    self.program.blocks[function.index()].parameters.iter().zip(arguments)
+                {
+                    self.add(Holder::Local(function.index(), parameter.index()), argument);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn add(&mut self, holder: Holder, value: &Expression) {
+        if value.ty == Type::String {
+            let rule = self.parts(value);
+            self.rules.entry(holder).or_default().push(rule);
+        }
+    }
+
+    fn holder(&self, place: Place) -> Holder {
+        match (place, place.table()) {
+            (Place::Local(local), _) => Holder::Local(self.block, local.index()),
+            (_, Some(table)) if !self.program.shared_tables.contains(&table) => {
+                Holder::Table(table)
+            }
+            _ => Holder::SharedArrays,
+        }
+    }
+
+    fn parts(&mut self, value: &Expression) -> Vec<Part> {
+        vec![match (&value.operation, value.ty) {
+            (Operation::Join(_), _) => {
+                return value.operands.iter().flat_map(|piece| self.parts(piece)).collect();
+            }
+            (Operation::Constant(constant), _) => Part::Text(constant.to_string()),
+            (_, number @ (Type::Int | Type::Double)) => Part::Number(number),
+            (Operation::Load(place), _) => Part::Holder(self.holder(*place)),
+            (Operation::Select, _) => {
+                let choice = Holder::Choice(self.rules.len());
+                self.rules.insert(choice, Vec::new());
+                value.operands[1..].iter().for_each(|arm| self.add(choice, arm));
+                Part::Holder(choice)
+            }
+            _ => Part::Unknown,
+        }]
+    }
+}

@@ -1,0 +1,90 @@
+//! Lists the texts that a game can show in another language, and embeds the files that translate them.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use ferrocat_po::{Header, MsgStr, PoFile, PoItem, SerializeOptions};
+use gpl_runtime::builtins::Builtin;
+use gpl_runtime::manifest::Catalogue;
+
+use super::flow::{self, Holder, Part};
+use crate::ir::{self, Operation, Program};
+use crate::modules::entries;
+use crate::source::Sources;
+
+/// A gettext template of every text that can reach `translate`, in the order of the source.
+pub fn template(program: &Program, sources: &Sources) -> String {
+    let mut texts = BTreeMap::new();
+    for rule in flow::leading_to(Holder::Translated, program).values().flatten() {
+        let literals = rule
+            .iter()
+            .filter_map(|part| if let Part::Text(text) = part { Some(text) } else { None });
+        let mut worded = literals.filter(|text| text.contains(char::is_alphabetic)).peekable();
+        if worded.peek().is_some() {
+            let place =
+                worded.filter_map(|text| Some(program.literal_spans.get(text)?.start)).max();
+            texts.insert(with_holes(rule), place.unwrap_or(0));
+        }
+    }
+    let mut texts: Vec<_> = texts.into_iter().collect();
+    texts.sort_by_key(|(_, place)| *place);
+    let item = |(msgid, place)| {
+        let file = &program.manifest.files[sources.file_index(place)];
+        let references = vec![format!("{file}:{}", sources.line(place))].into();
+        PoItem { msgid, references, msgstr: MsgStr::Singular(String::new()), ..PoItem::default() }
+    };
+    let headers = [
+        ("MIME-Version", "1.0"),
+        ("Content-Type", "text/plain; charset=UTF-8"),
+        ("Content-Transfer-Encoding", "8bit"),
+    ];
+    let headers =
+        headers.map(|(key, value)| Header { key: key.into(), value: value.into() }).into();
+    let file =
+        PoFile { headers, items: texts.into_iter().map(item).collect(), ..PoFile::default() };
+    ferrocat_po::stringify_po(&file, &SerializeOptions::default())
+}
+
+/// What is not known until the game runs is `{0}`, `{1}` and so on.
+fn with_holes(rule: &[Part]) -> String {
+    let mut holes = 0..;
+    let parts = rule.iter().map(|part| match part {
+        Part::Text(text) => text.clone(),
+        _ => format!("{{{}}}", holes.next().unwrap_or_default()),
+    });
+    parts.collect()
+}
+
+/// The `.po` files in the folder, if the program translates anything.
+pub fn files(program: &Program, folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = entries(folder).into_iter().map(|name| folder.join(name)).collect();
+    paths.retain(|path| {
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("po"))
+    });
+    let mut translates = false;
+    for block in program.blocks.iter().filter(|_| !paths.is_empty()) {
+        ir::visit_expressions(&block.body, &mut |part| {
+            translates |= part.operation == Operation::Call(Builtin::Translate)
+        });
+    }
+    if translates { paths } else { Vec::new() }
+}
+
+/// An entry that is empty, or marked as unsure, is left in the original.
+pub fn load(path: &Path, bytes: &[u8]) -> Result<Catalogue, String> {
+    let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+    if is_damaged {
+        return Err("it is not saved as UTF-8".into());
+    }
+    let file = ferrocat_po::parse_po(&text).map_err(|error| match error.position() {
+        Some(position) => format!("{} on line {}", error.message(), position.line()),
+        None => error.to_string(),
+    })?;
+    let entry = |item: PoItem| match item.msgstr {
+        _ if item.obsolete || item.flags.iter().any(|flag| flag == "fuzzy") => None,
+        MsgStr::Singular(translated) if !translated.is_empty() => Some((item.msgid, translated)),
+        _ => None,
+    };
+    let language = path.file_stem().unwrap_or_default().display().to_string();
+    Ok(Catalogue { language, entries: file.items.into_iter().filter_map(entry).collect() })
+}

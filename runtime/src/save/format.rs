@@ -1,0 +1,257 @@
+//! What a save file holds. `docs/saves.md` describes it for other readers.
+//!
+//! These types *are* version 1 of the format, field by field. Saves have to keep opening, so a change
+//! to any of them needs a new version, and a way from the old one.
+
+use serde::{Deserialize, Serialize};
+
+use super::keys::Key;
+use crate::attribute::Shape;
+
+const MAGIC: &[u8; 8] = b"GPLCSAVE";
+const VERSION: u32 = 1;
+
+/// An object's number within the save. 0 is none.
+pub type Number = u32;
+
+/// Neighbours that are equal, each once with how many they are.
+pub type Runs<T> = Vec<(u32, T)>;
+
+#[derive(Serialize, Deserialize)]
+pub struct Header {
+    pub game: String,
+    pub note: String,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct State {
+    /// That of the game's start.
+    pub seed: u32,
+    /// The last terms of the sequence, the oldest first.
+    pub random: [u32; 32],
+    pub ticks: u64,
+    pub variables: Vec<Variable>,
+    pub objects: Objects,
+    pub scene: Scene,
+    pub scripts: Scripts,
+    pub stage: Stage,
+    pub sound: Sound,
+    pub tiles: Vec<Tile>,
+    pub camera: (i32, i32),
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Values {
+    Int(Runs<i32>),
+    /// Their bits.
+    Double(Runs<u64>),
+    String(Runs<String>),
+    Object(Runs<Number>),
+}
+
+/// A global, an array or a list.
+#[derive(Serialize, Deserialize)]
+pub struct Variable {
+    pub key: Key,
+    /// 0 unless it has two dimensions.
+    pub row_length: u32,
+    pub values: Values,
+}
+
+/// `shapes`, `fates` and each column have an element for every number, from 0.
+#[derive(Serialize, Deserialize)]
+pub struct Objects {
+    pub shapes: Runs<Shape>,
+    pub fates: Runs<Fate>,
+    pub groups: Vec<Group>,
+    /// The places that spawning reuses, the next one last.
+    pub free: Vec<Number>,
+    /// Those in play, in the order that they are drawn, as ranges that each count down.
+    pub order: Vec<(Number, Number)>,
+    pub columns: Vec<(Key, Values)>,
+    /// What the values of `animation_block` stand for.
+    pub animations: Vec<(Key, i32)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Fate {
+    Declared,
+    Destroyed,
+    Spawned,
+    /// Spawned in the current scene, and so to be destroyed with it.
+    Visiting,
+    /// The place of a spawned object that was destroyed.
+    Free,
+}
+
+/// The objects of one declaration.
+#[derive(Serialize, Deserialize)]
+pub struct Group {
+    pub key: Key,
+    pub first: Number,
+    pub count: u32,
+    pub row_length: u32,
+}
+
+/// Scenes are given by their values in a script, or 0.
+#[derive(Serialize, Deserialize)]
+pub struct Scene {
+    pub current: i32,
+    pub previous: i32,
+    pub entries: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Scripts {
+    pub started_count: u64,
+    pub functions: Vec<Function>,
+    /// In the order that they were started.
+    pub waiting: Vec<Script>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Function {
+    pub key: Key,
+    pub fingerprint: u32,
+    /// For each parameter that is kept, its position among a call's locals.
+    pub parameters: Vec<Option<u32>>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Script {
+    pub serial: u64,
+    pub has_handle: bool,
+    pub scene: i32,
+    /// For how many more ticks it sleeps.
+    pub sleep: i32,
+    /// The outermost first.
+    pub calls: Vec<Call>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Call {
+    /// A position in [`Scripts::functions`].
+    pub function: u32,
+    pub point: i32,
+    pub locals: Vec<Local>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Local {
+    /// One of them.
+    Value(Values),
+    /// An array of the call's own.
+    Array {
+        is_fixed: bool,
+        values: Values,
+    },
+    /// That of one of its callers, by their positions in the script and in the call.
+    Borrowed {
+        call: u32,
+        local: u32,
+    },
+    Global(Key),
+    /// An array that has not been made yet, or a place in the source.
+    Nothing,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Stage {
+    /// The handles of the backdrop, the priority image and the control image.
+    pub picture: [i32; 3],
+    /// Those that are painted, stopped and running.
+    pub figures: [Vec<Figure>; 3],
+    pub solids: Vec<Solid>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Figure {
+    pub owner: Number,
+    pub sprite: i32,
+    pub picture: u32,
+    pub corner: (i32, i32),
+    pub priority: u8,
+    pub turn: [i32; 3],
+    pub tint: u32,
+    pub alpha: u8,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Solid {
+    /// `None` is the picture.
+    pub owner: Option<Number>,
+    /// The left, top, right and bottom.
+    pub area: [i32; 4],
+    pub bits: i32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Sound {
+    pub volume: f64,
+    pub last_voice: i32,
+    pub loops: Vec<Loop>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Loop {
+    pub voice: i32,
+    pub handle: i32,
+    pub volume: f64,
+    pub pan: f64,
+}
+
+/// A cell of a map that differs from the map's file.
+#[derive(Serialize, Deserialize)]
+pub struct Tile {
+    pub map: i32,
+    pub layer: String,
+    /// How many earlier layers have that name.
+    pub namesakes: u32,
+    pub column: i32,
+    pub row: i32,
+    pub number: i32,
+}
+
+pub fn encode(header: &Header, state: &State) -> Vec<u8> {
+    let start = [&MAGIC[..], &VERSION.to_le_bytes()].concat();
+    let mut bytes = postcard::to_extend(&(header, state), start).expect("postcard has these types");
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    bytes
+}
+
+/// The header and the bytes of the state, or what is wrong with the file.
+pub fn open<'a>(bytes: &'a [u8], game: &str) -> Result<(Header, &'a [u8]), String> {
+    let rest = bytes.strip_prefix(MAGIC).ok_or("it is not a saved game")?;
+    let (version, rest) = rest.split_first_chunk().ok_or_else(damaged)?;
+    if u32::from_le_bytes(*version) > VERSION {
+        return Err("it was made by a newer version of the game".into());
+    }
+    let (body, checksum) = rest.split_last_chunk().ok_or_else(damaged)?;
+    if crc32fast::hash(&bytes[..bytes.len() - checksum.len()]) != u32::from_le_bytes(*checksum) {
+        return Err(damaged());
+    }
+    match postcard::take_from_bytes::<Header>(body).map_err(|_| damaged())? {
+        (header, _) if header.game != game => Err("it belongs to another game".into()),
+        opened => Ok(opened),
+    }
+}
+
+pub fn decode(bytes: &[u8], game: &str) -> Result<State, String> {
+    postcard::from_bytes(open(bytes, game)?.1).map_err(|_| damaged())
+}
+
+pub fn damaged() -> String {
+    "it is damaged".into()
+}
+
+pub fn runs<T: PartialEq, U>(elements: &[T], convert: impl Fn(&T) -> U) -> Runs<U> {
+    elements.chunk_by(T::eq).map(|run| (run.len() as u32, convert(&run[0]))).collect()
+}
+
+pub fn count<T>(runs: &Runs<T>) -> usize {
+    runs.iter().map(|(count, _)| *count as usize).sum()
+}
+
+pub fn elements<T>(runs: &Runs<T>) -> impl Iterator<Item = &T> {
+    runs.iter().flat_map(|(count, element)| std::iter::repeat_n(element, *count as usize))
+}

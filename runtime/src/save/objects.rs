@@ -1,0 +1,284 @@
+//! Objects in a save: which there are, their attributes and members, their classes and their order.
+
+use rustc_hash::FxHashMap;
+
+use super::Translation;
+use super::format::{self, Fate, Group, Number, Objects, Scene, Values};
+use super::keys::{self, Key};
+use crate::attribute::{Attribute, Shape};
+use crate::limits::{MAX_OBJECTS, MAX_SPAWNED};
+use crate::memory::TableId;
+use crate::world::World;
+
+/// These hold numbers that mean something only in one build, and follow from the rest.
+const DERIVED: [Attribute; 5] = [
+    Attribute::Declaration,
+    Attribute::Methods,
+    Attribute::Picture,
+    Attribute::ResourceSite,
+    Attribute::Generation,
+];
+
+/// Two attributes can have one name, so each goes by its first shape too.
+fn key_of(attribute: Attribute) -> Key {
+    let shape = Shape::ALL.into_iter().find(|shape| attribute.belongs_to(*shape));
+    let shape = shape.expect("some shape has it");
+    Key { name: format!("{shape}.{}", attribute.info().name), file: String::new() }
+}
+
+impl World<'_> {
+    fn saved_columns(&self) -> Vec<(Key, TableId)> {
+        let attributes = Attribute::ALL.iter().copied().map(key_of);
+        let keys = attributes.chain(self.manifest.keys.members.iter().cloned());
+        let is_saved = |(_, column): &(Key, TableId)| {
+            self.memory.length(*column) > 0
+                && DERIVED.iter().all(|derived| derived.column() != *column)
+        };
+        keys.zip(self.manifest.columns()).filter(is_saved).collect()
+    }
+
+    pub(super) fn capture_objects(&mut self) -> Objects {
+        let runs = self.order.runs(self.memory.table(Attribute::DrawingOrder));
+        let order = runs
+            .iter()
+            .map(|run| (run.objects.start as Number, run.objects.end as Number))
+            .collect();
+        let fates: Vec<_> =
+            (0..self.objects.shapes.len()).map(|object| self.fate_of(object)).collect();
+        let groups = self.manifest.keys.groups.iter().zip(&self.objects.groups);
+        let groups = groups.map(|((key, row_length), objects)| Group {
+            key: key.clone(),
+            first: objects.start as Number,
+            count: objects.len() as u32,
+            row_length: *row_length,
+        });
+        let columns = self.saved_columns().into_iter();
+        let animations = self.manifest.keys.animations.iter();
+        Objects {
+            shapes: format::runs(&self.objects.shapes, |shape| *shape),
+            fates: format::runs(&fates, |fate| *fate),
+            groups: groups.collect(),
+            free: self.objects.free.iter().map(|object| *object as Number).collect(),
+            order,
+            columns: columns.map(|(key, column)| (key, self.capture_table(column))).collect(),
+            animations: animations.map(|(key, block)| (key.clone(), block.0 as i32)).collect(),
+        }
+    }
+
+    fn fate_of(&self, object: usize) -> Fate {
+        match (self.objects.was_spawned(object), self.exists(object)) {
+            (false, true) => Fate::Declared,
+            (false, false) => Fate::Destroyed,
+            (true, false) => Fate::Free,
+            _ if self.scenes.is_visitor(object) => Fate::Visiting,
+            _ => Fate::Spawned,
+        }
+    }
+
+    pub(super) fn restore_objects(
+        &mut self,
+        saved: &Objects,
+        scene: &Scene,
+    ) -> Result<Translation, String> {
+        let count = format::count(&saved.shapes);
+        let is_whole = count <= MAX_OBJECTS + MAX_SPAWNED + 1
+            && format::count(&saved.fates) == count
+            && saved.columns.iter().all(|(_, values)| values.count() == count)
+            && saved
+                .groups
+                .iter()
+                .all(|group| group.first as usize + group.count as usize <= count)
+            && saved.groups.iter().map(|group| group.count as usize).sum::<usize>() <= count
+            && saved.order.iter().all(|(start, end)| start < end && *end as usize <= count)
+            && saved.order.iter().map(|(start, end)| (end - start) as usize).sum::<usize>()
+                <= count;
+        if !is_whole {
+            return Err(format::damaged());
+        }
+        self.destroy_spawned();
+        self.restore_scene(scene);
+        let shapes: Vec<_> = format::elements(&saved.shapes).copied().collect();
+        let mut translation = self.find_declared(&saved.groups, &shapes);
+        self.settle_fates(saved, &shapes, &mut translation)?;
+        let new_members = self.restore_columns(saved, &translation);
+        self.restore_order(&saved.order, &translation);
+        self.keep_residents_home();
+        self.inherit(&new_members);
+        Ok(translation)
+    }
+
+    fn find_declared(&self, saved: &[Group], shapes: &[Shape]) -> Translation {
+        let mut translation = Translation { objects: vec![0; shapes.len()], has_shrunk: false };
+        let own = &self.manifest.keys.groups;
+        let positions =
+            keys::pair(saved.iter().map(|group| &group.key), own.iter().map(|(key, _)| key));
+        for (group, position) in saved.iter().zip(positions) {
+            for (index, number) in (group.first as usize..).take(group.count as usize).enumerate() {
+                let object = position.and_then(|position| {
+                    let (objects, rows) =
+                        (&self.objects.groups[position], [group.row_length, own[position].1]);
+                    Some(objects.start + keys::moved(index, rows, objects.len())?)
+                });
+                match object
+                    .filter(|object| number != 0 && self.objects.shapes[*object] == shapes[number])
+                {
+                    Some(object) => translation.objects[number] = object as u32,
+                    None => translation.has_shrunk |= group.count > 1,
+                }
+            }
+        }
+        translation
+    }
+
+    /// Spawns and destroys, until the objects that exist are those of the save.
+    fn settle_fates(
+        &mut self,
+        saved: &Objects,
+        shapes: &[Shape],
+        translation: &mut Translation,
+    ) -> Result<(), String> {
+        let mut unused = FxHashMap::default();
+        for (number, fate) in format::elements(&saved.fates).enumerate().skip(1) {
+            match (fate, translation.objects[number] as usize) {
+                (Fate::Declared | Fate::Destroyed, 0) => {}
+                (Fate::Declared, object) => self.revive(object),
+                (Fate::Destroyed, object) => self.destroy_if_it_exists(object),
+                _ if !self.manifest.keys.spawned.contains(&shapes[number]) => {}
+                _ => {
+                    let object = self.spawn(shapes[number]).map_err(|_| format::damaged())?;
+                    self.scenes.set_visitor(object, *fate == Fate::Visiting);
+                    match fate {
+                        Fate::Free => _ = unused.insert(number as Number, object),
+                        _ => translation.objects[number] = object as u32,
+                    }
+                }
+            }
+        }
+        self.objects.retire_free_places();
+        saved
+            .free
+            .iter()
+            .filter_map(|number| unused.remove(number))
+            .for_each(|object| self.destroy(object));
+        if unused.is_empty() { Ok(()) } else { Err(format::damaged()) }
+    }
+
+    /// Returns the members that the save does not have.
+    fn restore_columns(&mut self, saved: &Objects, translation: &Translation) -> Vec<TableId> {
+        let own = self.saved_columns();
+        let positions =
+            keys::pair(saved.columns.iter().map(|(key, _)| key), own.iter().map(|(key, _)| key));
+        let mut missing: Vec<_> = own.iter().map(|(_, column)| Some(*column)).collect();
+        for ((_, values), position) in saved.columns.iter().zip(positions) {
+            let fitting = position.filter(|position| values.fit(self.memory.ty(own[*position].1)));
+            let Some(column) = fitting.and_then(|position| missing[position].take()) else {
+                continue;
+            };
+            match (Attribute::of_column(column), values) {
+                (Some(Attribute::Class), Values::Object(classes)) => {
+                    self.restore_classes(classes, translation)
+                }
+                (Some(Attribute::AnimationBlock), Values::Int(blocks)) => {
+                    self.restore_animations(blocks, &saved.animations, translation)
+                }
+                _ => self.fill_from(column, values, translation, |number| {
+                    Some(translation.objects[number] as usize).filter(|object| *object != 0)
+                }),
+            }
+        }
+        missing
+            .into_iter()
+            .flatten()
+            .filter(|column| Attribute::of_column(*column).is_none())
+            .collect()
+    }
+
+    /// The living objects here, each with its element of a column.
+    fn living<T: Copy>(
+        &self,
+        column: &format::Runs<T>,
+        translation: &Translation,
+    ) -> Vec<(usize, T)> {
+        let objects = translation.objects.iter().map(|object| *object as usize);
+        let pairs = objects.zip(format::elements(column).copied());
+        pairs.filter(|(object, _)| *object != 0 && self.exists(*object)).collect()
+    }
+
+    /// An object whose class is gone keeps the one that it has in a new game.
+    fn restore_classes(&mut self, classes: &format::Runs<Number>, translation: &Translation) {
+        let mut links = self.living(classes, translation);
+        let is_object =
+            |object: usize| self.objects.shapes[object] == Shape::Object && self.exists(object);
+        links.retain(|(heir, class)| {
+            is_object(*heir) && (*class == 0 || is_object(translation.object(*class)))
+        });
+        // Otherwise the links of the new game and those of the save could make a cycle on the way.
+        links.iter().for_each(|(heir, _)| _ = self.link(*heir, 0));
+        links.iter().for_each(|(heir, class)| _ = self.link(*heir, translation.object(*class)));
+    }
+
+    /// The same goes for an animation block.
+    fn restore_animations(
+        &mut self,
+        blocks: &format::Runs<i32>,
+        names: &[(Key, i32)],
+        translation: &Translation,
+    ) {
+        let own = &self.manifest.keys.animations;
+        let positions =
+            keys::pair(names.iter().map(|(key, _)| key), own.iter().map(|(key, _)| key));
+        let known = names.iter().zip(positions);
+        let known =
+            known.filter_map(|((_, saved), position)| Some((*saved, own[position?].1.0 as i32)));
+        let known: FxHashMap<_, _> = known.chain([(0, 0)]).collect();
+        for (object, saved) in self.living(blocks, translation) {
+            if let Some(block) = known.get(&saved) {
+                self.memory.table_mut(Attribute::AnimationBlock)[object] = *block;
+                self.schedule.block_changed(object, self.memory.table(Attribute::AnimationBlock));
+            }
+        }
+    }
+
+    /// An object that an update has added follows the one that it follows in a new game.
+    fn restore_order(&mut self, saved: &[(Number, Number)], translation: &Translation) {
+        let mut is_saved = vec![false; self.objects.shapes.len()];
+        translation.objects.iter().for_each(|object| is_saved[*object as usize] = true);
+        let (mut followers, mut leader) = (FxHashMap::<usize, Vec<usize>>::default(), 0);
+        for object in self.objects_in_order() {
+            match is_saved[object] {
+                true if self.objects.was_spawned(object) => {}
+                true => leader = object,
+                false => followers.entry(leader).or_default().push(object),
+            }
+            self.order.set_in_play(object, false, self.memory.table(Attribute::DrawingOrder));
+        }
+        let mut order = followers.remove(&0).unwrap_or_default();
+        for object in saved.iter().flat_map(|(start, end)| (*start..*end).rev()) {
+            let object = translation.object(object);
+            order.extend(Some(object).filter(|object| *object != 0 && self.exists(*object)));
+            order.extend(followers.remove(&object).into_iter().flatten());
+        }
+        let mut leaderless: Vec<_> = followers.into_values().flatten().collect();
+        leaderless.sort_unstable();
+        // Among equals, the last to arrive comes first.
+        leaderless
+            .into_iter()
+            .chain(order.into_iter().rev())
+            .for_each(|object| self.bring_into_play(object));
+    }
+
+    /// No block has given a spawned object the members that an update adds, so it takes its class's.
+    fn inherit(&mut self, members: &[TableId]) {
+        for object in (1..self.objects.shapes.len()).filter(|_| !members.is_empty()) {
+            if self.objects.was_spawned(object) && self.objects.shapes[object] == Shape::Object {
+                let Some(model) = self.chain(object).find(|link| !self.objects.was_spawned(*link))
+                else {
+                    continue;
+                };
+                for member in members {
+                    self.memory.set(*member, object, self.memory.get(*member, model));
+                }
+            }
+        }
+    }
+}
