@@ -337,10 +337,16 @@ impl Memory {
 
     /// The elements, or element 0 of an empty table.
     #[inline]
-    fn slots<T: Element>(&mut self, table: TableId) -> &mut [T] {
+    pub(crate) fn slots<T: Element>(&mut self, table: TableId) -> &mut [T] {
         let elements = self.elements::<T>(table);
         // SAFETY: as in `table_mut`, and every table has room for one valid element.
         unsafe { std::slice::from_raw_parts_mut(elements.cast(), elements.len().max(1)) }
+    }
+
+    pub(crate) fn read_slots<T: Element>(&self, table: TableId) -> &[T] {
+        let elements = self.elements::<T>(table);
+        // SAFETY: as in `table`, and every table has room for one valid element.
+        unsafe { std::slice::from_raw_parts(elements.cast(), elements.len().max(1)) }
     }
 
     #[inline]

@@ -55,6 +55,8 @@ pub struct Variable {
     pub key: Key,
     /// 0 unless it has two dimensions.
     pub row_length: u32,
+    /// An empty list has one value all the same: the spare element that a bad index selects.
+    pub is_empty: bool,
     pub values: Values,
 }
 
@@ -143,6 +145,7 @@ pub enum Local {
     /// An array of the call's own.
     Array {
         is_fixed: bool,
+        is_empty: bool,
         values: Values,
     },
     /// That of one of its callers, by their positions in the script and in the call.

@@ -60,6 +60,7 @@ impl World<'_> {
         let variable = |own: &keys::Variable| Variable {
             key: own.key.clone(),
             row_length: own.row_length,
+            is_empty: self.memory.length(own.table) == 0,
             values: self.capture_table(own.table),
         };
         State {
@@ -109,10 +110,10 @@ impl World<'_> {
                 continue;
             }
             if !self.memory.is_fixed(own.table) {
-                self.make_room(own.table, &saved.values)?;
+                self.make_room(own.table, &saved.values, saved.is_empty)?;
             }
             let (rows, length) =
-                ([saved.row_length, own.row_length], self.memory.length(own.table));
+                ([saved.row_length, own.row_length], self.memory.length(own.table).max(1));
             let count = saved.values.count();
             translation.has_shrunk |= own.is_array && (length < count || rows[0] != rows[1]);
             if count > MAX_ARRAY_LENGTH as usize {
@@ -126,14 +127,20 @@ impl World<'_> {
     }
 
     /// Makes a list as long as the values are.
-    pub(crate) fn make_room(&mut self, list: TableId, values: &Values) -> Result<(), String> {
+    pub(crate) fn make_room(
+        &mut self,
+        list: TableId,
+        values: &Values,
+        is_empty: bool,
+    ) -> Result<(), String> {
         let count = values.count();
-        if count > MAX_ARRAY_LENGTH as usize
+        if is_empty && count != 1
+            || count > MAX_ARRAY_LENGTH as usize
             || self.memory.allocated_elements() + count > 2 * MAX_ELEMENTS
         {
             return Err(format::damaged());
         }
-        self.memory.resize(list, count);
+        self.memory.resize(list, if is_empty { 0 } else { count });
         Ok(())
     }
 }

@@ -49,24 +49,24 @@ impl Values {
 
 impl World<'_> {
     pub(crate) fn capture_table(&self, table: TableId) -> Values {
-        self.capture_elements(table, 0..self.memory.length(table))
+        self.capture_elements(table, 0..self.memory.length(table).max(1))
     }
 
     pub(crate) fn capture_elements(&self, table: TableId, range: Range<usize>) -> Values {
         let memory = &self.memory;
         match memory.ty(table) {
-            Type::Int => Values::Int(format::runs(&memory.table(table)[range], |int| *int)),
+            Type::Int => Values::Int(format::runs(&memory.read_slots(table)[range], |int| *int)),
             Type::Double => {
-                let bits = bytemuck::cast_slice::<f64, u64>(&memory.table(table)[range]);
+                let bits = bytemuck::cast_slice::<f64, u64>(&memory.read_slots(table)[range]);
                 Values::Double(format::runs(bits, |bits| *bits))
             }
             Type::String => {
-                Values::String(format::runs(&memory.table::<Text>(table)[range], |text| {
+                Values::String(format::runs(&memory.read_slots::<Text>(table)[range], |text| {
                     text.to_string()
                 }))
             }
             Type::Reference => {
-                Values::Object(format::runs(&memory.table(table)[range], |reference| {
+                Values::Object(format::runs(&memory.read_slots(table)[range], |reference| {
                     self.number_of(*reference)
                 }))
             }
@@ -103,7 +103,7 @@ impl World<'_> {
             let mut start = 0;
             for (count, saved) in runs {
                 let (value, end) = (convert(world, saved), start + *count as usize);
-                let elements = world.memory.table_mut::<U>(table);
+                let elements = world.memory.slots::<U>(table);
                 (start..end).filter_map(&place).for_each(|index| elements[index] = value.clone());
                 start = end;
             }

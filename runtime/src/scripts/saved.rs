@@ -86,6 +86,7 @@ impl World<'_> {
                         owners.insert(table, (position, number));
                         Local::Array {
                             is_fixed: self.memory.is_fixed(table),
+                            is_empty: self.memory.length(table) == 0,
                             values: self.capture_table(table),
                         }
                     }
@@ -294,8 +295,8 @@ impl World<'_> {
                         self.fill_from(*slot, values, translation, |_| Some(call.frame as usize));
                         continue;
                     }
-                    (Local::Array { is_fixed, values }, _) => {
-                        self.restore_array(values, *is_fixed, translation)?.0
+                    (Local::Array { is_fixed, is_empty, values }, _) => {
+                        self.restore_array(values, *is_fixed, *is_empty, translation)?.0
                     }
                     (Local::Borrowed { call, local }, _) => {
                         let Call { plan, frame, .. } = calls[*call as usize];
@@ -325,11 +326,12 @@ impl World<'_> {
         &mut self,
         values: &Values,
         is_fixed: bool,
+        is_empty: bool,
         translation: &Translation,
     ) -> Result<TableId, String> {
         let table = self.memory.add_table(values.ty());
-        self.make_room(table, values)?;
-        self.memory.allocate(table, values.count(), is_fixed);
+        self.make_room(table, values, is_empty)?;
+        self.memory.allocate(table, self.memory.length(table), is_fixed);
         self.fill_from(table, values, translation, Some);
         Ok(table)
     }
