@@ -1,7 +1,10 @@
 GPLC := target/release/gplc
 GAME ?= moonpost
+# The root of an old Linux to link against. By default it is fetched with micromamba.
+OLD_LINUX ?= $(CURDIR)/target/old-linux/x86_64-conda-linux-gnu/sysroot
+WITH_WINDOWS := std=$$(compiler/windows-std target/windows-std) && GPLC_WINDOWS_STD=$$std
 
-.PHONY: build run test bench lint clean
+.PHONY: build run test bench lint windows dist test-windows test-install fuzz clean
 
 build:
 	cargo build --release --locked
@@ -20,7 +23,34 @@ bench:
 
 lint:
 	cargo fmt --all --check
-	cargo clippy --workspace --all-targets --locked -- -D warnings
+	cargo clippy --all-targets --features gpl-runtime/player --locked -- -D warnings
+
+# A gplc that can also build with `--target windows`.
+windows:
+	$(WITH_WINDOWS) cargo build --release --locked --features windows
+
+test-windows:
+	$(WITH_WINDOWS) CI=true cargo test --release --locked --features windows --test suite wine/
+
+# An archive for any Linux with glibc 2.28. `make dist FEATURES=windows` includes that target.
+dist: $(OLD_LINUX)
+	$(if $(FEATURES),$(WITH_WINDOWS)) GPLC_OLD_LINUX=$(OLD_LINUX) cargo build --release --locked --features '$(FEATURES)'
+	rm -rf target/dist && mkdir -p target/dist/gplc
+	strip -o target/dist/gplc/gplc $(GPLC)
+	$(GPLC) manual > target/dist/gplc/gplc.1
+	cp -r README.md CHANGELOG.md LICENSE docs examples stdlib target/dist/gplc
+	tar -C target/dist --owner=0 --group=0 -czf target/dist/gplc-x86_64-linux.tar.gz gplc
+
+$(OLD_LINUX):
+	micromamba create -q -y -p target/old-linux -c conda-forge sysroot_linux-64=2.28 libgcc
+	cp -L target/old-linux/lib/libgcc_s.so.1 $@/usr/lib64
+
+test-install: dist
+	tests/install
+
+# Needs cargo-fuzz. `make fuzz SECONDS=60 ONLY=save` is a quick look at one reader.
+fuzz: build
+	tests/fuzz/run $(or $(SECONDS),600) $(ONLY)
 
 clean:
 	cargo clean

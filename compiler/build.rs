@@ -1,53 +1,104 @@
-//! Generates the parser, and builds the player executable that gplc embeds.
+//! Generates the parser, and builds the player executables that gplc embeds.
 
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
+const LINUX: &str = "x86_64-unknown-linux-gnu";
+const WINDOWS: &str = "x86_64-pc-windows-gnu";
+
 fn main() {
+    let host = variable("TARGET");
+    assert!(host == LINUX, "gplc runs on x86-64 Linux with glibc, not on {host}");
     lalrpop::Configuration::new()
         .emit_rerun_directives(true)
         .set_in_dir("src")
         .process()
         .expect("the grammar has errors");
-    println!("cargo::rustc-env=GPL_PLAYER={}", build_player().display());
+    embed_for_linux();
+    if env::var_os("CARGO_FEATURE_WINDOWS").is_some() {
+        embed_for_windows();
+    }
     // Relative paths, or two checkouts that share a target folder would share a stale player.
-    for input in ["../runtime", "../Cargo.toml", "../Cargo.lock"] {
-        println!("cargo::rerun-if-changed={input}");
+    for input in ["player.toml", "../runtime", "../Cargo.toml", "../Cargo.lock"] {
+        if Path::new(input).exists() {
+            println!("cargo::rerun-if-changed={input}");
+        }
     }
 }
 
-fn build_player() -> PathBuf {
-    let variable = |name| env::var(name).expect("cargo sets this for build scripts");
-    let target = variable("TARGET");
-    assert!(
-        target == "x86_64-unknown-linux-gnu",
-        "gplc runs on x86-64 Linux with glibc, not on {target}"
+fn embed_for_linux() {
+    // `make dist` links against an old C library, so that gplc and its games run on old systems.
+    let against_old: Vec<_> = setting("GPLC_OLD_LINUX")
+        .iter()
+        .flat_map(|root| {
+            [
+                format!("--sysroot={root}"),
+                format!("-B{root}/usr/lib64"),
+                format!("-L{root}/usr/lib64"),
+                format!("-L{root}/lib64"),
+            ]
+        })
+        .collect();
+    against_old.iter().for_each(|argument| println!("cargo::rustc-link-arg-bins={argument}"));
+    // Debuggers and profilers cache symbols by build id, and every game would share this one.
+    let linking = [against_old, vec!["-Wl,--build-id=none".into()]].concat();
+    // These leave out most of a megabyte that only unwinding needs, and keep backtraces in gdb.
+    let compiling = vec!["-Cforce-unwind-tables=no".into(), "-Cforce-frame-pointers=yes".into()];
+    println!(
+        "cargo::rustc-env=GPL_LINUX_PLAYER={}",
+        build_player(LINUX, compiling, linking).display()
     );
+}
+
+fn embed_for_windows() {
+    // For a Rust that has no standard library for Windows of its own.
+    let compiling = setting("GPLC_WINDOWS_STD").map(|root| format!("--sysroot={root}"));
+    let player = build_player(
+        WINDOWS,
+        Vec::from_iter(compiling),
+        vec!["-Wl,--no-insert-timestamp,--strip-debug".into()],
+    );
+    println!("cargo::rustc-env=GPL_WINDOWS_PLAYER={}.exe", player.display());
+}
+
+fn build_player(target: &str, mut compiling: Vec<String>, linking: Vec<String>) -> PathBuf {
+    let runtime = variable("DEP_GPL_RUNTIME_FOLDER");
+    // Messages name their place in the source, and no game should say where gplc was built.
+    let cargo_home = env::var("CARGO_HOME").unwrap_or_else(|_| variable("HOME") + "/.cargo");
+    for index in std::fs::read_dir(cargo_home + "/registry/src").into_iter().flatten().flatten() {
+        compiling.push(format!("--remap-path-prefix={}=crates", index.path().display()));
+    }
     // A folder of its own, as cargo holds a lock on the outer one. It lies beside `debug` and
     // `release`, so that both use one player.
-    let out_folder = PathBuf::from(variable("OUT_DIR"));
-    let folder =
-        out_folder.ancestors().nth(4).expect("OUT_DIR is PROFILE/build/NAME/out").join("player");
+    let folder = Path::new(&variable("OUT_DIR"))
+        .ancestors()
+        .nth(4)
+        .expect("OUT_DIR is PROFILE/build/NAME/out")
+        .join("player");
+    let folder = folder.canonicalize().unwrap_or(folder);
+    compiling.push(format!("--remap-path-prefix={}=built", folder.display()));
     let status = Command::new(variable("CARGO"))
-        .args([
-            "rustc",
-            "--locked",
-            "--package=gpl-player",
-            "--profile=player",
-            "--target",
-            &target,
-        ])
-        .arg("--target-dir")
+        .args("rustc --locked --bin=gpl-player --features=player --profile=player --config=player.toml".split(' '))
+        .args(["--manifest-path", &format!("{runtime}/Cargo.toml"), "--target", target, "--target-dir"])
         .arg(&folder)
-        // Debuggers and profilers cache symbols by build id, and every game would share this one.
-        .args(["--", "-Clink-arg=-Wl,--build-id=none"])
+        .arg("--")
+        .args(linking.iter().map(|argument| format!("-Clink-arg={argument}")))
         // The author's flags, such as target-cpu=native, must not reach the players' machines.
-        // These leave out most of a megabyte that only unwinding needs, and keep backtraces in gdb.
-        .env("CARGO_ENCODED_RUSTFLAGS", "-Cforce-unwind-tables=no\x1f-Cforce-frame-pointers=yes")
+        .env("CARGO_ENCODED_RUSTFLAGS", compiling.join("\x1f"))
         .env_remove("RUSTC_WORKSPACE_WRAPPER")
+        .env_remove("CARGO_FEATURE_WINDOWS")
         .status()
         .expect("cargo can be run");
-    assert!(status.success(), "the player failed to build");
+    assert!(status.success(), "the player failed to build for {target}");
     folder.join(target).join("player/gpl-player")
+}
+
+fn variable(name: &str) -> String {
+    env::var(name).expect("cargo sets this for build scripts")
+}
+
+fn setting(name: &str) -> Option<String> {
+    println!("cargo::rerun-if-env-changed={name}");
+    env::var(name).ok().filter(|value| !value.is_empty())
 }

@@ -11,19 +11,24 @@
 //!
 //! Checking ends with `lower`, which turns waiting into plain code.
 //!
-//! [`interp`] runs the program as it is before optimisation. Only [`cli`], [`modules`] and
-//! [`assets`] touch files.
+//! [`pipeline`] runs them in order. [`interp`] runs the program as it is before optimisation. Of the
+//! phases, only [`modules`] and [`assets`] touch files. [`format`], [`lsp`] and [`testing`] are tools
+//! that stand on them, and [`cli`] is the command.
 
 pub mod assets;
 pub mod check;
 pub mod cli;
 pub mod codegen;
 pub mod diagnostics;
+pub mod format;
 pub mod interp;
 pub mod ir;
 pub mod link;
 mod lower;
+pub mod lsp;
 pub mod modules;
 pub mod opt;
+pub mod pipeline;
 pub mod source;
 pub mod syntax;
+pub mod testing;

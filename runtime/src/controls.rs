@@ -70,6 +70,7 @@ impl Controls {
             Input::Text(ref text) => {
                 self.gather(Gathered { wheel: 0, text: text.clone() }, Event::TextTyped)
             }
+            Input::Quit => Vec::new(),
             Input::Axis(axis, position) => {
                 self.axes[axis] = position;
                 Vec::new()

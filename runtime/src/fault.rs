@@ -33,6 +33,9 @@ pub enum Fault {
     /// The object with the first name cannot have the one with the second as its class.
     ClassCycle(String, String),
     NoScene(i32),
+    /// With the program's own words. The site names the condition.
+    Assertion(String),
+    UnreachedAssertion,
     TooManyScripts,
     Restless,
     TooManyWaitingCalls,
@@ -80,6 +83,9 @@ Fault::NoObject => { format!("`{array}` refers to no object: it is `none`, or th
             Fault::ClassCycle(heir, class) => {
                 format!("making `{class}` the class of `{heir}` would make a cycle")
             }
+            Fault::Assertion(words) if words.is_empty() => format!("`{array}` does not hold"),
+            Fault::Assertion(words) => format!("`{array}` does not hold: {words}"),
+            Fault::UnreachedAssertion => "this `assert` was never reached".into(),
             Fault::NoScene(number) => format!("{number} is not a scene"),
             Fault::TooManyScripts => format!("no more than {MAX_SCRIPTS} scripts can run at once"),
             Fault::TooManyWaitingCalls => {
@@ -125,7 +131,10 @@ Fault::NoObject => { format!("`{array}` refers to no object: it is `none`, or th
             Fault::NoMethod(_) => "the call does nothing",
             Fault::ClassCycle(..) => "the class is left as it was",
             Fault::TooManyScripts => "this one is not started",
-            Fault::TooDeep | Fault::TooManyWaitingCalls | Fault::Restless => "the game ends",
+            Fault::TooDeep | Fault::TooManyWaitingCalls | Fault::Restless | Fault::Assertion(_) => {
+                "the game ends"
+            }
+            Fault::UnreachedAssertion => "the test may need more `// ticks:`",
             Fault::BadHandle { .. } | Fault::NoScene(_) => "it is ignored",
             Fault::Storage(_) => "the game goes on",
             Fault::BadRandomRange(_) => "2 is used",

@@ -12,6 +12,14 @@ pub fn name_for(stem: &str, extension: &str) -> String {
         _ => character.to_string().bytes().map(|byte| format!("%{byte:02X}")).collect(),
     };
     let name: String = stem.chars().map(escape).collect();
+    // On Windows, `nul.save` and its like are devices.
+    let device =
+        name.trim_end_matches(|last: char| last.is_numeric() || last == ' ').to_lowercase();
+    let name = if cfg!(windows) && ["con", "prn", "aux", "nul", "com", "lpt"].contains(&&*device) {
+        format!("%{name}")
+    } else {
+        name
+    };
     match &name[..name.floor_char_boundary(MAX_BYTES)] {
         start if start == name => format!("{name}.{extension}"),
         start => format!("{start}~{:08x}.{extension}", crc32fast::hash(stem.as_bytes())),
@@ -38,5 +46,6 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     file.as_file_mut().write_all(bytes)?;
     file.as_file().sync_all()?;
     file.persist(path)?;
-    File::open(folder)?.sync_all()
+    // Windows cannot open a folder, and has no need to.
+    if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
 }

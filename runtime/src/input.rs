@@ -90,6 +90,8 @@ pub enum Input {
     Axis(usize, f64),
     /// The window has lost the focus, and will not hear of what is let go.
     Blur,
+    /// The window is closed.
+    Quit,
 }
 
 /// A reason to run blocks.

@@ -5,10 +5,12 @@
 //! ticks. They read and write [`memory::Memory`] directly, and ask for all else through the
 //! [`builtins`]. Both kinds of code run on this one crate, which is why they agree byte for byte.
 
+pub mod allocator;
 pub mod attribute;
 mod bit_set;
 pub mod builtins;
 mod classes;
+mod clip;
 pub mod collision;
 mod console;
 mod controls;
@@ -32,8 +34,9 @@ mod objects;
 pub mod options;
 mod order;
 pub mod pacing;
+mod profile;
 mod random;
-mod replay;
+pub mod replay;
 pub mod save;
 mod scenes;
 mod schedule;

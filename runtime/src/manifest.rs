@@ -186,6 +186,10 @@ pub struct Manifest<'a> {
     pub placed_objects: u32,
     /// Indexed by `BlockId`.
     pub block_names: Vec<String>,
+    /// Where the `on` and animation blocks are.
+    pub entry_sites: Vec<(BlockId, SiteId)>,
+    /// In a test, the `assert`s that it has to reach.
+    pub assertions: Vec<SiteId>,
     /// The globals that the runtime reads or writes. Where two have one name, the first counts.
     pub reserved: Vec<(String, TableId)>,
     pub reads_gamepads: bool,

@@ -1,9 +1,13 @@
 //! The boundary with generated code: how it is entered, and how it builds strings.
 //!
 //! To generated code a string is the address of a [`Text`]. Only places own strings, so it never
-//! counts a reference or frees anything.
+//! counts a reference or frees anything. Calls follow the System V convention even on Windows, so
+//! that the code is the same for both systems.
 
+use std::io::Read;
 use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
 
 use crate::attribute::Attribute;
 use crate::builtins::Builtin;
@@ -31,7 +35,35 @@ pub const TEMPORARY_TEXT_SYMBOL: &str = "gpl.temporary_text";
 /// Runs a block. An animation block runs for the objects from `end - 1` down to `first`, and
 /// returns the last one that it ran for, which is above `first` if the blocks changed under it.
 /// One that waits takes a frame and a resume point in their place.
-pub type Entry = unsafe extern "C" fn(arena: *mut u64, block: u32, first: i32, end: i32) -> i32;
+pub type Entry =
+    unsafe extern "sysv64" fn(arena: *mut u64, block: u32, first: i32, end: i32) -> i32;
+
+/// A game's code and manifest, for a player that is running already.
+#[derive(Serialize, Deserialize)]
+pub struct Patch {
+    pub bytes: Vec<u8>,
+    /// Where the [`EXPORTS`] are in those.
+    pub exports: [usize; 2],
+    /// The distance from [`EXPORT_OFFSETS_SYMBOL`] that they were linked for.
+    pub distance: isize,
+    /// Where they have a 32-bit distance to something in the player.
+    pub calls: Vec<usize>,
+}
+
+impl Patch {
+    /// With its length before it, so that several can follow one another through a pipe.
+    pub fn to_message(&self) -> Vec<u8> {
+        let bytes = postcard::to_stdvec(self).expect("postcard has these types");
+        [&(bytes.len() as u64).to_le_bytes()[..], &bytes].concat()
+    }
+
+    pub fn read(pipe: &mut impl Read) -> Option<Patch> {
+        let (mut length, mut bytes) = ([0; size_of::<u64>()], Vec::new());
+        pipe.read_exact(&mut length).ok()?;
+        pipe.take(u64::from_le_bytes(length)).read_to_end(&mut bytes).ok()?;
+        postcard::from_bytes(&bytes).ok()
+    }
+}
 
 pub struct NativeCode {
     entry: Entry,
@@ -60,10 +92,12 @@ impl NativeCode {
 
     #[inline]
     fn enter(&self, world: &mut World, block: BlockId, first: i32, end: i32) -> i32 {
-        let address = std::ptr::from_mut(world).expose_provenance();
-        world.memory.set_word(Layout::WORLD_OFFSET, address);
-        // SAFETY: the code was compiled for this arena's layout.
-        unsafe { (self.entry)(world.memory.base(), block.0, first, end) }
+        world.timed(Some(block), |world| {
+            let address = std::ptr::from_mut(world).expose_provenance();
+            world.memory.set_word(Layout::WORLD_OFFSET, address);
+            // SAFETY: the code was compiled for this arena's layout.
+            unsafe { (self.entry)(world.memory.base(), block.0, first, end) }
+        })
     }
 
     /// Returns the last object that it has dealt with, which may be as low as `floor`.
@@ -78,8 +112,10 @@ impl NativeCode {
         // Where one batch is short the next are likely to be, so a stretch goes to the mixed loop.
         const SHORT: usize = 16;
         const STRETCH: usize = 256;
-        if let Some(mixed) =
-            world.manifest.mixed_animations.filter(|_| batch.len() < SHORT && batch.start > floor)
+        if let Some(mixed) = world
+            .manifest
+            .mixed_animations
+            .filter(|_| batch.len() < SHORT && batch.start > floor && world.profile.is_none())
         {
             let reached = self.enter(
                 world,
@@ -177,30 +213,30 @@ impl NativePiece {
 
 /// For code that is too seldom run to have this inline.
 #[unsafe(export_name = "gpl.dereference")]
-extern "C" fn dereference(world: &mut World, reference: u64, site: u32) -> i32 {
+extern "sysv64" fn dereference(world: &mut World, reference: u64, site: u32) -> i32 {
     world.dereference(reference, SiteId(site)) as i32
 }
 
 #[unsafe(export_name = "gpl.sines_and_cosines")]
-extern "C" fn sines_and_cosines(world: &World, angles: &mut [[f64; 4]; 2]) {
+extern "sysv64" fn sines_and_cosines(world: &World, angles: &mut [[f64; 4]; 2]) {
     trigonometry::four_at_once(world.simd_level, angles);
 }
 
 #[unsafe(export_name = "gpl.copy_text")]
-unsafe extern "C" fn copy_text(target: *mut Text, source: *const Text) {
+unsafe extern "sysv64" fn copy_text(target: *mut Text, source: *const Text) {
     // SAFETY: both are live strings. They may be one, so the copy is made before the write.
     unsafe { *target = (*source).clone() }
 }
 
 /// Takes over a string that a builtin has returned. The empty one releases a local.
 #[unsafe(export_name = "gpl.move_text")]
-extern "C" fn move_text(target: &mut Text, word: OwnedWord) {
+extern "sysv64" fn move_text(target: &mut Text, word: OwnedWord) {
     *target = word.into_text();
 }
 
 /// Sets `target` to the pieces one after another, in its own buffer wherever that is possible.
 #[unsafe(export_name = "gpl.join_text")]
-unsafe extern "C" fn join_text(
+unsafe extern "sysv64" fn join_text(
     world: &mut World,
     target: *mut Text,
     pieces: *const NativePiece,
@@ -232,7 +268,7 @@ unsafe extern "C" fn join_text(
 
 /// A place for the nth string that a statement makes and does not assign.
 #[unsafe(export_name = "gpl.temporary_text")]
-extern "C" fn temporary_text(world: &mut World, number: u32) -> *mut Text {
+extern "sysv64" fn temporary_text(world: &mut World, number: u32) -> *mut Text {
     while world.temporaries.len() <= number as usize {
         world.temporaries.push(Box::default());
     }

@@ -17,6 +17,15 @@ pub struct GameOptions {
     /// Replay the keys and clicks listed in a file
     #[arg(long, value_name = "FILE")]
     pub input: Option<PathBuf>,
+    /// Write all that the player does to a file that --input can replay
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["stdin", "restore"])]
+    pub record: Option<PathBuf>,
+    /// Write the game as an animated GIF
+    #[arg(long, value_name = "FILE")]
+    pub gif: Option<PathBuf>,
+    /// Print the time that each block and drawing have taken
+    #[arg(long)]
+    pub profile: bool,
     /// Open no window, and never wait
     #[arg(long)]
     pub headless: bool,
@@ -59,6 +68,15 @@ pub struct GameOptions {
     /// How errors are written
     #[arg(long, value_name = "FORMAT", default_value = "human")]
     pub error_format: ErrorFormat,
+}
+
+impl GameOptions {
+    /// The files that the game is to write.
+    pub fn outputs(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.record, &self.gif, &self.screenshot, &self.dump_pixels, &self.dump_sound, &self.save]
+            .into_iter()
+            .flatten()
+    }
 }
 
 #[derive(ValueEnum, Clone, Copy, Debug, PartialEq)]

@@ -32,7 +32,7 @@ pub fn all_names() -> impl Iterator<Item = &'static str> {
     RESERVED.into_iter().chain(ADDED).map(|(name, _)| name).chain(MOUSE_VARIABLES)
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Settings {
     pub position: (i32, i32),
     pub width: u32,

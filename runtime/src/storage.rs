@@ -49,6 +49,16 @@ impl Storage {
         }
     }
 
+    /// One that has no file.
+    pub fn holding(values: Values) -> Storage {
+        let bytes = size_of_all(&values);
+        Storage { values: Some(values), bytes, ..Storage::default() }
+    }
+
+    pub fn values(&self) -> Values {
+        self.values.clone().unwrap_or_default()
+    }
+
     /// If the file cannot be used, the values start empty, and the fault is returned only this once.
     pub fn open(&mut self) -> Result<(), Fault> {
         if self.values.is_some() {
@@ -56,7 +66,7 @@ impl Storage {
         }
         let values = self.values.insert(Values::new());
         *values = self.path.as_deref().map_or(Ok(Values::new()), read)?;
-        self.bytes = values.iter().map(|(name, value)| name.len() + value.len()).sum();
+        self.bytes = size_of_all(values);
         Ok(())
     }
 
@@ -103,6 +113,10 @@ impl Storage {
         self.changes.clear();
         Ok(())
     }
+}
+
+fn size_of_all(values: &Values) -> usize {
+    values.iter().map(|(name, value)| name.len() + value.len()).sum()
 }
 
 fn change(values: &mut Values, name: &str, value: Option<&str>) {

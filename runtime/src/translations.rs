@@ -9,7 +9,7 @@ use crate::manifest::Catalogue;
 /// Each hole may be another text, but that has no holes of its own beyond this depth.
 const MAX_DEPTH: usize = 2;
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Translations<'a> {
     /// Empty for the one that the game is written in.
     pub language: &'a str,

@@ -17,6 +17,7 @@ use crate::memory::{Layout, Memory};
 use crate::objects::Objects;
 use crate::options::GameOptions;
 use crate::order::Order;
+use crate::profile::Profile;
 use crate::random::Random;
 use crate::save::{Saves, Slots};
 use crate::scenes::Scenes;
@@ -94,6 +95,8 @@ pub struct World<'a> {
     #[expect(clippy::vec_box)]
     pub(crate) temporaries: Vec<Box<Text>>,
     pub(crate) simd_level: Level,
+    pub(crate) profile: Option<Profile>,
+    pub(crate) unreached_assertions: Vec<SiteId>,
 }
 
 impl<'a> World<'a> {
@@ -147,6 +150,8 @@ impl<'a> World<'a> {
             translations: Translations::default(),
             temporaries: Vec::new(),
             simd_level: Level::new(),
+            profile: None,
+            unreached_assertions: manifest.assertions.clone(),
         };
         world.make_room_for_placed_objects();
         world

@@ -3,6 +3,7 @@
 //! Words on the command line choose the rows whose names contain them. `docs/performance.md` has the
 //! method and the current figures.
 
+mod editing;
 mod footprint;
 mod generated;
 mod objects;
@@ -33,6 +34,14 @@ fn main() {
     builds(&repository.join("examples"));
     if is_chosen("builds/gcc") {
         build_beside_gcc(&repository.join("tests/bench/kernels/guards.gpl"));
+    }
+    if is_chosen("editing") {
+        [5_000, 50_000].into_iter().for_each(editing::diagnostics);
+        let examples = entries(&repository.join("examples"));
+        examples
+            .iter()
+            .filter(|_| std::env::var_os("DISPLAY").is_some())
+            .for_each(|example| editing::reload(example));
     }
     if is_chosen("footprint") {
         footprint::measure();

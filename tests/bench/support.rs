@@ -44,10 +44,12 @@ pub fn median_times<const N: usize>(mut commands: [Command; N]) -> [f64; N] {
             times[round] = start.elapsed().as_secs_f64() * 1e3;
         }
     }
-    times.map(|mut times| {
-        times.sort_by(f64::total_cmp);
-        times[RUNS / 2]
-    })
+    times.map(median)
+}
+
+pub fn median(mut times: [f64; RUNS]) -> f64 {
+    times.sort_by(f64::total_cmp);
+    times[RUNS / 2]
 }
 
 pub fn run(command: &mut Command) -> String {

@@ -8,12 +8,15 @@ macro_rules! trials {
 }
 
 mod command_line;
+mod desktop;
 mod dispatch;
 mod docs;
-mod expectations;
+mod editor;
+mod formatting;
 mod generator;
 mod images;
 mod limits;
+mod live;
 mod memory;
 mod passes;
 mod resources;
@@ -24,8 +27,11 @@ mod sound;
 mod sprites;
 mod storage;
 mod support;
+mod tools;
 mod translations;
 mod window;
+#[cfg(feature = "windows")]
+mod wine;
 
 use std::process::ExitCode;
 
@@ -48,6 +54,12 @@ fn main() -> ExitCode {
         memory::trials(),
         docs::trials(),
         window::trials(),
+        live::trials(),
+        tools::trials(),
+        formatting::trials(),
+        editor::trials(),
+        #[cfg(feature = "windows")]
+        wine::trials(),
     ];
     let trials = groups.into_iter().flatten().collect();
     libtest_mimic::run(&libtest_mimic::Arguments::from_args(), trials).exit_code()

@@ -4,9 +4,10 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
+use gplc::pipeline::with_deep_stack;
+use gplc::testing::{Outcome, Test};
 use libtest_mimic::Trial;
 
-use crate::expectations::Expectations;
 use crate::support::*;
 
 pub fn trials() -> Vec<Trial> {
@@ -29,57 +30,28 @@ pub fn trials() -> Vec<Trial> {
     trials
 }
 
+/// What `gplc test` does, and then the same in the interpreter.
 pub fn check_script(script: &Path) {
-    let expected = Expectations::read(&fs::read_to_string(script).unwrap());
-    if expected.errors.is_empty() {
-        check_run(script, &expected)
-    } else {
-        check_rejection(script, &expected)
-    }
-}
-
-fn check_run(script: &Path, expected: &Expectations) {
-    let expects_nothing =
-        expected.printed.is_empty() && expected.stdout.is_empty() && expected.pixels.is_empty();
-    assert!(!expects_nothing, "the script expects nothing");
+    let test = Test::read(script).unwrap();
+    let native = with_deep_stack(|| test.run()).unwrap().unwrap();
+    assert_eq!(test.judge(&native), [""; 0]);
     let folder = Folder::new();
-    folder.write("input.txt", &expected.input);
-    let mut flags = expected.flags.clone();
-    let input = folder.path("input.txt").display().to_string();
-    for (flag, value) in
-        [("--frames", "1"), ("--seed", "42"), ("--error-format", "classic"), ("--input", &input)]
-    {
-        if !flags.iter().any(|given| given == flag) {
-            flags.extend([flag.into(), value.into()]);
-        }
+    let mut flags = test.flags(&folder.path("")).unwrap();
+    if native.frame.is_none() {
+        return check_rejection(script, &native);
     }
-    flags.extend((!expected.keys.is_empty()).then(|| "-stdin".into()));
-
-    let played = play_both_ways(script, &flags, &expected.keys);
-    assert_same_lines("stderr", &played.output.stderr, &expected.stderr);
-    assert_eq!(
-        played.output.printed().iter().map(|text| text.trim()).collect::<Vec<_>>(),
-        expected.printed
-    );
-    let mut lines = played.output.stdout.lines();
-    for wanted in &expected.stdout {
-        assert!(
-            lines.any(|line| line.trim() == wanted),
-            "no `{wanted}` in turn in:\n{}",
-            played.output.stdout
-        );
+    if !flags.iter().any(|flag| flag.starts_with("--error-format")) {
+        flags.push("--error-format=classic".into());
     }
-    assert_eq!(played.output.status, expected.status);
-    for (x, y, colour) in &expected.pixels {
-        assert_eq!(&played.pixel(*x, *y), colour, "the pixel at {x} {y}");
-    }
+    let played = play_both_ways(script, &flags, &test.expected.keys);
+    assert!(Some(played.frame) == native.frame && played.output.status == native.status);
 }
 
-fn check_rejection(script: &Path, expected: &Expectations) {
+fn check_rejection(script: &Path, expected: &Outcome) {
     let folder = Folder::with_script(fs::read(script).unwrap());
     for command in ["game.gpl", "interpret game.gpl", "check game.gpl"] {
         let output = folder.gplc(&format!("{command} --error-format classic"));
-        assert_same_lines("the errors", &output.stderr, &expected.errors);
+        assert_same_lines("the errors", &output.stderr, &expected.stderr);
         assert_eq!(
             (output.status, output.stdout.as_str(), folder.path("game").exists()),
             (1, "", false)

@@ -14,6 +14,8 @@ void chat() {
     Cat: `Say "hello"\nto me.`
     say(motto);
     `I have {3 * 3} lives and {motto}`
+    "I have no lives and no luck"
+    say(motto + "?");
     print("not spoken");
     offer(1, "Goodbye.");
     choose(Cat);
@@ -34,7 +36,7 @@ msgstr "Unsure"
 msgid "I have {0} lives and {1}"
 msgstr ""
 "{1} Und ich habe "
-"{0} Leben {7}"
+"{0} Leben"
 "#;
 
 fn the_catalogue_lists_what_is_shown() {
@@ -51,7 +53,8 @@ fn the_catalogue_lists_what_is_shown() {
             "#: game.gpl:2\nmsgid \"I nap.\"",
             "#: game.gpl:4\nmsgid \"Say \\\"hello\\\"\\nto me.\"",
             "#: game.gpl:6\nmsgid \"I have {0} lives and {1}\"",
-            "#: game.gpl:8\nmsgid \"Goodbye.\""
+            "#: game.gpl:7\nmsgid \"I have no lives and no luck\"",
+            "#: game.gpl:10\nmsgid \"Goodbye.\""
         ]
     );
 }
@@ -60,10 +63,10 @@ fn a_translation_is_embedded() {
     for file in [GERMAN.to_owned(), format!("\u{feff}{}", GERMAN.replace('\n', "\r\n"))] {
         let folder = Folder::with_script(SCRIPT);
         folder.write("de.po", file);
-        let flags = ["--frames=9", "--transcript", "--language=de"].map(String::from);
+        let flags = ["--frames=15", "--transcript", "--language=de"].map(String::from);
         let spoken =
             play_both_ways(&folder.path("game.gpl"), &flags, b"").output.succeeded().stdout;
-        assert!(spoken.starts_with("Cat: Say \"hello\"\nto me.\nCat: Ich döse.\nCat: Ich döse. Und ich habe 9 Leben {7}\n"), "{spoken}");
+        assert!(spoken.starts_with("Cat: Say \"hello\"\nto me.\nCat: Ich döse.\nCat: Ich döse. Und ich habe 9 Leben\nCat: I have no lives and no luck\nCat: Ich döse.?\n"), "{spoken}");
         folder
             .gplc("run game.gpl --headless --language=fr")
             .failed_with(2, "no translation called `fr`");
@@ -72,9 +75,11 @@ fn a_translation_is_embedded() {
 
 fn a_bad_catalogue_is_an_error() {
     let folder = Folder::with_script(SCRIPT);
-    for (file, words) in
-        [(&b"msgid \"a\"\nmsgsrt \"b\""[..], "line 2"), (b"msgid \"a\"\nmsgstr \"\xe9\"", "UTF-8")]
-    {
+    for (file, words) in [
+        (&b"msgid \"a\"\nmsgsrt \"b\""[..], "line 2"),
+        (b"msgid \"a\"\nmsgstr \"\xe9\"", "UTF-8"),
+        (b"msgid \"a {0}\"\nmsgstr \"{1}\"", "the hole {1}"),
+    ] {
         folder.write("de.po", file);
         folder
             .gplc("game.gpl")

@@ -1,12 +1,12 @@
-//! Plays a game in a real window on a virtual X server, with real key presses and clicks.
+//! Plays games in a real window.
 
 use std::io::{BufRead, BufReader, Read};
-use std::path::Path;
-use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
+use std::process::Stdio;
+use std::time::Duration;
 
 use libtest_mimic::Trial;
 
+use crate::desktop::*;
 use crate::support::*;
 
 const GAME: &str = "int window_x = 0; int window_y = 0; int window_width = 200; int window_height = 100;
@@ -66,24 +66,6 @@ pub fn trials() -> Vec<Trial> {
         point_and_click,
     ));
     trials
-}
-
-/// `purpose` is a presenter, or `sound`.
-fn missing_package(purpose: &str) -> Option<&'static str> {
-    let has_library = |name| {
-        ["/usr/lib/x86_64-linux-gnu", "/usr/lib64", "/usr/lib"]
-            .iter()
-            .any(|folder| Path::new(folder).join(name).exists())
-    };
-    let needs = [
-        ("xvfb", has_program("Xvfb")),
-        ("xdotool", has_program("xdotool")),
-        ("x11-xkb-utils", has_program("setxkbmap")),
-        ("libasound2", purpose != "sound" || has_library("libasound.so.2")),
-        ("libxkbcommon-x11-0", has_library("libxkbcommon-x11.so.0")),
-        ("mesa-vulkan-drivers", purpose != "pixels" || has_library("libvulkan_lvp.so")),
-    ];
-    needs.into_iter().find(|(_, is_present)| !is_present).map(|(package, _)| package)
 }
 
 fn play(presenter: &str) {
@@ -200,81 +182,4 @@ fn point_and_click() {
     desktop.xdotool(&format!("windowclose {}", desktop.xdotool("search --name window.test")));
     let output = game.output();
     assert_eq!((output.stdout.as_str(), output.status), ("Bell: Ding!\n", 1));
-}
-
-/// Ends with the test, even one that fails.
-struct Process(Child);
-
-impl Process {
-    fn output(&mut self) -> Output {
-        wait_until("the game quits", || self.0.try_wait().unwrap().is_some());
-        let stdout = std::io::read_to_string(self.0.stdout.take().unwrap()).unwrap();
-        Output { status: self.0.wait().unwrap().code().unwrap(), stdout, stderr: String::new() }
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
-
-struct Desktop {
-    _server: Process,
-    display: String,
-    folder: Folder,
-}
-
-impl Desktop {
-    fn new(folder: Folder) -> Desktop {
-        let mut command = folder.command("Xvfb");
-        command.args(
-            "-displayfd 1 -screen 0 800x600x24 -fbdir . -nocursor -noreset -nolisten tcp"
-                .split(' '),
-        );
-        let mut server =
-            Process(command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
-        let number =
-            BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
-        Desktop { _server: server, display: format!(":{number}"), folder }
-    }
-
-    fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
-        let mut command = self.folder.command(program);
-        command
-            .env("DISPLAY", &self.display)
-            .env("XDG_RUNTIME_DIR", self.folder.path(""))
-            .env_remove("WAYLAND_DISPLAY");
-        command
-    }
-
-    fn xdotool(&self, arguments: &str) -> String {
-        let output = self.command("xdotool").args(arguments.split(' ')).output().unwrap();
-        assert!(output.status.success(), "xdotool {arguments}: {output:?}");
-        String::from_utf8(output.stdout).unwrap().trim().into()
-    }
-
-    /// Each pixel is an x and a y from the top left of the screen, and a colour.
-    fn wait_for(&self, pixels: &[(usize, usize, u32)]) {
-        wait_until(&format!("the screen shows {pixels:x?}"), || {
-            // The server keeps its screen in this file, in the XWD format.
-            let dump = self.folder.read("Xvfb_screen0");
-            let word = |offset: usize| <[u8; 4]>::try_from(&dump[offset..offset + 4]).unwrap();
-            let [header_size, row_size, colours] =
-                [0, 48, 76].map(|offset| u32::from_be_bytes(word(offset)) as usize);
-            let start = header_size + 12 * colours;
-            pixels.iter().all(|(x, y, colour)| {
-                u32::from_le_bytes(word(start + y * row_size + 4 * x)) & 0xffffff == *colour
-            })
-        });
-    }
-}
-
-fn wait_until(what: &str, mut has_happened: impl FnMut() -> bool) {
-    let deadline = Instant::now() + Duration::from_secs(30);
-    while !has_happened() {
-        assert!(Instant::now() < deadline, "gave up waiting until {what}");
-        std::thread::sleep(Duration::from_millis(20));
-    }
 }

@@ -8,7 +8,7 @@ pub mod translations;
 
 use std::collections::BTreeSet;
 use std::fmt::Display;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use gpl_runtime::fault::Fault;
 use gpl_runtime::manifest::{self, EmbeddedImage};
@@ -27,8 +27,13 @@ const MAX_FOLDER_DEPTH: usize = 8;
 const MAX_EMBEDDED_BYTES: u64 = 1 << 30;
 
 /// `folder` is the main source file's. A bad resource is an error, and a bad `filename` a warning.
-pub fn embed(program: &mut Program, sources: &Sources, folder: &Path) -> Vec<Diagnostic> {
-    let mut files = Files { folder, bytes_read: 0 };
+/// It also returns the files that it has read.
+pub fn embed(
+    program: &mut Program,
+    sources: &Sources,
+    folder: &Path,
+) -> (Vec<Diagnostic>, Vec<PathBuf>) {
+    let mut files = Files { folder, bytes_read: 0, paths: Vec::new() };
     let mut diagnostics = Vec::new();
     let mut refuse = |path: &Path, kind: &dyn Display, reason: String, span| {
         let error =
@@ -42,7 +47,7 @@ pub fn embed(program: &mut Program, sources: &Sources, folder: &Path) -> Vec<Dia
         }
     }
     for path in translations::files(program, folder) {
-        match files.read(&path).and_then(|bytes| translations::load(&path, &bytes)) {
+        match files.read(&path).and_then(|bytes| translations::load(&path, &bytes, program)) {
             Ok(catalogue) => program.manifest.catalogues.push(catalogue),
             Err(reason) => refuse(&path, &"translation", reason, Span::default()),
         }
@@ -52,17 +57,19 @@ pub fn embed(program: &mut Program, sources: &Sources, folder: &Path) -> Vec<Dia
         diagnostic.with_classic_line("Warning", span, sources)
     }));
     diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
-    diagnostics
+    (diagnostics, files.paths)
 }
 
 /// Reads what is to be embedded, up to the limit.
 struct Files<'a> {
     folder: &'a Path,
     bytes_read: u64,
+    paths: Vec<PathBuf>,
 }
 
 impl Files<'_> {
     fn read(&mut self, path: &Path) -> Result<Vec<u8>, String> {
+        self.paths.push(path.into());
         let metadata = path.metadata().map_err(|error| error.kind().to_string())?;
         self.bytes_read += metadata.len();
         match () {
@@ -104,7 +111,7 @@ fn embed_images(program: &mut Program, files: &mut Files) -> Vec<Diagnostic> {
     for name in wanted {
         let (bytes, fault) = load_image(&name, files);
         if let Some(fault) = fault {
-            // A file that only a computed name leads to is blamed on the start of the program.
+            // A file that only a computed name leads to has no place in the source.
             let span = program.literal_spans.get(&name).copied().unwrap_or(Span::default());
             warnings.push(
                 Diagnostic::warning(span, fault.cause("")).maybe_help(hint(&fault, files.folder)),

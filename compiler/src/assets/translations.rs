@@ -71,7 +71,7 @@ pub fn files(program: &Program, folder: &Path) -> Vec<PathBuf> {
 }
 
 /// An entry that is empty, or marked as unsure, is left in the original.
-pub fn load(path: &Path, bytes: &[u8]) -> Result<Catalogue, String> {
+pub fn load(path: &Path, bytes: &[u8], program: &Program) -> Result<Catalogue, String> {
     let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
     if is_damaged {
         return Err("it is not saved as UTF-8".into());
@@ -85,6 +85,26 @@ pub fn load(path: &Path, bytes: &[u8]) -> Result<Catalogue, String> {
         MsgStr::Singular(translated) if !translated.is_empty() => Some((item.msgid, translated)),
         _ => None,
     };
+    let translated: Vec<_> = file.items.into_iter().filter_map(entry).collect();
+    translated.iter().try_for_each(|(original, translated)| check_holes(original, translated))?;
+    // Every other text stands for itself, so that it is not taken for one that has holes.
+    let rules = flow::leading_to(Holder::Translated, program);
+    let worded = rules.values().flatten().filter(|rule| {
+        rule.iter().any(|part| matches!(part, Part::Text(text) if !text.trim().is_empty()))
+    });
+    let entries: BTreeMap<_, _> =
+        worded.map(|rule| (with_holes(rule), with_holes(rule))).chain(translated).collect();
     let language = path.file_stem().unwrap_or_default().display().to_string();
-    Ok(Catalogue { language, entries: file.items.into_iter().filter_map(entry).collect() })
+    Ok(Catalogue { language, entries: entries.into_iter().collect() })
+}
+
+fn check_holes(original: &str, translated: &str) -> Result<(), String> {
+    let numbers = translated
+        .split('{')
+        .skip(1)
+        .filter_map(|rest| rest.split_once('}')?.0.parse::<u32>().ok());
+    match numbers.map(|number| format!("{{{number}}}")).find(|hole| !original.contains(hole)) {
+        Some(hole) => Err(format!("{translated:?} has the hole {hole}, and {original:?} has not")),
+        None => Ok(()),
+    }
 }

@@ -9,11 +9,15 @@ use super::types::{Ty, Typed};
 use super::{Checker, errors};
 use crate::diagnostics::Diagnostic;
 use crate::ir::{Expression, Operation, Place, Statement};
-use crate::syntax::ast::{AssignOperator, Assignment};
+use crate::syntax::ast::{AssignOperator, Assignment, Variable};
 
 impl<'a> Checker<'a> {
     pub(super) fn assignment(&mut self, assignment: &'a Assignment<'a>) {
         let mut target = self.reference(&assignment.target);
+        let Variable { name, indexes, members, .. } = &assignment.target;
+        if assignment.operator == AssignOperator::Set && indexes.is_empty() && members.is_empty() {
+            self.note_assignment(*name);
+        }
         let (code, value) = self.collect(|checker| match &assignment.value {
             Some(value) => checker.expression(value),
             None => Typed::scalar(Expression::int(1), assignment.span),
@@ -34,7 +38,7 @@ impl<'a> Checker<'a> {
                         .for_each(|operand| self.keep_unchecked(operand));
                 }
                 self.frame.code.extend(code);
-                self.write(target, assignment.operator, value);
+                self.write(target, assignment, value);
             }
         }
     }
@@ -50,7 +54,12 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn write(&mut self, target: Reference, operator: AssignOperator, value: Typed) {
+    fn write(
+        &mut self,
+        target: Reference,
+        &Assignment { operator, target: Variable { span: written, .. }, .. }: &Assignment,
+        value: Typed,
+    ) {
         let Reference { value: mut old, owner, .. } = target;
         // The work of an index is done once, however often the target is then named.
         if owner.is_some() || operator != AssignOperator::Set {
@@ -70,6 +79,7 @@ impl<'a> Checker<'a> {
             (Some(kind), Operation::Load(Place::Element(column)))
                 if let Some(attribute) = Attribute::of_column(*column) =>
             {
+                self.warn_of_derived(kind, attribute, written);
                 self.write_attribute(kind, attribute, &place.operands[0], value, span);
             }
             _ => self.emit(Statement::store(place, value)),

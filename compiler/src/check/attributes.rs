@@ -1,6 +1,6 @@
 //! Which attributes an object has, and what a write to one entails besides storing the value.
 
-use gpl_runtime::attribute::{Attribute, Role, Shape, TRIANGLE_HEIGHT};
+use gpl_runtime::attribute::{Attribute, Shape, TRIANGLE_HEIGHT};
 use gpl_runtime::builtins::Builtin;
 use gpl_runtime::manifest::SiteId;
 use gpl_runtime::value::{Type, Value};
@@ -18,22 +18,15 @@ impl Checker<'_> {
             || Attribute::ALL.iter().copied().find(|attribute| attribute.info().name == name);
         match name.starts_with('_') {
             true => private().filter(|_| self.is_in_library()),
-            false => named(kind, name).filter(|attribute| self.module_for(*attribute).is_none()),
+            false => named(kind, name)
+                .filter(|attribute| self.project.lacks_module_for(*attribute).is_none()),
         }
     }
 
-    /// The module that is missing for it, if any. To gpl itself, a pixmap's `rotation` is an error.
-    fn module_for(&self, attribute: Attribute) -> Option<&'static str> {
-        let module = match attribute.info().role {
-            Role::Graphics => "graphics",
-            Role::Sprite => "sprites",
-            _ => return None,
-        };
-        (!self.project.imports_library(module)).then_some(module)
-    }
-
     pub(super) fn attribute_hint(&self, kind: Kind, name: &str) -> Option<String> {
-        if let Some(module) = named(kind, name).and_then(|attribute| self.module_for(attribute)) {
+        if let Some(module) =
+            named(kind, name).and_then(|attribute| self.project.lacks_module_for(attribute))
+        {
             return Some(format!("it comes with `import {module};`"));
         }
         let owners = Shape::ALL

@@ -8,6 +8,7 @@ use super::scope::{Animation, Meaning};
 use super::{Checker, errors};
 use crate::diagnostics::Diagnostic;
 use crate::ir::{Block, Expression, Purpose};
+use crate::source::Span;
 use crate::syntax::ast::{Header, Item, Kind, Name};
 
 impl<'a> Checker<'a> {
@@ -34,7 +35,9 @@ impl<'a> Checker<'a> {
                     self.placeholder(*kind, *parameter, *span);
                 }
             }
-            Item::Handler { event, .. } => self.bodies[self.item] = self.add_handler(*event),
+            Item::Handler { event, span, .. } => {
+                self.bodies[self.item] = self.add_handler(*event, *span)
+            }
             Item::Animation { header, .. } => {
                 // After an error the body is still checked, as that of a block that nothing can run.
                 self.bodies[self.item] = self.animation_header(header).unwrap_or_else(|error| {
@@ -50,7 +53,7 @@ impl<'a> Checker<'a> {
     pub(super) fn define(&mut self, item: &'a Item<'a>) {
         let block = self.bodies[self.item];
         match item {
-            Item::Handler { event, body } => self.define_block(block, |checker| {
+            Item::Handler { event, body, .. } => self.define_block(block, |checker| {
                 if checker.scope.scene != 0
                     && !matches!(event, Event::Initialization | Event::Termination)
                 {
@@ -73,23 +76,31 @@ impl<'a> Checker<'a> {
     }
 
     /// `what` says what it is, for an error if it tries to wait.
-    fn add_entry(&mut self, name: String, purpose: Purpose, what: &'static str) -> BlockId {
-        let block = self.program.add_block(Block::new(name, purpose));
+    fn add_entry(
+        &mut self,
+        name: String,
+        purpose: Purpose,
+        what: &'static str,
+        span: Span,
+    ) -> BlockId {
+        let (block, site) =
+            (self.program.add_block(Block::new(name, purpose)), self.site(span, ""));
+        self.program.manifest.entry_sites.push((block, site));
         self.waiting.bar(block, what);
         block
     }
 
     fn add_animation(&mut self, name: Name) -> BlockId {
-        self.add_entry(name.text.into(), Purpose::Animation, "an animation block")
+        self.add_entry(name.text.into(), Purpose::Animation, "an animation block", name.span)
     }
 
-    fn add_handler(&mut self, event: Event) -> BlockId {
+    fn add_handler(&mut self, event: Event, span: Span) -> BlockId {
         let (prefix, what) = match event {
             Event::Initialization => ("", "an `initialization` block"),
             Event::Termination => ("", "a `termination` block"),
             _ => ("on_", "an `on` block"),
         };
-        let block = self.add_entry(format!("{prefix}{event}"), Purpose::Handler, what);
+        let block = self.add_entry(format!("{prefix}{event}"), Purpose::Handler, what, span);
         self.program.blocks[block.index()].is_cold = event != Event::Tick;
         self.program.manifest.events.entry(event).or_default().push(block);
         block
@@ -112,7 +123,9 @@ impl<'a> Checker<'a> {
         if animation.kind != kind {
             return Err(errors::header_differs(header, animation.kind, binding.name).into());
         }
-        Ok(animation.block)
+        let (block, first) = (animation.block, binding.name);
+        self.mention_again(name, first);
+        Ok(block)
     }
 
     /// It gets its symbol with its body, so a forward that never gets one is dropped.

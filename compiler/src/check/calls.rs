@@ -204,6 +204,7 @@ impl<'a> Checker<'a> {
         span: Span,
         given: Vec<Argument>,
     ) -> Vec<Expression> {
+        self.mention(name, function.source.name);
         let mut arguments = Vec::new();
         for (parameter, argument) in function.parameters().iter().zip(given) {
             match argument {

@@ -92,7 +92,7 @@ impl<'a> Checker<'a> {
             let meaning = Meaning::object(Kind::OBJECT, Expression::int(number as i32));
             let symbol =
                 Some(Symbol::Objects { shape: Shape::Object, group: number - 1, is_array: false });
-            self.scope.declare(Binding {
+            self.declare_name(Binding {
                 symbol,
                 declaration: number,
                 ..Binding::new(name, meaning)

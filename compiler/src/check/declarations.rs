@@ -2,7 +2,6 @@
 
 use gpl_runtime::fault::Fault;
 use gpl_runtime::manifest::{SiteId, Symbol};
-use gpl_runtime::settings;
 use gpl_runtime::value::{Type, Value};
 
 use super::scope::{Access, Binding, Meaning};
@@ -78,36 +77,10 @@ impl<'a> Checker<'a> {
             }
             None => Meaning::variable(ty, place, Access::Constant),
         };
-        if self.scope.is_global() {
-            self.warn_of_hiding(name, ty);
-        }
         if self.is_new(name, declaration.span) {
             let symbol = place.table().map(Symbol::Variable);
             self.name_global(name.text, &meaning, symbol, is_known);
             self.bind(name, meaning, symbol);
-        }
-    }
-
-    /// A reserved variable is set by declaring it, so it is easy to think that a module's own is too.
-    fn warn_of_hiding(&mut self, name: Name, ty: Ty) {
-        let is_hidden = |binding: &&Binding| {
-            self.is_from_library(binding.name)
-                && matches!(binding.meaning, Meaning::Value { ty: own, access: Access::Writable, .. } if own == ty)
-        };
-        if self.scope.find(name).iter().any(is_hidden)
-            && !self.is_in_library()
-            && settings::all_names().all(|reserved| reserved != name.text)
-        {
-            let warning = Diagnostic::warning(
-                name.span,
-                format!("this hides the library's `{}`, which keeps its own value", name.text),
-            );
-            self.complain(
-                warning.help(format!(
-                    "to set that, write `initialization {{ {} = ...; }}`",
-                    name.text
-                )),
-            );
         }
     }
 
@@ -164,7 +137,13 @@ impl<'a> Checker<'a> {
             0
         };
         let declaration = if self.scope.is_global() { self.declaration_number() } else { 0 };
-        self.scope.declare(Binding { name, meaning, symbol, ready_after, declaration });
+        self.declare_name(Binding { name, meaning, symbol, ready_after, declaration });
+    }
+
+    pub(super) fn declare_name(&mut self, binding: Binding<'a>) {
+        self.warn_of_hiding(&binding);
+        self.define_binding(&binding);
+        self.scope.declare(binding);
     }
 
     /// Runs the start-up code that has not been run yet, and reports what goes wrong in it.

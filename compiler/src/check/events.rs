@@ -41,8 +41,10 @@ impl<'a> Checker<'a> {
         let value = self.events.value_for(name);
         self.program.manifest.scenes.push(value);
         if self.is_new(name, name.span) {
-            self.scope
-                .declare(Binding::new(name, Meaning::Scene(self.events.scene_names.len() as u32)));
+            self.declare_name(Binding::new(
+                name,
+                Meaning::Scene(self.events.scene_names.len() as u32),
+            ));
         }
     }
 
@@ -56,7 +58,7 @@ impl<'a> Checker<'a> {
     pub(super) fn register_notification(&mut self, name: Name<'a>, has_target: bool) {
         let number = self.events.value_for(name);
         if self.is_new(name, name.span) {
-            self.scope.declare(Binding::new(name, Meaning::Notification { number, has_target }));
+            self.declare_name(Binding::new(name, Meaning::Notification { number, has_target }));
         }
     }
 
@@ -121,7 +123,8 @@ impl<'a> Checker<'a> {
 
     fn notification(&self, name: Name, is_given_target: bool) -> Outcome<i32> {
         let text = name.text;
-        let (message, help) = match self.global(name)? {
+        let binding = self.global(name)?.inspect(|binding| self.mention(name, binding.name));
+        let (message, help) = match binding {
             Some(Binding { meaning: Meaning::Notification { number, has_target }, .. }) => {
                 match has_target {
                     _ if has_target == is_given_target => return Ok(number),
@@ -158,7 +161,7 @@ impl<'a> Checker<'a> {
         let Party::Named { scene, name } = party else { return Ok(0) };
         let binding = match scene {
             Some(scene) => Some(self.look_up_in(scene, self.require_scene(scene)?, name)?),
-            None => self.global(name)?,
+            None => self.global(name)?.inspect(|binding| self.mention(name, binding.name)),
         };
         let error = match binding {
             Some(Binding { declaration: number @ 1.., .. }) => return Ok(number),

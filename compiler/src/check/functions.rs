@@ -4,6 +4,7 @@ use gpl_runtime::manifest::{BlockId, Standing};
 use gpl_runtime::value::Type;
 
 use super::Checker;
+use super::index::Role;
 use super::scope::{Access, Array, Growth, Meaning, Storage};
 use super::types::Ty;
 use crate::diagnostics::Diagnostic;
@@ -72,6 +73,7 @@ impl<'a> Checker<'a> {
         let (name, block) =
             (source.name, self.add_user_function(source.name.text.into(), source, false));
         self.bodies[self.item] = block;
+        self.note_definition(name, Role::Function, source.result.map(Ty::from));
         let overloads = self.scope.own().functions.entry(name.text).or_default();
         let is_rival = |other: &&Function| {
             !other.is_library && other.parameters().len() == source.parameters.len()
@@ -93,6 +95,11 @@ impl<'a> Checker<'a> {
             let meaning = self.parameter(parameter);
             if self.is_new(parameter.name, parameter.name.span) {
                 self.bind(parameter.name, meaning, None);
+                self.note_definition(
+                    parameter.name,
+                    Role::Parameter,
+                    Some(parameter.element.into()),
+                );
             }
         }
         self.statements(&function.body);

@@ -12,7 +12,7 @@ use crate::ir::{Comparison, Expression, Operation, Place, Statement};
 use crate::syntax::ast::{Call, ExpressionKind};
 
 /// Each with its number of arguments.
-pub const INTRINSICS: [(&str, usize); 8] = [
+pub const INTRINSICS: [(&str, usize); 10] = [
     ("length", 1),
     ("index_of", 2),
     ("push", 2),
@@ -21,6 +21,8 @@ pub const INTRINSICS: [(&str, usize); 8] = [
     ("remove", 2),
     ("clear", 1),
     ("destroy", 1),
+    ("assert", 1),
+    ("assert", 2),
 ];
 
 /// A list that is being changed.
@@ -68,6 +70,11 @@ impl<'a> Checker<'a> {
                 self.emit(Statement::call(Builtin::Destroy, [reference.resolved()]));
                 return Ok(None);
             }
+            ("assert", Argument::Value(condition)) => {
+                self.assertion(condition, rest.pop(), call.span);
+                return Ok(None);
+            }
+            ("assert", other) => return Err(misuse(call, "a condition", &other)),
             ("destroy", other) => return Err(misuse(call, "an object", &other)),
             (_, Argument::Array(array, _)) if array.growth != Growth::Fixed && !array.is_const => {
                 return Ok(self.change_list(call, array, rest));

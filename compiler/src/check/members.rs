@@ -6,6 +6,7 @@ use gpl_runtime::save::keys::Key;
 use rustc_hash::FxHashMap;
 
 use super::Checker;
+use super::index::{Role, Target, Usage};
 use super::names::{library_hint, two_spellings};
 use super::types::{Ty, Typed};
 use crate::diagnostics::{Diagnostic, did_you_mean};
@@ -53,6 +54,8 @@ pub struct Field<'a> {
     pub ty: Ty,
     pub column: TableId,
     pub is_from_library: bool,
+    /// `None` for an attribute.
+    declared: Option<Name<'a>>,
 }
 
 impl Field<'_> {
@@ -117,8 +120,10 @@ impl<'a> Checker<'a> {
         {
             Some(known) => {
                 known.owners.add(is_library);
-                if known.ty != ty {
-                    let mut both = [(name, ty), (known.name, known.ty)];
+                let first = (known.name, known.ty);
+                self.mention_again(name, first.0);
+                if first.1 != ty {
+                    let mut both = [(name, ty), first];
                     both.rotate_left(is_library.into());
                     self.complain(two_types(both));
                 }
@@ -139,6 +144,7 @@ impl<'a> Checker<'a> {
                     column,
                     owners: Owners { library: is_library, program: !is_library },
                 });
+                self.note_definition(name, Role::Member, Some(ty));
             }
         }
     }
@@ -174,6 +180,7 @@ impl<'a> Checker<'a> {
             name: attribute.info().name,
             ty: Ty::of_attribute(attribute, Kind::OBJECT),
             column: attribute.column(),
+            declared: None,
             is_from_library: attribute.info().role == gpl_runtime::attribute::Role::Sprite,
         });
         let members = self
@@ -187,6 +194,7 @@ impl<'a> Checker<'a> {
             ty,
             column,
             is_from_library: !owners.program,
+            declared: Some(name),
         });
         let mut fields: Vec<_> = attribute.into_iter().chain(members).collect();
         if fields.iter().any(|field| field.name == name) {
@@ -197,7 +205,15 @@ impl<'a> Checker<'a> {
 
     pub(super) fn field(&self, name: Name) -> Result<Field<'a>, Box<Diagnostic>> {
         match self.fields(name.text)[..] {
-            [only] => Ok(only),
+            [only] => {
+                match (only.declared, Attribute::of_column(only.column)) {
+                    (Some(declared), _) => self.mention(name, declared),
+                    (_, attribute) => attribute
+                        .into_iter()
+                        .for_each(|own| self.note(name, Target::Attribute(own), Usage::Use)),
+                }
+                Ok(only)
+            }
             [one, other, ..] => Err(two_spellings(name, one.name, other.name)),
             [] => Err(Diagnostic::error(
                 name.span,

@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 use super::Checker;
 use super::classes::Class;
 use super::functions::Function;
+use super::index::Role;
 use super::members::Owners;
 use super::names::{library_hint, two_spellings};
 use super::types::Ty;
@@ -68,6 +69,12 @@ impl<'a> Checker<'a> {
         let (name, is_library) = (source.name, self.is_in_library());
         let block = self.add_user_function(format!("{}::{}", class.name, name.text), source, true);
         let number = self.selector_for(source);
+        match self.selector(number).function.source.name {
+            first if first.span == name.span => {
+                self.note_definition(name, Role::Method, source.result.map(Ty::from))
+            }
+            first => self.mention_again(name, first),
+        }
         let default_of = (class.declaration == 0 && !class.is_array).then_some(self.scope.module);
         let selector = &mut self.methods.selectors[number];
         selector.owners.add(is_library);

@@ -10,10 +10,12 @@
 //!    what can wait. `keys` names all that a save holds.
 //!
 //! A construct is checked after those inside it, and one with an error stands for the int 0, so that
-//! checking can go on. `errors` words the mistakes that gpl's classic format has its own text for.
+//! checking can go on. `errors` words the mistakes that gpl's classic format has its own text for,
+//! and `warnings` what is only suspect. `index` notes each name on the way.
 
 mod active;
 mod arrays;
+mod assertions;
 mod assignments;
 mod attributes;
 mod blocks;
@@ -27,6 +29,7 @@ mod events;
 mod expressions;
 mod frame;
 mod functions;
+pub mod index;
 mod keys;
 mod lists;
 mod loops;
@@ -40,8 +43,10 @@ mod scripts;
 mod statements;
 mod types;
 mod waiting;
+mod warnings;
 mod whole_program;
 
+use std::cell::RefCell;
 use std::path::Path;
 
 use gpl_runtime::fault::Budget;
@@ -60,6 +65,7 @@ use classes::Classes;
 use events::Events;
 use frame::Frame;
 use functions::Function;
+use index::Index;
 use keys::Definitions;
 use members::Members;
 use methods::Methods;
@@ -67,13 +73,20 @@ use scope::Scope;
 use waiting::Waiting;
 use whole_program::StartUp;
 
-/// The program, unless there is an error among the diagnostics.
-pub fn check(project: &Project, files: &[Parsed]) -> (Option<Program>, Vec<Diagnostic>) {
+#[derive(Default)]
+pub struct Checked {
+    /// `None` if there is an error among the diagnostics.
+    pub program: Option<Program>,
+    pub diagnostics: Vec<Diagnostic>,
+    pub index: Index,
+}
+
+pub fn check(project: &Project, files: &[Parsed]) -> Checked {
     // With a module missing or cut short, every use of its names would be one more error.
     let broken = files[1..].iter().filter_map(|file| file.error.clone());
     let import_errors: Vec<_> = project.errors.iter().cloned().chain(broken).collect();
     if !import_errors.is_empty() {
-        return (None, import_errors);
+        return Checked { diagnostics: import_errors, ..Checked::default() };
     }
     let mut checker = Checker::new(project, files);
     checker.each_item(Checker::register_members);
@@ -97,7 +110,11 @@ pub fn check(project: &Project, files: &[Parsed]) -> (Option<Program>, Vec<Diagn
     let diagnostics: Vec<_> =
         checker.diagnostics.into_iter().map(|(_, diagnostic)| diagnostic).collect();
     let is_sound = diagnostics.iter().all(|diagnostic| diagnostic.severity == Severity::Warning);
-    (is_sound.then_some(checker.program), diagnostics)
+    Checked {
+        program: is_sound.then_some(checker.program),
+        diagnostics,
+        index: checker.index.into_inner(),
+    }
 }
 
 struct Checker<'a> {
@@ -122,6 +139,8 @@ struct Checker<'a> {
     /// By function, the block that starts it as a script.
     starters: FxHashMap<BlockId, BlockId>,
     definitions: Definitions,
+    /// It is added to by lookups, which change nothing else.
+    index: RefCell<Index>,
     frame: Frame,
     /// Indexed by `SiteId`.
     site_spans: Vec<Span>,
@@ -156,6 +175,7 @@ impl<'a> Checker<'a> {
             waiting: Waiting::default(),
             starters: FxHashMap::default(),
             definitions: Vec::new(),
+            index: RefCell::default(),
             frame: Frame::new(BlockId::DECLARATIONS),
             site_spans: Vec::new(),
             evaluator: Evaluator::default(),

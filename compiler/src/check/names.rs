@@ -1,5 +1,6 @@
 //! Looks a name up, and says what may have been meant by one that is not found.
 
+use super::index::{Target, Usage};
 use super::members::Field;
 use super::scope::{Access, Binding, Meaning};
 use super::types::{Ty, Typed};
@@ -7,6 +8,7 @@ use super::{Checker, errors};
 use crate::diagnostics::{Diagnostic, did_you_mean};
 use crate::ir::Expression;
 use crate::modules::{library, resources};
+use crate::source::Span;
 use crate::syntax::ast::{Item, Name, Variable};
 
 impl<'a> Checker<'a> {
@@ -17,6 +19,7 @@ impl<'a> Checker<'a> {
     ) -> Result<Option<Binding<'a>>, Box<Diagnostic>> {
         let name = variable.name;
         if let Some(local) = self.scope.local(name.text) {
+            self.mention(name, local.name);
             return Ok(Some(local.clone()));
         }
         let fields = if self.frame.sees_members { self.fields(name.text) } else { Vec::new() };
@@ -34,6 +37,7 @@ impl<'a> Checker<'a> {
                 (None, None) => self.implied(variable)?,
             },
         };
+        self.mention(name, binding.name);
         self.start_up.note_need(self.frame.block, binding.ready_after);
         Ok(Some(binding))
     }
@@ -47,7 +51,7 @@ impl<'a> Checker<'a> {
     fn exact_global(&self, name: Name) -> Result<Option<Binding<'a>>, Box<Diagnostic>> {
         match self.scope.find(name)[..] {
             // Two of the library's modules declare one name only to give it the same value.
-            [one, other, ..] if !self.is_from_library(one.name) => {
+            [one, other, ..] if !self.is_from_library(one.name.span) => {
                 Err(self.ambiguous(name, one.name, other.name).into())
             }
             ref found => Ok(found.first().copied().cloned()),
@@ -60,7 +64,7 @@ impl<'a> Checker<'a> {
 
     /// Whether a bare name means the global and not the member. Mostly it is an error to be both.
     fn hides(&self, global: &Binding, field: &Field, name: Name) -> Result<bool, Box<Diagnostic>> {
-        match (self.is_from_library(global.name), field.is_from_library) {
+        match (self.is_from_library(global.name.span), field.is_from_library) {
             (true, false) => Ok(false),
             (false, true) if global.is_program_wide() => Ok(true),
             _ => Err(Diagnostic::error(
@@ -91,6 +95,7 @@ impl<'a> Checker<'a> {
             )
             .maybe_help(self.hint(|| did_you_mean(name.text, module.globals.keys().copied())))
         })?;
+        self.mention(name, binding.name);
         self.start_up.note_need(self.frame.block, binding.ready_after);
         Ok(binding)
     }
@@ -107,6 +112,7 @@ impl<'a> Checker<'a> {
             Ok(Some(Binding { meaning: Meaning::Scene(number), name: own, .. }))
                 if own.text == name.text || !is_member() =>
             {
+                self.mention(name, own);
                 Some(number)
             }
             _ => None,
@@ -125,8 +131,8 @@ impl<'a> Checker<'a> {
         })
     }
 
-    pub(super) fn is_from_library(&self, declared: Name) -> bool {
-        self.project.modules[self.sources.file_index(declared.span.start)].path.is_none()
+    pub(super) fn is_from_library(&self, span: Span) -> bool {
+        self.project.modules[self.sources.file_index(span.start)].path.is_none()
     }
 
     pub(super) fn ambiguous(&self, name: Name, one: Name, other: Name) -> Diagnostic {
@@ -171,6 +177,7 @@ impl<'a> Checker<'a> {
                 Diagnostic::warning(name.span, message).help(format!("write `{}`", resource.name)),
             );
         }
+        self.note(name, Target::Resource(resource.path.clone()), Usage::Use);
         let handle = Expression::int(self.program.handle_of(resource, name.span));
         let meaning = Meaning::Value { ty: Ty::INT, ir: handle, access: Access::Constant };
         Ok(Some(Binding::new(name, meaning)))

@@ -4,6 +4,7 @@ use gpl_runtime::attribute::{Attribute, Shape};
 use gpl_runtime::builtins::Builtin;
 use gpl_runtime::manifest::Symbol;
 
+use super::index::{Role, Target, Usage};
 use super::scope::{Binding, Meaning};
 use super::types::{Ty, Typed};
 use super::{Checker, errors};
@@ -87,6 +88,8 @@ impl<'a> Checker<'a> {
                 .maybe_help(self.hint(|| self.attribute_hint(kind, name.text)));
             return self.report(error, construct);
         };
+        self.note(name, Target::Attribute(attribute), Usage::Use);
+        self.warn_of_derived(kind, attribute, name.span);
         if attribute == Attribute::AnimationBlock {
             self.note_use(&value);
         }
@@ -117,6 +120,7 @@ impl<'a> Checker<'a> {
             let (object, _) =
                 self.create(name, Builtin::CreatePlaceholder, shape, Expression::int(1));
             self.try_out(forward);
+            self.note_definition(name, Role::Object, Some(Ty::Object(kind)));
             let (meaning, ready_after) = (Meaning::object(kind, object), self.start_up.add(name));
             self.scope
                 .own()

@@ -2,6 +2,7 @@
 
 use gpl_runtime::value::Type;
 
+use super::index::{Target, Usage};
 use super::scope::{Access, Array, Binding, Meaning, Storage};
 use super::types::{Argument, Ty, Typed};
 use super::{Checker, errors};
@@ -154,6 +155,7 @@ impl<'a> Checker<'a> {
             if !index.ty.fits(Type::Int) {
                 return Err(errors::index_type(variable, &index).into());
             }
+            self.warn_of_index(variable, &index.ir, length);
             let check = Operation::CheckIndex(self.site(variable.span, variable.name.text));
             let index = index.ir.combine(check, length.clone());
             position = Some(match position {
@@ -194,6 +196,7 @@ impl<'a> Checker<'a> {
             let hint = self.hint(|| self.attribute_hint(kind, member.text));
             return Err(errors::unknown_member(variable, kind, member).maybe_help(hint).into());
         };
+        self.note(member, Target::Attribute(attribute), Usage::Use);
         let ir = Expression::attribute(attribute, self.object_itself(object));
         let value = Typed { ty: Ty::of_attribute(attribute, kind), ir, span: variable.span };
         Ok(Reference { value, access: Access::Writable, owner: Some(kind) })

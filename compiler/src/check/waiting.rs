@@ -9,7 +9,6 @@ use super::{Checker, errors};
 use crate::diagnostics::Diagnostic;
 use crate::ir::Purpose;
 use crate::source::Span;
-use crate::syntax::ast::Name;
 
 #[derive(Default)]
 pub struct Waiting {
@@ -97,7 +96,7 @@ impl Checker<'_> {
     }
 
     fn cannot_wait(&self, span: Span, what: &str, mut reason: Reason) -> Diagnostic {
-        if self.is_from_library(Name { text: "", span })
+        if self.is_from_library(span)
             && let Some(error) = self.called_by_library(reason)
         {
             return error;

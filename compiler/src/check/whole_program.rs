@@ -69,6 +69,7 @@ impl Checker<'_> {
         if self.diagnostics.iter().any(|(_, diagnostic)| diagnostic.severity == Severity::Error) {
             return;
         }
+        self.warn_of_unused();
         self.program.drop_unused_functions(&graph);
         self.pass_active_objects();
         self.blame_dispatchers(&waits);

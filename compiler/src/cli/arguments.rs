@@ -7,9 +7,24 @@ use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, Parser, Subcommand, ValueEnum};
 use gpl_runtime::options::{ErrorFormat, GameOptions};
 
+use crate::codegen::Target;
+
+const EXAMPLES: &str = "\
+Examples:
+  gplc new pong                      Start a game, with a test
+  gplc run --watch pong/main.gpl     Play it, and see each edit as you save
+  gplc test pong                     Run its tests
+  gplc pong/main.gpl -o pong-game    Make the one file to give away";
+
+const RUN_EXAMPLES: &str = "\
+Examples:
+  gplc run --watch main.gpl
+  gplc run main.gpl --record bug.input
+  gplc run main.gpl --input bug.input --headless --gif bug.gif";
+
 /// Compiles a gpl game script to one standalone executable.
 #[derive(Parser)]
-#[command(name = "gplc", version, arg_required_else_help = true)]
+#[command(name = "gplc", version, arg_required_else_help = true, after_help = EXAMPLES)]
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
 pub struct CommandLine {
     #[command(subcommand)]
@@ -26,6 +41,9 @@ pub struct Build {
     /// Where to write the result [default: FILE without .gpl]
     #[arg(short, long, value_name = "OUT")]
     pub output: Option<PathBuf>,
+    /// The system that the game is for
+    #[arg(long, default_value = "linux")]
+    pub target: Target,
     /// Stop at an earlier stage; text goes to standard output unless there is an OUT
     #[arg(long, value_name = "STAGE")]
     pub emit: Option<Emit>,
@@ -37,8 +55,12 @@ pub struct Build {
 #[derive(Subcommand)]
 pub enum Action {
     /// Build a script and play it
+    #[command(after_help = RUN_EXAMPLES)]
     Run {
         file: PathBuf,
+        /// Go on with the new code whenever a source or an asset is saved
+        #[arg(long, conflicts_with_all = ["headless", "stdin", "record"])]
+        watch: bool,
         #[command(flatten)]
         options: GameOptions,
     },
@@ -48,6 +70,40 @@ pub enum Action {
         #[command(flatten)]
         options: GameOptions,
     },
+    /// Make a folder with a small game and a test
+    New {
+        name: PathBuf,
+        /// The kind of game
+        #[arg(long, default_value = "arcade")]
+        template: Template,
+    },
+    /// Run a game's tests, without a window
+    Test {
+        /// Tests, or folders of them [default: this folder]
+        paths: Vec<PathBuf>,
+        /// Rewrite the expected output and pictures
+        #[arg(long)]
+        update: bool,
+    },
+    /// Lay scripts out in the one style
+    Fmt {
+        /// Scripts, or folders of them
+        #[arg(required = true)]
+        files: Vec<PathBuf>,
+        /// Only name those that would change
+        #[arg(long)]
+        check: bool,
+    },
+    /// Serve an editor, by the Language Server Protocol
+    Lsp {
+        /// Some editors always pass this
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
+    /// Print completions for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the man page
+    Manual,
     /// Print the texts that can be translated, as a gettext catalogue
     Strings { file: PathBuf },
     /// Report a script's errors, and build nothing
@@ -57,6 +113,13 @@ pub enum Action {
         #[arg(long, value_name = "FORMAT", default_value = "human")]
         error_format: ErrorFormat,
     },
+}
+
+#[derive(ValueEnum, Clone, Copy)]
+pub enum Template {
+    Arcade,
+    Platformer,
+    Adventure,
 }
 
 #[derive(ValueEnum, Clone, Copy)]
@@ -75,6 +138,7 @@ impl Build {
         match self.emit {
             Some(Emit::Ir | Emit::Clif | Emit::Asm) => None,
             Some(Emit::Obj) => Some(file.with_extension("o")),
+            None if self.target == Target::Windows => Some(file.with_extension("exe")),
             None if is_gpl => Some(file.with_extension("")),
             None => Some(file.into()),
         }

@@ -27,14 +27,31 @@ pub fn refuse_input(output: &Path, input: &Path) -> Result<(), Failure> {
 fn refusal(output: &Path) -> Failure {
     let name = output.display();
     Failure::Usage(format!(
-        "the output would overwrite the source file {name}; choose another name with -o"
+        "the output would overwrite the source file {name}; choose another name"
     ))
 }
 
 /// Either the whole new file takes the place of the old one, or nothing changes.
 pub fn replace(path: &Path, bytes: &[u8], is_executable: bool) -> Result<(), Failure> {
+    write(path, bytes, Permissions::from_mode(if is_executable { 0o777 } else { 0o666 }))
+}
+
+/// The same, and the file keeps its permissions.
+pub fn rewrite(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    write(
+        path,
+        bytes,
+        path.metadata().map_or(Permissions::from_mode(0o666), |old| old.permissions()),
+    )
+}
+
+/// For a new file in a scratch folder.
+pub fn write_executable(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    fs::write(path, bytes).and_then(|()| fs::set_permissions(path, Permissions::from_mode(0o700)))
+}
+
+fn write(path: &Path, bytes: &[u8], permissions: Permissions) -> Result<(), Failure> {
     let atomically = || {
-        let permissions = Permissions::from_mode(if is_executable { 0o777 } else { 0o666 });
         // A link stays, and what it leads to is replaced.
         let path = &fs::canonicalize(path).unwrap_or(path.into());
         let mut file =

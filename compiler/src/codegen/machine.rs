@@ -11,7 +11,7 @@ use cranelift_module::{FuncId, ModuleReloc};
 use gpl_runtime::builtins::Builtin;
 
 use super::function::Translator;
-use super::{Listing, POINTER, Unit, block_signature};
+use super::{Listing, POINTER, Target, Unit, block_signature};
 use crate::ir::Purpose;
 
 /// A thread is not worth starting for fewer.
@@ -77,10 +77,10 @@ struct Draft {
 }
 
 impl Machine {
-    pub fn new(listing: Listing) -> Machine {
+    pub fn new(target: Target, listing: Listing) -> Machine {
         Machine {
-            thorough: target("speed", "backtracking"),
-            quick: target("none", "single_pass"),
+            thorough: instruction_set(target, "speed", "backtracking"),
+            quick: instruction_set(target, "none", "single_pass"),
             listing,
         }
     }
@@ -201,20 +201,27 @@ fn gather(context: &Context, callees: Callees, clif: Option<String>) -> Code {
 }
 
 /// The same on every machine, so that a game built on a new one runs on an old one.
-fn target(optimisation: &str, register_allocator: &str) -> OwnedTargetIsa {
+fn instruction_set(target: Target, optimisation: &str, register_allocator: &str) -> OwnedTargetIsa {
     let mut shared = settings::builder();
     let flags = [
         ("opt_level", optimisation),
         ("regalloc_algorithm", register_allocator),
         ("is_pic", "true"),
         ("preserve_frame_pointers", "true"),
+        // Windows grows a stack only when its next page is touched, so a large frame has to touch each.
+        ("enable_probestack", if target == Target::Windows { "true" } else { "false" }),
+        ("probestack_strategy", "inline"),
         ("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }),
     ];
     for (name, value) in flags {
         shared.set(name, value).expect("Cranelift has this setting");
     }
-    let mut machine =
-        isa::lookup_by_name("x86_64-unknown-linux-gnu").expect("Cranelift supports its host");
+    let triple = if target == Target::Windows {
+        "x86_64-pc-windows-gnu"
+    } else {
+        "x86_64-unknown-linux-gnu"
+    };
+    let mut machine = isa::lookup_by_name(triple).expect("Cranelift supports its host");
     machine.enable("x86-64-v2").expect("Cranelift has this preset");
     machine.finish(settings::Flags::new(shared)).expect("the settings are consistent")
 }

@@ -37,6 +37,12 @@ pub enum Listing {
     Assembly,
 }
 
+#[derive(clap::ValueEnum, Clone, Copy, PartialEq)]
+pub enum Target {
+    Linux,
+    Windows,
+}
+
 pub struct Compiled {
     pub object: Vec<u8>,
     pub listing: String,
@@ -51,7 +57,7 @@ struct Unit<'a> {
     may_move_tables: Vec<bool>,
 }
 
-pub fn compile(optimised: &Optimised, listing: Listing) -> Compiled {
+pub fn compile(optimised: &Optimised, target: Target, listing: Listing) -> Compiled {
     let program = optimised.program();
     let literals = Literals::gather(program);
     let mut manifest = program.manifest.clone();
@@ -66,7 +72,7 @@ pub fn compile(optimised: &Optimised, listing: Listing) -> Compiled {
             literals,
             may_move_tables: may_move_tables(program),
         },
-        Machine::new(listing),
+        Machine::new(target, listing),
     );
 
     let mut object = ObjectFile::new(program, &machine);

@@ -30,7 +30,7 @@ impl<'a> ObjectFile<'a> {
             "game",
             cranelift_module::default_libcall_names(),
         );
-        let module = ObjectModule::new(builder.expect("x86-64 Linux uses ELF"));
+        let module = ObjectModule::new(builder.expect("Cranelift writes ELF and COFF"));
         let (functions, listing) = Default::default();
         let mut object = ObjectFile { program, machine, module, functions, listing };
         for (number, block) in program.blocks.iter().enumerate() {

@@ -24,7 +24,7 @@ pub struct Diagnostic {
     pub label: String,
     pub related: Option<(Span, String)>,
     pub help: Option<String>,
-    /// The whole line for `--error-format classic`.
+    /// The whole line for `--error-format classic`, or empty if that leaves it out.
     pub classic: String,
     /// It is only a consequence of an earlier error, so none but the classic format shows it.
     pub is_follow_on: bool,

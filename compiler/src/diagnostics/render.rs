@@ -18,7 +18,8 @@ pub fn render(
     let shown = causes.iter().take(MAX_SHOWN);
     match format {
         ErrorFormat::Classic => {
-            diagnostics.iter().map(|diagnostic| diagnostic.classic.clone() + "\n").collect()
+            let lines = diagnostics.iter().map(|diagnostic| &diagnostic.classic);
+            lines.filter(|line| !line.is_empty()).map(|line| format!("{line}\n")).collect()
         }
         ErrorFormat::Json => shown.map(|diagnostic| to_json(diagnostic, sources) + "\n").collect(),
         ErrorFormat::Human => {
@@ -47,6 +48,8 @@ fn to_group<'a>(diagnostic: &'a Diagnostic, sources: &'a Sources) -> Group<'a> {
     marks.extend(
         diagnostic.related.iter().map(|(span, label)| (AnnotationKind::Context, *span, &**label)),
     );
+    // What is wrong with some other file has no place in the source.
+    marks.retain(|(_, span, _)| *span != Span::default());
     let by_file = marks.chunk_by(|one, other| {
         sources.file_index(one.1.start) == sources.file_index(other.1.start)
     });

@@ -39,14 +39,14 @@ enum Task<'a> {
 impl Code for Interpreter<'_> {
     fn run(&mut self, world: &mut World, block: BlockId) {
         self.call(block, Vec::new(), None);
-        self.finish(world);
+        world.timed(Some(block), |world| self.finish(world));
     }
 
     fn resume(&mut self, world: &mut World, block: BlockId, frame: i32, point: i32) -> i32 {
         // The result goes to a local that lies below the block's own.
         self.locals.push(Value::Int(0));
         self.call(block, vec![Value::Int(frame), Value::Int(point)], Some(LocalId(0)));
-        self.finish(world);
+        world.timed(Some(block), |world| self.finish(world));
         self.locals.pop().map_or(0, |result| result.int())
     }
 
@@ -55,7 +55,7 @@ impl Code for Interpreter<'_> {
             let block = world.memory.int(Attribute::AnimationBlock, object);
             if block != 0 && world.is_in_play(object) && world.ending().is_none() {
                 self.call(BlockId(block as u32), vec![Value::Int(object as i32)], None);
-                self.finish(world);
+                world.timed(Some(BlockId(block as u32)), |world| self.finish(world));
             }
         }
     }

@@ -12,18 +12,18 @@ use object::read::elf::{ElfFile64, ProgramHeader, SectionHeader, Sym};
 use object::{LittleEndian as LE, Object, ObjectSection, U16, U32, U64, pod};
 use rustc_hash::FxHashMap;
 
-use super::{Section, Segment, overwrite};
+use super::{Player, Section, Segment, append, overwrite};
 
 const PAGE: u64 = 4096;
 
-pub struct Player<'a> {
+pub struct Elf<'a> {
     file: ElfFile64<'a, LE>,
     /// Those of gplc's own crates and SIMD kernels. The rest would add megabytes to every game.
     symbols: FxHashMap<&'a [u8], Sym64<LE>>,
 }
 
-impl<'a> Player<'a> {
-    pub fn new(bytes: &'a [u8]) -> Player<'a> {
+impl<'a> Elf<'a> {
+    pub fn new(bytes: &'a [u8]) -> Elf<'a> {
         let file = ElfFile64::parse(bytes).expect("the player is an ELF executable");
         let table = file.elf_symbol_table();
         let is_own = |name: &[u8]| {
@@ -34,23 +34,24 @@ impl<'a> Player<'a> {
             table.iter().filter_map(|symbol| Some((table.symbol_name(LE, symbol).ok()?, *symbol)));
         let symbols =
             named.filter(|(name, symbol)| symbol.st_size(LE) > 0 && is_own(name)).collect();
-        Player { file, symbols }
+        Elf { file, symbols }
     }
+}
 
-    pub fn address_of(&self, name: &str) -> u64 {
+impl Player for Elf<'_> {
+    fn address_of(&self, name: &str) -> u64 {
         self.symbols
             .get(name.as_bytes())
             .unwrap_or_else(|| panic!("the player lacks {name}"))
             .st_value(LE)
     }
 
-    /// The first page above the player.
-    pub fn free_address(&self) -> u64 {
+    fn free_address(&self) -> u64 {
         let end = self.loads().map(|load| load.p_vaddr(LE) + load.p_memsz(LE)).max();
         end.expect("the player has segments").next_multiple_of(PAGE)
     }
 
-    pub fn file_offset(&self, address: u64) -> u64 {
+    fn file_offset(&self, address: u64) -> u64 {
         let holds = |load: &&ProgramHeader64<LE>| {
             (0..load.p_filesz(LE)).contains(&address.wrapping_sub(load.p_vaddr(LE)))
         };
@@ -58,11 +59,7 @@ impl<'a> Player<'a> {
         load.p_offset(LE) + address - load.p_vaddr(LE)
     }
 
-    fn loads(&self) -> impl Iterator<Item = &ProgramHeader64<LE>> {
-        self.file.elf_program_headers().iter().filter(|header| header.p_type(LE) == elf::PT_LOAD)
-    }
-
-    pub fn extended_with(&self, segment: &Segment) -> Vec<u8> {
+    fn extended_with(&self, segment: &Segment) -> Vec<u8> {
         let loaded_end =
             self.loads().map(|load| load.p_offset(LE) + load.p_filesz(LE)).max().unwrap_or(0);
         let mut output = Vec::with_capacity(self.file.data().len() + segment.bytes.len());
@@ -71,6 +68,12 @@ impl<'a> Player<'a> {
         self.write_program_header(&mut output, segment, offset);
         self.write_sections(&mut output, segment, offset);
         output
+    }
+}
+
+impl Elf<'_> {
+    fn loads(&self) -> impl Iterator<Item = &ProgramHeader64<LE>> {
+        self.file.elf_program_headers().iter().filter(|header| header.p_type(LE) == elf::PT_LOAD)
     }
 
     /// Takes over the header of a note. Moving the table to make room would break GNU `strip`.
@@ -228,12 +231,4 @@ fn section_header(name: u32, kind: u32, offset: u64, size: u64) -> SectionHeader
         sh_addralign: U64::default(),
         sh_entsize: U64::default(),
     }
-}
-
-/// Returns where the bytes start.
-fn append(output: &mut Vec<u8>, bytes: &[u8], alignment: u64) -> u64 {
-    let offset = (output.len() as u64).next_multiple_of(alignment);
-    output.resize(offset as usize, 0);
-    output.extend_from_slice(bytes);
-    offset
 }

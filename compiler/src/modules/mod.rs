@@ -6,7 +6,9 @@ pub mod resources;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
+use gpl_runtime::attribute::{Attribute, Role};
 use rustc_hash::FxHashMap;
 
 use crate::diagnostics::{Diagnostic, did_you_mean};
@@ -18,8 +20,15 @@ use resources::Resource;
 const MAX_SOURCE_BYTES: usize = 32 << 20;
 const MAX_FILES: usize = 1000;
 
+/// Texts that stand in for files, by [`identity`].
+pub type Unsaved = FxHashMap<PathBuf, Rc<str>>;
+
 #[derive(Default)]
 pub struct Project {
+    /// Where images that go by name and translations are looked for.
+    pub home: PathBuf,
+    pub is_test: bool,
+    unsaved: Unsaved,
     pub sources: Sources,
     /// One for each of the sources' files. The first is the one that was named.
     pub modules: Vec<Module>,
@@ -50,7 +59,11 @@ enum Import {
 
 impl Project {
     pub fn load(main: &Path) -> io::Result<Project> {
-        let mut project = Project::default();
+        Project::load_with(main, Unsaved::default())
+    }
+
+    pub fn load_with(main: &Path, unsaved: Unsaved) -> io::Result<Project> {
+        let mut project = Project { home: folder_of(main).into(), unsaved, ..Project::default() };
         project.add_file(main)?;
         if project.needs_objects {
             let objects =
@@ -67,26 +80,34 @@ impl Project {
         self.library(name).is_some()
     }
 
+    /// The module that is missing for an attribute, if any. To gpl itself, a pixmap's `rotation` is an error.
+    pub fn lacks_module_for(&self, attribute: Attribute) -> Option<&'static str> {
+        let module = match attribute.info().role {
+            Role::Graphics => "graphics",
+            Role::Sprite => "sprites",
+            _ => return None,
+        };
+        (!self.imports_library(module)).then_some(module)
+    }
+
     /// The number of one of the standard library's modules, if the program has it.
     pub fn library(&self, name: &str) -> Option<usize> {
         self.loaded.get(Path::new(name)).copied()
     }
 
     fn add_file(&mut self, path: &Path) -> io::Result<usize> {
-        // A pipe has no canonical path, and cannot be met twice.
-        let identity = path.canonicalize().unwrap_or_else(|_| Path::new(".").join(path));
+        let identity = identity(path);
         if let Some(known) = self.loaded.get(&identity) {
             return Ok(*known);
         }
-        let (mut bytes, room) =
-            (Vec::new(), MAX_SOURCE_BYTES.saturating_sub(self.sources.total_bytes()));
-        File::open(path)?.take(room as u64 + 1).read_to_end(&mut bytes)?;
-        if bytes.len() > room || self.modules.len() >= MAX_FILES {
-            let limits = format!(
-                "a program cannot be larger than {} MB or {MAX_FILES} files",
-                MAX_SOURCE_BYTES >> 20
-            );
-            return Err(io::Error::new(io::ErrorKind::FileTooLarge, limits));
+        let bytes = match self.unsaved.get(&identity) {
+            Some(text) => text.as_bytes().into(),
+            None => read_source(path)?,
+        };
+        if self.sources.total_bytes() + bytes.len() > MAX_SOURCE_BYTES
+            || self.modules.len() >= MAX_FILES
+        {
+            return Err(too_large());
         }
         self.sources.add(path.display().to_string(), &bytes);
         Ok(self.add_module(identity, Some(path.into())))
@@ -195,6 +216,41 @@ impl Project {
             }
         }
     }
+}
+
+pub fn read_source(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(MAX_SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > MAX_SOURCE_BYTES { Err(too_large()) } else { Ok(bytes) }
+}
+
+fn too_large() -> io::Error {
+    let limits = format!(
+        "a program cannot be larger than {} MB or {MAX_FILES} files",
+        MAX_SOURCE_BYTES >> 20
+    );
+    io::Error::new(io::ErrorKind::FileTooLarge, limits)
+}
+
+/// A path itself unless it is a folder, or else the files below it with one of these endings, in order.
+pub fn files_under(path: &Path, extensions: &[&str]) -> Vec<PathBuf> {
+    if !path.is_dir() {
+        return vec![path.into()];
+    }
+    let inner =
+        entries(path).into_iter().filter(|name| !name.starts_with('.')).map(|name| path.join(name));
+    let is_wanted = |inner: &PathBuf| match inner.is_dir() {
+        true => !inner.is_symlink(),
+        false => inner
+            .extension()
+            .is_some_and(|own| extensions.iter().any(|wanted| own.eq_ignore_ascii_case(wanted))),
+    };
+    inner.filter(is_wanted).flat_map(|inner| files_under(&inner, extensions)).collect()
+}
+
+/// The same for all ways to name one file. A pipe or a file that is not there yet has no canonical path.
+pub fn identity(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| Path::new(".").join(path))
 }
 
 pub fn folder_of(file: &Path) -> &Path {

@@ -60,6 +60,8 @@ pub enum Item<'a> {
     Handler {
         event: Event,
         body: Body<'a>,
+        /// Up to the body.
+        span: Span,
     },
     Animation {
         header: Header<'a>,

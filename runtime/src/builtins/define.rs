@@ -159,7 +159,7 @@ macro_rules! builtins {
         ($($argument:ident: $ty:ty),*) -> $result:ty $body:block
     ) => {
         #[unsafe(export_name = concat!("gpl.", $name))]
-        pub extern "C" fn $variant(
+        pub extern "sysv64" fn $variant(
             $($world: &mut World,)? $($argument: <$ty as Argument>::Native<'_>),*
         ) -> <$result as Outcome>::Native {
             $( let $argument = <$ty as Argument>::from_native($argument); )*

@@ -135,6 +135,10 @@ builtins! {
         NoObject "no_object" (site: SiteId) -> () { world.report_none(site) }
         /// Reports a runaway recursion, and ends the game.
         TooDeep "too_deep" (site: SiteId) -> () { world.fail(site, Fault::TooDeep) }
+        /// Reports an `assert` that does not hold, and ends the game.
+        FailAssertion "fail_assertion" (words: Text, site: SiteId) -> () { world.fail(site, Fault::Assertion(words.to_string())) }
+        /// Notes that a test has got as far as one.
+        ReachAssertion "reach_assertion" (site: SiteId) -> () { world.unreached_assertions.retain(|own| *own != site) }
         /// Reports that a library function was given no object.
         NoArgument "no_argument" (site: SiteId) -> () { world.report(site, Fault::NoArgument) }
         /// Reports a call of a method that the object does not have.

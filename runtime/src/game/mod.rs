@@ -1,20 +1,25 @@
 //! The life of a game: start-up, events, ticks and the ending.
 
+mod player_data;
+mod reloading;
 mod results;
 mod saving;
 
 use std::io::{self, Read, Write};
 use std::time::{SystemTime, UNIX_EPOCH};
 
+use crate::clip::Clip;
 use crate::draw::{self, Canvas, Painter};
+use crate::fault::Fault;
 use crate::input::{Event, Input, Key};
 use crate::manifest::{BlockId, Manifest};
 use crate::options::{GameOptions, Moment};
-use crate::replay::{self, Replay};
+use crate::profile::Profile;
+use crate::replay::{self, Recorder, Replay};
 use crate::settings::{MOUSE_VARIABLES, Settings};
-use crate::translations::Translations;
 use crate::value::{Type, Value};
 use crate::world::{Ending, Host, World};
+use player_data::{start_recording, take_player_data};
 use results::cannot_write;
 
 /// A cutscene that never ends is skipped no further than this, which is about two hours.
@@ -58,6 +63,8 @@ pub struct Game<'a, C> {
     code: C,
     options: &'a GameOptions,
     replay: Replay,
+    recorder: Option<Recorder>,
+    clip: Option<Clip>,
     painter: Painter,
     /// Until the declarations have all run, no block can, since the globals that it uses may not exist.
     is_declared: bool,
@@ -76,24 +83,30 @@ impl<'a, C: Code> Game<'a, C> {
         host: Host,
     ) -> Result<Game<'a, C>, Failure> {
         let replay = options.input.as_deref().map(Replay::read).transpose();
-        let replay = replay.map_err(Failure::Usage)?.unwrap_or_default();
+        let mut replay = replay.map_err(Failure::Usage)?.unwrap_or_default();
         let seed = options.seed.or(replay.seed).unwrap_or_else(seed_from_clock);
         let mut world = World::new(manifest, seed, options, host);
+        take_player_data(&mut world, replay.data.take(), options)?;
+        let recorder = options
+            .record
+            .as_deref()
+            .map(|path| start_recording(path, &mut world, options))
+            .transpose()?;
         if let Some(path) = &options.dump_sound {
             world.sound.record_to(path).map_err(|error| cannot_write(path, error))?;
         }
-        if let Some(language) = &options.language {
-            let missing =
-                || Failure::Usage(format!("this game has no translation called `{language}`"));
-            world.translations =
-                Translations::new(&manifest.catalogues, language).ok_or_else(missing)?;
-        }
+        world.profile = options.profile.then(Profile::default);
         // With a save to start from, this first world only tells what the window is like.
         world.console.is_muted = options.restore.is_some();
         code.run(&mut world, BlockId::DECLARATIONS);
         world.console.is_muted = false;
         let (settings, is_declared) = (world.fix_settings(), world.ending().is_none());
         let painter = Painter::new(&settings);
+        let start_clip = |path| {
+            Clip::create(path, settings.width, settings.height)
+                .map_err(|error| cannot_write(path, error))
+        };
+        let clip = options.gif.as_deref().map(start_clip).transpose()?;
         let handles_ticks = manifest.events.contains_key(&Event::Tick);
         let mut game = Game {
             settings,
@@ -101,6 +114,8 @@ impl<'a, C: Code> Game<'a, C> {
             code,
             options,
             replay,
+            recorder,
+            clip,
             painter,
             is_declared,
             handles_ticks,
@@ -125,6 +140,10 @@ impl<'a, C: Code> Game<'a, C> {
             || self.options.frames.is_some_and(|frames| self.clock >= frames)
     }
 
+    pub fn stack_bytes(&self) -> u64 {
+        self.world.manifest.stack_bytes
+    }
+
     pub fn wants_fullscreen(&self) -> bool {
         self.world.is_fullscreen
     }
@@ -137,8 +156,18 @@ impl<'a, C: Code> Game<'a, C> {
         self.world.set_ending(self.world.ending().or(Some(Ending::Quit)));
     }
 
-    pub fn deliver(&mut self, input: Input) {
-        if input == Input::Down(Key::Q) && self.settings.quits_on_q {
+    /// What the player does counts for nothing while a recording is being replayed.
+    pub fn hear(&mut self, input: Input) {
+        if !self.replay.has_ending() {
+            self.deliver(input);
+        }
+    }
+
+    fn deliver(&mut self, input: Input) {
+        if let Some(recorder) = self.recorder.as_mut().filter(|_| self.world.ending().is_none()) {
+            recorder.note(self.clock + 1, &input);
+        }
+        if input == Input::Quit || input == Input::Down(Key::Q) && self.settings.quits_on_q {
             self.quit();
         }
         if self.world.ending().is_some() {
@@ -158,10 +187,13 @@ impl<'a, C: Code> Game<'a, C> {
         while let Some(input) = self.replay.next_due(self.clock + 1) {
             self.deliver(input);
         }
-        if self.world.is_skipping {
-            self.skip();
-        } else {
-            self.step();
+        match self.world.ending() {
+            Some(_) => return,
+            None if self.world.is_skipping => self.skip(),
+            None => self.step(),
+        }
+        if let Some(clip) = &mut self.clip {
+            clip.add(self.settings.tick_interval, || self.painter.paint(&mut self.world));
         }
     }
 
@@ -179,6 +211,9 @@ impl<'a, C: Code> Game<'a, C> {
 
     fn step(&mut self) {
         self.clock += 1;
+        if let Some(recorder) = &mut self.recorder {
+            recorder.begin(self.clock);
+        }
         self.world.ticks += 1;
         if self.world.scripts.count() > 0 {
             self.world.run_due_scripts(&mut self.code);
@@ -205,13 +240,16 @@ impl<'a, C: Code> Game<'a, C> {
     }
 
     pub fn draw(&mut self) -> &Canvas {
-        self.painter.paint(&mut self.world)
+        self.world.timed(None, |world| self.painter.paint(world))
     }
 
     /// Ticks until the game is over, or until nobody is left to read what it prints.
     pub fn run_headless(mut self) -> Result<u8, Failure> {
         while !self.is_over() && self.world.console.failure().is_none() {
             self.tick();
+            if self.options.profile {
+                self.draw();
+            }
         }
         self.finish()
     }
@@ -226,6 +264,7 @@ impl<'a, C: Code> Game<'a, C> {
             self.run_blocks(Event::Termination);
             self.save_last_requests();
         }
+        self.report_unreached_assertions(first_ending);
         let exit_status = match self.world.ending().or(first_ending) {
             Some(Ending::Exit { status, line }) => {
                 self.world.console.write(|output| writeln!(output, "gpl[{line}]: exit({status})"));
@@ -236,17 +275,24 @@ impl<'a, C: Code> Game<'a, C> {
         };
         self.write_storage(true);
         self.dump_symbols(Moment::End);
-        let recorded = self.options.dump_sound.iter().try_for_each(|path| {
-            self.world.sound.finish_recording().map_err(|error| cannot_write(path, error))
-        });
-        let saved = self.save_pictures().and(recorded).and(kept);
+        let saved = self.save_pictures().and(self.finish_recordings()).and(kept);
         self.world.console.flush();
         self.world.console.report_counts();
+        self.print_profile();
         match self.world.console.failure() {
             Some(error) if error.kind() != io::ErrorKind::BrokenPipe => {
                 Err(Failure::System(format!("cannot write to standard output: {error}")))
             }
             _ => saved.map(|()| exit_status),
+        }
+    }
+
+    /// After a fault they are no news.
+    fn report_unreached_assertions(&mut self, first_ending: Option<Ending>) {
+        if !matches!(self.world.ending().or(first_ending), Some(Ending::Fault)) {
+            for site in std::mem::take(&mut self.world.unreached_assertions) {
+                self.world.fail(site, Fault::UnreachedAssertion);
+            }
         }
     }
 

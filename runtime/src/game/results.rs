@@ -1,5 +1,6 @@
 //! What a game writes at its ends, because a flag asks for it.
 
+use std::io::{self, Write};
 use std::path::Path;
 
 use image::{ExtendedColorType, ImageEncoder, codecs::png::PngEncoder};
@@ -16,6 +17,32 @@ impl<C: Code> Game<'_, C> {
             console.write(|output| {
                 SymbolTable { manifest, memory, groups: &objects.groups }.write(output)
             });
+        }
+    }
+
+    pub(super) fn finish_recordings(&mut self) -> Result<(), Failure> {
+        let GameOptions { dump_sound, record, .. } = self.options;
+        let sound = dump_sound.iter().try_for_each(|path| {
+            self.world.sound.finish_recording().map_err(|error| cannot_write(path, error))
+        });
+        let input = record.iter().zip(self.recorder.take()).try_for_each(|(path, recorder)| {
+            recorder.finish().map_err(|error| cannot_write(path, error))
+        });
+        sound.and(input).and(self.finish_clip())
+    }
+
+    pub(super) fn finish_clip(&mut self) -> Result<(), Failure> {
+        let mut clips = self.options.gif.iter().zip(self.clip.take());
+        clips.try_for_each(|(path, clip)| {
+            clip.finish(self.draw()).map_err(|error| cannot_write(path, error))
+        })
+    }
+
+    pub(super) fn print_profile(&self) {
+        if let Some(profile) = &self.world.profile {
+            // If this cannot be written, there is nowhere to say so.
+            let _ =
+                io::stderr().write_all(profile.table(self.world.manifest, self.clock).as_bytes());
         }
     }
 

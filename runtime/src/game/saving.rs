@@ -1,5 +1,6 @@
 //! Carries out what the program has asked of its save slots, and the flags that do the same.
 
+use std::mem::swap;
 use std::path::Path;
 
 use super::results::cannot_write;
@@ -8,9 +9,10 @@ use crate::draw::Painter;
 use crate::fault::Fault;
 use crate::files;
 use crate::input::Event;
-use crate::manifest::{BlockId, SiteId};
+use crate::manifest::{BlockId, Manifest, SiteId, Upgrade};
 use crate::save::Request;
 use crate::save::format::{self, State};
+use crate::translations::Translations;
 use crate::world::{Host, World};
 
 impl<'a, C: Code> Game<'a, C> {
@@ -86,25 +88,29 @@ impl<'a, C: Code> Game<'a, C> {
 
     fn restore(&mut self, bytes: &[u8]) -> Result<(), String> {
         let state = format::decode(bytes, &self.world.manifest.game_name)?;
-        let world = self.world_from(&state)?;
-        self.switch_to(world, &state);
+        let mut world = self.rehearse(self.world.manifest, state.seed)?;
+        world.overlay(&state, Upgrade::End)?;
+        let old = self.switch_to(world, &state);
+        (self.world.console, self.world.profile) = (old.console, old.profile);
+        self.world.unreached_assertions = old.unreached_assertions;
+        self.world.measure();
         Ok(())
     }
 
-    fn world_from(&mut self, state: &State) -> Result<World<'a>, String> {
-        let mut world = self.rehearse(state.seed)?;
-        world.overlay(state)?;
-        Ok(world)
-    }
-
     /// A new game as it is before any script has had a turn. Nothing that it does gets out.
-    fn rehearse(&mut self, seed: u32) -> Result<World<'a>, String> {
-        let (manifest, home) = (self.world.manifest, self.world.images.home.clone());
+    pub(super) fn rehearse(
+        &mut self,
+        manifest: &'a Manifest,
+        seed: u32,
+    ) -> Result<World<'a>, String> {
+        let home = self.world.images.home.clone();
         let mut world = World::new(manifest, seed, self.options, Host { home, ..Host::default() });
-        (world.storage, world.translations) =
-            (self.world.storage.clone(), self.world.translations.clone());
+        world.storage = self.world.storage.clone();
+        world.translations =
+            Translations::new(&manifest.catalogues, self.world.translations.language)
+                .unwrap_or_default();
         world.console.is_muted = true;
-        std::mem::swap(&mut world.saves.slots, &mut self.world.saves.slots);
+        swap(&mut world.saves.slots, &mut self.world.saves.slots);
         self.code.run(&mut world, BlockId::DECLARATIONS);
         world.fix_settings();
         let is_declared = world.ending().is_none();
@@ -114,23 +120,25 @@ impl<'a, C: Code> Game<'a, C> {
             }
         }
         world.set_ending(None);
-        std::mem::swap(&mut world.saves.slots, &mut self.world.saves.slots);
+        swap(&mut world.saves.slots, &mut self.world.saves.slots);
         if is_declared { Ok(world) } else { Err("the game cannot be started again".into()) }
     }
 
     /// What belongs to the player and the machine, and not to the story, moves to the new world.
-    fn switch_to(&mut self, world: World<'a>, state: &State) {
-        let old = std::mem::replace(&mut self.world, world);
+    /// The rest of the old one is returned.
+    pub(super) fn switch_to(&mut self, world: World<'a>, state: &State) -> World<'a> {
+        let mut old = std::mem::replace(&mut self.world, world);
         let new = &mut self.world;
-        (new.console, new.controls, new.sound, new.storage) =
-            (old.console, old.controls, old.sound, old.storage);
-        (new.saves.slots, new.saves.requests) = (old.saves.slots, Vec::new());
-        (new.translations, new.is_fullscreen, new.is_skipping) =
-            (old.translations, old.is_fullscreen, false);
+        swap(&mut new.controls, &mut old.controls);
+        swap(&mut new.sound, &mut old.sound);
+        swap(&mut new.storage, &mut old.storage);
+        swap(&mut new.saves.slots, &mut old.saves.slots);
+        (new.saves.requests, new.is_fullscreen, new.is_skipping) =
+            (Vec::new(), old.is_fullscreen, false);
         new.sound.restore(&state.sound, new.manifest);
-        new.measure();
         self.painter = Painter::new(&self.settings);
         self.restore_count += 1;
         self.publish_pointer();
+        old
     }
 }

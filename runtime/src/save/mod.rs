@@ -4,6 +4,7 @@
 //! data. To restore, a new game is started unseen and the save is laid over it, name by name. So what
 //! an update has added is as in a new game, and a refusal leaves the running one untouched.
 
+mod edits;
 pub mod format;
 pub mod keys;
 mod objects;
@@ -11,7 +12,7 @@ mod slots;
 mod values;
 
 use crate::limits::{MAX_ARRAY_LENGTH, MAX_ELEMENTS};
-use crate::manifest::SiteId;
+use crate::manifest::{SiteId, Upgrade};
 use crate::memory::TableId;
 use crate::world::World;
 use format::{Header, State, Values, Variable};
@@ -79,14 +80,15 @@ impl World<'_> {
     }
 
     /// For a world that has just been started. After an error it is of no use.
-    pub(crate) fn overlay(&mut self, state: &State) -> Result<(), String> {
+    /// `upgrade` is for the waiting calls of the program's own functions.
+    pub(crate) fn overlay(&mut self, state: &State, upgrade: Upgrade) -> Result<(), String> {
         self.end_all_scripts();
         // Far beyond any game, and far below an overflow.
         self.ticks =
             Some(state.ticks).filter(|ticks| *ticks < 1 << 60).ok_or_else(format::damaged)?;
         let mut translation = self.restore_objects(&state.objects, &state.scene)?;
         self.restore_variables(&state.variables, &mut translation)?;
-        self.saves.lost_scripts = self.restore_scripts(&state.scripts, &translation)?;
+        self.saves.lost_scripts = self.restore_scripts(&state.scripts, &translation, upgrade)?;
         if self.has_references() {
             self.restore_stage(&state.stage, &translation);
         }

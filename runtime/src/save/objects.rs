@@ -27,7 +27,7 @@ fn key_of(attribute: Attribute) -> Key {
 }
 
 impl World<'_> {
-    fn saved_columns(&self) -> Vec<(Key, TableId)> {
+    pub(super) fn saved_columns(&self) -> Vec<(Key, TableId)> {
         let attributes = Attribute::ALL.iter().copied().map(key_of);
         let keys = attributes.chain(self.manifest.keys.members.iter().cloned());
         let is_saved = |(_, column): &(Key, TableId)| {

@@ -1,16 +1,16 @@
 //! Where saves are kept: a file for each slot, or just memory for a game that has no data folder.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
-
-use rustc_hash::FxHashMap;
 
 use crate::files;
 
 #[derive(Default)]
 pub(crate) struct Slots {
     folder: Option<PathBuf>,
-    in_memory: FxHashMap<String, Vec<u8>>,
+    /// By the name that the file would have.
+    in_memory: BTreeMap<String, Vec<u8>>,
 }
 
 impl Slots {
@@ -19,14 +19,31 @@ impl Slots {
         Slots { folder, ..Slots::default() }
     }
 
+    pub fn holding(in_memory: BTreeMap<String, Vec<u8>>) -> Slots {
+        Slots { folder: None, in_memory }
+    }
+
+    /// By the name of the file.
+    pub fn all(&self) -> BTreeMap<String, Vec<u8>> {
+        let entries = self.folder.iter().flat_map(|folder| folder.read_dir()).flatten().flatten();
+        let on_disk = entries.filter_map(|entry| {
+            let name =
+                entry.file_name().into_string().ok().filter(|name| name.ends_with(".save"))?;
+            Some((name, files::read(&entry.path()).ok()?))
+        });
+        on_disk.chain(self.in_memory.clone()).collect()
+    }
+
     fn path(&self, slot: &str) -> Option<PathBuf> {
-        Some(self.folder.as_ref()?.join(files::name_for(slot, "save")))
+        Some(self.folder.as_ref()?.join(file_name(slot)))
     }
 
     pub fn read(&self, slot: &str) -> Result<Vec<u8>, String> {
         let bytes = match self.path(slot) {
             Some(path) => files::read(&path),
-            None => self.in_memory.get(slot).cloned().ok_or(io::ErrorKind::NotFound.into()),
+            None => {
+                self.in_memory.get(&file_name(slot)).cloned().ok_or(io::ErrorKind::NotFound.into())
+            }
         };
         bytes.map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => "nothing is saved there".into(),
@@ -37,8 +54,12 @@ impl Slots {
     pub fn write(&mut self, slot: &str, bytes: Vec<u8>) -> Result<(), String> {
         match self.path(slot) {
             Some(path) => files::replace(&path, &bytes).map_err(|error| error.to_string())?,
-            None => _ = self.in_memory.insert(slot.into(), bytes),
+            None => _ = self.in_memory.insert(file_name(slot), bytes),
         }
         Ok(())
     }
+}
+
+fn file_name(slot: &str) -> String {
+    files::name_for(slot, "save")
 }

@@ -129,6 +129,7 @@ impl World<'_> {
         &mut self,
         saved: &format::Scripts,
         translation: &Translation,
+        upgrade: Upgrade,
     ) -> Result<usize, String> {
         let serials = saved
             .waiting
@@ -147,7 +148,7 @@ impl World<'_> {
         let plans = self.find_plans(&saved.functions);
         let mut lost_count = 0;
         for script in &saved.waiting {
-            let calls = self.resumable(script, &saved.functions, &plans, translation);
+            let calls = self.resumable(script, &saved.functions, &plans, translation, upgrade);
             match calls.zip(self.scenes.numbered(script.scene)) {
                 Some((calls, scene)) => self.resume(script, &calls, scene, translation)?,
                 None => lost_count += 1,
@@ -182,6 +183,7 @@ impl World<'_> {
         functions: &[format::Function],
         plans: &[Option<usize>],
         translation: &Translation,
+        upgrade: Upgrade,
     ) -> Option<Vec<Resumed<'s>>> {
         let mut calls = Vec::new();
         for call in &script.calls {
@@ -199,10 +201,8 @@ impl World<'_> {
                         locals: call.locals.iter().collect(),
                     })?
                 }
-                Upgrade::Restart => {
-                    Resumed { plan: number, point: 0, locals: arguments(call, function, plan)? }
-                }
-                Upgrade::End => return None,
+                Upgrade::End if upgrade == Upgrade::End => return None,
+                _ => Resumed { plan: number, point: 0, locals: arguments(call, function, plan)? },
             };
             let mut locals = resumed.locals.iter().zip(plan.slots.iter().zip(&plan.standings));
             if !locals.all(|(local, (slot, standing))| {

@@ -204,9 +204,14 @@ impl Sound {
     /// A loop that the save has too plays on without a break.
     pub fn restore(&mut self, saved: &format::Sound, manifest: &Manifest) {
         self.mute();
+        // A reload may have changed the files.
+        self.files.retain(|handle, bytes| matches!(manifest.resource(*handle), Some(Resource::Sound(file)) if **file == **bytes));
         for old in self.loops.clone() {
-            match saved.loops.iter().find(|new| (new.voice, new.handle) == (old.voice, old.handle))
-            {
+            let is_same = |new: &&Loop| {
+                (new.voice, new.handle) == (old.voice, old.handle)
+                    && self.files.contains_key(&old.handle)
+            };
+            match saved.loops.iter().find(is_same) {
                 Some(new) => self.adjust(new.voice, new.volume, new.pan),
                 None => self.stop(Some(old.voice)),
             }

@@ -1,0 +1,55 @@
+//! Runs the phases in order, for all the commands.
+
+use std::io;
+use std::path::PathBuf;
+
+use crate::check::{self, Checked};
+use crate::codegen::{self, Listing, Target};
+use crate::diagnostics::{Diagnostic, Severity};
+use crate::ir::Program;
+use crate::modules::Project;
+use crate::{assets, opt, syntax};
+
+/// Enough for the phases to recurse to `syntax::MAX_DEPTH`. Only the part in use takes memory.
+const STACK_BYTES: usize = 512 << 20;
+
+/// What the front end makes of a project.
+pub struct Analysis {
+    pub project: Project,
+    /// `None` if it is rejected.
+    pub program: Option<Program>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// The files that went into it.
+    pub inputs: Vec<PathBuf>,
+}
+
+pub fn check(project: &Project) -> Checked {
+    check::check(project, &syntax::parse(&project.sources))
+}
+
+pub fn analyse(project: Project) -> Analysis {
+    let Checked { mut program, mut diagnostics, .. } = check(&project);
+    let mut inputs: Vec<_> =
+        project.modules.iter().filter_map(|module| module.path.clone()).collect();
+    if let Some(program) = &mut program {
+        let (problems, files) = assets::embed(program, &project.sources, &project.home);
+        diagnostics.extend(problems);
+        inputs.extend(files);
+    }
+    let is_sound = diagnostics.iter().all(|diagnostic| diagnostic.severity == Severity::Warning);
+    Analysis { project, program: program.filter(|_| is_sound), diagnostics, inputs }
+}
+
+/// For this machine.
+pub fn object_file(program: Program) -> Vec<u8> {
+    codegen::compile(&opt::optimise(program), Target::Linux, Listing::None).object
+}
+
+/// Any thread that runs a phase has to be one of these.
+pub fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> io::Result<T> {
+    std::thread::scope(|scope| {
+        let worker =
+            std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work)?;
+        Ok(worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })
+}

@@ -1,0 +1,128 @@
+//! The executable that every game is: gplc links a program's code and manifest into a copy of it.
+
+// No console window opens beside the game's.
+#![windows_subsystem = "windows"]
+
+mod keyboard;
+mod linked;
+#[cfg(unix)]
+mod patches;
+mod present;
+mod session;
+#[cfg_attr(unix, path = "linux/mod.rs")]
+#[cfg_attr(windows, path = "windows/mod.rs")]
+mod system;
+mod window;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
+use gpl_runtime::allocator::Polite;
+use gpl_runtime::game::{Failure, Game};
+use gpl_runtime::options::{self, GameOptions};
+use gpl_runtime::world::Host;
+
+#[global_allocator]
+static ALLOCATOR: Polite = Polite;
+
+const NOTICES: &str = concat!(
+    "This game was made with gplc. What is its own belongs to its author. These notices are for\n\
+     the libraries that it holds, among them Rust's standard library, which is under the MIT licence\n\
+     and copyright The Rust Project Contributors.\n\n======== The DejaVu Sans font\n\n",
+    include_str!("../font/LICENSE"),
+    include_str!(concat!(env!("OUT_DIR"), "/notices.txt")),
+);
+
+/// A game made with gplc.
+#[derive(Parser)]
+struct CommandLine {
+    #[command(flatten)]
+    options: GameOptions,
+    /// Print the notices that must travel with the game
+    #[arg(long, exclusive = true)]
+    licenses: bool,
+    /// For `gplc run --watch`
+    #[cfg(unix)]
+    #[arg(long, hide = true, conflicts_with = "headless")]
+    take_patches: bool,
+}
+
+fn main() -> ExitCode {
+    #[cfg(windows)]
+    system::join_console();
+    std::panic::set_hook(Box::new(exit_instead_of_aborting));
+    let command_line = CommandLine::parse_from(options::arguments());
+    if command_line.licenses {
+        return u8::from(std::io::stdout().write_all(NOTICES.as_bytes()).is_err()).into();
+    }
+    run(&command_line).unwrap_or_else(report).into()
+}
+
+/// Returns the status to exit with.
+fn report(failure: Failure) -> u8 {
+    #[cfg(windows)]
+    if let Failure::System(message) | Failure::Usage(message) = &failure {
+        system::show_if_unseen(message);
+    }
+    failure.report()
+}
+
+fn run(command_line: &CommandLine) -> Result<u8, Failure> {
+    let options = &command_line.options;
+    let (manifest, code) = linked::game()?;
+    let (manifest, home) = (&manifest, own_folder());
+    if options.headless {
+        let play = || {
+            Game::start(manifest, code, options, Host { home, ..Host::default() })?.run_headless()
+        };
+        return on_game_thread(manifest.stack_bytes as usize, play, || Ok(()));
+    }
+    // Without a display, the game fails before it has run or printed anything.
+    let display = window::connect()?;
+    if manifest.reads_gamepads {
+        system::watch_gamepads(display.create_proxy());
+    }
+    let (sender, news) = std::sync::mpsc::channel();
+    let stack_bytes = manifest.stack_bytes as usize;
+    #[cfg(unix)]
+    let stack_bytes =
+        stack_bytes + if command_line.take_patches { patches::listen(sender.clone()) } else { 0 };
+    let link = session::Link { requests: display.create_proxy(), news };
+    let data_folder = system::data_folder().map(|folder| folder.join("gplc"));
+    let play = || {
+        let host = Host { home, data_folder, speaker: Some(system::start_speaker) };
+        session::play(link, Game::start(manifest, code, options, host)?, options)
+    };
+    on_game_thread(stack_bytes, play, || window::serve(display, sender))
+}
+
+/// Plays on a thread whose stack has room for the deepest recursion that is allowed.
+fn on_game_thread(
+    stack_bytes: usize,
+    play: impl FnOnce() -> Result<u8, Failure> + Send,
+    meanwhile: impl FnOnce() -> Result<(), Failure>,
+) -> Result<u8, Failure> {
+    const RUNTIME_STACK_BYTES: usize = 8 << 20;
+    let thread = std::thread::Builder::new().stack_size(RUNTIME_STACK_BYTES + stack_bytes);
+    std::thread::scope(|scope| {
+        let game = thread.spawn_scoped(scope, play).map_err(|error| {
+            Failure::System(format!("there is not enough memory to start: {error}"))
+        })?;
+        let served = meanwhile();
+        let status = game.join().expect("a panic ends the process")?;
+        served.map(|()| status)
+    })
+}
+
+fn own_folder() -> PathBuf {
+    let mut path = std::env::current_exe().unwrap_or_default();
+    path.pop();
+    path
+}
+
+/// The window libraries panic when the system lacks one of theirs, which is no reason to dump core.
+fn exit_instead_of_aborting(panic: &std::panic::PanicHookInfo) {
+    std::process::exit(report(Failure::System(format!("the game cannot go on: {panic}"))).into());
+}

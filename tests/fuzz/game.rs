@@ -1,0 +1,42 @@
+//! Plays a few ticks of a fixture's game in the interpreter.
+
+use std::cell::OnceCell;
+use std::path::Path;
+
+use clap::Parser;
+use gpl_runtime::game::Game;
+use gpl_runtime::options::GameOptions;
+use gpl_runtime::world::Host;
+use gplc::interp::Interpreter;
+use gplc::ir::Program;
+use gplc::modules::Project;
+
+#[derive(Parser)]
+struct Flags {
+    #[command(flatten)]
+    options: GameOptions,
+}
+
+thread_local!(static PROGRAM: OnceCell<Program> = const { OnceCell::new() });
+
+/// The flag is given a file with these bytes.
+pub fn play(fixture: &str, flag: &str, bytes: &[u8]) {
+    let script =
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("../fixtures").join(fixture).join("game.gpl");
+    let file = std::env::temp_dir().join(format!("gplc-fuzz-{}", std::process::id()));
+    std::fs::write(&file, bytes).unwrap();
+    let Flags { options } = Flags::parse_from(["game", "--seed=1", flag, file.to_str().unwrap()]);
+    PROGRAM.with(|program| {
+        let program = program.get_or_init(|| {
+            gplc::pipeline::analyse(Project::load(&script).unwrap()).program.unwrap()
+        });
+        let started =
+            Game::start(&program.manifest, Interpreter::new(program), &options, Host::default());
+        std::fs::remove_file(&file).unwrap();
+        if let Ok(mut game) = started {
+            (0..12).for_each(|_| game.tick());
+            game.fingerprint();
+            let _ = game.finish();
+        }
+    });
+}

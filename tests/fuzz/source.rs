@@ -1,0 +1,34 @@
+//! The parser, the checker, the optimiser, the formatter and the rendering of errors.
+#![no_main]
+
+use std::path::Path;
+
+use gpl_runtime::options::ErrorFormat;
+use gplc::modules::{Project, identity};
+use gplc::source::Sources;
+use gplc::{diagnostics, format, opt, pipeline};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let text = String::from_utf8_lossy(bytes);
+    // Nothing is to be read from the disk.
+    if text.split("import").skip(1).any(|rest| !rest.trim_start().starts_with(char::is_alphabetic))
+    {
+        return;
+    }
+    let path = Path::new("absent/game.gpl");
+    let project =
+        Project::load_with(path, [(identity(path), text.as_ref().into())].into_iter().collect())
+            .unwrap();
+    let checked = pipeline::check(&project);
+    diagnostics::render(&checked.diagnostics, &project.sources, ErrorFormat::Human, false);
+    checked.program.map(opt::optimise);
+    if let Some(once) = formatted(&text) {
+        assert_eq!(formatted(&once).as_ref(), Some(&once));
+    }
+});
+
+fn formatted(text: &str) -> Option<String> {
+    let mut sources = Sources::default();
+    sources.add(String::new(), text.as_bytes());
+    format::format(&sources).ok()
+}

@@ -1,0 +1,6 @@
+//! The readers of SCI views and other sprites.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let _ = gplc::assets::sprites::load("view.000".as_ref(), bytes);
+});
