@@ -78,7 +78,17 @@ fn build_player(target: &str, mut compiling: Vec<String>, linking: Vec<String>) 
         .join("player");
     let folder = folder.canonicalize().unwrap_or(folder);
     compiling.push(format!("--remap-path-prefix={}=built", folder.display()));
-    let status = Command::new(variable("CARGO"))
+    let mut cargo = Command::new(variable("CARGO"));
+    // What cargo has told this script of gplc would mislead the player's own build scripts.
+    for (name, _) in env::vars_os() {
+        if ["CARGO_CFG_", "CARGO_FEATURE_"]
+            .iter()
+            .any(|start| name.to_string_lossy().starts_with(start))
+        {
+            cargo.env_remove(name);
+        }
+    }
+    let status = cargo
         .args("rustc --locked --bin=gpl-player --features=player --profile=player --config=player.toml".split(' '))
         .args(["--manifest-path", &format!("{runtime}/Cargo.toml"), "--target", target, "--target-dir"])
         .arg(&folder)
@@ -87,7 +97,6 @@ fn build_player(target: &str, mut compiling: Vec<String>, linking: Vec<String>) 
         // The author's flags, such as target-cpu=native, must not reach the players' machines.
         .env("CARGO_ENCODED_RUSTFLAGS", compiling.join("\x1f"))
         .env_remove("RUSTC_WORKSPACE_WRAPPER")
-        .env_remove("CARGO_FEATURE_WINDOWS")
         .status()
         .expect("cargo can be run");
     assert!(status.success(), "the player failed to build for {target}");

@@ -177,7 +177,7 @@ fn the_optimiser_takes_the_fast_paths() {
             label = \"hits \" + hits + \" of \" + half;
         }",
     );
-    let ir = folder.gplc("game.gpl --emit ir").succeeded().stdout;
+    let ir = folder.gplc("game.gpl --emit ir --error-format classic").succeeded().stdout;
     let (_, round) = ir.split_once("while").unwrap();
     for words in [" < 100 {", "@first_hit(", "label = join(\"hits \", %", ", \" of \", 50)"] {
         assert!(round.contains(words), "no `{words}` in {ir}");

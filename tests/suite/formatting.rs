@@ -10,13 +10,23 @@ use libtest_mimic::Trial;
 use crate::support::*;
 
 pub fn trials() -> Vec<Trial> {
-    trials!("formatting": the_style, only_sound_files_are_rewritten, meaning_is_kept)
+    trials!("formatting": the_style, the_examples_and_the_library_follow_it, only_sound_files_are_rewritten, meaning_is_kept)
 }
 
 fn the_style() {
     let fixture = repository().join("tests/fixtures/formatting");
     let formatted = formatted(&std::fs::read(fixture.join("before.gpl")).unwrap()).unwrap();
     assert_snapshot(&fixture.join("after.gpl"), &formatted);
+}
+
+fn the_examples_and_the_library_follow_it() {
+    execute(
+        std::process::Command::new(GPLC)
+            .args(["fmt", "--check", "examples", "stdlib"])
+            .current_dir(repository()),
+        b"",
+    )
+    .succeeded();
 }
 
 fn only_sound_files_are_rewritten() {

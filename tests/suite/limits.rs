@@ -53,7 +53,13 @@ fn total_elements() {
     let last_elements =
         "initialization { a7[16777215] = 1.5; a0[0] = 2; print(a7[16777215] + a0[0] + a6[9]); }";
     let folder = Folder::with_script(arrays.clone() + last_elements);
-    assert_eq!(folder.gplc("run game.gpl --headless --frames 0").succeeded().printed(), ["3.5"]);
+    assert_eq!(
+        folder
+            .gplc("run game.gpl --headless --frames 0 --error-format classic")
+            .succeeded()
+            .printed(),
+        ["3.5"]
+    );
     Folder::with_script(arrays + "int one[1];").gplc("check game.gpl").failed_with(1, "no room");
     let objects = |more: u32| {
         Folder::with_script(format!("circle a[16777216]; circle b[{more}];")).gplc("check game.gpl")

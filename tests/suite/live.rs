@@ -97,6 +97,7 @@ fn edit() {
 const SKETCH: &str = r#"import input; import storage;
 string game_name = "sketch";
 int mouse_x; int mouse_y; int clock;
+on escape { exit(0); }
 rectangle mark(y = 490, visible = false);
 textbox words(y = 300);
 on tick { clock++; if (held(KEY_RIGHT)) spawn circle(x = clock % 400, y = random(200), radius = 3); }
@@ -119,7 +120,7 @@ fn record() {
     let game = folder.build();
     folder.run(&game, "--headless --frames 0 --data-dir share/gplc").succeeded();
     let mut playing = sketch(&desktop);
-    desktop.xdotool("key q");
+    desktop.xdotool("key Escape");
     let live = playing.output().succeeded();
     assert!(live.printed()[0].starts_with('a') && live.printed()[0].ends_with('1'), "{live:?}");
 

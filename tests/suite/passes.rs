@@ -115,7 +115,10 @@ pub fn trials() -> Vec<Trial> {
 }
 
 fn check(script: &str, texts: &[&str]) {
-    let whole = Folder::with_script(script).gplc("game.gpl --emit ir").succeeded().stdout;
+    let whole = Folder::with_script(script)
+        .gplc("game.gpl --emit ir --error-format classic")
+        .succeeded()
+        .stdout;
     // The module that objects bring with them is left out.
     let blocks: Vec<_> = whole
         .split("\nblock ")

@@ -46,7 +46,7 @@ fn listen(start: &str, later: &str) -> Vec<[i16; 2]> {
     );
     let [native, interpreted] = ["run", "interpret"].map(|command| {
         folder
-            .gplc(&format!("{command} game.gpl --headless --frames 30 --dump-sound out.wav"))
+            .gplc(&format!("{command} game.gpl --headless --frames 30 --dump-sound out.wav --error-format classic"))
             .succeeded();
         WavReader::open(folder.path("out.wav"))
             .unwrap()

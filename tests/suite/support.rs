@@ -153,7 +153,8 @@ impl Folder {
 
     /// Builds `game.gpl`, and returns the executable.
     pub fn build(&self) -> PathBuf {
-        self.gplc("game.gpl").succeeded();
+        // That format does not warn of what is unused, which many tests have.
+        self.gplc("game.gpl --error-format classic").succeeded();
         self.path("game")
     }
 

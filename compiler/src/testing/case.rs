@@ -4,7 +4,6 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::Mutex;
 use std::time::Duration;
 
 use gpl_runtime::options::ErrorFormat;
@@ -151,8 +150,6 @@ impl Test {
     }
 
     fn play(&self, executable: &[u8], flags: &[String], scratch: &Path) -> io::Result<Outcome> {
-        // A child that is started while another thread writes a game would hold that open, so it could not run.
-        static STARTING: Mutex<()> = Mutex::new(());
         let [game, stdin, stdout, stderr, frame] =
             ["game", "stdin", "stdout", "stderr", "frame.png"].map(|name| scratch.join(name));
         fs::write(&stdin, &self.expected.keys)?;
@@ -162,10 +159,13 @@ impl Test {
             .stdin(File::open(stdin)?)
             .stdout(File::create(&stdout)?)
             .stderr(File::create(&stderr)?);
-        let mut child = {
-            let _turn = STARTING.lock();
-            cli::write_executable(&game, executable).and_then(|()| command.spawn())?
-        };
+        cli::write_executable(&game, executable)?;
+        // A child that another thread is starting holds the new file open for a moment, and so keeps it from running.
+        let is_busy = |error: &io::Error| error.kind() == io::ErrorKind::ExecutableFileBusy;
+        let mut attempts = std::iter::repeat_with(|| command.spawn());
+        let mut child = attempts
+            .find(|attempt| !attempt.as_ref().is_err_and(is_busy))
+            .expect("they do not end")?;
         let Some(status) = child.wait_timeout(TIME_LIMIT)? else {
             child.kill().and_then(|()| child.wait())?;
             return Err(io::Error::other(format!(

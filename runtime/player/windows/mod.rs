@@ -27,7 +27,10 @@ pub fn data_folder() -> Option<PathBuf> {
 pub fn window_attributes() -> WindowAttributes {
     // The linker gives the executable's icon this name.
     let icon = Icon::from_resource_name("MAINICON", None).ok();
-    WindowAttributes::default().with_taskbar_icon(icon.clone()).with_window_icon(icon)
+    WindowAttributes::default()
+        .with_drag_and_drop(false)
+        .with_taskbar_icon(icon.clone())
+        .with_window_icon(icon)
 }
 
 pub fn gpu_presenter(
