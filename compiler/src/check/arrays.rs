@@ -14,6 +14,8 @@ use crate::syntax::ast::{self, Declaration, Element, Initialiser, Kind};
 /// The sizes in brackets, where they are given.
 type Sizes<'a> = [Option<ast::Expression<'a>>];
 
+const MAX_DIMENSIONS: usize = 100;
+
 impl<'a> Checker<'a> {
     pub(super) fn array(
         &mut self,
@@ -22,6 +24,12 @@ impl<'a> Checker<'a> {
         values: Option<&'a Initialiser<'a>>,
     ) {
         let &Declaration { element, name, is_const, span, .. } = declaration;
+        if sizes.len() > MAX_DIMENSIONS {
+            return self.complain(Diagnostic::error(
+                name.span,
+                format!("an array cannot have more than {MAX_DIMENSIONS} dimensions"),
+            ));
+        }
         let is_list = matches!(sizes, [None]) && !is_const;
         let shape = match element {
             Element::Object(Kind::Shape(shape))

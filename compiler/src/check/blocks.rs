@@ -29,11 +29,9 @@ impl<'a> Checker<'a> {
     pub(super) fn declare(&mut self, item: &'a Item<'a>) {
         match item {
             Item::Declaration(declaration) => self.global_declaration(declaration),
-            Item::Forward { name, kind, parameter, span } => {
-                if self.is_new(*name, *span) {
-                    self.declare_animation(*name, *kind);
-                    self.placeholder(*kind, *parameter, *span);
-                }
+            Item::Forward { name, kind, parameter, span } if self.is_new(*name, *span) => {
+                self.declare_animation(*name, *kind);
+                self.placeholder(*kind, *parameter, *span);
             }
             Item::Handler { event, span, .. } => {
                 self.bodies[self.item] = self.add_handler(*event, *span)

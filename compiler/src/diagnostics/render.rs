@@ -1,11 +1,14 @@
 //! The three formats of `--error-format`.
 
-use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 use gpl_runtime::options::ErrorFormat;
 use serde_json::json;
 
 use super::{Diagnostic, MAX_SHOWN, Severity};
 use crate::source::{Sources, Span};
+
+/// Quoting from more source than this takes too long, so only the place is given.
+const MAX_QUOTED_BYTES: usize = 1 << 16;
 
 /// The text for standard error.
 pub fn render(
@@ -60,23 +63,28 @@ fn to_group<'a>(diagnostic: &'a Diagnostic, sources: &'a Sources) -> Group<'a> {
 }
 
 /// The marks are all in one file.
-fn snippet<'a>(
-    marks: &[(AnnotationKind, Span, &'a str)],
-    sources: &'a Sources,
-) -> Snippet<'a, Annotation<'a>> {
+fn snippet<'a>(marks: &[(AnnotationKind, Span, &'a str)], sources: &'a Sources) -> Element<'a> {
     // The library scans all the text that it is given, so it gets only the lines in question.
     let cover =
         |all: Span, one: Span| Span { start: all.start.min(one.start), end: all.end.max(one.end) };
     let lines =
         sources.lines_around(marks.iter().map(|(_, span, _)| *span).fold(marks[0].1, cover));
+    let (start, name) = (marks[0].1.start, &sources.file(lines.start).name);
+    if lines.range().len() > MAX_QUOTED_BYTES {
+        return Origin::path(name)
+            .line(sources.line(start) as usize)
+            .char_column(sources.column(start) as usize)
+            .into();
+    }
     let annotation = |&(kind, span, label): &(AnnotationKind, Span, &'a str)| {
         let range = (span.start - lines.start) as usize..(span.end - lines.start) as usize;
         kind.span(range).label((!label.is_empty()).then_some(label))
     };
     Snippet::source(sources.slice(lines))
-        .path(&sources.file(lines.start).name)
+        .path(name)
         .line_start(sources.line(lines.start) as usize)
         .annotations(marks.iter().map(annotation))
+        .into()
 }
 
 fn to_json(diagnostic: &Diagnostic, sources: &Sources) -> String {

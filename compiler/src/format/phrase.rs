@@ -124,18 +124,16 @@ fn ends_value(token: Token) -> bool {
 }
 
 fn is_spaced(before: Token, token: Token) -> bool {
-    match (before, token) {
-        (OpenParenthesis | OpenBracket | OpenBrace | Period, _) => false,
-        (
-            _,
-            CloseParenthesis | CloseBracket | CloseBrace | OpenBracket | Comma | Semicolon | Period,
-        ) => false,
-        (
-            Name(_) | Builtin(_) | Function(_) | Shape(_) | Object | Print | Exit | Termination,
-            OpenParenthesis,
-        ) => false,
-        _ => true,
-    }
+    let opens = matches!(before, OpenParenthesis | OpenBracket | OpenBrace | Period);
+    let clings = matches!(
+        token,
+        CloseParenthesis | CloseBracket | CloseBrace | OpenBracket | Comma | Semicolon | Period
+    );
+    let is_called = matches!(
+        before,
+        Name(_) | Builtin(_) | Function(_) | Shape(_) | Object | Print | Exit | Termination
+    );
+    !(opens || clings || is_called && token == OpenParenthesis)
 }
 
 /// For the operators that a line may start with.

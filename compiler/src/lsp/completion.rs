@@ -124,11 +124,7 @@ impl<'a> Scope<'a> {
             tokens.get(**position + 1) == Some(&Token::OpenBrace)
                 && open.contains(&(**position + 1))
         };
-        let scene = open
-            .iter()
-            .filter(is_around)
-            .find_map(|position| defined_at(position))
-            .map(|own| own.role);
+        let scene = open.iter().filter(is_around).find_map(&defined_at).map(|own| own.role);
         let modules = &view.project.modules;
         let imported: BTreeSet<_> = modules
             .iter()

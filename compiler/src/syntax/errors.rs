@@ -4,7 +4,7 @@ use gpl_runtime::input::Event;
 use lalrpop_util::ParseError;
 
 use super::MAX_DEPTH;
-use super::lexer::{self, KEYWORDS, Mistake, Token};
+use super::lexer::{self, KEYWORDS, MAX_NAME_LENGTH, Mistake, Token};
 use crate::diagnostics::{Diagnostic, did_you_mean, either};
 use crate::source::{Sources, Span};
 
@@ -50,7 +50,10 @@ pub fn describe(
 
 fn describe_mistake(mistake: Mistake, span: Span, sources: &Sources) -> Diagnostic {
     let too_deep = format!("this nests more than {MAX_DEPTH} levels deep");
+    let too_long = format!("a name or a number cannot be longer than {MAX_NAME_LENGTH} characters");
     let (message, help) = match mistake {
+        Mistake::LongName => (&*too_long, "shorten it"),
+        Mistake::LongString => ("a string cannot be longer than 16 MB", "split it into several"),
         Mistake::StrayCharacter => {
             return stray_character(sources.slice(span).chars().next().unwrap_or('\0'), span);
         }

@@ -5,6 +5,7 @@
 
 use gpl_runtime::attribute::Shape;
 use gpl_runtime::input::Event;
+use gpl_runtime::limits::MAX_STRING_BYTES;
 use logos::Logos;
 
 use super::ast::Kind;
@@ -21,8 +22,13 @@ pub enum Mistake {
     UnclosedTemplate,
     BadEscape,
     TooDeep,
+    LongName,
+    LongString,
     IndexedMember,
 }
+
+/// Messages quote names, so a longer one would flood them.
+pub const MAX_NAME_LENGTH: usize = 1000;
 
 pub type Lexed<'a> = Result<(u32, Token<'a>, u32), (Mistake, Span)>;
 
@@ -188,6 +194,17 @@ impl<'a> Iterator for Scanner<'a> {
         if self.is_damaged && text.contains(char::REPLACEMENT_CHARACTER) {
             return Some(Err((Mistake::Undecodable, span)));
         }
+        let token = token.and_then(|token| match token {
+            Token::String(text) | Token::TemplateText(text) if text.len() > MAX_STRING_BYTES => {
+                Err(Mistake::LongString)
+            }
+            Token::Name(_) | Token::Builtin(_) | Token::Int(_) | Token::Double(_)
+                if text.len() > MAX_NAME_LENGTH =>
+            {
+                Err(Mistake::LongName)
+            }
+            _ => Ok(token),
+        });
         Some(token.map(|token| (span.start, token, span.end)).map_err(|mistake| (mistake, span)))
     }
 }
