@@ -53,6 +53,8 @@ impl Sources {
     /// The bytes are UTF-8, or what a byte-order mark says.
     pub fn add(&mut self, name: String, bytes: &[u8]) {
         let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+        // Old Macs end a line with a carriage return alone.
+        let text = if text.contains('\n') { text } else { text.replace('\r', "\n").into() };
         let span = Span::new(self.text.len(), self.text.len() + text.len());
         self.files.push(File { name, span, is_damaged, lines_before: self.line_starts.len() });
         let after_line_feeds = text.match_indices('\n').map(|(offset, _)| offset + 1);

@@ -57,7 +57,11 @@ fn main() -> ExitCode {
     if command_line.licenses {
         return u8::from(std::io::stdout().write_all(NOTICES.as_bytes()).is_err()).into();
     }
-    run(&command_line).unwrap_or_else(report).into()
+    let status = run(&command_line);
+    #[cfg(unix)]
+    let status =
+        status.map(|status| if command_line.take_patches { status.min(1) } else { status });
+    status.unwrap_or_else(report).into()
 }
 
 /// Returns the status to exit with.

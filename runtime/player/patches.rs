@@ -1,7 +1,8 @@
 //! Loads the edited programs that `gplc run --watch` sends through standard input.
 
 use std::ptr;
-use std::sync::mpsc::Sender;
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::time::Duration;
 
 use gpl_runtime::game::Game;
 use gpl_runtime::manifest::Manifest;
@@ -10,6 +11,9 @@ use rustix::mm::{self, MapFlags, MprotectFlags, ProtFlags};
 
 use crate::linked;
 use crate::session::News;
+
+/// A game that does not answer in this time is stuck.
+const PATIENCE: Duration = Duration::from_secs(3);
 
 /// An edit may make the deepest recursion need this much more.
 const SPARE_STACK_BYTES: usize = 1 << 30;
@@ -22,9 +26,18 @@ const PLACES: usize = 30;
 pub fn listen(game: Sender<News>) -> usize {
     std::thread::spawn(move || {
         let mut pipe = std::io::stdin().lock();
-        while Patch::read(&mut pipe).is_some_and(|patch| game.send(News::Patch(patch)).is_ok()) {}
+        while let Some(patch) = Patch::read(&mut pipe) {
+            // The game drops its end when it has taken the patch.
+            let (receipt, answer) = mpsc::channel();
+            let _ = game.send(News::Patch(patch, receipt));
+            if answer.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
+                std::process::exit(Patch::STUCK.into());
+            }
+        }
         // Without gplc, nobody would be left to end it.
         let _ = game.send(News::Close);
+        std::thread::sleep(PATIENCE);
+        std::process::exit(1)
     });
     SPARE_STACK_BYTES
 }

@@ -11,6 +11,8 @@ use gpl_runtime::viewport::Viewport;
 use winit::dpi::PhysicalSize;
 use winit::window::Window;
 
+use crate::system;
+
 pub type Outcome<T> = Result<T, Box<dyn Error>>;
 
 pub trait Presenter {
@@ -23,7 +25,7 @@ pub fn open(
     settings: &Settings,
     options: &GameOptions,
 ) -> Outcome<Box<dyn Presenter>> {
-    match (options.presenter, crate::system::gpu_presenter(window, settings, options)) {
+    match (options.presenter, system::gpu_presenter(window, settings, options)) {
         (PresenterChoice::Pixels, Err(error)) => {
             Err(format!("`--presenter pixels` cannot be used: {error}").into())
         }
@@ -33,13 +35,15 @@ pub fn open(
 }
 
 struct MemoryPresenter {
-    surface: softbuffer::Surface<Arc<Window>, Arc<Window>>,
+    surface: softbuffer::Surface<Arc<Window>, system::Drawable>,
 }
 
 impl MemoryPresenter {
     fn new(window: &Arc<Window>) -> Outcome<MemoryPresenter> {
         let context = softbuffer::Context::new(window.clone())?;
-        Ok(MemoryPresenter { surface: softbuffer::Surface::new(&context, window.clone())? })
+        Ok(MemoryPresenter {
+            surface: softbuffer::Surface::new(&context, system::drawable(window.clone()))?,
+        })
     }
 }
 

@@ -31,7 +31,7 @@ pub enum News {
     Redraw,
     Input(Input),
     #[cfg(unix)]
-    Patch(gpl_runtime::native::Patch),
+    Patch(gpl_runtime::native::Patch, std::sync::mpsc::Sender<()>),
     Close,
 }
 
@@ -152,7 +152,7 @@ impl Session<'_, '_> {
                 self.is_stale = true;
             }
             #[cfg(unix)]
-            News::Patch(patch) => self.reload(&patch),
+            News::Patch(patch, _receipt) => self.reload(&patch),
             News::Close => self.game.quit(),
         }
         Ok(())

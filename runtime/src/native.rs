@@ -51,6 +51,9 @@ pub struct Patch {
 }
 
 impl Patch {
+    /// The status of a game that was too stuck to take one. Any other that takes them ends with 0, 1 or 2.
+    pub const STUCK: u8 = 3;
+
     /// With its length before it, so that several can follow one another through a pipe.
     pub fn to_message(&self) -> Vec<u8> {
         let bytes = postcard::to_stdvec(self).expect("postcard has these types");

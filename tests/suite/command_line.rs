@@ -210,6 +210,7 @@ fn encodings_give_the_same_result() {
     for bytes in [
         script.into(),
         with_crlf.into(),
+        script.replace('\n', "\r").into(),
         with_mark.into(),
         utf16(u16::to_le_bytes),
         utf16(u16::to_be_bytes),

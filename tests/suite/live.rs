@@ -11,6 +11,7 @@ use crate::support::*;
 pub fn trials() -> Vec<Trial> {
     let tests = [
         ("an_edit_keeps_the_score", edit as fn()),
+        ("a_stuck_game_starts_afresh", stuck),
         ("a_recording_replays", record),
         ("a_kill_keeps_the_recording", kill),
     ];
@@ -26,10 +27,11 @@ const RED: u32 = 0xff0000;
 const COUNTER: &str = r#"const int STEP = 1;
 int score;
 int lives = 3;
+int luck = random(1000000);
 rectangle bar(y = 490, w = 0);
 pixmap badge(y = 400, filename = "badge.png");
-on space { score += STEP; bar.w = 10 * score; }
-termination { print(score + " " + lives); }
+on space { score += STEP; luck = 0; bar.w = 10 * score; }
+termination { print(score + " " + (lives + luck)); }
 "#;
 
 fn start(desktop: &Desktop, program: impl AsRef<std::ffi::OsStr>, arguments: &str) -> Process {
@@ -80,7 +82,7 @@ fn edit() {
     folder.write(
         "game.gpl",
         edited
-            .replace("int score;", "int _added = 7; int score;")
+            .replace("int score;", "int _added = 7 + random(1); int score;")
             .replace("bar.w =", "bar.w = _added +"),
     );
     desktop.wait_for(&[(25, 5, 0xffff00), (35, 5, WHITE)]);
@@ -89,8 +91,26 @@ fn edit() {
 
     paint([0, 255, 0]);
     desktop.wait_for(&[(1, 98, 0x00ff00), (135, 5, 0xffff00)]);
+    let last = String::from_utf8(folder.read("game.gpl")).unwrap();
+    folder.write(
+        "game.gpl",
+        last.replace("random(1);", "random(1) + random(1) + 0 * random(9);")
+            .replace("green = 1", "blue = 1"),
+    );
+    desktop.wait_for(&[(135, 5, 0xff00ff)]);
     desktop.xdotool("key q");
     assert_eq!(game.output().succeeded().printed(), ["13 5"]);
+}
+
+fn stuck() {
+    let script =
+        format!("{WINDOW} rectangle mark(y = 490); on space {{ print(1); while (true) {{ }} }}");
+    let desktop = Desktop::new(Folder::with_script(&script));
+    let _game = start(&desktop, GPLC, "run --watch game.gpl");
+    desktop.xdotool("key space sleep 0.3");
+    desktop.folder.write("game.gpl", script.replace("490", "490, green = 1"));
+    desktop.wait_for(&[(5, 5, 0xffff00)]);
+    assert!(String::from_utf8(desktop.folder.read("errors")).unwrap().contains("starts afresh"));
 }
 
 /// Its picture depends on the seed, on what is stored, and on the very tick of each input.

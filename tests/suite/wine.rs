@@ -139,6 +139,7 @@ fn a_window_takes_input_and_stores() {
         int window_x = 0; int window_y = 0; string window_title = "window test"; int mouse_x; int mouse_y;
         rectangle block(x = 200, y = 200, w = 100, h = 100);
         on leftmouse_down { block.green = 1; beep(440, 0.1); }
+        on escape { exit(0); }
         on akey { block.red = 0; store("seen", 1); }
         termination { print(held(KEY_PAD_A) + stored("seen", 0)); }"#,
     ));
@@ -158,7 +159,7 @@ fn a_window_takes_input_and_stores() {
     desktop.wait_for(&[(250, 270, 0xffff00)]);
     desktop.xdotool("key a");
     desktop.wait_for(&[(250, 270, 0x00ff00)]);
-    desktop.xdotool("key q");
+    desktop.xdotool("key Escape");
     assert_eq!(game.output().succeeded().printed(), ["1"]);
     let mut users = fs::read_dir(prefix.join("drive_c/users")).unwrap();
     assert!(

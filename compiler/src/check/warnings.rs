@@ -41,8 +41,7 @@ impl Checker<'_> {
         unused.sort_by_key(|definition| definition.name.start);
         for Definition { name: span, role, is_local, .. } in unused {
             let name = self.sources.slice(span);
-            let is_reserved = !is_local
-                && settings::all_names().chain(["game_name"]).any(|reserved| reserved == name);
+            let is_reserved = !is_local && settings::is_reserved(name);
             let (message, help): (_, String) = match role {
                 _ if name.starts_with('_') || is_reserved => continue,
                 Role::Variable if assigned.contains(&span.start) => {
@@ -79,7 +78,7 @@ impl Checker<'_> {
         };
         if self.scope.is_global()
             && self.scope.find(name).iter().any(is_alike)
-            && settings::all_names().all(|reserved| reserved != name.text)
+            && !settings::is_reserved(name.text)
         {
             let warning = Diagnostic::warning(
                 name.span,

@@ -9,6 +9,7 @@ use std::sync::mpsc::{self, Sender};
 use std::time::{Duration, Instant};
 
 use gpl_runtime::game::Failure;
+use gpl_runtime::native::Patch;
 use gpl_runtime::options::GameOptions;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 
@@ -52,11 +53,19 @@ pub fn run(file: &Path, options: &GameOptions, mut flags: Vec<OsString>) -> Resu
         let more = std::iter::from_fn(|| heard.recv_timeout(QUIET).ok())
             .take_while(|news| matches!(news, News::Ended(_)) || since.elapsed() < MAX_WAIT);
         for news in first.into_iter().chain(more) {
-            if let News::Ended(status) = news {
-                return play::status_of(status);
+            match news {
+                News::Ended(Ok(status)) if status.code() == Some(Patch::STUCK.into()) => {
+                    say("the game was stuck in a loop, so it starts afresh\n");
+                    watch.game = None;
+                }
+                News::Ended(status) => return play::status_of(status),
+                News::Changed => {}
             }
         }
-        watch.build().unwrap_or_else(|failure| _ = failure.report());
+        // An editor may take the file away for a moment, and that is said only once.
+        if let Err(Failure::Usage(message) | Failure::System(message)) = watch.build() {
+            watch.tell(format!("error: {message}\n"));
+        }
     }
 }
 
@@ -80,11 +89,7 @@ impl Watch<'_> {
         self.watch_folder_of(self.file);
         let (start, analysis) = (Instant::now(), analyse(self.file)?);
         analysis.inputs.iter().for_each(|input| self.watch_folder_of(input));
-        let messages = report(&analysis, self.options.error_format);
-        let is_news = std::mem::replace(&mut self.messages, messages) != self.messages;
-        if is_news {
-            say(&self.messages);
-        }
+        let is_news = self.tell(report(&analysis, self.options.error_format));
         let Some(program) = analysis.program else {
             if is_news {
                 say(if self.game.is_some() {
@@ -95,6 +100,11 @@ impl Watch<'_> {
             }
             return Ok(());
         };
+        // Some editors empty a file before they write it, and an empty program would forget everything.
+        let sources = &analysis.project.sources;
+        if self.game.is_some() && sources.slice(sources.files[0].span).trim().is_empty() {
+            return Ok(());
+        }
         let object = pipeline::object_file(program);
         match &mut self.game {
             None => {
@@ -110,6 +120,15 @@ impl Watch<'_> {
         }
         self.object = object;
         Ok(())
+    }
+
+    /// Returns whether they are news.
+    fn tell(&mut self, messages: String) -> bool {
+        let is_news = std::mem::replace(&mut self.messages, messages) != self.messages;
+        if is_news {
+            say(&self.messages);
+        }
+        is_news
     }
 
     fn start(&mut self, object: &[u8]) -> Result<(), Failure> {

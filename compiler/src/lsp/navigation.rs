@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
+use gpl_runtime::settings;
 use serde_json::{Value, json};
 
 use super::Answer;
@@ -125,7 +126,13 @@ pub fn rename(view: &View, params: &Value) -> Answer {
     {
         return Err(format!("`{new_name}` cannot be a name"));
     }
-    view.mention(params).ok_or("there is no name here to rename")?;
+    let old = view.mention(params).ok_or("there is no name here to rename")?;
+    if let Some(reserved) = [view.project.sources.slice(old.span), new_name]
+        .into_iter()
+        .find(|name| settings::is_reserved(name))
+    {
+        return Err(format!("`{reserved}` has a meaning of its own to the game"));
+    }
     let (mut changes, mut seen) = (BTreeMap::<_, Vec<_>>::new(), BTreeSet::new());
     for view in [view].into_iter().chain(&other_views(view)) {
         let (Some(mention), places) = (view.mention(params), view.places()) else { continue };

@@ -5,12 +5,13 @@ mod gpu;
 mod speaker;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use etcetera::BaseStrategy;
 pub use gamepads::watch_gamepads;
 pub use gpu::gpu_presenter;
 pub use speaker::start_speaker;
-use winit::window::WindowAttributes;
+use winit::window::{Window, WindowAttributes};
 
 pub fn data_folder() -> Option<PathBuf> {
     etcetera::choose_base_strategy().ok().map(|folders| folders.data_dir())
@@ -18,4 +19,10 @@ pub fn data_folder() -> Option<PathBuf> {
 
 pub fn window_attributes() -> WindowAttributes {
     WindowAttributes::default()
+}
+
+pub type Drawable = Arc<Window>;
+
+pub fn drawable(window: Arc<Window>) -> Drawable {
+    window
 }

@@ -15,7 +15,9 @@ use windows_sys::Win32::System::Console::{
     ATTACH_PARENT_PROCESS, AttachConsole, GetStdHandle, STD_ERROR_HANDLE,
 };
 use windows_sys::Win32::UI::WindowsAndMessaging::{MB_ICONERROR, MessageBoxW};
-use winit::platform::windows::{IconExtWindows, WindowAttributesExtWindows};
+use winit::platform::windows::{
+    AnyThread, IconExtWindows, WindowAttributesExtWindows, WindowBorrowExtWindows,
+};
 use winit::window::{Icon, Window, WindowAttributes};
 
 use crate::present::{Outcome, Presenter};
@@ -31,6 +33,14 @@ pub fn window_attributes() -> WindowAttributes {
         .with_drag_and_drop(false)
         .with_taskbar_icon(icon.clone())
         .with_window_icon(icon)
+}
+
+pub type Drawable = AnyThread<Arc<Window>>;
+
+/// winit gives a window's handle only to the thread that made it, unless it is told otherwise.
+pub fn drawable(window: Arc<Window>) -> Drawable {
+    // SAFETY: softbuffer only copies pixels to it, which any thread may do.
+    unsafe { window.any_thread() }
 }
 
 pub fn gpu_presenter(

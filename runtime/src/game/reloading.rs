@@ -5,6 +5,7 @@ use super::{Code, Failure, Game};
 use crate::input::Event;
 use crate::manifest::{Manifest, Upgrade};
 use crate::profile::Profile;
+use crate::save::edits::Starts;
 use crate::save::format::State;
 use crate::world::World;
 
@@ -16,7 +17,7 @@ impl<'a, C: Code> Game<'a, C> {
             return Err("the game is over".into());
         }
         let now = self.world.capture();
-        let start = self.rehearse_scene(self.world.manifest, &now)?.capture();
+        let start = self.rehearse_scene(self.world.manifest, &now, now.seed)?.capture();
         let old_code = std::mem::replace(&mut self.code, code);
         let mut world =
             self.edited_world(manifest, &start, &now).inspect_err(|_| self.code = old_code)?;
@@ -39,18 +40,24 @@ impl<'a, C: Code> Game<'a, C> {
         start: &State,
         now: &State,
     ) -> Result<World<'a>, String> {
-        let after = self.rehearse_scene(manifest, now)?;
-        let (mut before, mut world) =
-            (self.rehearse_scene(manifest, now)?, self.rehearse_scene(manifest, now)?);
-        before.overlay(start, Upgrade::End)?;
+        let mut rehearse = |seed| self.rehearse_scene(manifest, now, seed);
+        let (before, after, reseeded) =
+            (rehearse(now.seed)?, rehearse(now.seed)?, rehearse(!now.seed)?);
+        let (mut starts, mut world) = (Starts { before, after, reseeded }, rehearse(now.seed)?);
+        starts.before.overlay(start, Upgrade::End)?;
         world.overlay(now, Upgrade::Restart)?;
-        world.take_edits(&before, &after);
+        world.take_edits(&starts);
         Ok(world)
     }
 
     /// A new game that has gone straight to the scene, so that what sets that up counts as initial too.
-    fn rehearse_scene(&mut self, manifest: &'a Manifest, now: &State) -> Result<World<'a>, String> {
-        let mut world = self.rehearse(manifest, now.seed)?;
+    fn rehearse_scene(
+        &mut self,
+        manifest: &'a Manifest,
+        now: &State,
+        seed: u32,
+    ) -> Result<World<'a>, String> {
+        let mut world = self.rehearse(manifest, seed)?;
         if world.scenes.numbered(now.scene.current).is_some_and(|scene| scene != 0) {
             world.end_all_scripts();
             world.restore_scene(&now.scene);

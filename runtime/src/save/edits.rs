@@ -5,20 +5,38 @@ use crate::memory::TableId;
 use crate::value::Value;
 use crate::world::World;
 
+/// The edited program as it starts, three times. Wherever the first two differ, an edit has spoken.
+pub struct Starts<'a> {
+    /// With the start of the old program laid over it.
+    pub before: World<'a>,
+    pub after: World<'a>,
+    /// With another seed. One more call of `random` changes all that follow, and those are not edits.
+    pub reseeded: World<'a>,
+}
+
+impl Starts<'_> {
+    fn edited(&self, table: TableId, index: usize) -> Option<Value> {
+        let at = |world: &World| world.lasting(table, index);
+        let is_chance = |new: &Value| {
+            index < self.reseeded.memory.length(table) && at(&self.reseeded).as_ref() != Some(new)
+        };
+        let old = at(&self.before)?;
+        at(&self.after).filter(|new| *new != old && !is_chance(new))
+    }
+}
+
 impl World<'_> {
-    /// The two others are this program at its start: `after` as it is, and `before` with the start of
-    /// the old program laid over it. Wherever they differ, an edit has spoken.
-    pub(crate) fn take_edits(&mut self, before: &World, after: &World) {
+    pub(crate) fn take_edits(&mut self, starts: &Starts) {
         for variable in self.manifest.keys.variables.iter().filter(|variable| variable.can_change) {
-            let (table, length) = (variable.table, after.memory.length(variable.table));
+            let (table, length) = (variable.table, starts.after.memory.length(variable.table));
             if self.memory.is_fixed(table) {
-                (0..length).for_each(|index| _ = self.take_edit(table, index, before, after));
-            } else if length != before.memory.length(table)
-                || (0..length).any(|index| edited(table, index, before, after).is_some())
+                (0..length).for_each(|index| _ = self.take_edit(table, index, starts));
+            } else if length != starts.before.memory.length(table)
+                || (0..length).any(|index| starts.edited(table, index).is_some())
             {
                 // A list has no fixed places, so it is taken whole or not at all.
                 let values: Option<Vec<_>> =
-                    (0..length).map(|index| after.lasting(table, index)).collect();
+                    (0..length).map(|index| starts.after.lasting(table, index)).collect();
                 let Some(values) = values else { continue };
                 self.memory.resize(table, length);
                 values
@@ -30,7 +48,7 @@ impl World<'_> {
         let (columns, mut declared) = (self.saved_columns(), self.objects.groups.clone());
         for object in declared.iter_mut().flatten() {
             for (_, column) in &columns {
-                if self.exists(object) && self.take_edit(*column, object, before, after) {
+                if self.exists(object) && self.take_edit(*column, object, starts) {
                     self.follow_edit(*column, object);
                 }
             }
@@ -38,8 +56,8 @@ impl World<'_> {
     }
 
     /// Returns whether there is one.
-    fn take_edit(&mut self, table: TableId, index: usize, before: &World, after: &World) -> bool {
-        let Some(value) = edited(table, index, before, after) else { return false };
+    fn take_edit(&mut self, table: TableId, index: usize, starts: &Starts) -> bool {
+        let Some(value) = starts.edited(table, index) else { return false };
         match value {
             Value::Reference(class) if table == Attribute::Class.column() => {
                 let class = Some(class as usize).filter(|class| self.exists(*class));
@@ -79,9 +97,4 @@ impl World<'_> {
         };
         self.memory.set(table, index, value);
     }
-}
-
-fn edited(table: TableId, index: usize, before: &World, after: &World) -> Option<Value> {
-    let old = before.lasting(table, index)?;
-    after.lasting(table, index).filter(|new| *new != old)
 }

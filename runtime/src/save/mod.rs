@@ -4,7 +4,7 @@
 //! data. To restore, a new game is started unseen and the save is laid over it, name by name. So what
 //! an update has added is as in a new game, and a refusal leaves the running one untouched.
 
-mod edits;
+pub(crate) mod edits;
 pub mod format;
 pub mod keys;
 mod objects;
