@@ -17,7 +17,8 @@ struct Flags {
     options: GameOptions,
 }
 
-thread_local!(static PROGRAM: OnceCell<Program> = const { OnceCell::new() });
+// It is leaked, since its strings cannot be dropped once the thread is ending.
+thread_local!(static PROGRAM: OnceCell<&'static Program> = const { OnceCell::new() });
 
 /// The flag is given a file with these bytes.
 pub fn play(fixture: &str, flag: &str, bytes: &[u8]) {
@@ -28,7 +29,9 @@ pub fn play(fixture: &str, flag: &str, bytes: &[u8]) {
     let Flags { options } = Flags::parse_from(["game", "--seed=1", flag, file.to_str().unwrap()]);
     PROGRAM.with(|program| {
         let program = program.get_or_init(|| {
-            gplc::pipeline::analyse(Project::load(&script).unwrap()).program.unwrap()
+            Box::leak(Box::new(
+                gplc::pipeline::analyse(Project::load(&script).unwrap()).program.unwrap(),
+            ))
         });
         let started =
             Game::start(&program.manifest, Interpreter::new(program), &options, Host::default());

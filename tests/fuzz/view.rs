@@ -1,4 +1,4 @@
-//! The readers of SCI views and other sprites.
+//! The reader of SCI views.
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

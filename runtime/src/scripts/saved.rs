@@ -78,7 +78,10 @@ impl World<'_> {
             let local = |(number, (slot, standing)): (u32, (&TableId, &Standing))| match standing {
                 Standing::Site => Local::Nothing,
                 Standing::Object => {
-                    Local::Value(Values::Object(vec![(1, self.memory.int(*slot, frame) as u32)]))
+                    // It may have been destroyed during the wait.
+                    let object = Some(self.memory.int(*slot, frame) as u32)
+                        .filter(|object| self.exists(*object as usize));
+                    Local::Value(Values::Object(vec![(1, object.unwrap_or(0))]))
                 }
                 Standing::Table { .. } => match TableId(self.memory.int(*slot, frame) as u32) {
                     TableId(0) => Local::Nothing,
