@@ -46,7 +46,7 @@ $(OLD_LINUX):
 	cp -L target/old-linux/lib/libgcc_s.so.1 $@/usr/lib64
 
 test-install: dist
-	tests/install
+	OLD_LINUX=$(OLD_LINUX) tests/install
 
 # Needs cargo-fuzz. `make fuzz SECONDS=60 ONLY=save` is a quick look at one reader.
 fuzz: build

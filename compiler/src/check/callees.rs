@@ -186,19 +186,26 @@ impl<'a> Checker<'a> {
         let methods = self.method_arities(name);
         let counts =
             overloads.map(|block| self.functions[block].parameters().len()).chain(intrinsics);
-        wrong_count(call, counts.chain(methods.iter().copied().filter(|_| sees_methods)).collect()).unwrap_or_else(|| {
-            let known = modules.iter().flat_map(|module| module.functions.keys().copied()).chain(self.method_names().filter(|_| sees_methods));
-            let built_in = INTRINSICS.iter().map(|(name, _)| *name).chain(RESERVED_FUNCTIONS.split(' '));
-            let hint = self.hint(|| {
-                let as_method = format!("it is a method; outside an object or an event, write `this.{name}(...)` or name its object");
-                (methods.first().map(|_| as_method))
-                    .or_else(|| import_hint(&format!(" {name}(")))
-                    .or_else(|| did_you_mean(name, known.chain(built_in)))
-                    .or_else(|| method_import_hint(name))
-            });
-            let what = if sees_methods { "function or method" } else { "function" };
-            Diagnostic::error(call.name.span, format!("there is no {what} called `{name}`")).maybe_help(hint)
-        })
+        wrong_count(call, counts.chain(methods.iter().copied().filter(|_| sees_methods)).collect())
+            .unwrap_or_else(|| {
+                let functions = modules.iter().flat_map(|module| module.functions.keys().copied());
+                let known = functions.chain(self.method_names().filter(|_| sees_methods));
+                let built_in =
+                    INTRINSICS.iter().map(|(name, _)| *name).chain(RESERVED_FUNCTIONS.split(' '));
+                let hint = self.hint(|| {
+                    let as_method = format!(
+                        "it is a method; outside an object or an event, \
+                     write `this.{name}(...)` or name its object"
+                    );
+                    (methods.first().map(|_| as_method))
+                        .or_else(|| import_hint(&format!(" {name}(")))
+                        .or_else(|| did_you_mean(name, known.chain(built_in)))
+                        .or_else(|| method_import_hint(name))
+                });
+                let what = if sees_methods { "function or method" } else { "function" };
+                Diagnostic::error(call.name.span, format!("there is no {what} called `{name}`"))
+                    .maybe_help(hint)
+            })
     }
 }
 

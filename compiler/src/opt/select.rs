@@ -40,7 +40,12 @@ fn is_worthwhile(condition: &Expression, then: &[Statement], otherwise: &[Statem
         Operation::Divide(_) | Operation::Remainder(_) | Operation::Call(_) => true,
         _ => part.ty != Type::Int || part.has_own_effect(),
     };
-    let is_cheap = |statement: &Statement| matches!(statement, Statement::Assign(target, value) if matches!(target.place, Place::Local(_)) && !value.any(&mut is_dear));
+    let is_cheap = |statement: &Statement| match statement {
+        Statement::Assign(target, value) => {
+            matches!(target.place, Place::Local(_)) && !value.any(&mut is_dear)
+        }
+        _ => false,
+    };
     // A collision is nearly always a miss, and so is well predicted.
     then.iter().chain(otherwise).all(is_cheap)
         && ir::size(then) + ir::size(otherwise) <= MAX_SIZE

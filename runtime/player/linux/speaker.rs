@@ -16,6 +16,8 @@ const LATENCY_MICROSECONDS: c_uint = 50_000;
 const FRAMES_PER_WRITE: usize = 256;
 
 type Pcm = *mut c_void;
+type SetParameters =
+    unsafe extern "C" fn(Pcm, c_int, c_int, c_uint, c_uint, c_int, c_uint) -> c_int;
 
 struct Device {
     pcm: Pcm,
@@ -61,7 +63,7 @@ impl Device {
                     b"snd_pcm_open",
                 )
                 .ok()?;
-            let configure = library.get::<unsafe extern "C" fn(Pcm, c_int, c_int, c_uint, c_uint, c_int, c_uint) -> c_int>(b"snd_pcm_set_params").ok()?;
+            let configure = library.get::<SetParameters>(b"snd_pcm_set_params").ok()?;
             let (write, recover) =
                 (*library.get(b"snd_pcm_writei").ok()?, *library.get(b"snd_pcm_recover").ok()?);
             let mut pcm = std::ptr::null_mut();

@@ -205,7 +205,10 @@ impl Sound {
     pub fn restore(&mut self, saved: &format::Sound, manifest: &Manifest) {
         self.mute();
         // A reload may have changed the files.
-        self.files.retain(|handle, bytes| matches!(manifest.resource(*handle), Some(Resource::Sound(file)) if **file == **bytes));
+        self.files.retain(|handle, bytes| match manifest.resource(*handle) {
+            Some(Resource::Sound(file)) => **file == **bytes,
+            _ => false,
+        });
         for old in self.loops.clone() {
             let is_same = |new: &&Loop| {
                 (new.voice, new.handle) == (old.voice, old.handle)

@@ -74,7 +74,10 @@ fn plan(
         .filter(|_| is_innermost(statement) && ir::size(body) <= MAX_SIZE && !is_scan(body))?;
     let own_mentions = count_mentions(std::slice::from_ref(statement), 0);
     // The checker sets a local before any use, so one that only the loop knows carries nothing over.
-    let is_private = |place| matches!(place, Place::Local(local) if own_mentions.get(local.index()) == mentions.get(local.index()));
+    let is_private = |place| match place {
+        Place::Local(local) => own_mentions.get(local.index()) == mentions.get(local.index()),
+        _ => false,
+    };
     let mut skipped = Vec::new();
     let (sweep, guards) = loop {
         match Round::new(&count, body, &skipped, tables).follow(&conditions[1..], &is_private) {
