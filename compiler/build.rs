@@ -63,7 +63,10 @@ fn embed_for_windows() {
 }
 
 fn build_player(target: &str, mut compiling: Vec<String>, linking: Vec<String>) -> PathBuf {
-    let runtime = variable("DEP_GPL_RUNTIME_FOLDER");
+    // Cargo remembers what the runtime's build script has said, even if the checkout is then moved.
+    let is_checkout = Path::new("../runtime/player").exists();
+    let runtime =
+        if is_checkout { "../runtime".into() } else { variable("DEP_GPL_RUNTIME_FOLDER") };
     // Messages name their place in the source, and no game should say where gplc was built.
     let cargo_home = env::var("CARGO_HOME").unwrap_or_else(|_| variable("HOME") + "/.cargo");
     for index in std::fs::read_dir(cargo_home + "/registry/src").into_iter().flatten().flatten() {
