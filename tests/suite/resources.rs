@@ -52,7 +52,7 @@ fn broken_files_are_errors_at_their_line() {
         ("image", &fixture("quarters.image.png")[..40], "not a usable image"),
         ("font", b"words", "not a TrueType"),
         ("map", b"{\"layers\": []}", ".tmx format"),
-        ("map", map.as_bytes(), "quarters.image.png: entity not found"),
+        ("map", map.as_bytes(), "quarters.image.png: No such file"),
         ("map", map.replace("orthogonal", "isometric").as_bytes(), "not orthogonal"),
     ] {
         let folder = Folder::with_script(format!("\nint handle = thing_{kind};"));

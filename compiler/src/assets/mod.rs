@@ -70,7 +70,7 @@ struct Files<'a> {
 impl Files<'_> {
     fn read(&mut self, path: &Path) -> Result<Vec<u8>, String> {
         self.paths.push(path.into());
-        let metadata = path.metadata().map_err(|error| error.kind().to_string())?;
+        let metadata = path.metadata().map_err(|error| error.to_string())?;
         self.bytes_read += metadata.len();
         match () {
             _ if !metadata.is_file() => Err("it is not a file".into()),
@@ -78,7 +78,7 @@ impl Files<'_> {
                 "a game's files cannot come to more than {} MB",
                 MAX_EMBEDDED_BYTES >> 20
             )),
-            _ => std::fs::read(path).map_err(|error| error.kind().to_string()),
+            _ => std::fs::read(path).map_err(|error| error.to_string()),
         }
     }
 }

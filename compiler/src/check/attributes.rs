@@ -2,7 +2,6 @@
 
 use gpl_runtime::attribute::{Attribute, Shape, TRIANGLE_HEIGHT};
 use gpl_runtime::builtins::Builtin;
-use gpl_runtime::manifest::SiteId;
 use gpl_runtime::value::{Type, Value};
 
 use super::Checker;
@@ -71,8 +70,8 @@ impl Checker<'_> {
             attribute,
             Attribute::Filename | Attribute::Image | Attribute::Font | Attribute::Sprite
         )
-        .then(|| self.site(span, ""));
-        let for_shape = |shape, value| write(shape, attribute, object, value, site);
+        .then(|| self.callers_site(span, ""));
+        let for_shape = |shape, value| write(shape, attribute, object, value, site.clone());
         if let Kind::Shape(shape) = kind {
             return self.frame.code.extend(for_shape(shape, value));
         }
@@ -111,7 +110,7 @@ fn write(
     attribute: Attribute,
     object: &Expression,
     value: Expression,
-    site: Option<SiteId>,
+    site: Option<Expression>,
 ) -> Vec<Statement> {
     use Attribute::*;
     if matches!((shape, attribute), (Shape::Circle | Shape::Pixmap, Width | Height)) {
@@ -145,7 +144,7 @@ fn write(
         }
         _ => vec![],
     };
-    let blame = site.map(|site| set(ResourceSite, site.into()));
+    let blame = site.map(|site| set(ResourceSite, site));
     std::iter::once(set(attribute, value)).chain(blame).chain(consequences).collect()
 }
 

@@ -63,7 +63,12 @@ fn write(path: &Path, bytes: &[u8], permissions: Permissions) -> Result<(), Fail
     let outcome =
         if path.exists() && !path.is_file() { fs::write(path, bytes) } else { atomically() };
     outcome.map_err(|error| {
-        Failure::System(format!("cannot write {}: {}", path.display(), error.kind()))
+        // The error's own words would name the temporary file.
+        let reason = match error.kind() {
+            io::ErrorKind::NotFound => "its folder does not exist".into(),
+            kind => kind.to_string(),
+        };
+        Failure::System(format!("cannot write {}: {reason}", path.display()))
     })
 }
 
