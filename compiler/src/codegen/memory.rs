@@ -86,7 +86,7 @@ impl Translator<'_, '_, '_> {
         let constant = |operand: &Expression| operand.as_int().filter(is_near);
         // The sum is in range, so it can as well be made in 64 bits.
         let (constant, rest) = match (&index.operation, &index.operands[..]) {
-            _ if let Some(constant) = index.as_int() => return Index { computed: None, constant },
+            _ if let Some(constant) = constant(index) => return Index { computed: None, constant },
             (Operation::Add, [first, rest]) | (Operation::Add, [rest, first])
                 if let Some(first) = constant(first) =>
             {
