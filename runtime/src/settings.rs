@@ -27,12 +27,12 @@ pub const MOUSE_VARIABLES: [&str; 2] = ["mouse_x", "mouse_y"];
 const ADDED: [(&str, Type); 3] =
     [("tick_rate", Type::Double), ("quit_on_q", Type::Int), ("window_y_down", Type::Int)];
 
-/// Every variable that the runtime reads or writes.
 /// Whether a global of this name means something to the runtime.
 pub fn is_reserved(name: &str) -> bool {
     name == "game_name" || all_names().any(|reserved| reserved == name)
 }
 
+/// Every variable that the runtime reads or writes.
 pub fn all_names() -> impl Iterator<Item = &'static str> {
     RESERVED.into_iter().chain(ADDED).map(|(name, _)| name).chain(MOUSE_VARIABLES)
 }

@@ -47,16 +47,8 @@ pub fn repository() -> &'static Path {
 
 /// Every file with this extension in or below a folder, in order.
 pub fn files_under(folder: &Path, extension: &str) -> Vec<PathBuf> {
-    let mut found = Vec::new();
-    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-        if path.is_dir() {
-            found.extend(files_under(&path, extension));
-        } else if path.extension() == Some(extension.as_ref()) {
-            found.push(path);
-        }
-    }
-    found.sort();
-    found
+    assert!(folder.is_dir(), "{} is not a folder", folder.display());
+    gplc::modules::files_under(folder, &[extension])
 }
 
 #[derive(Debug, PartialEq)]

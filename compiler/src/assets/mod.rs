@@ -46,8 +46,11 @@ pub fn embed(
             Err(reason) => refuse(&resource.path, &resource.kind, reason, *span),
         }
     }
-    for path in translations::files(program, folder) {
-        match files.read(&path).and_then(|bytes| translations::load(&path, &bytes, program)) {
+    let catalogues = translations::files(program, folder);
+    let originals =
+        if catalogues.is_empty() { Vec::new() } else { translations::originals(program) };
+    for path in catalogues {
+        match files.read(&path).and_then(|bytes| translations::load(&path, &bytes, &originals)) {
             Ok(catalogue) => program.manifest.catalogues.push(catalogue),
             Err(reason) => refuse(&path, &"translation", reason, Span::default()),
         }

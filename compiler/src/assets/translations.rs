@@ -70,8 +70,20 @@ pub fn files(program: &Program, folder: &Path) -> Vec<PathBuf> {
     if translates { paths } else { Vec::new() }
 }
 
+/// Every text that can reach `translate`, even one that is only marks around its holes.
+pub fn originals(program: &Program) -> Vec<String> {
+    let has_text = |part: &Part| matches!(part, Part::Text(text) if !text.trim().is_empty());
+    let rules = flow::leading_to(Holder::Translated, program);
+    rules
+        .values()
+        .flatten()
+        .filter(|rule| rule.iter().any(has_text))
+        .map(|rule| with_holes(rule))
+        .collect()
+}
+
 /// An entry that is empty, or marked as unsure, is left in the original.
-pub fn load(path: &Path, bytes: &[u8], program: &Program) -> Result<Catalogue, String> {
+pub fn load(path: &Path, bytes: &[u8], originals: &[String]) -> Result<Catalogue, String> {
     let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
     if is_damaged {
         return Err("it is not saved as UTF-8".into());
@@ -88,12 +100,8 @@ pub fn load(path: &Path, bytes: &[u8], program: &Program) -> Result<Catalogue, S
     let translated: Vec<_> = file.items.into_iter().filter_map(entry).collect();
     translated.iter().try_for_each(|(original, translated)| check_holes(original, translated))?;
     // Every other text stands for itself, so that it is not taken for one that has holes.
-    let rules = flow::leading_to(Holder::Translated, program);
-    let worded = rules.values().flatten().filter(|rule| {
-        rule.iter().any(|part| matches!(part, Part::Text(text) if !text.trim().is_empty()))
-    });
-    let entries: BTreeMap<_, _> =
-        worded.map(|rule| (with_holes(rule), with_holes(rule))).chain(translated).collect();
+    let unchanged = originals.iter().map(|text| (text.clone(), text.clone()));
+    let entries: BTreeMap<_, _> = unchanged.chain(translated).collect();
     let language = path.file_stem().unwrap_or_default().display().to_string();
     Ok(Catalogue { language, entries: entries.into_iter().collect() })
 }
