@@ -20,6 +20,7 @@ pub mod fault;
 pub mod files;
 pub mod font;
 pub mod game;
+pub mod game_name;
 pub mod gamepad;
 pub mod images;
 pub mod input;

@@ -1,7 +1,8 @@
 //! Named values that last between runs.
 //!
 //! They are one JSON file for each game: `{"version": 1, "values": {"name": "text"}}`. It is replaced
-//! whole, so a crash leaves either the old file or the new one.
+//! whole, so a crash leaves either the old file or the new one. Until a game has that file, it reads
+//! the one of its former name, which it never changes.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -12,7 +13,8 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 
 use crate::fault::Fault;
-use crate::files;
+use crate::files::{self, Lock};
+use crate::game_name;
 use crate::limits::MAX_STORED_BYTES;
 use crate::manifest::SiteId;
 
@@ -31,6 +33,7 @@ struct Contents {
 #[derive(Clone, Default)]
 pub struct Storage {
     path: Option<PathBuf>,
+    former_path: Option<PathBuf>,
     /// Read when first needed.
     values: Option<Values>,
     bytes: usize,
@@ -42,11 +45,17 @@ pub struct Storage {
 }
 
 impl Storage {
-    pub fn new(folder: Option<PathBuf>, game_name: &str) -> Storage {
+    pub fn new(folder: Option<PathBuf>, name: &str) -> Storage {
+        let path_for = |name| Some(folder.as_ref()?.join(files::name_for(name, "json")));
         Storage {
-            path: folder.map(|folder| folder.join(files::name_for(game_name, "json"))),
+            path: path_for(name),
+            former_path: game_name::former(name).and_then(path_for),
             ..Storage::default()
         }
+    }
+
+    pub fn sweep(&self) {
+        self.path.iter().for_each(|path| files::sweep_data(files::folder_of(path)));
     }
 
     /// One that has no file.
@@ -64,10 +73,23 @@ impl Storage {
         if self.values.is_some() {
             return Ok(());
         }
-        let values = self.values.insert(Values::new());
-        *values = self.path.as_deref().map_or(Ok(Values::new()), read)?;
-        self.bytes = size_of_all(values);
+        self.values = Some(Values::new());
+        let Some(path) = &self.path else { return Ok(()) };
+        // Without the lock, what is moved aside as damaged could be another copy's new file.
+        let _lock = Lock::on(files::folder_of(path));
+        let values = read_own(path)?.map_or_else(|| self.read_former(path), Ok)?;
+        self.bytes = size_of_all(&values);
+        self.values = Some(values);
         Ok(())
+    }
+
+    /// A game whose own file has been moved aside does not go back to values that it has outgrown.
+    fn read_former(&self, own: &Path) -> Result<Values, Fault> {
+        let Some(path) = self.former_path.as_ref().filter(|_| !aside(own, 1).exists()) else {
+            return Ok(Values::new());
+        };
+        let damaged = || problem(path, "are damaged, and are left alone".into());
+        Ok(read(path, damaged)?.unwrap_or_default())
     }
 
     pub fn get(&self, name: &str) -> Option<&str> {
@@ -105,13 +127,20 @@ impl Storage {
             return Ok(());
         }
         self.last_write = Some(Instant::now());
-        // Another copy of the game may have stored other values since this one looked.
-        let mut values = read(path).map_err(|fault| (site, fault))?;
-        self.changes.iter().for_each(|(name, value)| change(&mut values, name, value.as_deref()));
-        write(path, values)
-            .map_err(|error| (site, problem(path, format!("cannot be written: {error}"))))?;
+        self.merge_into(path).map_err(|fault| (site, fault))?;
         self.changes.clear();
         Ok(())
+    }
+
+    /// Another copy of the game may have stored other values since this one looked.
+    fn merge_into(&self, path: &Path) -> Result<(), Fault> {
+        let cannot_write = |error| problem(path, format!("cannot be written: {error}"));
+        let lock = files::lock_to_write(path).map_err(cannot_write)?;
+        // A former file that cannot be used has been reported, and must not keep new values out.
+        let mut values =
+            read_own(path)?.unwrap_or_else(|| self.read_former(path).unwrap_or_default());
+        self.changes.iter().for_each(|(name, value)| change(&mut values, name, value.as_deref()));
+        write(&lock, path, values).map_err(cannot_write)
     }
 }
 
@@ -127,9 +156,14 @@ fn change(values: &mut Values, name: &str, value: Option<&str>) {
 }
 
 /// A file that is newer or unreadable is left alone, and a damaged one is moved aside.
-fn read(path: &Path) -> Result<Values, Fault> {
+fn read_own(path: &Path) -> Result<Option<Values>, Fault> {
+    read(path, || move_aside(path))
+}
+
+/// Gives `None` if there is no such file.
+fn read(path: &Path, if_damaged: impl FnOnce() -> Fault) -> Result<Option<Values>, Fault> {
     let bytes = match files::read(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Values::new()),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
         outcome => outcome.map_err(|error| problem(path, format!("cannot be read: {error}")))?,
     };
     let json: serde_json::Value =
@@ -140,22 +174,26 @@ fn read(path: &Path) -> Result<Values, Fault> {
             "were written by a newer version of the game, and are left alone".into(),
         ));
     }
-    serde_json::from_value(json).map(|contents: Contents| contents.values).map_err(|_| {
-        let aside = (1..)
-            .map(|number| path.with_extension(format!("damaged-{number}")))
-            .find(|aside| !aside.exists());
-        let aside = aside.expect("some number is free");
-        match fs::rename(path, &aside) {
-            Ok(()) => {
-                problem(path, format!("are damaged, and have been moved to {}", aside.display()))
-            }
-            Err(_) => problem(path, "are damaged".into()),
-        }
-    })
+    let contents: Contents = serde_json::from_value(json).map_err(|_| if_damaged())?;
+    Ok(Some(contents.values))
 }
 
-fn write(path: &Path, values: Values) -> io::Result<()> {
-    files::replace(path, &serde_json::to_vec_pretty(&Contents { version: VERSION, values })?)
+fn move_aside(path: &Path) -> Fault {
+    let free = (1..).map(|number| aside(path, number)).find(|aside| !aside.exists());
+    let free = free.expect("some number is free");
+    match fs::rename(path, &free) {
+        Ok(()) => problem(path, format!("are damaged, and have been moved to {}", free.display())),
+        Err(_) => problem(path, "are damaged".into()),
+    }
+}
+
+fn aside(path: &Path, number: u32) -> PathBuf {
+    path.with_extension(format!("damaged-{number}"))
+}
+
+fn write(lock: &Lock, path: &Path, values: Values) -> io::Result<()> {
+    let bytes = serde_json::to_vec_pretty(&Contents { version: VERSION, values })?;
+    files::replace_under(lock, path, &bytes)
 }
 
 fn problem(path: &Path, what: String) -> Fault {

@@ -29,6 +29,7 @@ mod events;
 mod expressions;
 mod frame;
 mod functions;
+mod game_name;
 pub mod index;
 mod keys;
 mod lists;

@@ -11,8 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::scope::Meaning;
 use super::{Checker, errors};
 use crate::diagnostics::{Diagnostic, Severity};
-use crate::interp::operators;
-use crate::ir::{self, CallGraph, Comparison, Expression, Operation, Place, Purpose, Statement};
+use crate::ir::{self, CallGraph, Comparison, Expression, Operation, Purpose, Statement};
 use crate::lower;
 use crate::source::Span;
 use crate::syntax::ast::Name;
@@ -292,44 +291,5 @@ impl Checker<'_> {
         }
         manifest.reads_gamepads = self.project.imports_library("input")
             || manifest.events.keys().any(|event| event.is_from_gamepad());
-    }
-
-    /// A declaration may read a stored value, so the name has to be settled before any of them runs.
-    fn name_storage(&mut self) {
-        let initial_value = |name| {
-            let mut globals = self
-                .project
-                .order
-                .iter()
-                .rev()
-                .filter_map(|module| self.scope.modules[*module].globals.get(name));
-            let Some(Symbol::Variable(table)) = globals.next()?.symbol else { return None };
-            self.program.blocks[BlockId::DECLARATIONS.index()].body.iter().find_map(|statement| {
-                match statement {
-                    Statement::Assign(target, value) if target.place == Place::Global(table) => {
-                        operators::constant_value(value)
-                    }
-                    _ => None,
-                }
-            })
-        };
-        let given = ["game_name", "window_title"]
-            .into_iter()
-            .find_map(initial_value)
-            .filter(|name| name.ty() == Type::String);
-        let stem = self.program.manifest.files[0].trim_end_matches(".gpl").to_owned();
-        let keeps_data =
-            ["storage", "saves"].iter().any(|module| self.project.imports_library(module));
-        if keeps_data && given.is_none() && ["main", "game"].contains(&&*stem) {
-            let start = self.sources.files[0].span.start;
-            let warning = Diagnostic::warning(
-                Span { start, end: start },
-                format!(
-                    "this game shares its stored values and saves with every other called `{stem}`"
-                ),
-            );
-            self.complain(warning.help("name it, with `string game_name = \"...\";`"));
-        }
-        self.program.manifest.game_name = given.map_or(stem, |name| name.to_string());
     }
 }

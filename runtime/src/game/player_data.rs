@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::Failure;
 use super::results::cannot_write;
+use crate::files;
 use crate::options::GameOptions;
 use crate::replay::{PlayerData, Recorder};
 use crate::save::Slots;
@@ -22,11 +23,19 @@ pub fn take_player_data(
         (world.storage, world.saves.slots) = (Storage::holding(stored), Slots::holding(saves));
         wanted.get_or_insert(language);
     }
+    sweep_leftovers(world, options);
     let language = wanted.unwrap_or_default();
     let missing = || Failure::Usage(format!("this game has no translation called `{language}`"));
     world.translations =
         Translations::new(&world.manifest.catalogues, &language).ok_or_else(missing)?;
     Ok(())
+}
+
+/// A run that only reads its data clears up after a killed one too.
+fn sweep_leftovers(world: &World, options: &GameOptions) {
+    world.storage.sweep();
+    world.saves.slots.sweep();
+    options.restore.iter().for_each(|path| files::sweep(files::folder_of(path)));
 }
 
 pub fn start_recording(

@@ -234,7 +234,9 @@ pub fn open<'a>(bytes: &'a [u8], game: &str) -> Result<(Header, &'a [u8]), Strin
         return Err(damaged());
     }
     match postcard::take_from_bytes::<Header>(body).map_err(|_| damaged())? {
-        (header, _) if header.game != game => Err("it belongs to another game".into()),
+        (header, _) if !crate::game_name::is_same_game(&header.game, game) => {
+            Err("it belongs to another game".into())
+        }
         opened => Ok(opened),
     }
 }

@@ -4,28 +4,40 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::files;
+use crate::{files, game_name};
 
 #[derive(Default)]
 pub(crate) struct Slots {
     folder: Option<PathBuf>,
+    /// That of the game's former name. It is read for a slot that the game lacks, and never changed.
+    former_folder: Option<PathBuf>,
     /// By the name that the file would have.
     in_memory: BTreeMap<String, Vec<u8>>,
 }
 
 impl Slots {
-    pub fn new(data_folder: Option<&Path>, game_name: &str) -> Slots {
-        let folder = data_folder.map(|folder| folder.join(files::name_for(game_name, "saves")));
-        Slots { folder, ..Slots::default() }
+    pub fn new(data_folder: Option<&Path>, name: &str) -> Slots {
+        let folder_for = |name| Some(data_folder?.join(files::name_for(name, "saves")));
+        Slots {
+            folder: folder_for(name),
+            former_folder: game_name::former(name).and_then(folder_for),
+            ..Slots::default()
+        }
+    }
+
+    pub fn sweep(&self) {
+        self.folder.iter().for_each(|folder| files::sweep_data(folder));
     }
 
     pub fn holding(in_memory: BTreeMap<String, Vec<u8>>) -> Slots {
-        Slots { folder: None, in_memory }
+        Slots { in_memory, ..Slots::default() }
     }
 
     /// By the name of the file.
     pub fn all(&self) -> BTreeMap<String, Vec<u8>> {
-        let entries = self.folder.iter().flat_map(|folder| folder.read_dir()).flatten().flatten();
+        // Of two with one name, the later counts.
+        let folders = self.former_folder.iter().chain(&self.folder);
+        let entries = folders.flat_map(|folder| folder.read_dir()).flatten().flatten();
         let on_disk = entries.filter_map(|entry| {
             let name =
                 entry.file_name().into_string().ok().filter(|name| name.ends_with(".save"))?;
@@ -40,7 +52,12 @@ impl Slots {
 
     pub fn read(&self, slot: &str) -> Result<Vec<u8>, String> {
         let bytes = match self.path(slot) {
-            Some(path) => files::read(&path),
+            Some(path) => files::read(&path).or_else(|error| match &self.former_folder {
+                Some(former) if error.kind() == io::ErrorKind::NotFound => {
+                    files::read(&former.join(file_name(slot)))
+                }
+                _ => Err(error),
+            }),
             None => {
                 self.in_memory.get(&file_name(slot)).cloned().ok_or(io::ErrorKind::NotFound.into())
             }
