@@ -3,6 +3,7 @@
 // No console window opens beside the game's.
 #![windows_subsystem = "windows"]
 
+mod closing;
 mod keyboard;
 mod linked;
 #[cfg(unix)]
@@ -22,6 +23,7 @@ use clap::Parser;
 use gpl_runtime::allocator::Polite;
 use gpl_runtime::game::{Failure, Game};
 use gpl_runtime::options::{self, GameOptions};
+use gpl_runtime::shutdown;
 use gpl_runtime::world::Host;
 
 #[global_allocator]
@@ -77,18 +79,23 @@ fn run(command_line: &CommandLine) -> Result<u8, Failure> {
     let options = &command_line.options;
     let (manifest, code) = linked::game()?;
     let (manifest, home) = (&manifest, own_folder());
+    #[cfg(unix)]
+    shutdown::signals::listen(|_| closing::request())?;
     if options.headless {
         let play = || {
-            Game::start(manifest, code, options, Host { home, ..Host::default() })?.run_headless()
+            Game::start(manifest, code, options, Host { home, ..shutdown::host() })?.run_headless()
         };
-        return on_game_thread(manifest.stack_bytes as usize, play, || Ok(()));
+        return on_game_thread(manifest.stack_bytes as usize, play, || ());
     }
     // Without a display, the game fails before it has run or printed anything.
     let display = window::connect()?;
+    #[cfg(unix)]
+    system::watch_display();
     if manifest.reads_gamepads {
         system::watch_gamepads(display.create_proxy());
     }
     let (sender, news) = std::sync::mpsc::channel();
+    closing::wake_through(sender.clone());
     let stack_bytes = manifest.stack_bytes as usize;
     #[cfg(unix)]
     let stack_bytes =
@@ -96,17 +103,21 @@ fn run(command_line: &CommandLine) -> Result<u8, Failure> {
     let link = session::Link { requests: display.create_proxy(), news };
     let data_folder = system::data_folder().map(|folder| folder.join("gplc"));
     let play = || {
-        let host = Host { home, data_folder, speaker: Some(system::start_speaker) };
-        session::play(link, Game::start(manifest, code, options, host)?, options)
+        let speaker = Some(system::start_speaker as _);
+        let host = Host { home, data_folder, speaker, ..shutdown::host() };
+        let game = Game::start(manifest, code, options, host);
+        let outcome = game.and_then(move |game| session::play(link, game, options));
+        closing::announce(&outcome);
+        outcome
     };
-    on_game_thread(stack_bytes, play, || window::serve(display, sender))
+    on_game_thread(stack_bytes, play, || closing::while_serving(|| window::serve(display, sender)))
 }
 
 /// Plays on a thread whose stack has room for the deepest recursion that is allowed.
 fn on_game_thread(
     stack_bytes: usize,
     play: impl FnOnce() -> Result<u8, Failure> + Send,
-    meanwhile: impl FnOnce() -> Result<(), Failure>,
+    meanwhile: impl FnOnce(),
 ) -> Result<u8, Failure> {
     const RUNTIME_STACK_BYTES: usize = 8 << 20;
     let thread = std::thread::Builder::new().stack_size(RUNTIME_STACK_BYTES + stack_bytes);
@@ -114,9 +125,8 @@ fn on_game_thread(
         let game = thread.spawn_scoped(scope, play).map_err(|error| {
             Failure::System(format!("there is not enough memory to start: {error}"))
         })?;
-        let served = meanwhile();
-        let status = game.join().expect("a panic ends the process")?;
-        served.map(|()| status)
+        meanwhile();
+        game.join().expect("a panic ends the process")
     })
 }
 
@@ -126,7 +136,8 @@ fn own_folder() -> PathBuf {
     path
 }
 
-/// The window libraries panic when the system lacks one of theirs, which is no reason to dump core.
+/// The window libraries panic when the system lacks one of theirs or the display is lost, which is no
+/// reason to dump core.
 fn exit_instead_of_aborting(panic: &std::panic::PanicHookInfo) {
-    std::process::exit(report(Failure::System(format!("the game cannot go on: {panic}"))).into());
+    closing::give_up(Failure::System(format!("the game cannot go on: {panic}")))
 }

@@ -15,6 +15,7 @@ use winit::dpi::PhysicalSize;
 use winit::event_loop::EventLoopProxy;
 use winit::window::{Fullscreen, Window};
 
+use crate::closing::while_showing;
 use crate::present::{self, Presenter};
 use crate::window::{Request, no_window};
 
@@ -66,7 +67,7 @@ pub fn play(link: Link, game: Game<NativeCode>, options: &GameOptions) -> Result
     };
     let outcome = session.run();
     // The surface has to go before the connection to the display does.
-    drop(session.screen);
+    while_showing(&raw mut session.game, || drop(session.screen));
     // The rest of the session, which may hold the game's code, stays until the game has finished.
     let _ = link.requests.send_event(Request::Close);
     let status = session.game.finish()?;
@@ -122,22 +123,7 @@ impl Session<'_, '_> {
 
     fn hear(&mut self, news: News) -> Result<(), Failure> {
         match news {
-            News::Opened(window) => {
-                // One window cannot have two presenters at once.
-                let old = self.screen.take().map(|old| (old.is_fullscreen, old.hides_pointer));
-                let (is_fullscreen, hides_pointer) = old.unwrap_or_default();
-                let presenter = present::open(&window, &self.game.settings, self.options)
-                    .map_err(|error| no_window(&error.to_string()))?;
-                self.screen = Some(Screen {
-                    presenter,
-                    size: window.inner_size(),
-                    window,
-                    is_fullscreen,
-                    hides_pointer,
-                });
-                self.pacer = Pacer::new(self.game.settings.tick_interval, Instant::now());
-                (self.requested, self.is_stale) = (None, true);
-            }
+            News::Opened(window) => while_showing(&raw mut self.game, || self.open(window))?,
             News::Resized(size) => {
                 self.screen.iter_mut().for_each(|screen| screen.size = size);
                 (self.requested, self.is_stale) = (None, true);
@@ -155,6 +141,24 @@ impl Session<'_, '_> {
             News::Patch(patch, _receipt) => self.reload(&patch),
             News::Close => self.game.quit(),
         }
+        Ok(())
+    }
+
+    fn open(&mut self, window: Arc<Window>) -> Result<(), Failure> {
+        // One window cannot have two presenters at once.
+        let old = self.screen.take().map(|old| (old.is_fullscreen, old.hides_pointer));
+        let (is_fullscreen, hides_pointer) = old.unwrap_or_default();
+        let presenter = present::open(&window, &self.game.settings, self.options)
+            .map_err(|error| no_window(&error.to_string()))?;
+        self.screen = Some(Screen {
+            presenter,
+            size: window.inner_size(),
+            window,
+            is_fullscreen,
+            hides_pointer,
+        });
+        self.pacer = Pacer::new(self.game.settings.tick_interval, Instant::now());
+        (self.requested, self.is_stale) = (None, true);
         Ok(())
     }
 
@@ -191,7 +195,7 @@ impl Session<'_, '_> {
         if let Some(screen) = self.screen.as_ref().filter(|_| self.is_stale) {
             let fingerprint = Some(self.game.fingerprint());
             if std::mem::replace(&mut self.requested, fingerprint) != fingerprint {
-                screen.window.request_redraw();
+                while_showing(&raw mut self.game, || screen.window.request_redraw());
             }
             (self.is_stale, self.next_frame) = (false, woken + MIN_FRAME_INTERVAL);
         }
@@ -203,10 +207,11 @@ impl Session<'_, '_> {
         let (is_fullscreen, hides_pointer) =
             (self.game.wants_fullscreen(), self.game.hides_pointer());
         if std::mem::replace(&mut screen.is_fullscreen, is_fullscreen) != is_fullscreen {
-            screen.window.set_fullscreen(is_fullscreen.then_some(Fullscreen::Borderless(None)));
+            let mode = is_fullscreen.then_some(Fullscreen::Borderless(None));
+            while_showing(&raw mut self.game, || screen.window.set_fullscreen(mode));
         }
         if std::mem::replace(&mut screen.hides_pointer, hides_pointer) != hides_pointer {
-            screen.window.set_cursor_visible(!hides_pointer);
+            while_showing(&raw mut self.game, || screen.window.set_cursor_visible(!hides_pointer));
         }
     }
 
@@ -216,10 +221,14 @@ impl Session<'_, '_> {
         else {
             return Ok(());
         };
-        if !self.options.unpaced {
-            screen.window.pre_present_notify();
-        }
-        let presented = screen.presenter.present(self.game.draw(), screen.size);
+        let game = &raw mut self.game;
+        let canvas = self.game.draw();
+        let presented = while_showing(game, || {
+            if !self.options.unpaced {
+                screen.window.pre_present_notify();
+            }
+            screen.presenter.present(canvas, screen.size)
+        });
         let _ = self.link.requests.send_event(Request::Flush);
         presented.map_err(|error| Failure::System(format!("cannot draw in the window: {error}")))
     }

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use gpl_runtime::game::Failure;
 use gpl_runtime::input::{Input, Key};
 use gpl_runtime::settings::Settings;
+use gpl_runtime::shutdown::{self, PATIENCE};
 use gpl_runtime::viewport::Viewport;
 use winit::application::ApplicationHandler;
 use winit::dpi::{LogicalPosition, LogicalSize, PhysicalSize};
@@ -17,9 +18,6 @@ use winit::window::{Window, WindowId};
 
 use crate::keyboard;
 use crate::session::News;
-
-/// How long a game has to notice that its window is being closed.
-const PATIENCE: Duration = Duration::from_secs(2);
 
 const PIXELS_PER_NOTCH: f64 = 40.0;
 
@@ -160,8 +158,7 @@ impl ApplicationHandler<Request> for Server {
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         let Some(deadline) = self.deadline else { return };
         if Instant::now() >= deadline {
-            let message = "the game was closed while stuck: some code loops without ever waiting";
-            std::process::exit(Failure::System(message.into()).report().into());
+            shutdown::exit_as_stuck();
         }
         event_loop.set_control_flow(ControlFlow::WaitUntil(deadline));
     }

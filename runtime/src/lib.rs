@@ -43,6 +43,8 @@ mod scenes;
 mod schedule;
 mod scripts;
 pub mod settings;
+#[cfg(feature = "shutdown")]
+pub mod shutdown;
 pub mod sound;
 pub mod spelling;
 pub mod sprites;

@@ -1,6 +1,8 @@
 //! The state of a running game: its memory, and all that is kept in step with that.
 
+use std::io::Read;
 use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
 
 use fearless_simd::Level;
 
@@ -41,6 +43,10 @@ pub struct Host {
     /// Where stored values go, unless a flag says otherwise. Without one they last only for this run.
     pub data_folder: Option<PathBuf>,
     pub speaker: Option<Speaker>,
+    /// Once this is set, the game ends as if its window had been closed.
+    pub quit_request: Option<&'static AtomicBool>,
+    /// What `--stdin` reads, if not the process's own.
+    pub standard_input: Option<fn() -> Box<dyn Read>>,
 }
 
 /// Why the game is ending.

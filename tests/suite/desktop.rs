@@ -44,7 +44,7 @@ impl Drop for Process {
 }
 
 pub struct Desktop {
-    _server: Process,
+    server: Process,
     display: String,
     pub folder: Folder,
 }
@@ -60,7 +60,12 @@ impl Desktop {
             Process(command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
         let number =
             BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
-        Desktop { _server: server, display: format!(":{number}"), folder }
+        Desktop { server, display: format!(":{number}"), folder }
+    }
+
+    /// The server gets no chance to close its clients' windows.
+    pub fn kill_server(&mut self) {
+        self.server.0.kill().unwrap();
     }
 
     pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {

@@ -12,6 +12,7 @@ mod desktop;
 mod dispatch;
 mod docs;
 mod editor;
+mod ending;
 mod formatting;
 mod generator;
 mod images;
@@ -55,6 +56,7 @@ fn main() -> ExitCode {
         docs::trials(),
         window::trials(),
         live::trials(),
+        ending::trials(),
         tools::trials(),
         formatting::trials(),
         editor::trials(),

@@ -5,6 +5,7 @@ mod build;
 mod files;
 mod new;
 mod play;
+mod relay;
 mod tools;
 mod watch;
 

@@ -8,9 +8,10 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 
 use gpl_runtime::game::{Failure, Game};
 use gpl_runtime::options::{ErrorFormat, GameOptions};
+use gpl_runtime::shutdown::{self, signals};
 use gpl_runtime::world::Host;
 
-use super::{REJECTED, files, load};
+use super::{REJECTED, files, load, relay};
 use crate::interp::Interpreter;
 use crate::ir::Program;
 use crate::modules::folder_of;
@@ -18,13 +19,14 @@ use crate::{link, pipeline};
 
 pub fn interpret(file: &Path, options: &GameOptions) -> Result<u8, Failure> {
     let Some(program) = load_to_play(file, options)? else { return Ok(REJECTED) };
-    let host = Host { home: folder_of(file).into(), ..Host::default() };
+    signals::listen(|_| shutdown::request())?;
+    let host = Host { home: folder_of(file).into(), ..shutdown::host() };
     Game::start(&program.manifest, Interpreter::new(&program), options, host)?.run_headless()
 }
 
 pub fn run(file: &Path, options: &GameOptions, flags: Vec<OsString>) -> Result<u8, Failure> {
     let Some(program) = load_to_play(file, options)? else { return Ok(REJECTED) };
-    status_of(start(file, &pipeline::object_file(program), flags, Stdio::inherit())?.wait())
+    status_of(relay::wait(start(file, &pipeline::object_file(program), flags, Stdio::inherit())?))
 }
 
 /// The classic format has no warnings in a run.
@@ -46,11 +48,13 @@ pub fn start(
     flags: Vec<OsString>,
     stdin: Stdio,
 ) -> Result<Child, Failure> {
-    // A running game no longer needs its file, so even Ctrl-C leaves nothing behind.
-    let folder = tempfile::tempdir().map_err(cannot_start)?;
-    let executable = folder.path().join(file.file_stem().unwrap_or("game".as_ref()));
-    files::write_executable(&executable, &link::link(object)).map_err(cannot_start)?;
-    Command::new(executable).args(flags).stdin(stdin).spawn().map_err(cannot_start)
+    relay::start(|| {
+        // A running game no longer needs its file, so even Ctrl-C leaves nothing behind.
+        let folder = tempfile::tempdir().map_err(cannot_start)?;
+        let executable = folder.path().join(file.file_stem().unwrap_or("game".as_ref()));
+        files::write_executable(&executable, &link::link(object)).map_err(cannot_start)?;
+        Command::new(executable).args(flags).stdin(stdin).spawn().map_err(cannot_start)
+    })
 }
 
 pub fn status_of(ended: io::Result<ExitStatus>) -> Result<u8, Failure> {

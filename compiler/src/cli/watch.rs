@@ -13,7 +13,7 @@ use gpl_runtime::native::Patch;
 use gpl_runtime::options::GameOptions;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 
-use super::{analyse, play, report, say};
+use super::{analyse, play, relay, report, say};
 use crate::modules::{folder_of, identity};
 use crate::{link, pipeline};
 
@@ -55,6 +55,9 @@ pub fn run(file: &Path, options: &GameOptions, mut flags: Vec<OsString>) -> Resu
         for news in first.into_iter().chain(more) {
             match news {
                 News::Ended(Ok(status)) if status.code() == Some(Patch::STUCK.into()) => {
+                    if relay::has_passed_on() {
+                        return Ok(1);
+                    }
                     say("the game was stuck in a loop, so it starts afresh\n");
                     watch.game = None;
                 }
@@ -137,7 +140,7 @@ impl Watch<'_> {
             self.news.clone(),
         );
         self.game = game.stdin.take();
-        std::thread::spawn(move || news.send(News::Ended(game.wait())));
+        std::thread::spawn(move || news.send(News::Ended(relay::wait(game))));
         Ok(())
     }
 

@@ -10,6 +10,7 @@ use pixels::{Pixels, PixelsBuilder, ScalingMode, SurfaceTexture, wgpu};
 use winit::dpi::PhysicalSize;
 use winit::window::Window;
 
+use crate::closing;
 use crate::present::{Outcome, Presenter};
 
 pub fn gpu_presenter(
@@ -67,6 +68,7 @@ impl Presenter for GpuPresenter {
         {
             *target = (colour | 0xff00_0000).to_le_bytes();
         }
-        Ok(self.pixels.render()?)
+        // `pixels` tries for ever to get back a surface that is lost.
+        Ok(closing::while_lending(|| self.pixels.render())?)
     }
 }

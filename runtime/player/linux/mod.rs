@@ -1,5 +1,6 @@
 //! What the player does in its own way on Linux. `windows` has the same functions.
 
+mod display;
 mod gamepads;
 mod gpu;
 mod speaker;
@@ -7,6 +8,7 @@ mod speaker;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub use display::watch_display;
 use etcetera::BaseStrategy;
 pub use gamepads::watch_gamepads;
 pub use gpu::gpu_presenter;

@@ -5,7 +5,8 @@ mod reloading;
 mod results;
 mod saving;
 
-use std::io::{self, Read, Write};
+use std::io::{self, BufReader, Read, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use crate::clip::Clip;
@@ -38,6 +39,7 @@ pub trait Code {
 }
 
 /// What stops a game from starting or from writing its results.
+#[derive(Clone)]
 pub enum Failure {
     /// A mistake in the command line, or in a file that it names.
     Usage(String),
@@ -72,6 +74,7 @@ pub struct Game<'a, C> {
     /// The ticks that have been played. Unlike the world's own count, a restore does not turn it back.
     clock: u64,
     restore_count: u64,
+    quit_request: Option<&'static AtomicBool>,
 }
 
 impl<'a, C: Code> Game<'a, C> {
@@ -85,6 +88,7 @@ impl<'a, C: Code> Game<'a, C> {
         let replay = options.input.as_deref().map(Replay::read).transpose();
         let mut replay = replay.map_err(Failure::Usage)?.unwrap_or_default();
         let seed = options.seed.or(replay.seed).unwrap_or_else(seed_from_clock);
+        let Host { quit_request, standard_input, .. } = host;
         let mut world = World::new(manifest, seed, options, host);
         take_player_data(&mut world, replay.data.take(), options)?;
         let recorder = options
@@ -121,6 +125,7 @@ impl<'a, C: Code> Game<'a, C> {
             handles_ticks,
             clock: 0,
             restore_count: 0,
+            quit_request,
         };
         game.dump_symbols(Moment::Start);
         match &options.restore {
@@ -129,7 +134,9 @@ impl<'a, C: Code> Game<'a, C> {
         }
         game.run_fresh_scripts();
         if options.stdin {
-            game.deliver_standard_input();
+            game.deliver_keys(
+                standard_input.map_or_else(|| Box::new(io::stdin()) as _, |open| open()),
+            );
             game.run_fresh_scripts();
         }
         Ok(game)
@@ -138,6 +145,7 @@ impl<'a, C: Code> Game<'a, C> {
     pub fn is_over(&self) -> bool {
         self.world.ending().is_some()
             || self.options.frames.is_some_and(|frames| self.clock >= frames)
+            || self.quit_request.is_some_and(|request| request.load(Ordering::Relaxed))
     }
 
     pub fn stack_bytes(&self) -> u64 {
@@ -332,8 +340,8 @@ impl<'a, C: Code> Game<'a, C> {
         }
     }
 
-    fn deliver_standard_input(&mut self) {
-        let mut bytes = io::stdin().lock().bytes();
+    fn deliver_keys(&mut self, keys: Box<dyn Read>) {
+        let mut bytes = BufReader::new(keys).bytes();
         while self.world.ending().is_none()
             && let Some(Ok(byte)) = bytes.next()
         {
