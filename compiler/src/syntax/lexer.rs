@@ -55,7 +55,7 @@ pub fn tokens(sources: &Sources, file: usize) -> impl Iterator<Item = Lexed<'_>>
     let mut before = [Token::Semicolon; 3];
     std::iter::from_fn(move || {
         let mut lexed = scanner.next()?;
-        if let Ok((_, token, _)) = &mut lexed {
+        if let Ok((start, token, end)) = &mut lexed {
             if let Token::Name(word) = *token {
                 let next = scanner.peek().and_then(|next| next.ok()).map(|(_, next, _)| next);
                 let keyword = keywords
@@ -64,10 +64,35 @@ pub fn tokens(sources: &Sources, file: usize) -> impl Iterator<Item = Lexed<'_>>
                     .map(|(_, keyword)| *keyword);
                 *token = by_position(word, before, next).or(keyword).unwrap_or(*token);
             }
+            if *token == Token::Double(-f64::from(i32::MIN))
+                && ends_in_negation(before)
+                && !sources.slice(Span { start: *start, end: *end }).contains('.')
+            {
+                // The least int can be written only as the negative of a number that is too large.
+                *token = Token::Int(i32::MIN);
+            }
             before = [before[1], before[2], *token];
         }
         Some(lexed)
     })
+}
+
+/// Whether the last token is a minus sign that subtracts from nothing.
+fn ends_in_negation([_, earlier, last]: [Token; 3]) -> bool {
+    let follows_value = matches!(
+        earlier,
+        Token::Name(_)
+            | Token::Termination
+            | Token::Int(_)
+            | Token::Double(_)
+            | Token::CloseParenthesis
+            | Token::CloseBracket
+    );
+    last == Token::MinusMinus || last == Token::Minus && !follows_value
+}
+
+fn is_too_large_for_int(number: &str) -> bool {
+    number.bytes().all(|byte| byte.is_ascii_digit()) && number.parse::<i32>().is_err()
 }
 
 fn undeclared_keywords(scanner: Scanner<'_>) -> Vec<(&'static str, Token<'static>)> {
@@ -202,6 +227,9 @@ impl<'a> Iterator for Scanner<'a> {
                 if text.len() > MAX_NAME_LENGTH =>
             {
                 Err(Mistake::LongName)
+            }
+            Token::Int(_) if is_too_large_for_int(text) => {
+                Ok(Token::Double(text.parse().expect("any digits make a double")))
             }
             _ => Ok(token),
         });

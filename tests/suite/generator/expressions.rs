@@ -60,7 +60,7 @@ impl Generator {
     pub fn literal(&mut self, ty: Type) -> String {
         match ty {
             Type::Int if self.one_in(8) => {
-                self.pick(&["2147483647", "2147483648", "65536", "(-1)"]).into()
+                self.pick(&["2147483647", "(-2147483648)", "65536", "(-1)"]).into()
             }
             Type::Int => self.random.u32(..12).to_string(),
             Type::Double => {
