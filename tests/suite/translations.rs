@@ -78,6 +78,8 @@ fn a_bad_catalogue_is_an_error() {
     for (file, words) in [
         (&b"msgid \"a\"\nmsgsrt \"b\""[..], "line 2"),
         (b"msgid \"a\"\nmsgstr \"\xe9\"", "UTF-8"),
+        (b"msgid \"a\"\nmsgstr \"b", "never closed on line 2"),
+        (b"# \"\nmsgid \"a\\\\\"\nmsgstr \"\"\n\"b\\\"", "never closed on line 4"),
         (b"msgid \"a {0}\"\nmsgstr \"{1}\"", "the hole {1}"),
     ] {
         folder.write("de.po", file);

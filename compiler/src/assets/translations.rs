@@ -88,6 +88,9 @@ pub fn load(path: &Path, bytes: &[u8], originals: &[String]) -> Result<Catalogue
     if is_damaged {
         return Err("it is not saved as UTF-8".into());
     }
+    if let Some(position) = text.lines().position(has_unclosed_quote) {
+        return Err(format!("a quote is never closed on line {}", position + 1));
+    }
     let file = ferrocat_po::parse_po(&text).map_err(|error| match error.position() {
         Some(position) => format!("{} on line {}", error.message(), position.line()),
         None => error.to_string(),
@@ -104,6 +107,12 @@ pub fn load(path: &Path, bytes: &[u8], originals: &[String]) -> Result<Catalogue
     let entries: BTreeMap<_, _> = unchanged.chain(translated).collect();
     let language = path.file_stem().unwrap_or_default().display().to_string();
     Ok(Catalogue { language, entries: entries.into_iter().collect() })
+}
+
+/// The parser takes the end of a line for the missing quote, which hides a text that was cut short.
+fn has_unclosed_quote(line: &str) -> bool {
+    let quotes = line.replace(r"\\", "").replace(r#"\""#, "").matches('"').count();
+    quotes % 2 == 1 && !line.trim_start().starts_with('#')
 }
 
 fn check_holes(original: &str, translated: &str) -> Result<(), String> {
