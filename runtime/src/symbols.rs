@@ -61,13 +61,29 @@ impl SymbolTable<'_> {
             !matches!(attribute.info().role, Role::Graphics | Role::Sprite)
                 || self.memory.length(attribute.column()) > 0
         };
-        let mut attributes: Vec<_> = shape.attributes().filter(is_listed).collect();
-        attributes.sort_by_key(|attribute| attribute.info().name);
-        let line = |attribute: Attribute| {
-            format!("    {} = {}", attribute.info().name, self.describe(attribute, shape, object))
-        };
-        let lines: Vec<_> = attributes.into_iter().map(line).collect();
+        let attributes = (shape.attributes().filter(is_listed))
+            .map(|attribute| (attribute.info().name, self.describe(attribute, shape, object)));
+        let mut fields: Vec<_> = attributes.collect();
+        if shape == Shape::Object {
+            fields.extend(self.members(object));
+        }
+        fields.sort_by_key(|(name, _)| *name);
+        let lines: Vec<_> =
+            fields.iter().map(|(name, value)| format!("    {name} = {value}")).collect();
         writeln!(output, "{shape} {name}\n{{\n{}\n}}", lines.join(",\n"))
+    }
+
+    /// The name and the value of each, but for the library's private ones, whose keys begin with `@`.
+    fn members(&self, object: usize) -> impl Iterator<Item = (&str, String)> {
+        let columns = self.manifest.columns().skip(Attribute::ALL.len());
+        let members = self.manifest.keys.members.iter().zip(columns);
+        members.filter(|(key, _)| !key.name.starts_with('@')).map(move |(key, column)| {
+            let value = match self.memory.length(column) {
+                0 => self.manifest.tables[column.index()].ty.zero(),
+                _ => self.memory.get(column, object),
+            };
+            (key.name.as_str(), format!("{}({})", value.ty(), self.quoted(&value)))
+        })
     }
 
     fn describe(&self, attribute: Attribute, shape: Shape, object: usize) -> String {
