@@ -69,6 +69,24 @@ local function run()
   vim.lsp.util.apply_text_edits(ask('formatting', 1, 'i'), vim.api.nvim_get_current_buf(), 'utf-16')
   check({ lines()[4], lines()[7] }, { 'int points;', '    print("é🙂" + points + ball.x);' })
   check(vim.tbl_count(ask('rename', 8, 'bon', { newName = 'extra' }).changes), 2)
+
+  -- A rename reaches importers that are far above, indirect, among many files, or in `tests`.
+  vim.fn.mkdir('far/a/b', 'p')
+  vim.fn.mkdir('far/tests/more', 'p')
+  for number = 1, 120 do vim.fn.writefile({ 'int depth;' }, 'far/a/b/' .. number .. '.gpl') end
+  vim.fn.writefile({ 'int depth;' }, 'far/a/b/low.gpl')
+  vim.fn.writefile({ 'import "b/low.gpl";', 'int twice = 2 * depth;' }, 'far/a/middle.gpl')
+  vim.fn.writefile({ 'import "a/middle.gpl";', 'int one = depth;' }, 'far/main.gpl')
+  vim.fn.writefile({ 'import "../../main.gpl";', 'int two = depth;' }, 'far/tests/more/whole.gpl')
+  vim.fn.writefile({ 'import "../a/b/low.gpl";', 'int three = depth;' }, 'far/tests/part.gpl')
+  for file, line in pairs({ ['far/a/b/low.gpl'] = 1, ['far/main.gpl'] = 2 }) do
+    vim.cmd('edit ' .. file)
+    vim.lsp.buf_attach_client(0, id)
+    check(vim.tbl_count(ask('rename', line, 'dep', { newName = 'height' }).changes), 5)
+  end
+  vim.fn.writefile({ 'import "../main.gpl";', 'import "gone.gpl";', 'int four = depth;' }, 'far/tests/broken.gpl')
+  vim.cmd('edit far/main.gpl')
+  has(select(2, ask('rename', 2, 'dep', { newName = 'height' })).message, 'broken.gpl')
 end
 
 local is_sound, problem = pcall(run)

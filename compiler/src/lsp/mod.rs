@@ -3,6 +3,7 @@
 //! It keeps no state but the open texts. Each answer comes from checking the program afresh, which is fast enough.
 
 mod completion;
+mod importers;
 mod navigation;
 mod outline;
 mod repair;
@@ -29,7 +30,7 @@ pub fn serve() -> Result<u8, Failure> {
 
 fn talk(connection: &Connection) -> Result<u8, Box<dyn std::error::Error>> {
     const WHOLE_TEXTS: u8 = 1;
-    connection.initialize(json!({
+    let setup = connection.initialize(json!({
         "textDocumentSync": { "openClose": true, "change": WHOLE_TEXTS, "save": true },
         "completionProvider": { "triggerCharacters": ["."] },
         "hoverProvider": true,
@@ -39,7 +40,7 @@ fn talk(connection: &Connection) -> Result<u8, Box<dyn std::error::Error>> {
         "documentSymbolProvider": true,
         "documentFormattingProvider": true,
     }))?;
-    let mut workspace = Workspace::default();
+    let mut workspace = Workspace::new(&setup);
     for message in &connection.receiver {
         match message {
             Message::Request(request) if connection.handle_shutdown(&request)? => return Ok(0),

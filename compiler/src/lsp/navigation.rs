@@ -7,6 +7,7 @@ use gpl_runtime::settings;
 use serde_json::{Value, json};
 
 use super::Answer;
+use super::importers::Search;
 use super::view::{View, uri_of};
 use crate::check::index::{Mention, Target, Usage};
 use crate::diagnostics::Severity;
@@ -91,27 +92,69 @@ fn spans_of(view: &View, target: &Target, is_wanted: impl Fn(Usage) -> bool) -> 
     spans
 }
 
-/// The same file in each of the other programs that import it, such as a game's tests.
-fn other_views<'a>(view: &View<'a>) -> Vec<View<'a>> {
-    let path = identity(view.project.modules[view.file].path.as_deref().unwrap_or("".as_ref()));
-    view.other_roots
-        .iter()
-        .filter_map(|root| View::new(&path, vec![root.clone()], view.texts, view.uris))
-        .collect()
+/// The other programs that share a name, such as a game's tests.
+#[derive(Default)]
+struct Others<'a> {
+    views: Vec<(View<'a>, Target)>,
+    /// Why there may be uses that none of them shows.
+    gap: Option<String>,
+}
+
+impl<'a> Others<'a> {
+    /// They are those that have the file of the mention, or of any declaration of its name.
+    fn find(view: &View<'a>, mention: &Mention, new_name: Option<&str>) -> Others<'a> {
+        let mut others = Others::default();
+        if !may_be_shared(view, &mention.target) {
+            return others;
+        }
+        let names = [view.project.sources.slice(mention.span)].into_iter().chain(new_name);
+        let mut search = Search::new(view.texts, view.folders, names.collect());
+        let mut pending = declarations(view, &mention.target);
+        pending.extend(view.place_of(mention.span));
+        while let Some((file, offset)) = pending.pop() {
+            for root in search.new_programs_with(&file) {
+                let other = View::new(&file, &root, view.texts, view.uris);
+                let Some(other) = other.filter(|other| other.project.errors.is_empty()) else {
+                    others.gap = Some(format!("fix the imports of {} first", root.display()));
+                    continue;
+                };
+                let Some(target) = other.mention_at(offset).map(|same| same.target.clone()) else {
+                    continue;
+                };
+                pending.extend(declarations(&other, &target));
+                others.views.push((other, target));
+            }
+        }
+        Others { gap: others.gap.or(search.gap()), ..others }
+    }
+
+    fn iter(&self) -> impl Iterator<Item = (&View<'a>, &Target)> {
+        self.views.iter().map(|(view, target)| (view, target))
+    }
+}
+
+fn may_be_shared(view: &View, target: &Target) -> bool {
+    let Target::Defined(start) = target else { return true };
+    view.checked.index.definitions.get(start).is_none_or(|definition| !definition.is_local)
+}
+
+fn declarations(view: &View, target: &Target) -> Vec<(PathBuf, usize)> {
+    let spans = spans_of(view, target, |usage| usage == Usage::Declaration);
+    spans.into_iter().filter_map(|span| view.place_of(span)).collect()
 }
 
 pub fn references(view: &View, params: &Value) -> Answer {
     let (with_declarations, mut found) =
         (params["context"]["includeDeclaration"] != false, Vec::new());
     let mut seen = BTreeSet::new();
-    for view in [view].into_iter().chain(&other_views(view)) {
-        let (Some(mention), places) = (view.mention(params), view.places()) else { continue };
-        let spans = spans_of(view, &mention.target, |usage| {
-            with_declarations || usage != Usage::Declaration
-        });
-        let is_shown = |span: &Span| {
-            !view.is_in_library(*span) || mention.target == Target::Defined(span.start)
-        };
+    let Some(mention) = view.mention(params) else { return Ok(found.into()) };
+    let others = Others::find(view, mention, None);
+    for (view, target) in [(view, &mention.target)].into_iter().chain(others.iter()) {
+        let places = view.places();
+        let spans =
+            spans_of(view, target, |usage| with_declarations || usage != Usage::Declaration);
+        let is_shown =
+            |span: &Span| !view.is_in_library(*span) || *target == Target::Defined(span.start);
         let locations = spans.into_iter().filter(is_shown).map(|span| places.location(span));
         found.extend(locations.filter(|location| seen.insert(location.to_string())));
     }
@@ -134,20 +177,10 @@ pub fn rename(view: &View, params: &Value) -> Answer {
         return Err(format!("`{reserved}` has a meaning of its own to the game"));
     }
     let (mut changes, mut seen) = (BTreeMap::<_, Vec<_>>::new(), BTreeSet::new());
-    for view in [view].into_iter().chain(&other_views(view)) {
-        let (Some(mention), places) = (view.mention(params), view.places()) else { continue };
-        let spans = spans_of(view, &mention.target, |_| true);
-        if !matches!(mention.target, Target::Defined(_))
-            || spans.iter().any(|span| view.is_in_library(*span))
-        {
-            return Err("this name is not the program's own".into());
-        }
-        if view.was_repaired {
-            return Err("fix the syntax error first, or a use of the name could be missed".into());
-        }
-        if !keeps_meaning(view, &spans, new_name) {
-            return Err(format!("`{new_name}` would clash with another name or a keyword"));
-        }
+    let others = Others::find(view, old, Some(new_name));
+    for (view, target) in [(view, &old.target)].into_iter().chain(others.iter()) {
+        let spans = spans_to_rename(view, target, new_name)?;
+        let places = view.places();
         for span in spans.into_iter().filter(|span| seen.insert(places.location(*span).to_string()))
         {
             changes
@@ -156,7 +189,27 @@ pub fn rename(view: &View, params: &Value) -> Answer {
                 .push(json!({ "range": places.range(span), "newText": new_name }));
         }
     }
-    Ok(json!({ "changes": changes }))
+    match others.gap {
+        Some(gap) => Err(format!("{gap}, or a use of the name could be missed")),
+        None => Ok(json!({ "changes": changes })),
+    }
+}
+
+fn spans_to_rename(view: &View, target: &Target, new_name: &str) -> Result<Vec<Span>, String> {
+    let spans = spans_of(view, target, |_| true);
+    if !matches!(target, Target::Defined(_)) || spans.iter().any(|span| view.is_in_library(*span)) {
+        return Err("this name is not the program's own".into());
+    }
+    if view.was_repaired {
+        let root = &view.project.sources.files[0].name;
+        return Err(format!(
+            "fix the syntax error in {root} or its imports first, or a use of the name could be missed"
+        ));
+    }
+    if !keeps_meaning(view, &spans, new_name) {
+        return Err(format!("`{new_name}` would clash with another name or a keyword"));
+    }
+    Ok(spans)
 }
 
 /// Tries it out. There must be no new error, and every name must lead to the same declaration as before.
@@ -176,8 +229,7 @@ fn keeps_meaning(view: &View, spans: &[Span], new_name: &str) -> bool {
         }
         texts.extend(path.clone().map(|path| (path, text.into())));
     }
-    let renamed =
-        paths[0].as_ref().and_then(|root| View::new(root, vec![root.clone()], &texts, view.uris));
+    let renamed = paths[0].as_ref().and_then(|root| View::new(root, root, &texts, view.uris));
     renamed.is_some_and(|renamed| !renamed.was_repaired && shape(&renamed) == shape(view))
 }
 

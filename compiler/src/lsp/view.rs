@@ -25,8 +25,8 @@ pub struct View<'a> {
     pub file: usize,
     /// The file as it really is.
     pub text: Rc<str>,
-    /// The other programs that have this file.
-    pub other_roots: Vec<PathBuf>,
+    /// Those that the editor has open, where other programs may import this file.
+    pub folders: &'a [PathBuf],
     pub texts: &'a Unsaved,
     pub uris: &'a FxHashMap<PathBuf, String>,
 }
@@ -34,12 +34,11 @@ pub struct View<'a> {
 impl<'a> View<'a> {
     pub fn new(
         path: &Path,
-        mut roots: Vec<PathBuf>,
+        root: &Path,
         texts: &'a Unsaved,
         uris: &'a FxHashMap<PathBuf, String>,
     ) -> Option<View<'a>> {
-        let root = roots.remove(0);
-        let mut project = Project::load_with(&root, texts.clone()).ok()?;
+        let mut project = Project::load_with(root, texts.clone()).ok()?;
         let find = |project: &Project| {
             project
                 .modules
@@ -48,17 +47,17 @@ impl<'a> View<'a> {
         };
         // An edit may have taken the import away.
         let Some(file) = find(&project) else {
-            return View::new(path, vec![path.into()], texts, uris).filter(|_| root != path);
+            return View::new(path, path, texts, uris).filter(|_| root != path);
         };
         let text = project.sources.slice(project.sources.files[file].span).into();
         let repairs = repair::all(&project);
         let was_repaired = !repairs.is_empty();
         if was_repaired {
-            project = Project::load_with(&root, texts.clone().into_iter().chain(repairs).collect())
+            project = Project::load_with(root, texts.clone().into_iter().chain(repairs).collect())
                 .ok()?;
         }
         let (file, checked) = (find(&project)?, pipeline::check(&project));
-        Some(View { project, checked, was_repaired, file, text, other_roots: roots, texts, uris })
+        Some(View { project, checked, was_repaired, file, text, folders: &[], texts, uris })
     }
 
     pub fn places(&self) -> Places<'_> {
@@ -85,12 +84,23 @@ impl<'a> View<'a> {
 
     /// The name that the cursor is in or just after.
     pub fn mention(&self, params: &Value) -> Option<&Mention> {
-        let offset = self.absolute(self.cursor(params));
+        self.mention_at(self.cursor(params))
+    }
+
+    pub fn mention_at(&self, offset: usize) -> Option<&Mention> {
+        let offset = self.absolute(offset);
         self.checked
             .index
             .mentions
             .iter()
             .find(|mention| (mention.span.start..=mention.span.end).contains(&offset))
+    }
+
+    /// The file and the offset within it, which are the same in every program that has the file.
+    pub fn place_of(&self, span: Span) -> Option<(PathBuf, usize)> {
+        let file = self.project.sources.file_index(span.start);
+        let offset = span.start - self.project.sources.files[file].span.start;
+        Some((identity(self.project.modules[file].path.as_deref()?), offset as usize))
     }
 
     pub fn is_in_library(&self, span: Span) -> bool {

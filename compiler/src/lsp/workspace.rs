@@ -9,11 +9,8 @@ use url::Url;
 
 use super::view::{Places, View, library_folder};
 use crate::diagnostics::{Diagnostic, MAX_SHOWN, Severity};
-use crate::modules::{Project, Unsaved, entries, folder_of, identity, read_source};
+use crate::modules::{Project, Unsaved, identity};
 use crate::pipeline::{self, Analysis};
-
-/// So many files near an open one are asked whether they import it.
-const MAX_NEIGHBOURS: usize = 100;
 
 /// Files go by their [`identity`].
 #[derive(Default)]
@@ -21,8 +18,10 @@ pub struct Workspace {
     texts: Unsaved,
     /// As the editor spells them.
     uris: FxHashMap<PathBuf, String>,
-    /// For each open file, the scripts that import it or are it. The one that it is checked with is first.
-    roots: BTreeMap<PathBuf, Vec<PathBuf>>,
+    /// Those that the editor has open.
+    folders: Vec<PathBuf>,
+    /// For each open file, the script that it is checked as a part of.
+    roots: BTreeMap<PathBuf, PathBuf>,
     is_changed: bool,
     /// Images and sounds are read only when a file is opened or saved.
     is_saved: bool,
@@ -30,6 +29,14 @@ pub struct Workspace {
 }
 
 impl Workspace {
+    /// From the parameters of the editor's first request.
+    pub fn new(setup: &Value) -> Workspace {
+        let listed = setup["workspaceFolders"].as_array().into_iter().flatten();
+        let uris = listed.map(|folder| &folder["uri"]).chain([&setup["rootUri"]]);
+        let paths = uris.filter_map(|uri| Url::parse(uri.as_str()?).ok()?.to_file_path().ok());
+        Workspace { folders: paths.map(|path| identity(&path)).collect(), ..Workspace::default() }
+    }
+
     pub fn hear(&mut self, method: &str, params: &Value) {
         let (document, Some(path)) = (&params["textDocument"], path_in(params)) else { return };
         let changes = params["contentChanges"].as_array().and_then(|changes| changes.last());
@@ -46,40 +53,23 @@ impl Workspace {
         }
         (self.is_changed, self.is_saved) = (true, method != "textDocument/didChange");
         if self.is_saved {
-            self.roots =
-                self.texts.keys().map(|open| (open.clone(), self.importers(open))).collect();
+            self.roots = self.texts.keys().map(|open| (open.clone(), self.root_of(open))).collect();
         }
     }
 
-    /// A `main.gpl` that imports it comes first, since members and objects belong to the whole program.
-    fn importers(&self, file: &Path) -> Vec<PathBuf> {
-        let own = folder_of(file);
-        let folders =
-            [own.into(), folder_of(own).into(), own.join("tests"), folder_of(own).join("tests")];
-        let near = folders.iter().flat_map(|folder: &PathBuf| {
-            entries(folder).into_iter().map(move |name| folder.join(name))
-        });
-        let near = near.filter(|path| {
-            path.extension().is_some_and(|extension| extension == "gpl") && path.is_file()
-        });
-        let name = file.file_name().unwrap_or_default().as_encoded_bytes();
-        let imports = |script: &PathBuf| {
-            let might = |bytes: Vec<u8>| {
-                script.ends_with("main.gpl")
-                    || bytes.windows(name.len().max(1)).any(|part| part == name)
-            };
-            let has_file = |project: Project| {
-                project.modules[1..]
-                    .iter()
-                    .flat_map(|module| &module.path)
-                    .any(|path| identity(path) == file)
-            };
-            read_source(script).is_ok_and(might) && self.load(script).is_some_and(has_file)
+    /// The nearest `main.gpl` above it that imports it, since members and objects belong to the whole
+    /// program, or else the file itself.
+    fn root_of(&self, file: &Path) -> PathBuf {
+        let has_file = |project: Project| {
+            project
+                .modules
+                .iter()
+                .flat_map(|module| &module.path)
+                .any(|path| identity(path) == file)
         };
-        let mut roots: Vec<_> =
-            [file.into()].into_iter().chain(near.take(MAX_NEIGHBOURS).filter(imports)).collect();
-        roots.sort_by_key(|root| !root.ends_with("main.gpl"));
-        roots
+        let mut mains = file.ancestors().skip(1).map(|folder| folder.join("main.gpl"));
+        let main = mains.find(|main| main.is_file() && self.load(main).is_some_and(has_file));
+        main.unwrap_or_else(|| file.into())
     }
 
     fn load(&self, root: &Path) -> Option<Project> {
@@ -89,8 +79,9 @@ impl Workspace {
     /// The file of a request, in its program.
     pub fn view(&self, params: &Value) -> Option<View<'_>> {
         let file = path_in(params)?;
-        let roots = self.roots.get(&file).cloned().unwrap_or(vec![file.clone()]);
-        View::new(&file, roots, &self.texts, &self.uris)
+        let view =
+            View::new(&file, self.roots.get(&file).unwrap_or(&file), &self.texts, &self.uris)?;
+        Some(View { folders: &self.folders, ..view })
     }
 
     /// The parameters for each file whose diagnostics may have changed.
@@ -102,7 +93,7 @@ impl Workspace {
             .into_iter()
             .chain(self.uris.values().cloned());
         let mut by_file: BTreeMap<_, Vec<Value>> = stale.map(|uri| (uri, Vec::new())).collect();
-        let roots: BTreeSet<_> = self.roots.values().map(|roots| &roots[0]).collect();
+        let roots: BTreeSet<_> = self.roots.values().collect();
         for project in roots.into_iter().filter_map(|root| self.load(root)) {
             let (diagnostics, project) = match self.is_saved {
                 true => {
