@@ -1,11 +1,19 @@
 //! Reads what a test expects from its comments.
 
-use gpl_runtime::spelling;
+use super::comments::{Comment, comments};
 
 const KEYS: [&str; 11] = [
     "flags", "ticks", "keys", "input", "prints", "stdout", "stderr", "status", "pixel", "error",
     "rejected",
 ];
+
+/// These are one slip away from a key, but are far likelier to be meant.
+const WORDS_NEAR_KEYS: &str = "ejected flaps flats flaws kicks lags paints picks pints points \
+    sprints states statue sticks terror tracks tricks";
+
+/// What an input line begins with if it needs no tick, or if its tick was forgotten.
+const INPUT_ACTIONS: &str =
+    "seed recording language stored save key down up move click wheel text axis";
 
 #[derive(Default)]
 pub struct Expectations {
@@ -25,13 +33,15 @@ pub struct Expectations {
 impl Expectations {
     pub fn read(script: &str) -> Result<Expectations, String> {
         let mut expected = Expectations::default();
-        for (number, line) in (1..).zip(script.lines()) {
-            for (key, value) in
-                line.split("// ").skip(1).filter_map(|comment| comment.split_once(':'))
-            {
-                expected
-                    .add(key, value.trim(), number)
-                    .map_err(|problem| format!("line {number}: {problem}"))?;
+        let comments = comments(script);
+        for (position, comment) in comments.iter().enumerate() {
+            let is_amid_prose = is_amid_prose(&comments, position);
+            for (key, value) in entries(comment) {
+                if !(is_amid_prose && reads_as_prose(key, value)) {
+                    expected
+                        .add(key, value, comment.line)
+                        .map_err(|problem| format!("line {}: {problem}", comment.line))?;
+                }
             }
         }
         Ok(expected)
@@ -64,9 +74,7 @@ impl Expectations {
             "error" => self.errors += &format!("Semantic error on line {line}: {value}\n"),
             "rejected" => self.errors += &format!("{value}\n"),
             // A slip would otherwise make a test pass without checking.
-            _ if let Some(meant) =
-                spelling::nearest(key, KEYS).filter(|_| key.starts_with(char::is_lowercase)) =>
-            {
+            _ if let Some(meant) = key_meant_by(key) => {
                 return Err(format!("did you mean `// {meant}:`?"));
             }
             _ => {}
@@ -83,6 +91,54 @@ impl Expectations {
         let has_lines =
             !self.printed.is_empty() || !self.stdout.is_empty() || !self.pixels.is_empty();
         has_lines || !self.stderr.is_empty() || !self.errors.is_empty() || self.status != 0
+    }
+}
+
+/// Each `// word: value` in a comment.
+fn entries(comment: &Comment) -> impl Iterator<Item = (&str, &str)> {
+    let parts = comment.text.split("// ").skip(1);
+    parts.filter_map(|part| part.split_once(':')).map(|(key, value)| (key, value.trim()))
+}
+
+fn is_prose(comment: &Comment) -> bool {
+    let first_word = comment.text.trim_start_matches(['/', ' ']).split(':').next();
+    first_word.and_then(key_meant_by).is_none()
+}
+
+/// Whether the comment begins as prose, or is one line of a longer one that has some.
+fn is_amid_prose(comments: &[Comment], position: usize) -> bool {
+    let own = &comments[position];
+    let mut neighbours = comments[position.saturating_sub(1)..].iter().take(3);
+    let is_continued =
+        |other: &Comment| other.line.abs_diff(own.line) == 1 && other.is_alone && is_prose(other);
+    is_prose(own) || own.is_alone && neighbours.any(is_continued)
+}
+
+/// Whether these are plain words, where the key would need a number or a flag.
+fn reads_as_prose(key: &str, value: &str) -> bool {
+    let Some((first, _)) = value.split_once(' ') else { return false };
+    matches!(key_meant_by(key), Some("flags" | "ticks" | "input" | "status" | "pixel"))
+        && first.starts_with(char::is_alphabetic)
+        && !INPUT_ACTIONS.split(' ').any(|action| action.eq_ignore_ascii_case(first))
+}
+
+/// The key that a word is, or is a slip of.
+fn key_meant_by(word: &str) -> Option<&'static str> {
+    let may_be_key = word.starts_with(char::is_lowercase)
+        && !WORDS_NEAR_KEYS.split(' ').any(|ordinary| ordinary == word);
+    KEYS.into_iter().find(|key| may_be_key && is_within_one_slip(word.as_bytes(), key.as_bytes()))
+}
+
+/// A slip is a letter too many, too few or wrong, or two that have changed places.
+fn is_within_one_slip(word: &[u8], key: &[u8]) -> bool {
+    match (word, key) {
+        ([one, word @ ..], [other, key @ ..]) | ([word @ .., one], [key @ .., other])
+            if one == other =>
+        {
+            is_within_one_slip(word, key)
+        }
+        ([first, second], _) => key == [*second, *first],
+        _ => word.len() <= 1 && key.len() <= 1,
     }
 }
 

@@ -1,6 +1,7 @@
 //! `gplc test`: finds the tests, runs them on all cores, and reports. `docs/tools.md` has the rules.
 
 mod case;
+mod comments;
 mod course;
 mod expectations;
 mod verdict;
