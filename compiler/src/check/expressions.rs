@@ -79,6 +79,7 @@ impl<'a> Checker<'a> {
     fn literal(&mut self, value: &Value, span: Span) -> Expression {
         if let Value::String(text) = value {
             self.program.literal_spans.entry(text.to_string()).or_insert(span);
+            self.warn_of_plain_string(text, span);
         }
         Expression::constant(value.clone())
     }

@@ -15,7 +15,7 @@ use crate::source::Span;
 use crate::syntax::ast::{Kind, Variable};
 
 impl Checker<'_> {
-    fn warn(&mut self, warning: Diagnostic) {
+    pub(super) fn warn(&mut self, warning: Diagnostic) {
         if !self.is_from_library(warning.span) {
             self.diagnostics.push((self.item, warning));
         }

@@ -69,6 +69,7 @@ impl Checker<'_> {
             return;
         }
         self.warn_of_unused();
+        self.warn_of_letter_case();
         self.program.drop_unused_functions(&graph);
         self.pass_active_objects();
         self.blame_dispatchers(&waits);
