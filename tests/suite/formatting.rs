@@ -57,8 +57,10 @@ fn is_accepted_and_kept(script: &Path) -> bool {
     let original = std::fs::read(script).unwrap();
     let Some(once) = formatted(&original) else { return false };
     assert_same_lines(&script.display().to_string(), &formatted(once.as_bytes()).unwrap(), &once);
-    let without_space =
-        |text: &str| text.trim_start_matches('\u{feff}').split_whitespace().collect::<String>();
+    let is_space = |character: char| {
+        character.is_whitespace() || "\u{200b}\u{2060}\u{feff}".contains(character)
+    };
+    let without_space = |text: &str| text.replace(is_space, "");
     assert!(
         without_space(&once) == without_space(&String::from_utf8_lossy(&original)),
         "{}",

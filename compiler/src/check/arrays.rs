@@ -4,7 +4,7 @@ use gpl_runtime::builtins::Builtin;
 use gpl_runtime::manifest::{Standing, Symbol};
 use gpl_runtime::value::{Type, Value};
 
-use super::scope::{Array, Growth, Meaning, Storage, product};
+use super::scope::{Access, Array, Growth, Meaning, Storage, product};
 use super::types::{Ty, Typed};
 use super::{Checker, errors};
 use crate::diagnostics::Diagnostic;
@@ -25,10 +25,7 @@ impl<'a> Checker<'a> {
     ) {
         let &Declaration { element, name, is_const, span, .. } = declaration;
         if sizes.len() > MAX_DIMENSIONS {
-            return self.complain(Diagnostic::error(
-                name.span,
-                format!("an array cannot have more than {MAX_DIMENSIONS} dimensions"),
-            ));
+            return self.refuse_dimensions(declaration);
         }
         let is_list = matches!(sizes, [None]) && !is_const;
         let shape = match element {
@@ -70,6 +67,16 @@ impl<'a> Checker<'a> {
             let meaning = Meaning::Array(array);
             self.name_global(name.text, &meaning, symbol, false);
             self.bind(name, meaning, symbol);
+        }
+    }
+
+    /// The name is declared all the same, so that its uses are not reported too.
+    fn refuse_dimensions(&mut self, &Declaration { name, span, .. }: &Declaration<'a>) {
+        let message = format!("an array cannot have more than {MAX_DIMENSIONS} dimensions");
+        self.complain(Diagnostic::error(name.span, message));
+        if self.is_new(name, span) {
+            let Typed { ty, ir, .. } = Typed::invalid(span);
+            self.bind(name, Meaning::Value { ty, ir, access: Access::Writable }, None);
         }
     }
 

@@ -22,19 +22,36 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn attribute_hint(&self, kind: Kind, name: &str) -> Option<String> {
-        if let Some(module) =
-            named(kind, name).and_then(|attribute| self.project.lacks_module_for(attribute))
-        {
+    /// For an attribute that other kinds of object have, or that comes with a module.
+    pub(super) fn lack_hint(&self, kind: Kind, name: &str) -> Option<String> {
+        if let Some(attribute) = named(kind, name) {
+            let module = self.project.lacks_module_for(attribute)?;
             return Some(format!("it comes with `import {module};`"));
         }
-        let owners = Shape::ALL
+        let mut owners: Vec<_> = Shape::ALL
             .into_iter()
-            .filter(|shape| self.attribute(Kind::Shape(*shape), name).is_some());
+            .filter_map(|shape| Some((shape, shape.attribute(name)?)))
+            .collect();
+        if owners.iter().any(|(_, own)| self.project.lacks_module_for(*own).is_none()) {
+            owners.retain(|(_, own)| self.project.lacks_module_for(*own).is_none());
+        }
+        let &(owner, attribute) = owners.first()?;
+        let import = (self.project.lacks_module_for(attribute))
+            .map_or(String::new(), |module| format!(", with `import {module};`"));
         let owners: Vec<_> =
-            owners.map(|owner| Ty::Object(Kind::Shape(owner)).in_words()).collect();
-        if !owners.is_empty() {
-            return Some(format!("only {} has `{name}`", either(&owners)));
+            owners.iter().map(|(shape, _)| Ty::Object(Kind::Shape(*shape)).in_words()).collect();
+        let advice = instead_of(attribute, kind, owner);
+        Some(format!("only {} has `{name}`{import}; {advice}", either(&owners)))
+    }
+
+    pub(super) fn attribute_hint(&self, kind: Kind, name: &str) -> Option<String> {
+        if let Some(hint) = self.lack_hint(kind, name) {
+            return Some(hint);
+        }
+        if self.has_objects() && self.field_names().any(|member| member == name) {
+            return Some(format!(
+                "only an object has the member `{name}`; declare this as `object`"
+            ));
         }
         let own = Attribute::ALL
             .iter()
@@ -89,6 +106,29 @@ impl Checker<'_> {
             cases,
             otherwise: plain,
         });
+    }
+}
+
+/// What to write for an attribute that `kind` lacks and `owner` has.
+fn instead_of(attribute: Attribute, kind: Kind, owner: Shape) -> String {
+    let info = attribute.info();
+    let is_size = ["radius", "size", "scale"].contains(&info.name);
+    match kind {
+        Kind::Any => format!("declare this as `{owner}` in place of `shape`"),
+        Kind::Shape(Shape::Object) => format!(
+            "declare a separate `{owner}` to show it, or `member {} {};` for a value of your own",
+            info.ty, info.name
+        ),
+        Kind::Shape(shape) if is_size => {
+            let own = match shape {
+                Shape::Circle => "`radius`",
+                Shape::Triangle | Shape::Textbox => "`size`",
+                Shape::Pixmap => "`scale`",
+                _ => "`w` and `h`",
+            };
+            format!("for the size of a {shape}, write {own}")
+        }
+        Kind::Shape(shape) => format!("declare this as `{owner}` in place of `{shape}`"),
     }
 }
 

@@ -30,6 +30,7 @@ pub fn not_an_array(variable: &Variable, binding: &Binding) -> Diagnostic {
     };
     Diagnostic::error(variable.span, format!("`{name}` {fault}"))
         .related(binding.name.span, declared_as(binding))
+        .follow_on_if(binding.meaning.ty() == Ty::Invalid)
         .classic(format!("Variable '{name}' is not an array."))
 }
 

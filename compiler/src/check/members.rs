@@ -245,9 +245,7 @@ impl<'a> Checker<'a> {
         };
         let is_method = self.method_names().any(|method| method == name);
         (is_method.then(|| format!("it is a method; call it with `{name}(...)`")))
-            .or_else(|| {
-                Shape::Object.attribute(name).and_then(|_| self.attribute_hint(Kind::OBJECT, name))
-            })
+            .or_else(|| self.lack_hint(Kind::OBJECT, name))
             .or_else(|| did_you_mean(name, self.field_names()))
             .or_else(|| library_hint(declares).filter(|_| !name.starts_with('_')))
             .or(Some(format!("declare it in an object's block, as in `member int {name};`")))

@@ -9,7 +9,7 @@ use crate::diagnostics::{Diagnostic, did_you_mean};
 use crate::ir::Expression;
 use crate::modules::{library, resources};
 use crate::source::Span;
-use crate::syntax::ast::{Item, Name, Variable};
+use crate::syntax::ast::{Item, Kind, Name, Variable};
 
 impl<'a> Checker<'a> {
     /// `None` if it is a member of the active object.
@@ -119,12 +119,19 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// A name that nothing declares: `this`, or a resource.
+    /// A name that nothing declares: `this`, `TRUE`, `FALSE` or a resource.
     fn implied(&mut self, variable: &Variable<'a>) -> Result<Binding<'a>, Box<Diagnostic>> {
         let name = variable.name;
         if name.text == "this" && self.has_objects() {
             let Typed { ty, ir, .. } = self.this(name.span);
             return Ok(Binding::new(name, Meaning::Value { ty, ir, access: Access::Itself }));
+        }
+        let is_declared_later =
+            self.scope.modules[self.scope.module].globals.contains_key(name.text);
+        if matches!(name.text, "TRUE" | "FALSE") && !is_declared_later {
+            let ir = Expression::int((name.text == "TRUE").into());
+            let meaning = Meaning::Value { ty: Ty::INT, ir, access: Access::Constant };
+            return Ok(Binding::new(name, meaning));
         }
         self.resource(name)?.ok_or_else(|| {
             errors::undeclared(variable).maybe_help(self.hint(|| self.name_hint(name))).into()
@@ -216,6 +223,7 @@ impl<'a> Checker<'a> {
         self.declared_elsewhere(name)
             .or(as_attribute)
             .or_else(|| self.object_hint(text))
+            .or_else(|| self.lack_hint(Kind::OBJECT, text).filter(|_| self.frame.sees_members))
             .or_else(|| {
                 import_hint(&format!(" {text} ="))
                     .or_else(|| import_hint(&format!("object {text} {{")))

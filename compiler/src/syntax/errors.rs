@@ -89,7 +89,6 @@ fn stray_character(character: char, span: Span) -> Diagnostic {
         '#' => Some("a comment starts with `//`"),
         '\'' | '‘' | '’' | '“' | '”' => Some("a string goes between two plain `\"`"),
         '\0' => Some("save the file as UTF-8"),
-        _ if character.is_whitespace() => Some("this only looks like a space; type a plain one"),
         _ if character.is_alphabetic() => Some("a name has only ASCII letters, digits and `_`"),
         _ => None,
     };
@@ -137,7 +136,8 @@ impl Misfit<'_> {
             Some(opener) => diagnostic.related(opener, "this is never closed"),
             None => diagnostic,
         };
-        diagnostic.maybe_help(self.keyword_hint().or_else(|| self.hint()))
+        diagnostic
+            .maybe_help(self.colon_hint().or_else(|| self.keyword_hint()).or_else(|| self.hint()))
     }
 
     fn expects(&self, terminal: &str) -> bool {
@@ -207,6 +207,22 @@ impl Misfit<'_> {
             _ => false,
         };
         open.pop().filter(is_forgotten).map(|(_, span)| span)
+    }
+
+    /// For `Name:` as the whole body of an `if`, an `else` or a loop, or in the heading of a `for`.
+    fn colon_hint(&self) -> Option<String> {
+        if self.found != Some(Token::Colon) || !self.expects("UPDATE") {
+            return None;
+        }
+        let count = |wanted| self.before.iter().filter(|(token, _)| *token == wanted).count();
+        let hint = match count(Token::OpenParenthesis) > count(Token::CloseParenthesis) {
+            true => "to visit each element, write `for (item in collection)`",
+            false => {
+                "`Name:` is a statement of its own, so put braces round it and what follows: \
+                 `{ Name: \"...\" }`"
+            }
+        };
+        Some(hint.into())
     }
 
     /// For a statement that starts with a name where a keyword was meant.

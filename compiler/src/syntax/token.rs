@@ -8,7 +8,8 @@ use logos::Logos;
 use super::ast::{BinaryOperator, Kind, UnaryOperator};
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq)]
-#[logos(skip r"[ \t\r\n\x0b\x0c]+")]
+// Text that is pasted from a web page has no-break spaces, and some that have no width.
+#[logos(skip r"[\s\u{200b}\u{2060}\u{feff}]+")]
 #[logos(skip(r"//[^\n]*", allow_greedy = true))]
 #[logos(skip r"/\*([^*]|\*+[^*/])*\*+/")]
 #[rustfmt::skip]
