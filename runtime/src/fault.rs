@@ -44,6 +44,8 @@ pub enum Fault {
         handle: i32,
         kind: &'static str,
     },
+    /// A library function, which the site names, was given a polygon of so many numbers.
+    OddCoordinates(i32),
     Storage(String),
     MissingImage(String),
     UnusableImage {
@@ -92,6 +94,9 @@ Fault::NoObject => { format!("`{array}` refers to no object: it is `none`, or th
                 format!("no more than {MAX_WAITING_CALLS} calls can wait at once")
             }
             Fault::BadHandle { handle, kind } => format!("{handle} is not {kind} resource"),
+            Fault::OddCoordinates(count) => format!(
+                "`{array}` needs an x and a y for each corner, but the count of numbers is {count}"
+            ),
             Fault::Storage(problem) => problem.clone(),
             Fault::BadIndex { index, length } | Fault::BadPosition { index, length } => {
                 format!("index {index} is outside `{array}`, whose last index is {}", length - 1)
@@ -136,6 +141,7 @@ Fault::NoObject => { format!("`{array}` refers to no object: it is `none`, or th
             }
             Fault::UnreachedAssertion => "the test may need more `// ticks:`",
             Fault::BadHandle { .. } | Fault::NoScene(_) => "it is ignored",
+            Fault::OddCoordinates(_) => "the last is left out",
             Fault::Storage(_) => "the game goes on",
             Fault::BadRandomRange(_) => "2 is used",
             Fault::DivisionByZero | Fault::RemainderByZero => "the result is 0",

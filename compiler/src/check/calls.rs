@@ -224,7 +224,8 @@ impl<'a> Checker<'a> {
                 }
             }
         }
-        if function.parameters().len() < function.source.parameters.len() {
+        // A method gets the site from its dispatcher.
+        if function.takes_site() && !function.is_method {
             arguments.push(self.callers_site(span, name.text));
         }
         arguments

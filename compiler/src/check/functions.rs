@@ -38,13 +38,13 @@ impl<'a> Function<'a> {
     /// Those that a call gives.
     pub fn parameters(&self) -> &'a [Parameter<'a>] {
         match &self.source.parameters[..] {
-            [given @ .., last]
-                if self.is_library && !self.is_method && last.name.text == SITE_PARAMETER =>
-            {
-                given
-            }
+            [given @ .., last] if self.is_library && last.name.text == SITE_PARAMETER => given,
             all => all,
         }
+    }
+
+    pub fn takes_site(&self) -> bool {
+        self.parameters().len() < self.source.parameters.len()
     }
 }
 

@@ -68,7 +68,8 @@ impl<'a> Checker<'a> {
     ) -> BlockId {
         let (name, is_library) = (source.name, self.is_in_library());
         let block = self.add_user_function(format!("{}::{}", class.name, name.text), source, true);
-        let number = self.selector_for(source);
+        let function = self.functions[&block].clone();
+        let number = self.selector_for(&function);
         match self.selector(number).function.source.name {
             first if first.span == name.span => {
                 self.note_definition(name, Role::Method, source.result.map(Ty::from))
@@ -82,7 +83,7 @@ impl<'a> Checker<'a> {
             other.class == position || default_of.is_some() && other.default_of == default_of
         };
         let (first, rival) = (
-            selector.function.source,
+            selector.function.clone(),
             selector
                 .bodies
                 .iter()
@@ -92,8 +93,9 @@ impl<'a> Checker<'a> {
         );
         match rival.map(|rival| rival.name) {
             Some(rival) => self.complain(super::errors::redeclared(name, rival)),
-            None if !have_one_signature(first, source) => {
-                let (own, other) = if is_library { (first.name, name) } else { (name, first.name) };
+            None if !have_one_signature(&first, &function) => {
+                let first = first.source.name;
+                let (own, other) = if is_library { (first, name) } else { (name, first) };
                 let error = Diagnostic::error(
                     own.span,
                     format!("the method `{}` has other types elsewhere", own.text),
@@ -106,12 +108,13 @@ impl<'a> Checker<'a> {
     }
 
     /// A program that overrides one of the library's methods may spell it in another letter case.
-    fn selector_for(&mut self, source: &'a ast::Function<'a>) -> usize {
+    fn selector_for(&mut self, body: &Function<'a>) -> usize {
+        let source = body.source;
         let (name, is_library) = (source.name.text, self.is_in_library());
         let spellings = self.methods.by_name.entry(name.to_ascii_lowercase()).or_default();
         let known = spellings.iter().copied().find(|known| {
             let Selector { function, owners, .. } = &self.methods.selectors[*known];
-            function.source.parameters.len() == source.parameters.len()
+            function.parameters().len() == body.parameters().len()
                 && owners.share(name, is_library)
                 && (function.source.name.text == name || owners.library)
         });
@@ -149,7 +152,7 @@ impl<'a> Checker<'a> {
         let source = |number: usize| self.selector(number).function.source;
         let found: Vec<_> = self
             .selectors_called(name.text)
-            .filter(|number| source(*number).parameters.len() == arity)
+            .filter(|number| self.selector(*number).function.parameters().len() == arity)
             .collect();
         match (found.iter().find(|number| source(**number).name.text == name.text), &found[..]) {
             (None, [one, other, ..]) => {
@@ -162,7 +165,7 @@ impl<'a> Checker<'a> {
     /// The numbers of arguments that methods of this name take.
     pub(super) fn method_arities(&self, name: &str) -> Vec<usize> {
         self.selectors_called(name)
-            .map(|number| self.selector(number).function.source.parameters.len())
+            .map(|number| self.selector(number).function.parameters().len())
             .collect()
     }
 
@@ -235,7 +238,7 @@ impl<'a> Checker<'a> {
             self.dereference(receiver, span, "this"),
             number,
             start,
-            self.site(name.span, name.text).into(),
+            self.callers_site(name.span, name.text),
         ])
     }
 
@@ -301,9 +304,11 @@ impl<'a> Checker<'a> {
             &self.program.blocks[first.block.index()],
             1 + usize::from(self.class_at(first.class).is_array),
         );
+        let takes_site = |body: &Body| self.functions[&body.block].takes_site();
+        let written = hidden..model.parameters.len() - usize::from(takes_site(first));
         let types = [Type::Int; HIDDEN_ARGUMENTS]
             .into_iter()
-            .chain(model.parameters[hidden..].iter().map(|local| model.locals[local.index()]));
+            .chain(model.parameters[written].iter().map(|local| model.locals[local.index()]));
         let parameters: Vec<_> =
             types.map(|ty| Expression::local(block.add_parameter(ty), ty)).collect();
         let [object, number, start, site, given @ ..] = &parameters[..] else {
@@ -323,6 +328,7 @@ impl<'a> Checker<'a> {
                 .into_iter()
                 .chain(class.is_array.then(holder))
                 .chain(given.iter().cloned())
+                .chain(takes_site(body).then(|| site.clone()))
                 .collect();
             let call = Statement::Call { function: body.block, arguments, result };
             (
@@ -355,10 +361,10 @@ pub fn method_import_hint(name: &str) -> Option<String> {
     library_hint(|text| !name.starts_with('_') && text.lines().any(declares))
 }
 
-fn have_one_signature(one: &ast::Function, other: &ast::Function) -> bool {
+fn have_one_signature(one: &Function, other: &Function) -> bool {
     let form = |parameter: &ast::Parameter| {
         (parameter.element, parameter.dimensions, parameter.is_const && parameter.dimensions > 0)
     };
-    one.result == other.result
-        && one.parameters.iter().map(form).eq(other.parameters.iter().map(form))
+    one.source.result == other.source.result
+        && one.parameters().iter().map(form).eq(other.parameters().iter().map(form))
 }

@@ -141,6 +141,10 @@ builtins! {
         ReachAssertion "reach_assertion" (site: SiteId) -> () { world.unreached_assertions.retain(|own| *own != site) }
         /// Reports that a library function was given no object.
         NoArgument "no_argument" (site: SiteId) -> () { world.report(site, Fault::NoArgument) }
+        /// Reports that a polygon lacks its last coordinate.
+        OddCoordinates "odd_coordinates" (count: i32, site: SiteId) -> () { world.report(site, Fault::OddCoordinates(count)) }
+        /// Reports that an int is not a sprite.
+        NoSprite "no_sprite" (handle: i32, site: SiteId) -> () { world.report(site, Fault::BadHandle { handle, kind: "a sprite" }) }
         /// Reports a call of a method that the object does not have.
         NoMethod "no_method" (object: usize, site: SiteId) -> () {
             world.report(site, Fault::NoMethod(world.name_of(object)))
