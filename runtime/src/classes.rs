@@ -99,13 +99,31 @@ impl World<'_> {
         }
     }
 
-    /// Fills a list with the objects in play that have this class somewhere in their chains.
-    pub(crate) fn list_heirs(&mut self, list: TableId, class: usize) {
-        let (mut found, mut visited) = (self.heirs(class).collect::<Vec<_>>(), 0);
+    /// Destroys a spawned object, and the spawned ones that inherit from it.
+    pub(crate) fn destroy_family(&mut self, founder: usize) {
+        let mut family = self.descendants(founder);
+        family.retain(|heir| self.objects.was_spawned(*heir));
+        family
+            .into_iter()
+            .rev()
+            .chain([founder])
+            .for_each(|object| self.destroy_if_it_exists(object));
+    }
+
+    /// The objects that have this class somewhere in their chains.
+    fn descendants(&self, class: usize) -> Vec<usize> {
+        let mut found: Vec<_> = self.heirs(class).collect();
+        let mut visited = 0;
         while let Some(&object) = found.get(visited) {
             found.extend(self.heirs(object));
             visited += 1;
         }
+        found
+    }
+
+    /// Fills a list with those of them that are in play.
+    pub(crate) fn list_heirs(&mut self, list: TableId, class: usize) {
+        let mut found = self.descendants(class);
         found.retain(|object| self.order.contains(*object));
         found.sort_unstable();
         self.list_objects(list, found.into_iter(), true);

@@ -41,7 +41,8 @@ pub struct Boxes<'a> {
     width: &'a [i32],
     height: &'a [i32],
     margin: Option<&'a [i32]>,
-    /// From `x` and from `y` to the box, in a game where they can differ.
+    /// From `x` and from `y` to the box, in a game where they can differ. A line that runs backwards
+    /// has its negative size here too, and then its box has the opposite of that size.
     offsets: [Option<&'a [i32]>; 2],
 }
 
@@ -63,13 +64,15 @@ impl<'a> Boxes<'a> {
     fn edges(&self, object: usize) -> Edges {
         let margin = self.margin.map_or(0, |margins| margins[object]);
         let offset = |axis: usize| self.offsets[axis].map_or(0, |offsets| offsets[object]);
-        let (x, y) =
-            (self.x[object].wrapping_add(offset(0)), self.y[object].wrapping_add(offset(1)));
+        let size =
+            |axis: usize, size: i32| if size == offset(axis) { size.wrapping_abs() } else { size };
+        let x = self.x[object].wrapping_add(offset(0));
+        let y = self.y[object].wrapping_add(offset(1));
         Edges {
             left: x.wrapping_sub(margin),
-            right: x.wrapping_add(self.width[object]).wrapping_add(margin),
+            right: x.wrapping_add(size(0, self.width[object])).wrapping_add(margin),
             bottom: y.wrapping_sub(margin),
-            top: y.wrapping_add(self.height[object]).wrapping_add(margin),
+            top: y.wrapping_add(size(1, self.height[object])).wrapping_add(margin),
         }
     }
 
@@ -169,16 +172,19 @@ impl<'a> Boxes<'a> {
             None => S::i32s::splat(simd, 0),
         };
         let (mut x, mut y) = (load(self.x), load(self.y));
-        if let Some(offsets) = self.offsets[0] {
-            x += load(offsets);
-        }
-        if let Some(offsets) = self.offsets[1] {
-            y += load(offsets);
+        let (mut width, mut height) = (load(self.width), load(self.height));
+        for (position, size, offsets) in
+            [(&mut x, &mut width, self.offsets[0]), (&mut y, &mut height, self.offsets[1])]
+        {
+            if let Some(offsets) = offsets {
+                *position += load(offsets);
+                *size = size.simd_eq(load(offsets)).select(size.max(-*size), *size);
+            }
         }
         let is_apart = (x - margin).simd_gt(subject.right)
-            | (x + load(self.width) + margin).simd_lt(subject.left)
+            | (x + width + margin).simd_lt(subject.left)
             | (y - margin).simd_gt(subject.top)
-            | (y + load(self.height) + margin).simd_lt(subject.bottom);
+            | (y + height + margin).simd_lt(subject.bottom);
         (!is_apart).to_bitmask()
     }
 }
@@ -205,7 +211,7 @@ mod tests {
                 width: &width,
                 height: &height,
                 margin,
-                offsets: [(round % 3 == 0).then_some(&height), (round % 5 == 0).then_some(&width)],
+                offsets: [(round % 3 == 0).then_some(&width), (round % 5 == 0).then_some(&width)],
             };
             let (subject, start) = (random.usize(..count), random.usize(..count));
             let others = start..random.usize(start..=count);

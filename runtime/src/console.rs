@@ -12,6 +12,8 @@ pub struct Console<'a> {
     output: BufWriter<Stdout>,
     is_terminal: bool,
     pub is_muted: bool,
+    /// Whether errors get out although all else is muted.
+    pub tells_errors: bool,
     /// The first write to standard output that failed.
     failure: Option<io::Error>,
     /// For each site, how often it has gone wrong.
@@ -26,6 +28,7 @@ impl<'a> Console<'a> {
             output: BufWriter::with_capacity(1 << 16, io::stdout()),
             is_terminal: io::stdout().is_terminal(),
             is_muted: false,
+            tells_errors: false,
             failure: None,
             fault_counts: vec![0; manifest.sites.len()],
         }
@@ -54,6 +57,10 @@ impl<'a> Console<'a> {
         }
     }
 
+    pub fn is_classic(&self) -> bool {
+        self.format == ErrorFormat::Classic
+    }
+
     pub fn failure(&self) -> Option<&io::Error> {
         self.failure.as_ref()
     }
@@ -62,7 +69,8 @@ impl<'a> Console<'a> {
     #[cold]
     pub fn report(&mut self, id: SiteId, fault: Fault) {
         // A save can bring a fault, such as a missing image, to a program that has no site.
-        let Some(site) = self.manifest.sites.get(id.0 as usize).filter(|_| !self.is_muted) else {
+        let is_heard = self.tells_errors || !self.is_muted;
+        let Some(site) = self.manifest.sites.get(id.0 as usize).filter(|_| is_heard) else {
             return;
         };
         let count = &mut self.fault_counts[id.0 as usize];
@@ -76,6 +84,16 @@ impl<'a> Console<'a> {
                 &format!("{}; {}", fault.cause(&site.name), fault.remedy()),
             );
         }
+    }
+
+    /// Tells the author something that is about no one place.
+    pub fn note(&mut self, message: &str) {
+        self.write_error(match self.format {
+            ErrorFormat::Json => {
+                serde_json::json!({ "severity": "note", "message": message }).to_string()
+            }
+            _ => format!("note: {message}"),
+        });
     }
 
     pub fn report_counts(&mut self) {

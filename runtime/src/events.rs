@@ -72,12 +72,10 @@ impl World<'_> {
         let Some(plan) = handler else { return false };
         if self.start_script(site) {
             let frame = self.push_frame(plan as usize);
-            for (slot, object) in
-                self.manifest.frames[plan as usize].parameters.iter().zip([verb, target])
-            {
-                if let Some(slot) = slot {
-                    self.memory.set(*slot, frame, Value::Reference(self.refer(object)));
-                }
+            let plan = &self.manifest.frames[plan as usize];
+            for (position, object) in plan.parameters.iter().zip([verb, target]) {
+                let table = plan.slots[*position as usize].table;
+                self.memory.set(table, frame, Value::Reference(self.refer(object)));
             }
         }
         true

@@ -126,8 +126,7 @@ Fault::NoObject => { format!("`{array}` refers to no object: it is `none`, or th
     /// How the game goes on.
     pub fn remedy(&self) -> &'static str {
         match self {
-            Fault::BadIndex { length: 0, .. } => "a spare element is used",
-            Fault::BadIndex { .. } => "element 0 is used",
+            Fault::BadIndex { .. } => "a read gives 0, and a write is lost",
             Fault::BadPosition { .. } | Fault::FixedSize | Fault::ListFull => {
                 "it is left as it was"
             }

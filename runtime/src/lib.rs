@@ -19,6 +19,7 @@ mod events;
 pub mod fault;
 pub mod files;
 pub mod font;
+pub mod frame_plan;
 pub mod game;
 pub mod game_name;
 pub mod gamepad;

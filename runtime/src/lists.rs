@@ -1,8 +1,9 @@
-//! Changes to lists, and the sizes of arrays that are made while the game runs.
+//! Changes to lists, bad indexes, and the sizes of arrays that are made while the game runs.
 
 use crate::fault::{Budget, Fault};
 use crate::limits::{MAX_ARRAY_LENGTH, MAX_ELEMENTS};
-use crate::memory::{Memory, TableId};
+use crate::manifest::SiteId;
+use crate::memory::{Layout, Memory, TableId};
 use crate::world::World;
 
 const FIRST_CAPACITY: usize = 8;
@@ -19,6 +20,27 @@ impl World<'_> {
             elements: self.memory.allocated_elements(),
         };
         budget.check(size, outer, holds_objects)
+    }
+
+    /// Reports an index outside its array, and returns the one to use. The classic format means the
+    /// gpl course's exact behaviour, which is to use element 0.
+    pub fn replace_bad_index(&mut self, index: i32, length: i32, spare: i32, site: SiteId) -> i32 {
+        self.report(site, Fault::BadIndex { index, length });
+        self.spare_index(if self.console.is_classic() && length > 0 { 0 } else { spare })
+    }
+
+    /// An index at which a read gives zero and a write is lost. A positive `spare` is the number of
+    /// the table whose spare element is meant. Any other is the index itself, and may lead to object 0.
+    pub fn spare_index(&mut self, spare: i32) -> i32 {
+        let index = match spare {
+            1.. => self.memory.clear_spare(TableId(spare as u32)) as i32,
+            _ => {
+                self.clear_no_object();
+                spare
+            }
+        };
+        self.memory.set_word(Layout::SPARE_OFFSET, index.cast_unsigned() as usize);
+        index
     }
 
     /// Makes a table one of references to these objects.
@@ -47,7 +69,7 @@ pub fn grow(memory: &mut Memory, list: TableId) -> Result<(), Fault> {
     if length == memory.capacity(list) {
         let room = MAX_ELEMENTS
             .saturating_sub(memory.allocated_elements())
-            .min(MAX_ARRAY_LENGTH as usize - length);
+            .min((MAX_ARRAY_LENGTH as usize).saturating_sub(length));
         if room == 0 {
             return Err(Fault::ListFull);
         }

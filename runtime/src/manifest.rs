@@ -8,12 +8,12 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::attribute::{Attribute, Shape};
+use crate::frame_plan::FramePlan;
 use crate::input::Event;
 use crate::memory::{TableId, TablePlan};
-use crate::save::keys::{Key, Keys};
+use crate::save::keys::Keys;
 use crate::sprites::SpriteSheet;
 use crate::tile_map::TileMap;
-use crate::value::Type;
 
 /// Numbers a block of statements. As the value of `animation_block`, 0 means none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -93,62 +93,6 @@ pub enum Cause {
     Notification(i32),
 }
 
-/// Where a function that waits keeps its locals: in tables with an element for each call under way.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct FramePlan {
-    /// It takes a frame and a resume point.
-    pub block: BlockId,
-    pub site: SiteId,
-    pub slots: Vec<TableId>,
-    /// Those of the slots that number a local array, which has to be freed if the script is stopped.
-    pub arrays: Vec<TableId>,
-    /// The slot of each parameter that is used.
-    pub parameters: Vec<Option<TableId>>,
-    /// For each slot.
-    pub standings: Vec<Standing>,
-    pub wait_count: i32,
-    pub key: Key,
-    /// It changes with the function's code, and with anything that moves its waits or its locals.
-    pub fingerprint: u32,
-    pub upgrade: Upgrade,
-}
-
-impl FramePlan {
-    /// For each parameter, its position among the slots.
-    pub fn parameter_positions(&self) -> Vec<Option<u32>> {
-        let position =
-            |parameter| Some(self.slots.iter().position(|slot| Some(*slot) == parameter)? as u32);
-        self.parameters.iter().copied().map(position).collect()
-    }
-}
-
-/// What an int in a frame stands for, as far as a save has to know.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Standing {
-    Plain,
-    Object,
-    Site,
-    /// `length` is what the code takes for granted.
-    Table {
-        ty: Type,
-        length: Option<u32>,
-    },
-    /// How far a `for (item in ...)` has come.
-    Position {
-        is_in_objects: bool,
-    },
-}
-
-/// What becomes of a saved call, when its function has changed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub enum Upgrade {
-    End,
-    Restart,
-    /// The function only passes a call on, so it is not saved in the first place.
-    #[default]
-    Omit,
-}
-
 /// One language's translations, each after its original.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Catalogue {
@@ -193,6 +137,10 @@ pub struct Manifest<'a> {
     /// The globals that the runtime reads or writes. Where two have one name, the first counts.
     pub reserved: Vec<(String, TableId)>,
     pub reads_gamepads: bool,
+    /// Whether the program calls `save`.
+    pub saves: bool,
+    /// The events whose blocks may start a script.
+    pub starting_events: Vec<Event>,
     /// The most that native code can put on the stack.
     pub stack_bytes: u64,
     /// A table of strings that starts with these values, for native code to point at.

@@ -68,10 +68,21 @@ impl World<'_> {
                 Some(size) => size,
                 None => return,
             },
-            Shape::Rectangle | Shape::Circle | Shape::Line => return,
+            Shape::Line => return self.place_box_of_line(object),
+            Shape::Rectangle | Shape::Circle => return,
         };
         self.memory.table_mut(Attribute::Width)[object] = width;
         self.memory.table_mut(Attribute::Height)[object] = height;
+    }
+
+    /// The box of a line that runs left or down starts at its far end.
+    fn place_box_of_line(&mut self, object: usize) {
+        for [_, size, offset] in Attribute::AXES {
+            let start = self.memory.int(size, object).min(0);
+            if let Some(slot) = self.memory.table_mut(offset).get_mut(object) {
+                *slot = start;
+            }
+        }
     }
 
     fn size_of_triangle(&self, object: usize) -> (i32, i32) {

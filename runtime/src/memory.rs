@@ -4,12 +4,15 @@
 //! attribute's column. All tables hang off one zeroed arena:
 //!
 //! ```text
-//! | the world's address | the directory's address | is ending | the inline tables ... |
+//! | the world's address | the directory's address | is ending | a spare's index | the inline tables ... |
 //! ```
 //!
 //! A table whose length is known at build time lies inline, at a constant offset, so one register
 //! addresses them all. Any other has an allocation of its own, which can grow, and is found through
 //! the *directory* of all tables.
+//!
+//! Each table has one *spare* element, just past its capacity. A bad index selects that after it has
+//! been cleared, so a read gives zero and a write is lost.
 
 use std::mem::offset_of;
 use std::ops::Range;
@@ -52,6 +55,8 @@ impl Layout {
     pub const DIRECTORY_OFFSET: usize = WORD;
     /// A word that is not 0 while the game is ending.
     pub const ENDING_OFFSET: usize = 2 * WORD;
+    /// The index to use in place of the last bad one.
+    pub const SPARE_OFFSET: usize = 3 * WORD;
 
     /// The size of an entry in the directory, and where its fields are.
     pub const ENTRY_SIZE: usize = size_of::<Table>();
@@ -60,9 +65,10 @@ impl Layout {
     pub const CAPACITY_OFFSET: usize = offset_of!(Table, capacity);
 
     pub fn new(plans: &[TablePlan]) -> Layout {
-        let mut size = Layout::ENDING_OFFSET + WORD;
+        let mut size = Layout::SPARE_OFFSET + WORD;
         let mut place = |plan: &TablePlan| {
-            let bytes = (plan.length? as usize * plan.ty.size()).next_multiple_of(WORD);
+            let with_spare = plan.length? as usize + 1;
+            let bytes = (with_spare * plan.ty.size()).next_multiple_of(WORD);
             // Long tables start on a cache line and leave one free, lest columns whose size is a
             // power of two all compete for the same cache sets.
             let is_long = bytes >= CACHE_LINE;
@@ -135,8 +141,7 @@ macro_rules! for_type {
 
 /// An entry of the directory.
 ///
-/// A bad index selects element 0, so even an empty table has room for that one. All that lies beyond
-/// both the length and element 0 is zero.
+/// It has room for its capacity and for the spare element. All between its length and the spare is zero.
 struct Table {
     /// In the arena, or in `allocation`.
     start: *mut u64,
@@ -217,7 +222,7 @@ impl Memory {
 
     /// Sets one of the words before the tables.
     pub(crate) fn set_word(&mut self, offset: usize, word: usize) {
-        assert!(offset <= Layout::ENDING_OFFSET);
+        assert!(offset <= Layout::SPARE_OFFSET);
         // SAFETY: the arena starts with these words.
         unsafe { self.base.byte_add(offset).write(word as u64) };
     }
@@ -242,6 +247,7 @@ impl Memory {
             return;
         }
         self.resize(id, 0);
+        self.clear_spare(id);
         let table = &mut self.tables[id.index()];
         self.allocated_elements -= std::mem::take(&mut table.capacity) as usize;
         table.is_fixed = false;
@@ -271,17 +277,19 @@ impl Memory {
         let old_length = self.length(id);
         if length > self.capacity(id) {
             self.reserve(id, length);
-        } else if length < old_length.max(1) {
-            for_type!(self.ty(id), T => self.slots::<T>(id)[length..].fill(T::default()));
+        } else if length < old_length {
+            for_type!(self.ty(id), T => self.table_mut::<T>(id)[length..].fill(T::default()));
         }
         self.tables[id.index()].length = length as u32;
     }
 
     /// Raises the capacity.
     pub fn reserve(&mut self, id: TableId, capacity: usize) {
+        self.clear_spare(id);
         let table = &mut self.tables[id.index()];
-        if capacity * table.ty.size() > table.allocation.len() * WORD {
-            let mut larger = zeroed_words(capacity * table.ty.size());
+        let bytes = (capacity + 1) * table.ty.size();
+        if bytes > table.allocation.len() * WORD {
+            let mut larger = zeroed_words(bytes);
             larger[..table.allocation.len()].copy_from_slice(&table.allocation);
             table.allocation = larger;
             table.start = table.allocation.as_mut_ptr();
@@ -324,6 +332,11 @@ impl Memory {
         self.tables[table.index()].ty
     }
 
+    /// In all tables together.
+    pub fn element_count(&self) -> usize {
+        self.tables.iter().map(|table| table.length as usize).sum()
+    }
+
     pub fn allocated_elements(&self) -> usize {
         self.allocated_elements
     }
@@ -335,18 +348,21 @@ impl Memory {
         std::ptr::slice_from_raw_parts_mut(table.start.cast(), table.length as usize)
     }
 
-    /// The elements, or element 0 of an empty table.
+    /// The address of one of the elements, or of the spare.
     #[inline]
-    pub(crate) fn slots<T: Element>(&mut self, table: TableId) -> &mut [T] {
+    fn element<T: Element>(&self, table: TableId, index: usize) -> *mut T {
         let elements = self.elements::<T>(table);
-        // SAFETY: as in `table_mut`, and every table has room for one valid element.
-        unsafe { std::slice::from_raw_parts_mut(elements.cast(), elements.len().max(1)) }
+        assert!(
+            index < elements.len() || index == self.capacity(table),
+            "an index is out of bounds"
+        );
+        elements.cast::<T>().wrapping_add(index)
     }
 
-    pub(crate) fn read_slots<T: Element>(&self, table: TableId) -> &[T] {
-        let elements = self.elements::<T>(table);
-        // SAFETY: as in `table`, and every table has room for one valid element.
-        unsafe { std::slice::from_raw_parts(elements.cast(), elements.len().max(1)) }
+    /// Returns the spare's index.
+    pub(crate) fn clear_spare(&mut self, table: TableId) -> usize {
+        self.clear(table, self.capacity(table));
+        self.capacity(table)
     }
 
     #[inline]
@@ -396,26 +412,37 @@ impl Memory {
     }
 
     pub fn get(&self, table: TableId, index: usize) -> Value {
-        assert!(index < self.length(table).max(1));
-        // SAFETY: as in `slots`.
-        for_type!(self.ty(table), T => Value::from(unsafe { (*self.elements::<T>(table).cast::<T>().add(index)).to_owned() }))
+        // SAFETY: it is a valid element, and native code cannot run while `self` is borrowed.
+        for_type!(self.ty(table), T => Value::from(unsafe { (*self.element::<T>(table, index)).to_owned() }))
     }
 
+    #[inline]
     pub fn set(&mut self, table: TableId, index: usize, value: Value) {
-        self.fill(table, index..index + 1, value);
+        match value {
+            Value::Int(value) => self.put(table, index, value),
+            Value::Double(value) => self.put(table, index, value),
+            Value::String(value) => self.put(table, index, value),
+            Value::Reference(value) => self.put(table, index, value),
+        }
+    }
+
+    #[inline]
+    fn put<T: Element>(&mut self, table: TableId, index: usize, value: T) {
+        // SAFETY: it is a valid element, and `self` is borrowed exclusively.
+        unsafe { *self.element(table, index) = value }
     }
 
     #[inline]
     pub fn clear(&mut self, table: TableId, index: usize) {
-        for_type!(self.ty(table), T => self.slots::<T>(table)[index] = T::default());
+        for_type!(self.ty(table), T => self.put(table, index, T::default()));
     }
 
     pub fn fill(&mut self, table: TableId, range: Range<usize>, value: Value) {
         match value {
-            Value::Int(value) => self.slots(table)[range].fill(value),
-            Value::Double(value) => self.slots(table)[range].fill(value),
-            Value::String(value) => self.slots(table)[range].fill(value),
-            Value::Reference(value) => self.slots(table)[range].fill(value),
+            Value::Int(value) => self.table_mut(table)[range].fill(value),
+            Value::Double(value) => self.table_mut(table)[range].fill(value),
+            Value::String(value) => self.table_mut(table)[range].fill(value),
+            Value::Reference(value) => self.table_mut(table)[range].fill(value),
         }
     }
 }
@@ -424,8 +451,9 @@ impl Drop for Memory {
     fn drop(&mut self) {
         for table in (0..self.tables.len() as u32).map(TableId) {
             if self.ty(table) == Type::String {
+                self.clear_spare(table);
                 // SAFETY: the table owns these strings, and nothing reads it again.
-                unsafe { std::ptr::drop_in_place(self.slots::<Text>(table)) };
+                unsafe { std::ptr::drop_in_place(self.elements::<Text>(table)) };
             }
         }
     }

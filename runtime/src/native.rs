@@ -192,9 +192,11 @@ pub enum NativePiece {
     Int(i32) = Type::Int as u64,
     Double(f64) = Type::Double as u64,
     Text(*const Text) = Type::String as u64,
+    InFull(f64) = NativePiece::IN_FULL,
 }
 
 impl NativePiece {
+    pub const IN_FULL: u64 = Type::ALL.len() as u64;
     pub const VALUE_OFFSET: usize = size_of::<u64>();
 
     fn is(&self, text: *const Text) -> bool {
@@ -208,6 +210,7 @@ impl NativePiece {
         match *self {
             NativePiece::Int(value) => Piece::Int(value),
             NativePiece::Double(value) => Piece::Double(value),
+            NativePiece::InFull(value) => Piece::InFull(value),
             // SAFETY: passed on to the caller.
             NativePiece::Text(text) => Piece::Text(unsafe { &*text }),
         }

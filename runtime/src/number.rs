@@ -32,6 +32,15 @@ pub fn write_double(value: f64, buffer: &mut String) {
     }
 }
 
+/// The same for a template, which writes every whole digit where that would turn to an exponent.
+pub fn write_in_full(value: f64, buffer: &mut String) {
+    const FIRST_WITH_EXPONENT: f64 = 999_999.5;
+    match value.abs() {
+        FIRST_WITH_EXPONENT..f64::INFINITY => buffer.push_str(&format!("{value:.0}")),
+        _ => write_double(value, buffer),
+    }
+}
+
 /// NaN unless the text, less any spaces around it, is a number.
 pub fn parse(text: &str) -> f64 {
     // Whole numbers are the usual case, and far quicker to read. Zero is left out for its sign.

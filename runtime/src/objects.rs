@@ -30,6 +30,7 @@ pub struct Objects {
     /// Destroyed in this tick, which still has them in its copy of the order. Free after it.
     resting: Vec<usize>,
     pub is_animating: bool,
+    has_destroyed_declared: bool,
 }
 
 impl Objects {
@@ -118,7 +119,7 @@ impl World<'_> {
         self.objects.shapes[object] = shape;
         self.objects.spawned_in.resize(self.objects.shapes.len(), 0);
         self.objects.spawned_in[object] = self.ticks * u64::from(self.objects.is_animating) + 1;
-        self.reset(object, Some(shape));
+        self.reset(object, shape);
         self.scenes.set_visitor(object, self.scenes.current != 0);
         self.bring_into_play(object);
         Ok(object)
@@ -136,7 +137,7 @@ impl World<'_> {
         self.memory.table_mut(Attribute::AnimationBlock)[object] = 0;
         self.reschedule(object);
         match self.objects.spawned_in.get(object) {
-            None | Some(0) => {}
+            None | Some(0) => self.objects.has_destroyed_declared = true,
             Some(tick) if self.objects.is_animating && *tick != self.ticks + 1 => {
                 self.objects.resting.push(object)
             }
@@ -157,6 +158,16 @@ impl World<'_> {
         if self.exists(object) {
             self.destroy(object);
         }
+    }
+
+    /// Those of some declared objects that have been destroyed, or none if that is not wanted.
+    pub(crate) fn destroyed_among(
+        &self,
+        objects: Range<usize>,
+        is_wanted: bool,
+    ) -> impl DoubleEndedIterator<Item = usize> {
+        let objects = if is_wanted && self.objects.has_destroyed_declared { objects } else { 0..0 };
+        objects.filter(|object| !self.exists(*object))
     }
 
     /// Undoes the destruction of a declared object.
@@ -187,12 +198,12 @@ impl World<'_> {
         }
     }
 
-    /// To the defaults of a shape, or else to zeros.
-    fn reset(&mut self, object: usize, shape: Option<Shape>) {
+    /// To the defaults of a shape.
+    fn reset(&mut self, object: usize, shape: Shape) {
         let is_kept = |column: &&TableId| **column == Attribute::Generation.column();
         for &column in self.objects.columns.iter().filter(|column| !is_kept(column)) {
-            match Attribute::of_column(column).zip(shape) {
-                Some((attribute, shape)) if attribute.belongs_to(shape) => {
+            match Attribute::of_column(column) {
+                Some(attribute) if attribute.belongs_to(shape) => {
                     self.memory.set(column, object, attribute.default(shape))
                 }
                 _ => self.memory.clear(column, object),
@@ -229,10 +240,29 @@ impl World<'_> {
         object
     }
 
-    /// The code goes on with object 0, so that is cleared of what an earlier error wrote to it.
+    /// A declared object if it has not been destroyed, or else 0. Object 0 itself comes from a bad
+    /// index, which has been reported already.
+    pub fn check_alive(&mut self, object: usize, site: SiteId) -> usize {
+        if object != 0 && !self.exists(object) {
+            self.report_none(site);
+            return 0;
+        }
+        object
+    }
+
     pub(crate) fn report_none(&mut self, site: SiteId) {
         self.report(site, Fault::NoObject);
-        self.reset(0, None);
+        self.clear_no_object();
+    }
+
+    /// The code goes on with object 0 after an error, so that is cleared of what an earlier one wrote to it.
+    pub(crate) fn clear_no_object(&mut self) {
+        for &column in &self.objects.columns {
+            if column != Attribute::Generation.column() {
+                self.memory.clear(column, 0);
+            }
+        }
+        self.schedule.block_changed(0, self.memory.table(Attribute::AnimationBlock));
     }
 
     /// Fills a list with the `object`s that are in play, from the first that is drawn to the last.

@@ -11,6 +11,8 @@ const KEPT: usize = 32;
 pub struct Random {
     terms: [u32; KEPT],
     position: usize,
+    /// Added to each result. With 1, every call of `random` gives another number than it would have.
+    pub skew: u32,
 }
 
 impl Random {
@@ -24,7 +26,7 @@ impl Random {
         for index in LONG_LAG..FIRST_SUM {
             terms[index % KEPT] = terms[index - LONG_LAG];
         }
-        let mut random = Random { terms, position: FIRST_SUM };
+        let mut random = Random { terms, position: FIRST_SUM, skew: 0 };
         while random.position < FIRST_RESULT {
             random.next();
         }
@@ -37,7 +39,7 @@ impl Random {
     }
 
     pub fn set_terms(&mut self, terms: [u32; KEPT]) {
-        *self = Random { terms, position: KEPT };
+        *self = Random { terms, position: KEPT, skew: 0 };
     }
 
     /// A number from 0 to `i32::MAX`.
@@ -46,7 +48,7 @@ impl Random {
         let term = before(LONG_LAG).wrapping_add(before(SHORT_LAG));
         self.terms[self.position % KEPT] = term;
         self.position += 1;
-        term >> 1
+        (term >> 1) + self.skew
     }
 }
 

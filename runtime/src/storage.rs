@@ -64,6 +64,11 @@ impl Storage {
         Storage { values: Some(values), bytes, ..Storage::default() }
     }
 
+    /// The one that its file is in, if it has a file.
+    pub fn folder(&self) -> Option<&Path> {
+        self.path.as_deref()?.parent()
+    }
+
     pub fn values(&self) -> Values {
         self.values.clone().unwrap_or_default()
     }

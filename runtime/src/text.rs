@@ -106,6 +106,8 @@ impl Drop for Text {
 pub enum Piece<'a> {
     Int(i32),
     Double(f64),
+    /// A double in a template.
+    InFull(f64),
     Text(&'a str),
 }
 
@@ -119,6 +121,7 @@ impl Piece<'_> {
         match self {
             Piece::Int(value) => append(buffer, itoa::Buffer::new().format(value)),
             Piece::Double(value) => number::write_double(value, buffer),
+            Piece::InFull(value) => number::write_in_full(value, buffer),
             Piece::Text(text) => append(buffer, text),
         }
     }

@@ -21,6 +21,8 @@ use crate::options::GameOptions;
 use crate::order::Order;
 use crate::profile::Profile;
 use crate::random::Random;
+use crate::save::checkpoints::Checkpoints;
+use crate::save::constants::Unchanged;
 use crate::save::{Saves, Slots};
 use crate::scenes::Scenes;
 use crate::schedule::Schedule;
@@ -95,6 +97,10 @@ pub struct World<'a> {
     pub(crate) sound: Sound,
     pub(crate) storage: Storage,
     pub(crate) saves: Saves,
+    pub(crate) checkpoints: Checkpoints,
+    pub(crate) unchanged: Unchanged,
+    /// Whether this world is started only to find the program's constant initial values.
+    pub(crate) is_finding_constants: bool,
     pub(crate) translations: Translations<'a>,
     /// Holds the strings that native code makes in the middle of an expression. It keeps their
     /// addresses, so each is boxed.
@@ -153,6 +159,9 @@ impl<'a> World<'a> {
                 ..Saves::default()
             },
             storage: Storage::new(data_folder, &manifest.game_name),
+            checkpoints: Checkpoints::default(),
+            unchanged: Unchanged::default(),
+            is_finding_constants: false,
             translations: Translations::default(),
             temporaries: Vec::new(),
             simd_level: Level::new(),

@@ -11,6 +11,7 @@ use crate::support::*;
 pub fn trials() -> Vec<Trial> {
     let tests = [
         ("an_edit_keeps_the_score", edit as fn()),
+        ("a_reload_tells_and_keeps_all", reload_and_save),
         ("a_stuck_game_starts_afresh", stuck),
         ("a_recording_replays", record),
         ("a_kill_keeps_the_recording", kill),
@@ -51,6 +52,45 @@ fn start(desktop: &Desktop, program: impl AsRef<std::ffi::OsStr>, arguments: &st
     desktop
         .xdotool(&format!("windowfocus --sync {}", desktop.xdotool("search --name window.test")));
     game
+}
+
+const KEEPER: &str = r#"import saves;
+int coins[20]; int grid[40][2]; int zero;
+void count(int cells[][]) { while (true) { delay; cells[length(cells) - 1][1]++; } }
+initialization { for (int i = 0; i < 20; i++) coins[i] = random(2); start count(grid); }
+string all() { string text; for (coin in coins) text += coin; return text; }
+initialization { print(all()); }
+on restored { save("slot"); }
+on saved { print(all()); print(grid[length(grid) - 1][1] > 0 || length(grid) == 2); exit(0); }
+"#;
+
+/// The edit shrinks a grid that a script holds, shifts the random numbers, renames the game, and has
+/// `initialization` spawn something and go wrong.
+fn reload_and_save() {
+    let script = format!("{WINDOW}{KEEPER}");
+    let desktop = Desktop::new(Folder::with_script(&script));
+    let mut game = start(&desktop, GPLC, "run --watch game.gpl --seed=1");
+    let edits = [
+        ("[40]", "[2]"),
+        ("window test", "window test 2"),
+        ("{ for (int i", "{ zero = random(9) / zero; spawn circle(); for (int i"),
+    ];
+    desktop
+        .folder
+        .write("game.gpl", edits.iter().fold(script, |text, (old, new)| text.replace(old, new)));
+    let mut output = String::new();
+    std::io::Read::read_to_string(&mut game.0.stdout.take().unwrap(), &mut output).unwrap();
+    let printed: Vec<_> =
+        output.lines().filter_map(|line| Some(line.split_once("]: ")?.1)).collect();
+    assert_eq!(printed[1..], [printed[0], "1", "exit(0)"]);
+    let errors = String::from_utf8(desktop.folder.read("errors")).unwrap();
+    assert!(errors.contains("division by zero") && errors.contains("spawns or starts"), "{errors}");
+    let restore =
+        ["--headless", "--frames=0", "--restore=share/gplc/window test 2.saves/slot.save"];
+    assert_eq!(
+        execute(desktop.folder.command(desktop.folder.build()).args(restore), b"").status,
+        0
+    );
 }
 
 fn edit() {

@@ -30,6 +30,7 @@ mod storage;
 mod support;
 mod tools;
 mod translations;
+mod updates;
 mod window;
 #[cfg(feature = "windows")]
 mod wine;
@@ -49,6 +50,7 @@ fn main() -> ExitCode {
         sound::trials(),
         storage::trials(),
         saves::trials(),
+        updates::trials(),
         routes::trials(),
         translations::trials(),
         limits::trials(),

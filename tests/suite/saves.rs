@@ -11,20 +11,22 @@ const MOONPOST_TICKS: usize = 3200;
 
 pub fn trials() -> Vec<Trial> {
     let mut trials = trials!("saves":
-        skipping_a_cutscene_changes_nothing,
-        a_skipped_cutscene_is_silent_but_leaves_its_music,
-        a_save_loads_in_an_edited_adventure,
-        a_changed_cutscene_is_lost_and_the_player_has_control,
-        version_1_still_opens,
-        state_follows_its_names,
-        a_removed_scene_gives_way_to_the_first,
-        a_script_is_lost_if_its_frame_could_differ,
-        bad_files_are_refused,
-        mutated_saves_never_crash,
-        a_failed_save_keeps_the_old_one,
-        a_slot_stays_in_its_folder,
-        the_menu_saves_and_loads,
-    );
+            skipping_a_cutscene_changes_nothing,
+            a_skipped_cutscene_is_silent_but_leaves_its_music,
+            a_save_loads_in_an_edited_adventure,
+            a_cutscene_that_cannot_go_on_begins_again,
+    version_1_still_opens,
+    version_1_of_the_adventure_can_be_won,
+    version_2_still_opens,
+            state_follows_its_names,
+            a_removed_scene_gives_way_to_the_first,
+
+            bad_files_are_refused,
+            mutated_saves_never_crash,
+            a_failed_save_keeps_the_old_one,
+            a_slot_stays_in_its_folder,
+            the_menu_saves_and_loads,
+        );
     let stride = if std::env::var_os("SAVE_EVERY_TICK").is_some() { 1 } else { 97 };
     for (name, ticks, stride) in [
         ("moonpost", MOONPOST_TICKS, stride),
@@ -43,6 +45,12 @@ pub fn trials() -> Vec<Trial> {
             }));
         }
     }
+    for first in [0, stride] {
+        trials.push(trial(
+            format!("saves/moonpost_is_won_after_rewording_from_{first}"),
+            move || is_won_after_rewording((first..MOONPOST_TICKS).step_by(2 * stride)),
+        ));
+    }
     trials
 }
 
@@ -54,10 +62,14 @@ fn example(name: &str, edits: &[(&str, &str)]) -> Folder {
         assert!(text.contains(old), "{old}");
         text = text.replace(old, new);
     }
+    built_beside(&source, &text)
+}
+
+fn built_beside(source: &std::path::Path, text: &str) -> Folder {
     let folder = Folder::with_script(text);
     ["png", "ogg", "wav", "tmx", "tsx", "txt", "po"]
         .into_iter()
-        .for_each(|kind| folder.copy_from(&source, kind));
+        .for_each(|kind| folder.copy_from(source, kind));
     folder.build();
     folder
 }
@@ -174,34 +186,82 @@ fn a_save_loads_in_an_edited_adventure() {
     }
 }
 
-fn a_changed_cutscene_is_lost_and_the_player_has_control() {
+/// Each line is turned round, so that it lasts as long as it did and the walkthrough still fits.
+fn is_won_after_rewording(ticks: impl Iterator<Item = usize>) {
+    let source = repository().join("examples/moonpost");
+    let text = fs::read_to_string(source.join("main.gpl")).unwrap();
+    let reword = |(position, part): (usize, &str)| match position % 2 == 1
+        && part.ends_with(['.', '?', '!'])
+    {
+        true => part.chars().rev().collect(),
+        false => part.to_owned(),
+    };
+    let reworded = text.split('"').enumerate().map(reword).collect::<Vec<String>>().join("\"");
+    let old = example("moonpost", &[]);
+    let new =
+        built_beside(&source, &(reworded + "import saves; on restored { print(lost_scripts()); }"));
+    for tick in ticks {
+        play(&old, &format!("{WALKTHROUGH} --frames={tick} --save=middle")).succeeded();
+        new.write("middle", old.read("middle"));
+        let rest = play(&new, &format!("{WALKTHROUGH} --restore=middle --frames=4000")).succeeded();
+        assert_eq!(rest.printed(), ["0", "score 6"], "from tick {tick}");
+        assert!(tick > 2000 || rest.stdout.contains(": ."), "nothing has been reworded");
+    }
+}
+
+fn a_cutscene_that_cannot_go_on_begins_again() {
     let old = example("moonpost", &[]);
     let new = example(
         "moonpost",
         &[
-            ("    fadeOut(0);", "    fadeOut(0); delay 3;"),
-            ("int score;", "int score; import saves; on restored { print(lost_scripts()); }"),
+            ("    fadeOut(0);", "    int added = 1; fadeOut(0);"),
+            ("ferry is running.\"", "ferry is running.\" print(added);"),
+            (
+                "int score;",
+                "int score; import saves; on restored { print(lost_scripts() + `{went_back()}`); }",
+            ),
         ],
     );
-    play(&old, "--frames=50 --save=middle").succeeded();
+    play(&old, "--frames=200 --save=middle").succeeded();
     new.write("middle", old.read("middle"));
-    new.write("input.txt", "60 click 222 240");
-    let output = play(
-        &new,
-        "--restore=middle --input=input.txt --transcript --frames=200 --dump-pixels=frame",
-    )
-    .succeeded();
-    assert_eq!(output.printed()[0], "1");
-    assert_eq!(output.stdout.lines().nth(1), Some("Wren: Locked."));
+    let output =
+        play(&new, "--restore=middle --transcript --frames=900 --dump-pixels=frame").succeeded();
+    let whole = play(&new, "--transcript --frames=700").succeeded();
+    assert_eq!(output.printed()[..2], ["11", "1"]);
+    assert!(output.stdout.ends_with(&whole.stdout));
     assert_ne!(new.read("frame")[..3], [0, 0, 0], "the room is still faded out");
 }
 
-/// The script beside the save must stay as it is, as a released game's would.
+/// Each was made at the tick in its name, in the middle of some script.
+fn version_1_of_the_adventure_can_be_won() {
+    let folder = example(
+        "moonpost",
+        &[("int score;", "int score; import saves; on restored { print(lost_scripts()); }")],
+    );
+    let saves = files_under(&repository().join("tests/fixtures/moonpost-1"), "save");
+    assert!(!saves.is_empty());
+    for save in saves {
+        folder.write("middle", fs::read(&save).unwrap());
+        let rest =
+            play(&folder, &format!("{WALKTHROUGH} --restore=middle --frames=4000")).succeeded();
+        assert_eq!(rest.printed(), ["0", "score 6"], "{}", save.display());
+    }
+}
+
 fn version_1_still_opens() {
+    assert_still_opens("save-1/game.save");
+}
+
+fn version_2_still_opens() {
+    assert_still_opens("save-2/game.save");
+}
+
+/// The script that made the saves must stay as it is, as a released game's would.
+fn assert_still_opens(save: &str) {
     let kept = repository().join("tests/fixtures/save-1");
     let flags = [
         "--restore".into(),
-        kept.join("game.save").display().to_string(),
+        kept.with_file_name(save).display().to_string(),
         "--frames=200".into(),
         "--transcript".into(),
     ];
@@ -245,23 +305,6 @@ fn a_removed_scene_gives_way_to_the_first() {
     assert_eq!(after_update(old, new), ["9"]);
 }
 
-fn a_script_is_lost_if_its_frame_could_differ() {
-    let old = "const int SIZE = 4; circle balls[4]; object Cat; void helper() { }
-        void run(object pet) { int own[SIZE]; helper(); for (ball in balls) { own[SIZE - 1]++; delay; } print(pet.name + own[SIZE - 1]); }
-        initialization { start run(Cat); } on restored { print(lost_scripts()); }";
-    let first = format!("string game_name = \"game\"; import saves; {old}");
-    assert_eq!(after_update(&first, &format!("object Dog; circle more[2]; {old}")), ["0", "Cat4"]);
-    for (before, after) in [
-        ("SIZE = 4", "SIZE = 900"),
-        ("balls[4]", "balls[2]"),
-        ("Cat", "Dog"),
-        ("helper() { }", "helper() { delay; }"),
-        ("delay;", "delay 2;"),
-    ] {
-        assert_eq!(after_update(&first, &old.replace(before, after)), ["1"], "{after}");
-    }
-}
-
 const COUNTER: &str = r#"import saves; string game_name = "Counter"; int count; int ballast[5000];
     on tick { count++; for (int i = 0; i < 5000; i++) ballast[i] = i; }
     on skey { save("one", "note"); } on rkey { restore("one"); }
@@ -277,7 +320,7 @@ fn counter() -> Folder {
     folder
 }
 
-fn with_checksum(mut bytes: Vec<u8>) -> Vec<u8> {
+pub fn with_checksum(mut bytes: Vec<u8>) -> Vec<u8> {
     bytes.truncate(bytes.len() - 4);
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     bytes

@@ -105,7 +105,7 @@ impl Reader<'_> {
                 self.add(self.holder(target.place), value);
             }
             Statement::Return(Some(value)) => self.add(Holder::Result(self.block), value),
-            Statement::Call { function, arguments, result } => {
+            Statement::Call { function, arguments, result, .. } => {
                 if let Some(result) = result {
                     let rule = vec![Part::Holder(Holder::Result(function.index()))];
                     self.rules.entry(self.holder(Place::Local(*result))).or_default().push(rule);
@@ -143,6 +143,7 @@ impl Reader<'_> {
                 return value.operands.iter().flat_map(|piece| self.parts(piece)).collect();
             }
             (Operation::Constant(constant), _) => Part::Text(constant.to_string()),
+            (Operation::Call(Builtin::InFull), _) => Part::Number(Type::Double),
             (_, number @ (Type::Int | Type::Double)) => Part::Number(number),
             (Operation::Load(place), _) => Part::Holder(self.holder(*place)),
             (Operation::Select, _) => {

@@ -36,6 +36,7 @@ impl<'a> Checker<'a> {
     /// Gives the block an active object of its own, and returns the local that holds it.
     pub(super) fn begin_with_active(&mut self, object: Expression) -> LocalId {
         let active = self.block().add_local(Type::Reference);
+        self.block().names.push((active, "this".into()));
         self.actives.insert(self.frame.block, (active, Source::Own));
         self.emit(Statement::set_local(active, object));
         self.frame.sees_members = true;
@@ -49,8 +50,12 @@ impl<'a> Checker<'a> {
     }
 
     fn active_in(&mut self, block: BlockId) -> (Expression, Source) {
-        let add =
-            || (self.program.blocks[block.index()].add_local(Type::Reference), Source::Caller);
+        let add = || {
+            let block = &mut self.program.blocks[block.index()];
+            let local = block.add_local(Type::Reference);
+            block.names.push((local, "this".into()));
+            (local, Source::Caller)
+        };
         let (local, source) = *self.actives.entry(block).or_insert_with(add);
         (Expression::local(local, Type::Reference), source)
     }

@@ -1,9 +1,11 @@
 //! Declarations of arrays and lists.
 
 use gpl_runtime::builtins::Builtin;
-use gpl_runtime::manifest::{Standing, Symbol};
+use gpl_runtime::frame_plan::{Extent, Standing};
+use gpl_runtime::manifest::Symbol;
 use gpl_runtime::value::{Type, Value};
 
+use super::keys::extents;
 use super::scope::{Access, Array, Growth, Meaning, Storage, product};
 use super::types::{Ty, Typed};
 use super::{Checker, errors};
@@ -47,7 +49,7 @@ impl<'a> Checker<'a> {
                     self.create(name, Builtin::CreateObjects, shape, product(&dimensions));
                 (Storage::Objects(first), Some(Symbol::Objects { shape, group, is_array: true }))
             }
-            None => self.table(declaration, product(&dimensions), is_list),
+            None => self.table(declaration, &dimensions, is_list),
         };
         let mut array = Array {
             storage,
@@ -164,11 +166,13 @@ impl<'a> Checker<'a> {
             (self.known_value(&size.ir, declaration.span), outer.as_int())
         else {
             let arguments = [size.ir, outer, Expression::int(holds_objects.into()), site.into()];
-            return self.remember(
+            let length = self.remember(
                 declaration.name,
                 "length",
                 Expression::call(Builtin::ArrayLength, arguments),
             );
+            self.mark(&length, Standing::Dimension);
+            return length;
         };
         if let Err(fault) = self.budget.check(length, outer, holds_objects) {
             self.report_fault(site, &fault, declaration.span);
@@ -181,9 +185,10 @@ impl<'a> Checker<'a> {
     fn table(
         &mut self,
         declaration: &Declaration,
-        count: Expression,
+        dimensions: &[Expression],
         is_list: bool,
     ) -> (Storage, Option<Symbol>) {
+        let count = product(dimensions);
         let ty = Ty::from(declaration.element).storage();
         let known_length = count.as_int().filter(|_| !is_list).map(|length| length as u32);
         let (storage, symbol) = if self.scope.is_global() {
@@ -191,7 +196,8 @@ impl<'a> Checker<'a> {
             self.evaluator.declare(table);
             (Storage::Table(table), Some(Symbol::Array(table)))
         } else {
-            (Storage::Numbered(self.local_table(ty, known_length)), None)
+            let dimensions = if is_list { Vec::new() } else { extents(dimensions) };
+            (Storage::Numbered(self.local_table(ty, dimensions, None)), None)
         };
         if known_length.is_none() || symbol.is_none() {
             let arguments = [storage.number(), count, Expression::int((!is_list).into())];
@@ -201,10 +207,15 @@ impl<'a> Checker<'a> {
     }
 
     /// The number of an empty table that lasts until this code is reached again or its block returns.
-    pub(super) fn local_table(&mut self, ty: Type, length: Option<u32>) -> Expression {
+    pub(super) fn local_table(
+        &mut self,
+        ty: Type,
+        dimensions: Vec<Extent>,
+        first_object: Option<Extent>,
+    ) -> Expression {
         let local = self.table_local();
         let number = Expression::local(local, Type::Int);
-        self.mark(&number, Standing::Table { ty, length });
+        self.mark(&number, Standing::OwnArray { ty, dimensions, first_object });
         let renewed =
             Expression::call(Builtin::RenewTable, [number.clone(), Expression::int(ty as i32)]);
         self.emit(Statement::set_local(local, renewed));

@@ -47,6 +47,7 @@ impl<'a> Checker<'a> {
     /// until after, as the call may shorten the list or destroy the object.
     fn keep_unchecked(&mut self, position: &mut Expression) {
         match position.operation {
+            Operation::OrSpare => self.keep_unchecked(&mut position.operands[0]),
             Operation::CheckIndex(_) | Operation::Dereference(_) => {
                 self.keep_at(self.frame.code.len(), &mut position.operands[0]);
             }
@@ -63,9 +64,16 @@ impl<'a> Checker<'a> {
         let Reference { value: mut old, owner, .. } = target;
         // The work of an index is done once, however often the target is then named.
         if owner.is_some() || operator != AssignOperator::Set {
-            for operand in old.ir.operands.iter_mut().filter(|operand| !operand.operands.is_empty())
-            {
-                self.keep_at(self.frame.code.len(), operand);
+            for operand in old.ir.operands.iter_mut().filter(|operand| !is_plain(operand)) {
+                match &operand.operands[..] {
+                    [object]
+                        if matches!(operand.operation, Operation::CheckAlive(..))
+                            && is_plain(object) =>
+                    {
+                        self.keep_living(operand)
+                    }
+                    _ => self.keep_at(self.frame.code.len(), operand),
+                }
             }
         }
         let (place, span) = (old.ir.clone(), value.span);
@@ -85,6 +93,10 @@ impl<'a> Checker<'a> {
             _ => self.emit(Statement::store(place, value)),
         }
     }
+}
+
+fn is_plain(operand: &Expression) -> bool {
+    super::placeholders::placeholder_in(operand).operands.is_empty()
 }
 
 fn assignment_error(

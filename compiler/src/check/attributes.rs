@@ -170,7 +170,7 @@ fn write(
         }
         (Shape::Triangle, Width) => vec![set(Width, get(TriangleSize))],
         (Shape::Triangle, Skew | Y | Height) => vec![set(Height, triangle_height(get))],
-        (Shape::Object, Sprite) => vec![notify(Builtin::Measure)],
+        (Shape::Object, Sprite) | (Shape::Line, Width | Height) => vec![notify(Builtin::Measure)],
         (Shape::Object, Loop | Cel | Scale) => {
             vec![Statement::when(get(Sprite), [notify(Builtin::Measure)])]
         }

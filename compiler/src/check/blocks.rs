@@ -2,6 +2,7 @@
 
 use gpl_runtime::input::Event;
 use gpl_runtime::manifest::BlockId;
+use gpl_runtime::save::keys::Number;
 use gpl_runtime::value::Type;
 
 use super::scope::{Animation, Meaning};
@@ -30,8 +31,9 @@ impl<'a> Checker<'a> {
         match item {
             Item::Declaration(declaration) => self.global_declaration(declaration),
             Item::Forward { name, kind, parameter, span } if self.is_new(*name, *span) => {
-                self.declare_animation(*name, *kind);
+                let block = self.declare_animation(*name, *kind);
                 self.placeholder(*kind, *parameter, *span);
+                parameter.iter().for_each(|parameter| self.note_forward(block, *kind, *parameter));
             }
             Item::Handler { event, span, .. } => {
                 self.bodies[self.item] = self.add_handler(*event, *span)
@@ -63,6 +65,14 @@ impl<'a> Checker<'a> {
                 let object = Expression::local(checker.block().add_parameter(Type::Int), Type::Int);
                 checker.bind(header.parameter, Meaning::object(header.kind, object), None);
                 checker.statements(body);
+                let fingerprint = checker
+                    .fingerprint(header.name.text, body.iter().map(|statement| statement.span));
+                let animations = &mut checker.program.manifest.keys.animations;
+                if let Ok(position) =
+                    animations.binary_search_by_key(&(block.0 as i32), |own| own.value)
+                {
+                    animations[position].fingerprint = fingerprint;
+                }
             }),
             Item::Function(function) => {
                 self.define_block(block, |checker| checker.function_body(function))
@@ -127,10 +137,15 @@ impl<'a> Checker<'a> {
     }
 
     /// It gets its symbol with its body, so a forward that never gets one is dropped.
-    fn declare_animation(&mut self, name: Name<'a>, kind: Kind) {
+    fn declare_animation(&mut self, name: Name<'a>, kind: Kind) -> BlockId {
         let block = self.add_animation(name);
         let key = self.key(name.text);
-        self.program.manifest.keys.animations.push((key, block));
+        self.program.manifest.keys.animations.push(Number {
+            key,
+            value: block.0 as i32,
+            fingerprint: 0,
+        });
         self.bind(name, Meaning::Animation(Animation { block, kind, body: None }), None);
+        block
     }
 }

@@ -84,7 +84,7 @@ impl Evaluator {
     }
 
     pub fn evaluate(&mut self, expression: &Expression) -> Option<Value> {
-        let Expression { ty, operation, operands } = expression;
+        let Expression { ty, operation, operands, .. } = expression;
         match operation {
             Operation::Load(place) => {
                 let operand = self.operand(operands)?;
@@ -116,12 +116,21 @@ impl Evaluator {
         }
     }
 
+    /// The group that an object is in, with its shape and when it was made.
+    fn group_of(&self, object: i32) -> Option<(i32, Shape, Time)> {
+        let groups_up_to = self.groups.partition_point(|(first, ..)| *first <= object);
+        Some(self.groups[groups_up_to.checked_sub(1)?])
+    }
+
+    fn shape_of(&self, object: i32) -> Option<Shape> {
+        self.group_of(object).map(|(_, shape, _)| shape)
+    }
+
     fn load(&self, place: Place, operand: i32, ty: Type) -> Option<Value> {
         let (value, since) = match (self.written.get(&(place, operand)), place.table()) {
             (Some(written), _) => written.clone(),
             (None, Some(table)) if let Some(attribute) = Attribute::of_column(table) => {
-                let groups_up_to = self.groups.partition_point(|(first, ..)| *first <= operand);
-                let (_, shape, made) = self.groups[groups_up_to.checked_sub(1)?];
+                let (_, shape, made) = self.group_of(operand)?;
                 (Some(attribute.default(shape)), made)
             }
             (None, table) => (Some(ty.zero()), *self.declared.get(&table?)?),
@@ -183,6 +192,9 @@ impl Evaluator {
             (Builtin::Allocate, [Some(table), length, _]) => {
                 self.written.insert((Place::Length, table.int()), (length.clone(), self.now));
             }
+            // It changes only sizes, and those of a line not at all.
+            (Builtin::Measure, [Some(object)])
+                if self.shape_of(object.int()) == Some(Shape::Line) => {}
             _ if builtin.signature().effect == Effect::Memory => self.now += 1,
             _ => {}
         }

@@ -7,6 +7,7 @@ use gpl_runtime::value::Type;
 use super::Checker;
 use super::callees::{Callee, Receiver};
 use super::functions::{Function, SITE_PARAMETER};
+use super::keys::extents;
 use super::scope::{Array, Meaning, Storage};
 use super::types::{Argument, Ty, Typed, array_in_words};
 use crate::diagnostics::Diagnostic;
@@ -76,7 +77,7 @@ impl<'a> Checker<'a> {
         match callee {
             Ok(Callee::Function(function)) => {
                 let arguments = self.pass(&function, call.name, call.span, given);
-                self.start_function(function.block, arguments, call.name);
+                self.start_function(&function, arguments, call.name);
             }
             Ok(Callee::Method(selector, Receiver::Object(reference, span, name))) => {
                 let hidden = [
@@ -193,7 +194,7 @@ impl<'a> Checker<'a> {
     ) {
         self.start_up.note_call(self.frame.block, function, span);
         self.waiting.note_call(self.frame.block, function, span);
-        self.emit(Statement::Call { function, arguments, result });
+        self.emit(Statement::Call { function, arguments, result, span });
     }
 
     /// The IR's arguments for those that a call gives.
@@ -250,7 +251,9 @@ impl<'a> Checker<'a> {
             Storage::Table(table) => _ = self.program.shared_tables.insert(*table),
             Storage::Numbered(_) => {}
             Storage::Objects(first) => {
-                let table = self.local_table(Type::Reference, None);
+                let first_object = extents(std::slice::from_ref(first)).pop();
+                let table =
+                    self.local_table(Type::Reference, extents(&array.dimensions), first_object);
                 self.emit(Statement::call(
                     Builtin::ListObjects,
                     [table.clone(), first.clone(), array.element_count()],

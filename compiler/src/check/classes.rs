@@ -5,10 +5,12 @@
 use gpl_runtime::attribute::Shape;
 use gpl_runtime::builtins::Builtin;
 use gpl_runtime::manifest::{self, BlockId, Symbol};
+use gpl_runtime::save::keys::Group;
 use gpl_runtime::value::Type;
 use rustc_hash::FxHashMap;
 
 use super::Checker;
+use super::constants::SetUp;
 use super::scope::{Binding, Meaning};
 use crate::diagnostics::Diagnostic;
 use crate::ir::{Comparison, Expression, Operation, Purpose, Statement};
@@ -57,7 +59,7 @@ impl<'a> Checker<'a> {
         let mut class =
             Class { name: name.text, declaration: 0, is_array, block: None, methods: Vec::new() };
         match declaration {
-            Some(_) if !is_array => class.declaration = self.register_named(name),
+            Some(_) if !is_array => class.declaration = self.register_named(name, source),
             None if self.scope.scene != 0 => self.complain(Diagnostic::error(
                 span,
                 "`object default` is for all objects, so it cannot be in a scene",
@@ -84,10 +86,16 @@ impl<'a> Checker<'a> {
         self.classes.all.push(class);
     }
 
-    fn register_named(&mut self, name: Name<'a>) -> u32 {
+    fn register_named(&mut self, name: Name<'a>, source: &ObjectBlock) -> u32 {
         self.classes.named_count += 1;
-        let (number, key) = (self.classes.named_count, self.key(name.text));
-        self.program.manifest.keys.groups.push((key, 0));
+        let number = self.classes.named_count;
+        let methods = source.methods.iter().map(|method| method.name.span.to(method.closing_brace));
+        let fingerprint = self.fingerprint(
+            name.text,
+            source.body.iter().map(|statement| statement.span).chain(methods),
+        );
+        let key = self.key(name.text);
+        self.program.manifest.keys.groups.push(Group { key, dimensions: Vec::new(), fingerprint });
         if self.is_new(name, name.span) {
             let meaning = Meaning::object(Kind::OBJECT, Expression::int(number as i32));
             let symbol =
@@ -211,7 +219,7 @@ impl<'a> Checker<'a> {
                 .compare(Comparison::Equal, Expression::int(0))
                 .combine(Operation::Or, is_other),
         );
-        self.statements(body);
+        self.set_up_statements(body, SetUp::Object);
         for statement in body
             .iter()
             .take_while(|statement| !matches!(statement.kind, StatementKind::Activate(_)))
@@ -279,6 +287,7 @@ impl<'a> Checker<'a> {
                 function,
                 arguments: arguments.into(),
                 result: None,
+                span: Span::default(),
             };
             match number {
                 0 => defaults.push(call([parameter(run_defaults, 0), Expression::int(0)])),

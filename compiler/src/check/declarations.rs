@@ -124,6 +124,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn bind(&mut self, name: Name<'a>, meaning: Meaning, symbol: Option<Symbol>) {
+        self.name_locals_of(name.text, &meaning);
         let is_built_in_advance = match &meaning {
             Meaning::Value { ir, access, .. } => {
                 *access == Access::Constant && ir.as_constant().is_some()

@@ -7,6 +7,7 @@ use gpl_runtime::value::Type;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Checker;
+use super::constants::SetUp;
 use super::names::import_hint;
 use super::scope::{Access, Binding, Meaning};
 use super::types::Ty;
@@ -40,6 +41,7 @@ impl<'a> Checker<'a> {
         self.events.scene_names.push(name.text.into());
         let value = self.events.value_for(name);
         self.program.manifest.scenes.push(value);
+        self.name_number(name, value);
         if self.is_new(name, name.span) {
             self.declare_name(Binding::new(
                 name,
@@ -57,6 +59,7 @@ impl<'a> Checker<'a> {
 
     pub(super) fn register_notification(&mut self, name: Name<'a>, has_target: bool) {
         let number = self.events.value_for(name);
+        self.name_number(name, number);
         if self.is_new(name, name.span) {
             self.declare_name(Binding::new(name, Meaning::Notification { number, has_target }));
         }
@@ -72,7 +75,12 @@ impl<'a> Checker<'a> {
             self.sources.slice(span).split(|character: char| !character.is_ascii_alphanumeric());
         let name = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_");
         let block = self.add_function(name.clone(), Purpose::Script, Name { text: "event", span });
-        self.name_definition(block, &name, body.last().map_or(span, |last| span.to(last.span)));
+        self.name_definition(
+            block,
+            &name,
+            body.last().map_or(span, |last| span.to(last.span)),
+            body,
+        );
         match self
             .occasion(header)
             .map(|occasion| (occasion, self.events.occasions.insert(occasion, span)))
@@ -101,8 +109,16 @@ impl<'a> Checker<'a> {
                 EventHeader::Notification(_, None) => checker.begin_with_player(),
                 _ => _ = checker.begin_with_active(target),
             }
-            let code = checker.body(body);
-            checker.frame.code.extend(code);
+            checker.scope.open();
+            match header {
+                EventHeader::Notification(name, None)
+                    if name.text.eq_ignore_ascii_case("enter") =>
+                {
+                    checker.set_up_statements(body, SetUp::Entry)
+                }
+                _ => checker.statements(body),
+            }
+            checker.scope.close();
         });
     }
 

@@ -97,7 +97,7 @@ impl<'a> Checker<'a> {
         Some(match &pieces[..] {
             [] => Expression::constant(Type::String.zero()),
             [only] if only.ir.ty == Type::String => only.ir.clone(),
-            _ => self.join(pieces.into_iter().map(|piece| piece.ir), span),
+            _ => self.join(pieces.into_iter().map(|piece| in_template(piece.ir)), span),
         })
     }
 
@@ -353,6 +353,11 @@ impl<'a> Checker<'a> {
             pieces,
         )
     }
+}
+
+/// Unlike `+`, a template writes every whole digit of a double.
+fn in_template(piece: Expression) -> Expression {
+    if piece.ty == Type::Double { Expression::call(Builtin::InFull, [piece]) } else { piece }
 }
 
 /// Compares two values of one type.

@@ -4,7 +4,8 @@
 //! left of such a one are then saved in temporaries first, to keep the order of evaluation.
 
 use gpl_runtime::builtins::Builtin;
-use gpl_runtime::manifest::{BlockId, Standing};
+use gpl_runtime::frame_plan::Standing;
+use gpl_runtime::manifest::BlockId;
 use gpl_runtime::value::Type;
 
 use super::Checker;
@@ -65,7 +66,8 @@ impl<'a> Checker<'a> {
         let busy_before = self.frame.busy.len();
         lower(self);
         // One that is used on both sides of a wait would be saved across it for nothing.
-        let is_reused = !self.has_objects() || self.block().locals.len() > PLENTY;
+        let is_reused = !self.has_objects()
+            || self.block().locals.len() - self.block().added_since_version_1.len() > PLENTY;
         self.frame.spare.extend(self.frame.busy.drain(busy_before..).filter(|_| is_reused));
     }
 
@@ -102,7 +104,8 @@ impl<'a> Checker<'a> {
 
     /// A later operand may wait, so the local is marked, and is never used for anything else.
     fn keep_object_at(&mut self, position: usize, object: &mut Expression) {
-        if !matches!(object.operation, Operation::Constant(_) | Operation::Load(Place::Local(_))) {
+        let operation = &super::placeholders::placeholder_in(object).operation;
+        if !matches!(operation, Operation::Constant(_) | Operation::Load(Place::Local(_))) {
             let local = self.block().add_local(Type::Int);
             let value = std::mem::replace(object, Expression::local(local, Type::Int));
             self.frame.code.insert(position, Statement::set_local(local, value));
@@ -125,6 +128,10 @@ impl<'a> Checker<'a> {
             match value(operand) {
                 Some(Typed { ty: Ty::Object(_), ir, .. }) if ir.ty == Type::Int => {
                     self.keep_object_at(*position, ir)
+                }
+                Some(Typed { ty: Ty::Code(_) | Ty::Slot(_), ir, .. }) => {
+                    self.keep_at(*position, ir);
+                    self.mark(ir, Standing::Animation);
                 }
                 Some(value) => self.keep_at(*position, &mut value.ir),
                 None => {}

@@ -1,6 +1,7 @@
 //! Functions: their signatures, their bodies and `return`.
 
-use gpl_runtime::manifest::{BlockId, Standing};
+use gpl_runtime::frame_plan::Standing;
+use gpl_runtime::manifest::BlockId;
 use gpl_runtime::value::Type;
 
 use super::Checker;
@@ -63,7 +64,7 @@ impl<'a> Checker<'a> {
     ) -> BlockId {
         let result = source.result.map(|result| Ty::from(result).storage());
         let block = self.add_function(name.clone(), Purpose::Function { result }, source.name);
-        self.name_definition(block, &name, source.name.span.to(source.closing_brace));
+        self.name_definition(block, &name, source.name.span.to(source.closing_brace), &source.body);
         self.functions
             .insert(block, Function { source, block, is_library: self.is_in_library(), is_method });
         block
@@ -92,7 +93,8 @@ impl<'a> Checker<'a> {
 
     pub(super) fn function_body(&mut self, function: &'a ast::Function<'a>) {
         for parameter in &function.parameters {
-            let meaning = self.parameter(parameter);
+            let is_checked = self.functions[&self.frame.block].takes_checked(parameter.element);
+            let meaning = self.parameter(parameter, is_checked);
             if self.is_new(parameter.name, parameter.name.span) {
                 self.bind(parameter.name, meaning, None);
                 self.note_definition(
@@ -117,12 +119,11 @@ impl<'a> Checker<'a> {
     }
 
     /// An array comes as the number of its table, and then its dimensions if it has several.
-    fn parameter(
+    pub(super) fn parameter(
         &mut self,
         &Parameter { is_const, element, dimensions, name }: &Parameter,
+        is_checked: bool,
     ) -> Meaning {
-        let is_checked = self.functions[&self.frame.block].takes_checked(element);
-
         match (element, dimensions) {
             (Element::Object(kind), 0) if is_checked => {
                 Meaning::object(kind, self.int_parameter(Standing::Object))
@@ -141,15 +142,17 @@ impl<'a> Checker<'a> {
                 )
             }
             (_, count) => {
-                let table = self.int_parameter(Standing::Table {
-                    ty: Ty::from(element).storage(),
-                    length: None,
-                });
+                let table = Expression::local(self.block().add_parameter(Type::Int), Type::Int);
                 let dimensions = if count == 1 {
                     vec![Expression::length(table.clone())]
                 } else {
-                    (0..count).map(|_| self.int_parameter(Standing::Plain)).collect()
+                    (0..count).map(|_| self.int_parameter(Standing::Dimension)).collect()
                 };
+                let ty = Ty::from(element).storage();
+                self.mark(
+                    &table,
+                    Standing::GivenArray { ty, dimensions: super::keys::extents(&dimensions) },
+                );
                 let storage = Storage::Numbered(table);
                 Meaning::Array(Array {
                     storage,

@@ -66,6 +66,7 @@ impl<'a> Checker<'a> {
                 self.index_of(&array, name_of_list(call), rest.remove(0))
             }
             ("destroy", Argument::Value(object @ Typed { ty: Ty::Object(_), .. })) => {
+                self.lifetimes.note_destroyed(object.ty);
                 let reference = self.reference_to(object);
                 self.emit(Statement::call(Builtin::Destroy, [reference.resolved()]));
                 return Ok(None);
@@ -207,10 +208,7 @@ impl<'a> Checker<'a> {
         );
         let search = Statement::Loop {
             condition: index.clone().compare(Comparison::Less, array.element_count()),
-            body: vec![Statement::when(
-                compare(element, Comparison::Equal, wanted),
-                [Statement::Break(found)],
-            )],
+            body: vec![Statement::when(is_same(element, wanted), [Statement::Break(found)])],
             step: vec![Statement::store(index.clone(), index.clone().plus(1))],
         };
         let set = |value| Statement::store(index.clone(), Expression::int(value));
@@ -227,6 +225,17 @@ impl List<'_> {
     fn length(&self) -> Expression {
         Expression::length(self.table())
     }
+}
+
+/// All references to objects that are gone are equal, although their bits differ.
+fn is_same(element: Expression, wanted: Expression) -> Expression {
+    let is_equal = compare(element.clone(), Comparison::Equal, wanted.clone());
+    if wanted.ty != Type::Reference {
+        return is_equal;
+    }
+    let is_none =
+        |reference: Expression| reference.resolved().compare(Comparison::Equal, Expression::int(0));
+    is_equal.combine(Operation::Or, is_none(wanted).combine(Operation::And, is_none(element)))
 }
 
 fn name_of_list<'a>(call: &Call<'a>) -> &'a str {

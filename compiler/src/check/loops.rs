@@ -2,10 +2,11 @@
 
 use gpl_runtime::attribute::Attribute;
 use gpl_runtime::builtins::Builtin;
-use gpl_runtime::manifest::Standing;
+use gpl_runtime::frame_plan::Standing;
 use gpl_runtime::value::Type;
 
 use super::frame::Exits;
+use super::keys::extents;
 use super::scope::{Access, Array, Growth, Meaning, Storage};
 use super::types::{Argument, Ty, Typed};
 use super::{Checker, errors};
@@ -85,9 +86,15 @@ impl<'a> Checker<'a> {
             other => (other, false),
         };
         let position = Expression::local(self.block().add_local(Type::Int), Type::Int);
-        let is_in_objects =
-            matches!(collection, Argument::Array(Array { storage: Storage::Objects(_), .. }, _));
-        self.mark(&position, Standing::Position { is_in_objects });
+        let dimensions = match &collection {
+            Argument::Array(Array { storage: Storage::Objects(_), dimensions, .. }, _) => {
+                extents(dimensions)
+            }
+            _ => Vec::new(),
+        };
+        let may_be_destroyed = !dimensions.is_empty() && self.project.destroys;
+        self.mark(&position, Standing::Position { dimensions });
+        self.name_local(&position, "for");
         let item = self.item_of(each, &collection, &position);
         self.scope.open();
         self.bind(
@@ -125,6 +132,9 @@ impl<'a> Checker<'a> {
         if item.ir.ty == Type::Reference {
             body = vec![Statement::when(item.ir.clone().resolved(), body)];
         }
+        if may_be_destroyed {
+            body = vec![Statement::when(item.ir.clone().is_alive(), body)];
+        }
         if let Some(element) = element {
             let value = self.coerce(Typed::scalar(element, item.span), item.ty);
             body.insert(0, Statement::store(item.ir, value));
@@ -143,7 +153,7 @@ impl<'a> Checker<'a> {
     /// The objects in play that inherit from a class, as they are now.
     fn heirs(&mut self, class: Typed) -> Argument {
         let (span, class) = (class.span, self.object_itself(class));
-        let table = self.local_table(Type::Reference, None);
+        let table = self.local_table(Type::Reference, Vec::new(), None);
         self.emit(Statement::call(Builtin::ListHeirs, [table.clone(), class]));
         let (dimensions, element) =
             (vec![Expression::length(table.clone())], Element::Object(Kind::OBJECT));
@@ -198,7 +208,7 @@ impl<'a> Checker<'a> {
 
     /// A loop visits the elements that there were when it began, so one that may change them works on a copy.
     fn snapshot(&mut self, array: &Array) -> Array {
-        let copy = self.local_table(Ty::from(array.element).storage(), None);
+        let copy = self.local_table(Ty::from(array.element).storage(), Vec::new(), None);
         self.emit(Statement::call(Builtin::CopyTable, [copy.clone(), array.storage.number()]));
         Array {
             dimensions: vec![Expression::length(copy.clone())],

@@ -6,7 +6,8 @@
 
 use gpl_runtime::attribute::Attribute;
 use gpl_runtime::builtins::Builtin;
-use gpl_runtime::manifest::{BlockId, Standing};
+use gpl_runtime::frame_plan::Standing;
+use gpl_runtime::manifest::BlockId;
 use gpl_runtime::value::Type;
 use rustc_hash::FxHashMap;
 
@@ -134,6 +135,14 @@ impl<'a> Checker<'a> {
         })
     }
 
+    /// Whether a block is the dispatcher of a method that the library declares.
+    pub(super) fn is_library_method(&self, dispatcher: BlockId) -> bool {
+        let selectors = &self.methods.selectors;
+        let position =
+            selectors.binary_search_by_key(&dispatcher.0, |selector| selector.function.block.0);
+        position.is_ok_and(|position| !selectors[position].owners.program)
+    }
+
     pub(super) fn selector(&self, number: usize) -> &Selector<'a> {
         &self.methods.selectors[number]
     }
@@ -195,7 +204,11 @@ impl<'a> Checker<'a> {
     /// It takes its object, and in an array's block the element that holds it.
     pub(super) fn method_body(&mut self, source: &'a ast::Function<'a>, class: usize) {
         let &Class { declaration, is_array, .. } = self.class_at(class);
-        let mut parameter = || self.int_parameter(Standing::Object);
+        let mut parameter = || {
+            let object = self.int_parameter(Standing::Object);
+            self.name_local(&object, "this.object");
+            object
+        };
         let (object, holder) =
             (parameter(), if is_array { parameter() } else { Expression::int(declaration as i32) });
         // `Name:` changes the active object, but not the one that `super` is called for.
@@ -205,6 +218,7 @@ impl<'a> Checker<'a> {
         );
         self.emit(Statement::set_local(receiver, object.referred()));
         self.block().receivers = vec![active, receiver];
+        self.block().names.push((receiver, "super".into()));
         self.frame.owner = Some(Owner { class, receiver: self.block().load(receiver), holder });
         self.function_body(source);
     }
@@ -330,7 +344,8 @@ impl<'a> Checker<'a> {
                 .chain(given.iter().cloned())
                 .chain(takes_site(body).then(|| site.clone()))
                 .collect();
-            let call = Statement::Call { function: body.block, arguments, result };
+            let call =
+                Statement::Call { function: body.block, arguments, result, span: body.name.span };
             (
                 vec![body_number],
                 vec![call, Statement::Return(result.map(|result| block.load(result)))],

@@ -23,6 +23,7 @@ mod build_time;
 mod callees;
 mod calls;
 mod classes;
+mod constants;
 mod declarations;
 mod errors;
 mod events;
@@ -33,12 +34,14 @@ mod game_name;
 pub mod index;
 mod keys;
 mod letter_case;
+mod lifetimes;
 mod lists;
 mod loops;
 mod members;
 mod methods;
 mod names;
 mod objects;
+mod placeholders;
 mod plain_strings;
 mod references;
 mod scope;
@@ -142,6 +145,8 @@ struct Checker<'a> {
     /// By function, the block that starts it as a script.
     starters: FxHashMap<BlockId, BlockId>,
     definitions: Definitions,
+    lifetimes: lifetimes::Lifetimes,
+    placeholders: placeholders::Placeholders,
     /// It is added to by lookups, which change nothing else.
     index: RefCell<Index>,
     frame: Frame,
@@ -178,6 +183,8 @@ impl<'a> Checker<'a> {
             waiting: Waiting::default(),
             starters: FxHashMap::default(),
             definitions: Vec::new(),
+            lifetimes: Default::default(),
+            placeholders: Default::default(),
             index: RefCell::default(),
             frame: Frame::new(BlockId::DECLARATIONS),
             site_spans: Vec::new(),

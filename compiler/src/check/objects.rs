@@ -3,6 +3,7 @@
 use gpl_runtime::attribute::{Attribute, Shape};
 use gpl_runtime::builtins::Builtin;
 use gpl_runtime::manifest::Symbol;
+use gpl_runtime::save::keys::Group;
 
 use super::index::{Role, Target, Usage};
 use super::scope::{Binding, Meaning};
@@ -171,7 +172,7 @@ impl<'a> Checker<'a> {
         }
         let is_parameter = maker == Builtin::CreatePlaceholder;
         let key = self.key(&format!("{}{}", if is_parameter { "forward " } else { "" }, name.text));
-        self.program.manifest.keys.groups.push((key, 0));
+        self.program.manifest.keys.groups.push(Group { key, ..Group::default() });
         (first, self.program.manifest.keys.groups.len() as u32 - 1)
     }
 }

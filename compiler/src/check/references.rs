@@ -107,7 +107,10 @@ impl<'a> Checker<'a> {
             {
                 return Ok((Some(self.look_up_in(*name, number, *first)?), rest));
             }
-            _ => return Ok((self.look_up(variable)?, members)),
+            _ => {
+                let binding = self.look_up(variable)?;
+                return Ok((binding.map(|binding| self.running_object(binding)), members));
+            }
         };
         Ok((Some(binding), members))
     }
@@ -150,27 +153,20 @@ impl<'a> Checker<'a> {
         array: &Array,
         indexes: Vec<Typed>,
     ) -> Outcome<(Expression, Access)> {
-        let mut position: Option<Expression> = None;
+        let mut checked = Vec::new();
         for (index, length) in indexes.into_iter().zip(&array.dimensions) {
             if !index.ty.fits(Type::Int) {
                 return Err(errors::index_type(variable, &index).into());
             }
             self.warn_of_index(variable, &index.ir, length);
-            let check = Operation::CheckIndex(self.site(variable.span, variable.name.text));
-            let index = index.ir.combine(check, length.clone());
-            position = Some(match position {
-                Some(row) => {
-                    row.combine(Operation::Multiply, length.clone()).combine(Operation::Add, index)
-                }
-                None => index,
-            });
+            checked.push((index.ir, self.site(variable.span, variable.name.text)));
         }
         let access = match array.storage {
             Storage::Objects(_) => Access::Itself,
             _ if array.is_const => Access::Constant,
             _ => Access::Writable,
         };
-        Ok((array.at(position.expect("an array has a dimension")), access))
+        Ok((array.at(array.position(checked)), access))
     }
 
     fn member(
@@ -205,7 +201,7 @@ impl<'a> Checker<'a> {
     /// The int that an object is. A reference is checked on the way.
     pub(super) fn object_itself(&mut self, object: Typed) -> Expression {
         if object.ir.ty != Type::Reference {
-            return object.ir;
+            return self.check_alive(object);
         }
         self.dereference(object.ir, object.span, self.written_name(object.span))
     }

@@ -1,6 +1,7 @@
 //! What each name means, and from where it can be seen.
 
-use gpl_runtime::manifest::{BlockId, Symbol};
+use gpl_runtime::limits::MAX_ARRAY_LENGTH;
+use gpl_runtime::manifest::{BlockId, SiteId, Symbol};
 use gpl_runtime::memory::TableId;
 use gpl_runtime::value::Type;
 use rustc_hash::FxHashMap;
@@ -115,12 +116,49 @@ impl Array {
         }
     }
 
+    /// The position of the element with these indexes, each of which is checked at its site.
+    pub fn position(&self, indexes: Vec<(Expression, SiteId)>) -> Expression {
+        let last = indexes.len() - 1;
+        let mut position: Option<Expression> = None;
+        for (axis, ((index, site), length)) in indexes.into_iter().zip(&self.dimensions).enumerate()
+        {
+            // After a bad index the position has to end up negative, without overflowing on the way.
+            let spare = if axis == last { self.storage.spare() } else { Expression::int(-1) };
+            let check = |spare| {
+                Expression::new(
+                    Type::Int,
+                    Operation::CheckIndex(site),
+                    [index, length.clone(), spare],
+                )
+            };
+            position = Some(match position {
+                None => check(spare),
+                Some(row) => row
+                    .combine(Operation::Multiply, length.clone())
+                    .combine(Operation::Add, check(Expression::int(-MAX_ARRAY_LENGTH)))
+                    .combine(Operation::OrSpare, spare),
+            });
+        }
+        position.expect("an array has a dimension")
+    }
+
     pub fn element_count(&self) -> Expression {
         product(&self.dimensions)
     }
 }
 
 impl Storage {
+    /// What tells the runtime where a bad index leads: to the table's spare element, or to object 0.
+    fn spare(&self) -> Expression {
+        match self {
+            Storage::Objects(first) if let Some(first) = first.as_int() => Expression::int(-first),
+            Storage::Objects(first) => {
+                Expression::new(Type::Int, Operation::Negate, [first.clone()])
+            }
+            _ => self.number(),
+        }
+    }
+
     /// The number of its table.
     pub fn number(&self) -> Expression {
         match self {

@@ -1,9 +1,10 @@
 //! `delay`, `start` and speech.
 
 use gpl_runtime::builtins::Builtin;
-use gpl_runtime::manifest::BlockId;
+use gpl_runtime::frame_plan::Standing;
 use gpl_runtime::value::Type;
 
+use super::functions::Function;
 use super::types::{Ty, Typed};
 use super::{Checker, errors};
 use crate::ir::{Comparison, Expression, Purpose, Statement};
@@ -60,13 +61,13 @@ impl<'a> Checker<'a> {
 
     fn sleep(&mut self, ticks: Expression, span: Span) -> Statement {
         self.waiting.note_delay(self.frame.block, span);
-        Statement::call(Builtin::Sleep, [ticks])
+        Statement::Evaluate(Expression { span, ..Expression::call(Builtin::Sleep, [ticks]) })
     }
 
     /// Starts a function as a script. The arguments are evaluated now.
     pub(super) fn start_function(
         &mut self,
-        function: BlockId,
+        function: &Function,
         arguments: Vec<Expression>,
         name: Name,
     ) {
@@ -77,7 +78,7 @@ impl<'a> Checker<'a> {
     /// then, nothing happens. The arguments are a reference, the site, and the method's own.
     pub(super) fn start_method(&mut self, selector: usize, arguments: Vec<Expression>, name: Name) {
         self.start(
-            self.selector(selector).function.block,
+            &self.selector(selector).function.clone(),
             arguments,
             name,
             |checker, parameters| {
@@ -91,18 +92,18 @@ impl<'a> Checker<'a> {
     /// Calls the function's starter. `adapt` makes the function's arguments of the starter's parameters.
     fn start(
         &mut self,
-        function: BlockId,
+        started: &Function,
         arguments: Vec<Expression>,
         name: Name,
         adapt: impl FnOnce(&mut Self, Vec<Expression>) -> Vec<Expression>,
     ) {
+        let function = started.block;
         if !self.starters.contains_key(&function) {
             let starter = self.add_function(format!("{}.start", name.text), Purpose::Script, name);
             self.starters.insert(function, starter);
+            self.name_starter(starter, function);
             self.define_block(starter, |checker| {
-                let mut parameter =
-                    |ty: Type| Expression::local(checker.block().add_parameter(ty), ty);
-                let parameters = arguments.iter().map(|argument| parameter(argument.ty)).collect();
+                let parameters = checker.starters_parameters(started);
                 let arguments = adapt(checker, parameters);
                 // A string has to be returned to somewhere, even if it is not wanted.
                 let result = match checker.program.blocks[function.index()].purpose {
@@ -111,9 +112,29 @@ impl<'a> Checker<'a> {
                     }
                     _ => None,
                 };
-                checker.emit(Statement::Call { function, arguments, result });
+                checker.emit(Statement::Call { function, arguments, result, span: name.span });
             });
         }
-        self.emit(Statement::Call { function: self.starters[&function], arguments, result: None });
+        self.emit(Statement::Call {
+            function: self.starters[&function],
+            arguments,
+            result: None,
+            span: name.span,
+        });
+    }
+
+    /// They are declared as the function's own are, since a save may hold them.
+    fn starters_parameters(&mut self, started: &Function) -> Vec<Expression> {
+        if started.is_method {
+            self.block().add_parameter(Type::Reference);
+            self.int_parameter(Standing::Site);
+        }
+        for parameter in
+            if started.is_method { started.parameters() } else { &started.source.parameters }
+        {
+            self.parameter(parameter, started.takes_checked(parameter.element));
+        }
+        let block = self.block();
+        block.parameters.iter().map(|parameter| block.load(*parameter)).collect()
     }
 }

@@ -71,12 +71,17 @@ impl Checker<'_> {
         self.warn_of_unused();
         self.warn_of_letter_case();
         self.program.drop_unused_functions(&graph);
+        self.drop_needless_checks();
+        self.publish_running_objects();
+        self.find_varying_declarations(&graph);
+        self.name_resources();
         self.pass_active_objects();
         self.blame_dispatchers(&waits);
         self.find_changing_globals();
         self.fingerprint_waiting(&waits);
-        lower::run(&mut self.program, waits);
+        lower::run(&mut self.program, waits, self.sources);
         let graph = CallGraph::new(&self.program.blocks);
+        self.find_starting_events(&graph);
         self.limit_recursion(&graph);
         self.mark_abandoners(&graph);
         self.plan_columns();
@@ -212,6 +217,7 @@ impl Checker<'_> {
                 Operation::Refer
                 | Operation::Resolve
                 | Operation::Dereference(_)
+                | Operation::CheckAlive(..)
                 | Operation::Call(Builtin::ListObjects) => {
                     columns.insert(Attribute::Generation.column());
                 }
@@ -227,7 +233,11 @@ impl Checker<'_> {
             });
         }
         shapes.extend(self.has_objects().then_some(Shape::Object));
+        let has_colliding_lines =
+            shapes.contains(&Shape::Line) && columns.contains(&Attribute::Proximity.column());
         for (is_needed, attribute) in [
+            (has_colliding_lines, Attribute::BoxOffsetX),
+            (has_colliding_lines, Attribute::BoxOffsetY),
             (self.has_objects() || !spawned.is_empty(), Attribute::Generation),
             (
                 columns.contains(&Attribute::Align.column())

@@ -5,16 +5,18 @@ use gpl_runtime::attribute::Attribute;
 use gpl_runtime::builtins::Builtin;
 use gpl_runtime::collision::Reach;
 use gpl_runtime::manifest::SiteId;
+use gpl_runtime::memory::Layout;
 use gpl_runtime::native::DEREFERENCE_SYMBOL;
 use gpl_runtime::value::{self, Type};
 
 use super::function::Translator;
-use super::machine_type;
+use super::memory::Index;
+use super::{POINTER, machine_type};
 use crate::ir::{Comparison, Expression, Operation};
 
 impl Translator<'_, '_, '_> {
     pub fn value(&mut self, expression: &Expression) -> Value {
-        let Expression { ty, operation, operands } = expression;
+        let Expression { ty, operation, operands, .. } = expression;
         match operation {
             Operation::Constant(value::Value::Int(value)) => self.int(*value),
             Operation::Constant(value::Value::Double(value)) => self.builder.ins().f64const(*value),
@@ -24,6 +26,8 @@ impl Translator<'_, '_, '_> {
             }
             Operation::Load(place) => self.read(*place, operands, *ty),
             Operation::Select => self.select(operands, *ty),
+            Operation::CheckIndex(site) => self.check_index(operands, *site),
+            Operation::OrSpare => self.or_spare(operands),
             Operation::Compare(_) | Operation::And | Operation::Or | Operation::Collides(_) => {
                 let flag = self.flag(expression);
                 self.builder.ins().uextend(types::I32, flag)
@@ -43,9 +47,7 @@ impl Translator<'_, '_, '_> {
         let operands = self.values(&expression.operands);
         match (&expression.operation, &operands[..]) {
             (Operation::Call(builtin), arguments) => self.call_builtin(*builtin, arguments),
-            (Operation::CheckIndex(site), &[index, length]) => {
-                self.check_index(index, length, *site)
-            }
+            (Operation::CheckAlive(site, _), &[object]) => self.check_alive(object, *site),
             (Operation::Divide(_) | Operation::Remainder(_), &[left, right])
                 if expression.ty == Type::Int =>
             {
@@ -154,14 +156,48 @@ impl Translator<'_, '_, '_> {
         self.builder.ins().isub(left, multiple)
     }
 
-    fn check_index(&mut self, index: Value, length: Value, site: SiteId) -> Value {
+    fn check_index(&mut self, operands: &[Expression], site: SiteId) -> Value {
+        let index = self.value(&operands[0]);
+        let length = self.value(&operands[1]);
         // As unsigned, a negative index is too large.
         let is_in_range = self.builder.ins().icmp(IntCC::UnsignedLessThan, index, length);
         self.usually(
             is_in_range,
             |_| index,
-            |this| this.report(Builtin::BadIndex, &[index, length], site),
+            |this| {
+                let spare = this.value(&operands[2]);
+                this.report(Builtin::BadIndex, &[index, length, spare], site);
+                this.spare_index()
+            },
         )
+    }
+
+    fn or_spare(&mut self, operands: &[Expression]) -> Value {
+        let position = self.value(&operands[0]);
+        let is_good = self.builder.ins().icmp_imm_s(IntCC::SignedGreaterThanOrEqual, position, 0);
+        self.usually(
+            is_good,
+            |_| position,
+            |this| {
+                let spare = this.value(&operands[1]);
+                this.call_builtin(Builtin::SpareIndex, &[spare]);
+                this.spare_index()
+            },
+        )
+    }
+
+    /// A call that saves every register has none for a result, so the runtime leaves it in the arena.
+    fn spare_index(&mut self) -> Value {
+        let word = self.arena_word(Layout::SPARE_OFFSET);
+        self.builder.ins().ireduce(types::I32, word)
+    }
+
+    fn check_alive(&mut self, object: Value, site: SiteId) -> Value {
+        let computed = Some(self.builder.ins().uextend(POINTER, object));
+        let generation = self.attribute(Attribute::Generation, Index { computed, constant: 0 });
+        let is_destroyed = self.builder.ins().band_imm_u(generation, 1);
+        let is_alive = self.builder.ins().icmp_imm_s(IntCC::Equal, is_destroyed, 0);
+        self.usually(is_alive, |_| object, |this| this.report(Builtin::Destroyed, &[object], site))
     }
 
     fn select(&mut self, operands: &[Expression], ty: Type) -> Value {
@@ -237,11 +273,14 @@ impl Translator<'_, '_, '_> {
             let has_offset =
                 self.unit.program.manifest.tables[offset.column().index()].length != Some(0);
             let [(low, high), (other_low, other_high)] = objects.map(|object| {
-                let (mut position, size) =
-                    (self.attribute(position, object), self.attribute(size, object));
+                let mut position = self.attribute(position, object);
+                let mut size = self.attribute(size, object);
                 if has_offset {
                     let offset = self.attribute(offset, object);
                     position = self.builder.ins().iadd(position, offset);
+                    let runs_backwards = self.builder.ins().icmp(IntCC::Equal, size, offset);
+                    let length = self.builder.ins().iabs(size);
+                    size = self.builder.ins().select(runs_backwards, length, size);
                 }
                 let margin = if reach == Reach::Near {
                     self.attribute(Attribute::Proximity, object)
@@ -256,7 +295,20 @@ impl Translator<'_, '_, '_> {
             let is_reached = self.builder.ins().icmp(IntCC::SignedLessThanOrEqual, low, other_high);
             self.builder.ins().band(reaches_other, is_reached)
         });
-        self.builder.ins().band(across, up)
+        let mut collides = self.builder.ins().band(across, up);
+        for (object, source) in objects.into_iter().zip([one, other]) {
+            let is_real = match object.computed {
+                Some(computed) if source.may_be_no_object() => self.builder.ins().icmp_imm_s(
+                    IntCC::NotEqual,
+                    computed,
+                    -i64::from(object.constant),
+                ),
+                None if object.constant == 0 => self.builder.ins().iconst(types::I8, 0),
+                _ => continue,
+            };
+            collides = self.builder.ins().band(collides, is_real);
+        }
+        collides
     }
 }
 

@@ -95,8 +95,8 @@ impl Translator<'_, '_, '_> {
             (Operation::Subtract, [rest, less]) if let Some(less) = constant(less) => (-less, rest),
             _ => (0, index),
         };
-        let (may_be_negative, computed) =
-            (constant > 0 && !matches!(rest.operation, Operation::CheckIndex(_)), self.value(rest));
+        let may_be_negative = constant > 0;
+        let computed = self.value(rest);
         let emit = self.builder.ins();
         Index {
             computed: Some(if may_be_negative {

@@ -32,7 +32,7 @@ impl Translator<'_, '_, '_> {
         match statement {
             Statement::Assign(target, value) => self.assign(target, value),
             Statement::Evaluate(expression) => _ = self.value(expression),
-            Statement::Call { function, arguments, result } => {
+            Statement::Call { function, arguments, result, .. } => {
                 self.call_function(*function, arguments, *result)
             }
             Statement::If { condition, then, otherwise } => self.choose(condition, then, otherwise),

@@ -2,6 +2,7 @@
 
 use cranelift::codegen::ir::StackSlot;
 use cranelift::prelude::*;
+use gpl_runtime::builtins::Builtin;
 use gpl_runtime::manifest::SiteId;
 use gpl_runtime::memory::TableId;
 use gpl_runtime::native::{
@@ -102,11 +103,11 @@ impl Translator<'_, '_, '_> {
 
     fn join(&mut self, target: Value, pieces: &[Expression], site: SiteId) {
         // All are evaluated before any is laid out, since one may hold a concatenation of its own.
-        let values = self.values(pieces);
+        let values: Vec<_> = pieces.iter().map(|piece| self.piece(piece)).collect();
         let array = self.piece_array(pieces.len());
-        for (position, (piece, value)) in pieces.iter().zip(values).enumerate() {
+        for (position, (tag, value)) in values.into_iter().enumerate() {
             let offset = position * size_of::<NativePiece>();
-            let tag = self.builder.ins().iconst(types::I64, piece.ty as i64);
+            let tag = self.builder.ins().iconst(types::I64, tag as i64);
             self.builder.ins().store(MemFlagsData::trusted(), tag, array, offset as i32);
             self.builder.ins().store(
                 MemFlagsData::trusted(),
@@ -118,6 +119,16 @@ impl Translator<'_, '_, '_> {
         let arguments =
             [self.world(), target, array, self.int(pieces.len() as i32), self.int(site.0 as i32)];
         self.call_runtime(JOIN_TEXT_SYMBOL, &arguments, None);
+    }
+
+    /// Its tag and its value. A template's double is written in place, and not made a string first.
+    fn piece(&mut self, piece: &Expression) -> (u64, Value) {
+        match piece.operation {
+            Operation::Call(Builtin::InFull) => {
+                (NativePiece::IN_FULL, self.value(&piece.operands[0]))
+            }
+            _ => (piece.ty as u64, self.value(piece)),
+        }
     }
 
     /// The address of room on the stack for this many pieces.

@@ -92,9 +92,23 @@ impl Interpreter<'_> {
     fn apply(&mut self, world: &mut World, operation: &Operation, base: usize) -> Value {
         let result = match (operation, &mut self.stack[base..]) {
             (Operation::Call(builtin), arguments) => builtin.call(Some(world), arguments),
-            (Operation::Collides(reach), [one, other]) => Boxes::new(&world.memory, *reach)
-                .collide(one.int() as usize, other.int() as usize)
-                .into(),
+            (Operation::Collides(reach), [one, other]) => {
+                let objects = [one.int() as usize, other.int() as usize];
+                let boxes = Boxes::new(&world.memory, *reach);
+                (!objects.contains(&0) && boxes.collide(objects[0], objects[1])).into()
+            }
+            (
+                Operation::CheckIndex(site),
+                &mut [Value::Int(index), Value::Int(length), Value::Int(spare)],
+            ) if !(0..length).contains(&index) => {
+                Value::Int(world.replace_bad_index(index, length, spare, *site))
+            }
+            (Operation::OrSpare, [Value::Int(..0), spare]) => {
+                Value::Int(world.spare_index(spare.int()))
+            }
+            (Operation::CheckAlive(site, _), [object]) => {
+                Value::Int(world.check_alive(object.int() as usize, *site) as i32)
+            }
             (Operation::Refer, [object]) => Value::Reference(world.refer(object.int() as usize)),
             (Operation::Resolve, [Value::Reference(reference)]) => {
                 Value::Int(world.resolve(*reference) as i32)

@@ -83,7 +83,7 @@ impl<'a> Interpreter<'a> {
         match statement {
             Statement::Assign(target, value) => self.assign(world, target, value),
             Statement::Evaluate(expression) => _ = self.evaluate(world, expression),
-            Statement::Call { function, arguments, result } => {
+            Statement::Call { function, arguments, result, .. } => {
                 let arguments =
                     arguments.iter().map(|argument| self.evaluate(world, argument)).collect();
                 self.call(*function, arguments, *result);

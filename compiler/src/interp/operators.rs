@@ -22,7 +22,12 @@ pub fn apply(
     };
     Some(match (operation, &mut *operands) {
         (Operation::Constant(value), _) => value.clone(),
-        (Operation::Load(_) | Operation::Collides(_), _) => return None,
+        (Operation::Load(_) | Operation::Collides(_) | Operation::CheckAlive(..), _) => {
+            return None;
+        }
+        (Operation::OrSpare, [position, _]) => {
+            return (position.int() >= 0).then(|| position.clone());
+        }
         (Operation::Refer | Operation::Resolve | Operation::Dereference(_), _) => return None,
         (Operation::Select, [condition, one, other]) => {
             if condition.int() != 0 {
@@ -39,7 +44,7 @@ pub fn apply(
         (Operation::Join(site), pieces) => join(pieces, |fault| report(*site, fault)),
         (Operation::Divide(site), [_, Value::Int(0)]) => fail(site, Fault::DivisionByZero),
         (Operation::Remainder(site), [_, Value::Int(0)]) => fail(site, Fault::RemainderByZero),
-        (Operation::CheckIndex(site), &mut [Value::Int(index), Value::Int(length)]) => {
+        (Operation::CheckIndex(site), &mut [Value::Int(index), Value::Int(length), _]) => {
             if (0..length).contains(&index) {
                 Value::Int(index)
             } else {

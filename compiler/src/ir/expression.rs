@@ -2,7 +2,7 @@
 //!
 //! An expression never writes a place. Operands are evaluated once, from left to right.
 
-use gpl_runtime::attribute::Attribute;
+use gpl_runtime::attribute::{Attribute, Shape};
 use gpl_runtime::builtins::{Builtin, Effect};
 use gpl_runtime::collision::Reach;
 use gpl_runtime::manifest::SiteId;
@@ -10,12 +10,22 @@ use gpl_runtime::memory::TableId;
 use gpl_runtime::value::{Type, Value};
 
 use super::{LocalId, Place};
+use crate::source::Span;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Expression {
     pub ty: Type,
     pub operation: Operation,
     pub operands: Vec<Expression>,
+    /// The source that it stands for. It is empty where that is not known.
+    pub span: Span,
+}
+
+/// Two that do the same are equal, wherever they were written.
+impl PartialEq for Expression {
+    fn eq(&self, other: &Expression) -> bool {
+        self.ty == other.ty && self.operation == other.operation && self.operands == other.operands
+    }
 }
 
 /// The operands of arithmetic and of a comparison are both ints or both doubles. Ints wrap.
@@ -50,7 +60,7 @@ pub enum Operation {
     /// The operands are ints, and the second is skipped when the first decides.
     And,
     Or,
-    /// The operands are two objects.
+    /// The operands are two objects. Object 0 collides with nothing.
     Collides(Reach),
 
     /// Takes a condition and two values, and evaluates only the one that it chooses.
@@ -63,8 +73,15 @@ pub enum Operation {
     /// The same, but object 0 is reported.
     Dereference(SiteId),
 
-    /// Takes an index and a length. Gives the index if it is in range, or reports it and gives 0.
+    /// Takes a declared object, whose shape may be known. If it has been destroyed, reports that and
+    /// gives object 0.
+    CheckAlive(SiteId, Option<Shape>),
+    /// Takes an index, a length and a spare. Gives the index if it is in range. Otherwise it reports
+    /// that, and gives what `World::spare_index` makes of the spare.
     CheckIndex(SiteId),
+    /// Takes a position in a grid and a spare. The position is negative after a bad index, and only
+    /// then is the spare used.
+    OrSpare,
     /// The text of one or more operands of any type, with no string made in between.
     Join(SiteId),
     Call(Builtin),
@@ -107,7 +124,7 @@ impl Comparison {
 
 impl Expression {
     pub fn new(ty: Type, operation: Operation, operands: impl Into<Vec<Expression>>) -> Expression {
-        Expression { ty, operation, operands: operands.into() }
+        Expression { ty, operation, operands: operands.into(), span: Span::default() }
     }
 
     pub fn constant(value: Value) -> Expression {
@@ -162,6 +179,31 @@ impl Expression {
         Expression::new(Type::Reference, Operation::Refer, [self])
     }
 
+    /// Whether this object has not been destroyed. Its generation is odd while it is.
+    pub fn is_alive(self) -> Expression {
+        Expression::attribute(Attribute::Generation, self)
+            .combine(Operation::BitAnd, Expression::int(1))
+            .compare(Comparison::Equal, Expression::int(0))
+    }
+
+    /// Whether this object may be object 0, which an error leads to.
+    pub fn may_be_no_object(&self) -> bool {
+        use Operation::*;
+        matches!(self.operation, Load(Place::Local(_)))
+            || self.any(&mut |part| {
+                matches!(part.operation, Dereference(_) | CheckAlive(..) | CheckIndex(_))
+            })
+    }
+
+    /// Drops an `OrSpare` that has no check left in it.
+    pub fn drop_needless_spare(&mut self) {
+        if self.operation == Operation::OrSpare
+            && !self.any(&mut |part| matches!(part.operation, Operation::CheckIndex(_)))
+        {
+            *self = self.operands.swap_remove(0);
+        }
+    }
+
     /// A builtin with no result counts as an int.
     pub fn call(builtin: Builtin, arguments: impl Into<Vec<Expression>>) -> Expression {
         Expression::new(
@@ -214,7 +256,10 @@ impl Expression {
             Operation::Divide(_) | Operation::Remainder(_) => {
                 self.ty == Type::Int && self.operands[1].as_int().is_none_or(|divisor| divisor == 0)
             }
-            Operation::CheckIndex(_) | Operation::Dereference(_) | Operation::Join(_) => true,
+            Operation::CheckIndex(_)
+            | Operation::CheckAlive(..)
+            | Operation::Dereference(_)
+            | Operation::Join(_) => true,
             Operation::Call(builtin) => builtin.signature().effect != Effect::Pure,
             _ => false,
         }

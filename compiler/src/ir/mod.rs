@@ -13,7 +13,8 @@ pub mod sweep;
 use std::collections::BTreeMap;
 
 use gpl_runtime::attribute::Attribute;
-use gpl_runtime::manifest::{BlockId, Manifest, Occasion, SiteId, Standing, Upgrade};
+use gpl_runtime::frame_plan::{Role, Standing};
+use gpl_runtime::manifest::{BlockId, Manifest, Occasion, SiteId};
 use gpl_runtime::memory::{TableId, TablePlan};
 use gpl_runtime::save::keys::{self, Key};
 use gpl_runtime::value::Type;
@@ -44,7 +45,7 @@ pub struct Program {
     pub literal_spans: FxHashMap<String, Span>,
     /// By handle, each with the place that first names it.
     pub resources: BTreeMap<i32, (Resource, Span)>,
-    /// For the blocks that wait, unless the compiler has written them.
+    /// For the blocks that wait or are started, other than dispatchers.
     pub origins: FxHashMap<BlockId, Origin>,
 }
 
@@ -52,9 +53,9 @@ pub struct Program {
 #[derive(Default)]
 pub struct Origin {
     pub key: Key,
-    /// Of its source.
+    /// Of its tokens, for saves of version 1.
     pub fingerprint: u32,
-    pub upgrade: Upgrade,
+    pub role: Role,
 }
 
 impl Program {
@@ -123,6 +124,10 @@ pub struct Block {
     pub locals: Vec<Type>,
     /// The locals that number a table of the block's own, which it frees as it returns.
     pub arrays: Vec<LocalId>,
+    /// What the source calls the locals. A temporary is not here.
+    pub names: Vec<(LocalId, String)>,
+    /// A save of version 1 knows a frame by the numbers of its locals, which these must not shift.
+    pub added_since_version_1: Vec<LocalId>,
     /// In a method, the references that start as its first parameter, which is a living object.
     pub receivers: Vec<LocalId>,
     /// The ints that are not just numbers.
@@ -217,7 +222,7 @@ impl Block {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Label(pub u32);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct LocalId(pub u32);
 
 impl LocalId {

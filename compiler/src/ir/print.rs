@@ -72,7 +72,7 @@ impl Printer<'_, '_> {
                 self.list("", " = ", std::slice::from_ref(value), "")
             }
             Statement::Evaluate(expression) => self.expression(expression),
-            Statement::Call { function, arguments, result } => {
+            Statement::Call { function, arguments, result, .. } => {
                 let result = result.map_or(String::new(), |local| format!("%{} = ", local.0));
                 let name = &self.program.blocks[function.index()].name;
                 self.list(&format!("{result}call {} {name}", function.0), "(", arguments, ")")
@@ -152,6 +152,8 @@ impl Printer<'_, '_> {
                 write!(self.out, " {sign} ")?;
                 self.operand(&operands[1])
             }
+            Operation::CheckIndex(_) => self.list("check", "(", &operands[..2], ")"),
+            Operation::OrSpare => self.list("or_spare", "(", &operands[..1], ")"),
             operation => self.list(function_name(operation), "(", operands, ")"),
         }
     }
@@ -214,7 +216,7 @@ fn function_name(operation: &Operation) -> &'static str {
         Operation::ToDouble => "double",
         Operation::Floor => "floor",
         Operation::Truncate => "truncate",
-        Operation::CheckIndex(_) => "check",
+        Operation::CheckAlive(..) => "alive",
         Operation::Join(_) => "join",
         Operation::Select => "select",
         Operation::Refer => "refer",

@@ -6,6 +6,7 @@ use gpl_runtime::manifest::BlockId;
 
 use super::sweep::Sweep;
 use super::{Expression, Label, LocalId, Operation, Place};
+use crate::source::Span;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Statement {
@@ -18,6 +19,7 @@ pub enum Statement {
         function: BlockId,
         arguments: Vec<Expression>,
         result: Option<LocalId>,
+        span: Span,
     },
     /// A condition is an int, and holds unless it is 0.
     If {
@@ -164,6 +166,17 @@ impl Statement {
     /// Whether it is a call of a builtin that writes or resizes tables.
     pub fn changes_memory(&self) -> bool {
         self.builtin().is_some_and(|builtin| builtin.signature().effect == Effect::Memory)
+    }
+
+    /// Whether it starts a script.
+    pub fn starts_script(&self) -> bool {
+        let mut starts = |part: &Expression| {
+            matches!(
+                part.operation,
+                Operation::Call(Builtin::StartScript | Builtin::Trigger | Builtin::Notify)
+            )
+        };
+        self.expressions().any(|expression| expression.any(&mut starts))
     }
 
     /// Changes each place that it reads or writes itself, not counting its bodies.

@@ -1,48 +1,107 @@
 //! What a save needs to know of a frame, beyond its values.
 
-use gpl_runtime::manifest::Standing;
-use gpl_runtime::memory::TableId;
+use gpl_runtime::frame_plan::{Extent, Held, Slot, Standing, Wait};
+use rustc_hash::FxHashMap;
 
 use super::Context;
-use crate::ir::{self, Block, Program, Statement};
+use super::liveness::Live;
+use crate::ir::{self, Block, LocalId, Program, Statement};
 
-/// For each local that has a slot.
-pub fn standings_of(block: &Block, slots: &[Option<TableId>]) -> Vec<Standing> {
-    let mut standings = vec![Standing::Plain; slots.len()];
-    block.standings.iter().for_each(|(local, standing)| standings[local.index()] = *standing);
-    standings.into_iter().zip(slots).filter_map(|(standing, slot)| slot.map(|_| standing)).collect()
+/// The locals that have a value at every wait, whether or not the code reads them afterwards.
+pub fn always_held(block: &Block) -> Live {
+    let this = block
+        .names
+        .iter()
+        .filter(|(_, name)| name == "this" || name == "super")
+        .map(|(local, _)| *local);
+    block.parameters.iter().copied().chain(this).collect()
 }
 
-/// The name of what is called at each resume point, which is empty for a `delay`.
-pub fn waits_in(block: &Block, program: &Program, context: &Context) -> Vec<String> {
-    let mut waits = Vec::new();
-    ir::visit_statements(&block.body, &mut |statement| match statement {
-        _ if !context.is_wait(statement) => {}
-        Statement::Call { function, .. } => {
-            waits.push(program.blocks[function.index()].name.trim_end_matches(".begin").into())
+/// Makes a table for each of the kept locals.
+pub fn slots(
+    block: &Block,
+    kept: &Live,
+    in_version_1: &[LocalId],
+    program: &mut Program,
+) -> Vec<Slot> {
+    let names: FxHashMap<_, _> = block.names.iter().cloned().collect();
+    let mut standings: FxHashMap<_, _> = block.standings.iter().cloned().collect();
+    let slot = |local: &LocalId| {
+        let mut standing = standings.remove(local).unwrap_or(Standing::Plain);
+        for extent in standing.extents_mut() {
+            if let Extent::Slot(number) = extent {
+                *number = position_among(kept, LocalId(*number));
+            }
         }
-        _ => waits.push(String::new()),
+        Slot {
+            table: program.add_table(
+                format!("{}.%{}", block.name, local.0),
+                block.locals[local.index()],
+                None,
+            ),
+            name: names.get(local).map(|name| name.to_ascii_lowercase()).unwrap_or_default(),
+            standing,
+            is_in_version_1: in_version_1.binary_search(local).is_ok(),
+        }
+    };
+    kept.iter().map(slot).collect()
+}
+
+pub fn position_among(kept: &Live, local: LocalId) -> u32 {
+    kept.range(..local).count() as u32
+}
+
+/// For each resume point, the slots that have a value there.
+pub fn held(block: &Block, kept: &Live, live: &[Live]) -> Vec<Vec<Held>> {
+    let positions: FxHashMap<_, _> = kept.iter().zip(0..).collect();
+    let at_start = block.parameters.iter().copied().collect();
+    let later = always_held(block);
+    let held_at = |(point, live): (usize, &Live)| {
+        // At the start, any other local that the code reads is meant to be zero.
+        let locals = if point == 0 { Live::clone(&at_start) } else { &later | live };
+        locals
+            .iter()
+            .map(|local| Held { slot: positions[local], is_live: live.contains(local) })
+            .collect()
+    };
+    live.iter().enumerate().map(held_at).collect()
+}
+
+/// The name of the block that each wait calls, which is empty for a `delay`.
+pub fn callees(block: &Block, program: &Program, context: &Context) -> Vec<String> {
+    let name = |wait: &Statement| match wait {
+        Statement::Call { function, .. } => {
+            program.blocks[function.index()].name.trim_end_matches(".begin").into()
+        }
+        _ => String::new(),
+    };
+    waits_in(block, context).into_iter().map(name).collect()
+}
+
+pub fn waits(block: &Block, callees: &[String], context: &Context) -> Vec<Wait> {
+    let describe = |(wait, callee): (&Statement, &String)| {
+        let span = match wait {
+            Statement::Call { span, .. } => *span,
+            _ => wait.expressions().next().expect("a sleep is an expression").span,
+        };
+        let words =
+            context.sources.slice(span).split(|character: char| !character.is_alphanumeric());
+        let bit = |word: &str| 1 << (crc32fast::hash(word.to_lowercase().as_bytes()) % u64::BITS);
+        Wait {
+            callee: callee.trim_end_matches(".dispatch").to_ascii_lowercase(),
+            words: words
+                .filter(|word| !word.is_empty())
+                .map(bit)
+                .fold(0, |all: u64, bit: u64| all | bit),
+        }
+    };
+    waits_in(block, context).into_iter().zip(callees).map(describe).collect()
+}
+
+fn waits_in<'a>(block: &'a Block, context: &Context) -> Vec<&'a Statement> {
+    let mut waits = Vec::new();
+    ir::visit_statements(&block.body, &mut |statement| {
+        waits.extend(context.is_wait(statement).then_some(statement))
     });
     waits
-}
-
-/// The same source can give another frame, as when a function that it calls begins to wait.
-pub fn with_layout(
-    source: u32,
-    waits: &[String],
-    block: &Block,
-    slots: &[Option<TableId>],
-    standings: &[Standing],
-) -> u32 {
-    let mut hasher = crc32fast::Hasher::new_with_initial(source);
-    hasher.update(waits.join(" ").as_bytes());
-    let kept = (0..slots.len()).filter(|local| slots[*local].is_some());
-    for (local, standing) in kept.zip(standings) {
-        let length = match standing {
-            Standing::Table { length, .. } => length.unwrap_or(0),
-            _ => 0,
-        };
-        hasher.update(format!(" {local} {} {length}", block.locals[local]).as_bytes());
-    }
-    hasher.finalize()
 }

@@ -1,98 +1,141 @@
-//! Finds the locals whose values have to outlast a wait. The others stay in registers.
+//! Finds the locals whose values have to outlast each wait. The others stay in registers.
 //!
-//! The checker sets a local before any use of it, so one is kept if a wait lies between its first
-//! mention and its last, or in a loop that uses it and that began after it was set.
+//! It walks the block backwards. A local is *live* at a wait if some way from there reads it before it
+//! sets it.
+
+use std::collections::BTreeSet;
+
+use gpl_runtime::builtins::Builtin;
+use gpl_runtime::frame_plan::{Extent, Standing};
+use rustc_hash::FxHashMap;
 
 use super::Context;
-use crate::ir::{Block, LocalId, Operation, Place, Statement};
+use crate::ir::{self, Block, Expression, Label, LocalId, Operation, Place, Statement};
 
-pub fn kept_locals(block: &Block, context: &Context) -> Vec<LocalId> {
+pub type Live = BTreeSet<LocalId>;
+
+/// For each resume point from 0, which is the start.
+pub fn live_at_each_point(block: &Block, context: &Context) -> Vec<Live> {
     let mut walk = Walk {
+        block,
         context,
-        uses: vec![None; block.locals.len()],
-        waits: 0,
-        loops: Vec::new(),
-        loop_count: 0,
+        companions: companions(block),
+        after_labels: FxHashMap::default(),
+        at_waits: FxHashMap::default(),
+        is_recording: true,
     };
-    // Parameters are set before the block first runs, which is as good as a wait.
-    block.parameters.iter().chain(&block.arrays).for_each(|local| walk.mention(*local));
-    walk.waits += 1;
-    walk.body(&block.body);
-    let locals = (0..).map(LocalId).zip(walk.uses);
-    locals
-        .filter(|(_, usage)| usage.is_some_and(|usage| usage.is_kept))
-        .map(|(local, _)| local)
-        .collect()
+    let mut points = vec![walk.body(&block.body, Live::new())];
+    ir::visit_statements(&block.body, &mut |statement| {
+        points.extend(walk.at_waits.remove(&std::ptr::from_ref(statement)));
+    });
+    points
 }
 
-#[derive(Clone, Copy)]
-struct Usage {
-    /// How many waits and loops had begun at its first mention.
-    waits: u32,
-    loop_count: u32,
-    is_kept: bool,
-}
-
-struct OpenLoop {
-    number: u32,
-    /// The locals that it uses and that were set before it.
-    carried: Vec<LocalId>,
+/// For a local, those that a restore needs along with it. An array of the block's own is made from its
+/// dimensions, and the dimensions of one that it is given come from that array.
+fn companions(block: &Block) -> FxHashMap<LocalId, Vec<LocalId>> {
+    let mut companions = FxHashMap::<_, Vec<_>>::default();
+    for (array, standing) in &block.standings {
+        let (Standing::OwnArray { dimensions, .. } | Standing::GivenArray { dimensions, .. }) =
+            standing
+        else {
+            continue;
+        };
+        for extent in dimensions {
+            match (standing, *extent) {
+                (Standing::OwnArray { .. }, Extent::Slot(size)) => {
+                    companions.entry(*array).or_default().push(LocalId(size))
+                }
+                (_, Extent::Slot(size)) => {
+                    companions.entry(LocalId(size)).or_default().push(*array)
+                }
+                _ => {}
+            }
+        }
+    }
+    companions
 }
 
 struct Walk<'a> {
-    context: &'a Context,
-    uses: Vec<Option<Usage>>,
-    waits: u32,
-    /// The outermost first.
-    loops: Vec<OpenLoop>,
-    loop_count: u32,
+    block: &'a Block,
+    context: &'a Context<'a>,
+    companions: FxHashMap<LocalId, Vec<LocalId>>,
+    after_labels: FxHashMap<Label, Live>,
+    at_waits: FxHashMap<*const Statement, Live>,
+    /// It is not while a loop is being walked just to find what its next round reads.
+    is_recording: bool,
 }
 
 impl Walk<'_> {
-    fn body(&mut self, body: &[Statement]) {
-        for statement in body {
-            match statement {
-                Statement::Loop { .. } => self.repeat(statement),
-                _ => self.statement(statement),
-            }
-        }
+    /// From what is live after a body to what is live before it.
+    fn body(&mut self, body: &[Statement], after: Live) -> Live {
+        body.iter().rev().fold(after, |live, statement| self.statement(statement, live))
     }
 
-    fn repeat(&mut self, statement: &Statement) {
-        let waits_before = self.waits;
-        self.loop_count += 1;
-        self.loops.push(OpenLoop { number: self.loop_count, carried: Vec::new() });
-        self.statement(statement);
-        let carried = self.loops.pop().into_iter().flat_map(|open| open.carried);
-        for local in carried.filter(|_| self.waits > waits_before) {
-            self.uses[local.index()].iter_mut().for_each(|usage| usage.is_kept = true);
-        }
-    }
-
-    fn statement(&mut self, statement: &Statement) {
-        for expression in statement.expressions() {
-            expression.visit(&mut |part| {
-                if let Operation::Load(Place::Local(local)) = part.operation {
-                    self.mention(local);
-                }
-            });
-        }
-        self.waits += u32::from(self.context.is_wait(statement));
+    fn statement(&mut self, statement: &Statement, mut live: Live) -> Live {
         match statement {
             Statement::Assign(target, _) if let Place::Local(local) = target.place => {
-                self.mention(local)
+                _ = live.remove(&local)
             }
-            Statement::Call { result: Some(result), .. } => self.mention(*result),
-            _ => statement.bodies().for_each(|body| self.body(body)),
+            Statement::Call { result: Some(result), .. } => _ = live.remove(result),
+            Statement::Return(_) | Statement::Abandon => live.clear(),
+            Statement::Break(label) => live = self.after_labels[label].clone(),
+            Statement::Labelled(label, body) => {
+                self.after_labels.insert(*label, live.clone());
+                live = self.body(body, live);
+            }
+            Statement::Loop { condition, body, step } => {
+                live = self.repeat(condition, [body, step], live)
+            }
+            Statement::If { .. } | Statement::Switch { .. } => {
+                live = statement.bodies().flat_map(|body| self.body(body, live.clone())).collect();
+            }
+            _ => {}
         }
+        if self.is_recording && self.context.is_wait(statement) {
+            self.record(statement, live.clone());
+        }
+        // A table that is only being freed is not wanted for its elements.
+        if !matches!(statement.builtin(), Some(Builtin::RenewTable | Builtin::FreeTable)) {
+            statement.expressions().for_each(|expression| self.read(expression, &mut live));
+        }
+        live
     }
 
-    fn mention(&mut self, local: LocalId) {
-        let first = Usage { waits: self.waits, loop_count: self.loop_count, is_kept: false };
-        let usage = self.uses[local.index()].get_or_insert(first);
-        usage.is_kept |= usage.waits < self.waits;
-        if let Some(open) = self.loops.iter_mut().find(|open| open.number > usage.loop_count) {
-            open.carried.push(local);
+    /// One walk finds all that a round can read, so a second has the right answer at each wait.
+    fn repeat(
+        &mut self,
+        condition: &Expression,
+        [body, step]: [&[Statement]; 2],
+        mut live: Live,
+    ) -> Live {
+        self.read(condition, &mut live);
+        let was_recording = std::mem::replace(&mut self.is_recording, false);
+        let before_step = self.body(step, live.clone());
+        live.extend(self.body(body, before_step));
+        self.is_recording = was_recording;
+        if was_recording {
+            let before_step = self.body(step, live.clone());
+            self.body(body, before_step);
         }
+        live
+    }
+
+    /// The callee works on the arrays that it has been lent, so those are live too.
+    fn record(&mut self, wait: &Statement, mut live: Live) {
+        let is_lent = |argument: &&Expression| {
+            self.block.arrays.iter().any(|array| argument.is_load_of(Place::Local(*array)))
+        };
+        wait.expressions().filter(is_lent).for_each(|array| self.read(array, &mut live));
+        self.at_waits.insert(wait, live);
+    }
+
+    fn read(&self, expression: &Expression, live: &mut Live) {
+        expression.visit(&mut |part| {
+            if let Operation::Load(Place::Local(local)) = part.operation {
+                live.insert(local);
+                live.extend(self.companions.get(&local).into_iter().flatten());
+            }
+        });
     }
 }

@@ -16,9 +16,11 @@
 mod identity;
 mod liveness;
 mod resume;
+mod version_1;
 
 use gpl_runtime::builtins::Builtin;
-use gpl_runtime::manifest::{BlockId, FramePlan};
+use gpl_runtime::frame_plan::FramePlan;
+use gpl_runtime::manifest::BlockId;
 use gpl_runtime::memory::TableId;
 use gpl_runtime::value::Type;
 
@@ -26,17 +28,18 @@ use crate::ir::{
     self, Block, CallGraph, Expression, LocalId, Operation, Origin, Place, Program, Purpose,
     Statement,
 };
-use identity::{standings_of, waits_in, with_layout};
+use crate::source::Sources;
 
 /// What all the waiting functions of a program share.
-struct Context {
+struct Context<'a> {
+    sources: &'a Sources,
     /// By block, whether a call of it waits.
     waits: Vec<bool>,
     /// By type, the global that carries a result back to the caller.
     results: [TableId; Type::ALL.len()],
 }
 
-impl Context {
+impl Context<'_> {
     fn is_wait(&self, statement: &Statement) -> bool {
         match statement {
             Statement::Call { function, .. } => self.waits[function.index()],
@@ -50,7 +53,7 @@ impl Context {
 }
 
 /// `waits` says by block whether a call of it waits.
-pub fn run(program: &mut Program, waits: Vec<bool>) {
+pub fn run(program: &mut Program, waits: Vec<bool>, sources: &Sources) {
     let is_lowered = |(block, waits): (&Block, &bool)| match block.purpose {
         Purpose::Function { .. } => *waits,
         purpose => purpose == Purpose::Script,
@@ -60,7 +63,7 @@ pub fn run(program: &mut Program, waits: Vec<bool>) {
         return;
     }
     let results = Type::ALL.map(|ty| program.add_table(format!("result.{ty}"), ty, Some(1)));
-    let context = Context { waits, results };
+    let context = Context { sources, waits, results };
     // The runtime pushes an event's frame itself.
     for (occasion, block) in std::mem::take(&mut program.handlers) {
         lowered[block.index()] = false;
@@ -102,45 +105,53 @@ fn split(program: &mut Program, index: usize, context: &Context) {
         .for_each(|parameter| _ = begin.add_parameter(original.locals[parameter.index()]));
     let mut block = std::mem::replace(original, begin);
 
-    let mut slots = vec![None; block.locals.len()];
-    for local in liveness::kept_locals(&block, context) {
-        let name = format!("{}.%{}", block.name, local.0);
-        slots[local.index()] = Some(program.add_table(name, block.locals[local.index()], None));
-    }
-    let slots_of =
-        |locals: &[LocalId]| locals.iter().map(|local| slots[local.index()]).collect::<Vec<_>>();
-    let (parameters, arrays) = (slots_of(&block.parameters), slots_of(&block.arrays));
+    let origin = program.origins.remove(&BlockId(index as u32)).unwrap_or_default();
+    let (plan, kept) = plan_frame(&block, origin, program, context);
+    let mut tables = vec![None; block.locals.len()];
+    kept.iter().zip(&plan.slots).for_each(|(local, slot)| tables[local.index()] = Some(slot.table));
+    let parameters: Vec<_> =
+        plan.parameters.iter().map(|position| plan.slots[*position as usize].table).collect();
     fill_frame(&mut program.blocks[index], program.manifest.frames.len(), &parameters);
-
-    (block.purpose, block.parameters, block.receivers) =
-        (Purpose::Resumable, Vec::new(), Vec::new());
-    let standings = standings_of(&block, &slots);
-    let waits = waits_in(&block, program, context);
-    let Origin { key, fingerprint, upgrade } =
-        program.origins.remove(&BlockId(index as u32)).unwrap_or_default();
-    let fingerprint = with_layout(fingerprint, &waits, &block, &slots, &standings);
-    let (frame, point) = (block.add_parameter(Type::Int), block.add_parameter(Type::Int));
-    keep_in_frame(&mut block, [frame, point], slots.clone(), context);
-    let site = block.site.expect("a block that waits has a site");
-    let (slots, arrays) =
-        (slots.into_iter().flatten().collect(), arrays.into_iter().flatten().collect());
-    let block = program.add_block(block);
-    let wait_count = waits.len() as i32;
-    program.manifest.frames.push(FramePlan {
-        block,
-        site,
-        slots,
-        arrays,
-        parameters,
-        standings,
-        wait_count,
-        key,
-        fingerprint,
-        upgrade,
-    });
+    block.purpose = Purpose::Resumable;
+    block.parameters.clear();
+    block.receivers.clear();
+    let frame_and_point = [(); 2].map(|()| block.add_parameter(Type::Int));
+    keep_in_frame(&mut block, frame_and_point, tables, context);
+    program.add_block(block);
+    program.manifest.frames.push(plan);
 }
 
-fn fill_frame(begin: &mut Block, plan: usize, slots: &[Option<TableId>]) {
+/// For the block that is added next. Also returns the locals that have slots.
+fn plan_frame(
+    block: &Block,
+    origin: Origin,
+    program: &mut Program,
+    context: &Context,
+) -> (FramePlan, liveness::Live) {
+    let live = liveness::live_at_each_point(block, context);
+    let in_version_1 = version_1::kept_locals(block, context);
+    let mut kept = identity::always_held(block);
+    kept.extend(live[1..].iter().flatten().chain(&in_version_1).chain(&block.arrays));
+    let callees = identity::callees(block, program, context);
+    let plan = FramePlan {
+        block: BlockId(program.blocks.len() as u32),
+        site: block.site.expect("a block that waits has a site"),
+        slots: identity::slots(block, &kept, &in_version_1, program),
+        parameters: block
+            .parameters
+            .iter()
+            .map(|local| identity::position_among(&kept, *local))
+            .collect(),
+        waits: identity::waits(block, &callees, context),
+        held: identity::held(block, &kept, &live),
+        key: origin.key,
+        role: origin.role,
+        fingerprint: version_1::fingerprint(origin.fingerprint, &callees, block, &in_version_1),
+    };
+    (plan, kept)
+}
+
+fn fill_frame(begin: &mut Block, plan: usize, slots: &[TableId]) {
     let frame = begin.add_local(Type::Int);
     begin.body.push(Statement::set_local(
         frame,
@@ -148,8 +159,7 @@ fn fill_frame(begin: &mut Block, plan: usize, slots: &[Option<TableId>]) {
     ));
     for (parameter, slot) in begin.parameters.iter().zip(slots) {
         let argument = begin.load(*parameter);
-        let store = |slot| Statement::store(element(slot, argument.ty, frame), argument);
-        begin.body.extend(slot.map(store));
+        begin.body.push(Statement::store(element(*slot, argument.ty, frame), argument));
     }
 }
 

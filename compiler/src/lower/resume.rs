@@ -30,7 +30,7 @@ pub fn add_points(block: &mut Block, point: LocalId, stores: Vec<Statement>, con
 
 struct Resumer<'a> {
     block: &'a mut Block,
-    context: &'a Context,
+    context: &'a Context<'a>,
     point: LocalId,
     /// A wait goes there, with the block's answer in `point`.
     way_out: Label,

@@ -39,6 +39,8 @@ pub struct Project {
     /// By canonical path, or by name for the standard library.
     loaded: FxHashMap<PathBuf, usize>,
     needs_objects: bool,
+    /// Whether one of its own files has the word `destroy`. The library destroys only what it has spawned.
+    pub destroys: bool,
     /// The numbered view files beside the main file, each with the import of `view` that brings it in.
     pub views: Vec<(Resource, Span)>,
 }
@@ -125,7 +127,7 @@ impl Project {
     fn add_module(&mut self, identity: PathBuf, path: Option<PathBuf>) -> usize {
         let index = self.modules.len();
         self.loaded.insert(identity, index);
-        let (imports, names_resources) = self.scan(index);
+        let (imports, names_resources) = self.scan(index, path.is_some());
         let folder = folder_of(path.as_deref().unwrap_or(Path::new(""))).to_owned();
         let resources =
             if names_resources && path.is_some() { resources::list(&folder) } else { vec![] };
@@ -155,7 +157,7 @@ impl Project {
     }
 
     /// A file's imports, and whether any of its names looks like a resource's.
-    fn scan(&mut self, index: usize) -> (Vec<(Import, Span)>, bool) {
+    fn scan(&mut self, index: usize, is_own: bool) -> (Vec<(Import, Span)>, bool) {
         let (mut imports, mut names_resources, mut follows_import) = (Vec::new(), false, false);
         for (start, token, end) in lexer::tokens(&self.sources, index).map_while(Result::ok) {
             match token {
@@ -165,6 +167,7 @@ impl Project {
                 Token::String(name) if follows_import => {
                     imports.push((Import::File(name.into()), Span { start, end }))
                 }
+                Token::Name("destroy") => self.destroys |= is_own,
                 Token::Name(name) => names_resources |= resources::split_name(name).is_some(),
                 Token::Object
                 | Token::EventWord

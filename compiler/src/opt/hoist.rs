@@ -36,7 +36,8 @@ fn steady_loads(statement: &Statement) -> Vec<Expression> {
     let (code, mut loads) = (std::slice::from_ref(statement), Vec::new());
     let (writes, mut may_clear_none) = (Writes::of(code), false);
     ir::visit_expressions(code, &mut |expression| {
-        may_clear_none |= matches!(expression.operation, Operation::Dereference(_));
+        may_clear_none |=
+            matches!(expression.operation, Operation::Dereference(_) | Operation::CheckAlive(..));
         if let (Operation::Load(place @ Place::Element(column)), [object]) =
             (&expression.operation, &expression.operands[..])
             && Attribute::of_column(*column).is_some()

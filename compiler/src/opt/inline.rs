@@ -55,7 +55,7 @@ pub fn inline_into(caller: &mut Block, small: &FxHashMap<usize, Block>) {
     // No copy of a function is inside another of it, so they all share their locals.
     let (mut body, mut bases) = (std::mem::take(&mut caller.body), FxHashMap::default());
     ir::replace_statements(&mut body, &mut |statement, output| match statement {
-        Statement::Call { function, arguments, result }
+        Statement::Call { function, arguments, result, .. }
             if let Some(callee) = small.get(&function.index()) =>
         {
             // But `forward` can do more for a string that has one use.

@@ -29,6 +29,7 @@ pub fn run(program: &mut Program) {
         function: BlockId(*index as u32),
         arguments: vec![block.load(object)],
         result: None,
+        span: Default::default(),
     };
     let cases = chosen
         .iter()

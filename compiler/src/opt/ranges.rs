@@ -8,6 +8,7 @@
 //! Nothing is learnt from one part of an expression for another, since all parts may be evaluated.
 
 use gpl_runtime::builtins::Builtin;
+use gpl_runtime::limits::MAX_OBJECTS;
 use gpl_runtime::value::Type;
 
 use super::loops::{Writes, conjuncts, int_variable};
@@ -231,6 +232,10 @@ impl Facts {
                 *expression = expression.operands.swap_remove(0);
                 return left;
             }
+            Operation::OrSpare => {
+                expression.drop_needless_spare();
+                return if left.low >= 0 { left } else { ANY };
+            }
             Operation::Divide(_)
                 if let Some(divisor @ 1..) = divisor
                     && divisor.count_ones() == 1
@@ -286,11 +291,11 @@ fn range_of(expression: &Expression, [left, right, third]: [Range; 3]) -> Range 
             Range::new(0, 1)
         }
         Operation::Select => right.or(third),
-        Operation::CheckIndex(_) => Range::new(0, (right.high - 1).max(0)),
+
         Operation::Call(Builtin::RandomInt) => Range::new(0, (left.high - 1).max(1)),
-        Operation::Load(Place::Length) | Operation::Call(Builtin::TextLength) => {
-            Range::new(0, 1 << 25)
-        }
+        // The longest list is one of all the objects, declared and spawned.
+        Operation::Load(Place::Length) => Range::new(0, 2 * MAX_OBJECTS as i64),
+        Operation::Call(Builtin::TextLength) => Range::new(0, ANY.high),
         _ => ANY,
     }
 }

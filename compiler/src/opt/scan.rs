@@ -47,16 +47,30 @@ struct Scan<'a> {
     first: Expression,
     /// The checks of indexes and references that a round makes before it knows that there is no collision.
     checks: Vec<&'a Expression>,
+    /// Whether a round reports an element that has been destroyed, and so cannot be skipped then.
+    minds_destroyed: bool,
+}
+
+/// What the requirements so far need to be true of the rounds that are skipped.
+#[derive(Default)]
+struct Needs<'a> {
+    /// Each can be made once for all rounds.
+    checks: Vec<&'a Expression>,
+    /// The objects that change from round to round, and are checked to be alive.
+    living: Vec<&'a Expression>,
 }
 
 impl Count<'_> {
     /// The first object of the array, if this is that array's element at the counter.
     fn array_of(&self, object: &Expression) -> Option<Expression> {
+        if let Operation::CheckAlive(..) = object.operation {
+            return self.array_of(&object.operands[0]);
+        }
         let (Operation::Add, [first, index]) = (&object.operation, &object.operands[..]) else {
             return None;
         };
         let (index, length) = match (&index.operation, &index.operands[..]) {
-            (Operation::CheckIndex(_), [index, length]) => (index, length),
+            (Operation::CheckIndex(_), [index, length, _]) => (index, length),
             // A `for (item in array)` needs no check.
             _ => (index, self.limit),
         };
@@ -70,9 +84,10 @@ impl<'a> Scan<'a> {
     fn recognise(statement: &'a Statement) -> Option<Scan<'a>> {
         let Statement::Loop { condition, body, step } = statement else { return None };
         let count = Count::recognise(condition, step)?;
-        let mut checks = Vec::new();
-        for requirement in requirements(body).into_iter().take(MAX_GUARDS) {
-            gather_checks(requirement, &count, &mut checks)?;
+        let mut needs = Needs::default();
+        let requirements = requirements(body);
+        for requirement in requirements.iter().take(MAX_GUARDS) {
+            gather_checks(requirement, &count, &mut needs)?;
             let (&Operation::Collides(reach), [left, right]) =
                 (&requirement.operation, &requirement.operands[..])
             else {
@@ -80,7 +95,21 @@ impl<'a> Scan<'a> {
             };
             for (subject, other) in [(left, right), (right, left)] {
                 if let Some(first) = count.array_of(other).filter(|_| !count.is_read_by(subject)) {
-                    return Some(Scan { count, reach, subject, first, checks });
+                    let Needs { checks, mut living } = needs;
+                    living.retain(|object| {
+                        !asks_if_alive(requirements[0], &count, count.array_of(object))
+                    });
+                    let are_scanned =
+                        living.iter().all(|object| count.array_of(object).as_ref() == Some(&first));
+                    let minds_destroyed = !living.is_empty();
+                    return are_scanned.then_some(Scan {
+                        count,
+                        reach,
+                        subject,
+                        first,
+                        checks,
+                        minds_destroyed,
+                    });
                 }
             }
         }
@@ -104,7 +133,10 @@ impl<'a> Scan<'a> {
         let mut skip =
             vec![Statement::set_local(last, plus(limit, if is_exclusive { -stride } else { 0 }))];
         let (search, start, end) = if stride == 1 {
-            let arrays = self.checks.iter().filter(|check| check.operands[0].is_load_of(counter));
+            let arrays = self
+                .checks
+                .iter()
+                .filter(|check| check.operands.len() > 1 && check.operands[0].is_load_of(counter));
             skip.extend(
                 arrays.map(|check| clamp(Comparison::Greater, plus(&check.operands[1], -1))),
             );
@@ -113,8 +145,13 @@ impl<'a> Scan<'a> {
             skip.push(clamp(Comparison::Less, Expression::int(0)));
             (Builtin::LastHit, plus(&load_last, 1), plus(&load_counter, 1))
         };
-        let arguments =
-            [Expression::int(self.reach as i32), self.subject.clone(), object(start), object(end)];
+        let arguments = [
+            Expression::int(self.reach as i32),
+            self.subject.clone(),
+            object(start),
+            object(end),
+            Expression::int(self.minds_destroyed.into()),
+        ];
         let hit =
             Expression::call(search, arguments).combine(Operation::Subtract, self.first.clone());
         skip.push(Statement::Assign(counter.into(), hit));
@@ -125,7 +162,10 @@ impl<'a> Scan<'a> {
     fn all_in_range(&self) -> Expression {
         let both = |left: Expression, right| left.combine(Operation::And, right);
         let passes = |check: &&Expression| match &check.operands[..] {
-            [index, length] => {
+            [object] if let Operation::CheckAlive(..) = check.operation => {
+                object.clone().is_alive()
+            }
+            [index, length, _] => {
                 let is_not_negative =
                     index.clone().compare(Comparison::GreaterOrEqual, Expression::int(0));
                 both(is_not_negative, index.clone().compare(Comparison::Less, length.clone()))
@@ -148,23 +188,41 @@ fn requirements(mut body: &[Statement]) -> Vec<&Expression> {
     found
 }
 
+/// Whether a condition holds only if the current element of the array with this first object is alive.
+fn asks_if_alive(condition: &Expression, count: &Count, first: Option<Expression>) -> bool {
+    let none = Expression::constant(Type::Reference.zero()).resolved();
+    condition.any(&mut |object| {
+        let is_element = first.is_some() && count.array_of(object) == first;
+        let is_not_none =
+            || object.clone().referred().resolved().compare(Comparison::NotEqual, none.clone());
+        is_element && (*condition == object.clone().is_alive() || *condition == is_not_none())
+    })
+}
+
 /// `None` if the requirement has an effect other than checks that can be made once for all rounds.
 fn gather_checks<'a>(
     requirement: &'a Expression,
     count: &Count,
-    checks: &mut Vec<&'a Expression>,
+    needs: &mut Needs<'a>,
 ) -> Option<()> {
     match (&requirement.operation, &requirement.operands[..]) {
-        (Operation::CheckIndex(_), [index, _]) if index.is_load_of(count.counter) => {}
+        (Operation::CheckIndex(_), [index, ..]) if index.is_load_of(count.counter) => {}
         (Operation::CheckIndex(_) | Operation::Dereference(_), [checked, ..])
             if count.is_steady(checked) => {}
+        (Operation::CheckAlive(..), [object]) => {
+            gather_checks(object, count, needs)?;
+            if count.is_read_by(object) {
+                needs.living.push(object);
+                return Some(());
+            }
+        }
         _ if requirement.has_own_effect() => return None,
         (_, operands) => {
-            return operands.iter().try_for_each(|operand| gather_checks(operand, count, checks));
+            return operands.iter().try_for_each(|operand| gather_checks(operand, count, needs));
         }
     }
-    if !checks.iter().any(|check| check.operands == requirement.operands) {
-        checks.push(requirement);
+    if !needs.checks.iter().any(|check| check.operands == requirement.operands) {
+        needs.checks.push(requirement);
     }
     Some(())
 }

@@ -42,6 +42,12 @@ fn unchecked_twin(statement: &Statement) -> Option<Statement> {
             )
             .combine(Operation::And, index.compare(Comparison::Less, length));
     }
+    ir::replace_statements(&mut body, &mut |mut statement, output| {
+        statement
+            .expressions_mut()
+            .for_each(|expression| expression.visit_mut(&mut Expression::drop_needless_spare));
+        output.push(statement);
+    });
     Some(Statement::Loop { condition, body, step: step.clone() })
 }
 
@@ -57,6 +63,6 @@ fn checks_known_in_advance(body: &[Statement]) -> Option<Vec<Expression>> {
         Operation::Load(place @ Place::Local(_)) => !writes.include(place),
         _ => operand.as_int().is_some(),
     };
-    let are_known = checks.iter().flat_map(|check| &check.operands).all(is_steady);
+    let are_known = checks.iter().flat_map(|check| &check.operands[..2]).all(is_steady);
     (are_known && !checks.is_empty()).then_some(checks)
 }

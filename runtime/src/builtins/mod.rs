@@ -74,6 +74,12 @@ builtins! {
         ChangeCase "change_case" (text: Text, to_upper: bool) -> Text { text.with_case(to_upper) }
         /// The number that a string spells, or NaN.
         ParseNumber "parse_number" (text: Text) -> f64 { number::parse(text) }
+        /// As a template writes a double.
+        InFull "in_full" (value: f64) -> Text {
+            let mut text = String::new();
+            number::write_in_full(value, &mut text);
+            text.into()
+        }
         /// With so many digits after the point, or for -1 with as many as it takes to read it back.
         FormatNumber "format_number" (value: f64, places: i32) -> Text { number::with_places(value, places).into() }
     }
@@ -109,20 +115,28 @@ builtins! {
         Remeasure "remeasure" (object: usize) -> () { world.remeasure(object) }
 
         /// The first object from `start` up to `end` that collides with the subject, or else `end`.
-        FirstHit "first_hit" (reach: Reach, subject: usize, start: usize, end: usize) -> i32 {
+        /// One that has been destroyed counts as a hit, if the loop has to report it.
+        FirstHit "first_hit" (reach: Reach, subject: usize, start: usize, end: usize, minds_destroyed: bool) -> i32 {
             let boxes = Boxes::new(&world.memory, reach);
-            boxes.first_hit(world.simd_level, subject, start..end).unwrap_or(end) as i32
+            let hit = boxes.first_hit(world.simd_level, subject, start..end).unwrap_or(end);
+            world.destroyed_among(start..hit, minds_destroyed).next().unwrap_or(hit) as i32
         }
         /// The last such object, or else the one before `start`.
-        LastHit "last_hit" (reach: Reach, subject: usize, start: usize, end: usize) -> i32 {
+        LastHit "last_hit" (reach: Reach, subject: usize, start: usize, end: usize, minds_destroyed: bool) -> i32 {
             let boxes = Boxes::new(&world.memory, reach);
-            boxes.last_hit(world.simd_level, subject, start..end).map_or(start as i32 - 1, |hit| hit as i32)
+            let hit = boxes.last_hit(world.simd_level, subject, start..end).unwrap_or(start - 1);
+            world.destroyed_among(hit + 1..end, minds_destroyed).next_back().unwrap_or(hit) as i32
         }
-
-        /// Reports an index outside its array.
-        BadIndex "bad_index" (index: i32, length: i32, site: SiteId) -> () {
-            world.report(site, Fault::BadIndex { index, length })
+        /// Reports an index outside its array, and leaves the one to use in the arena.
+        BadIndex "bad_index" (index: i32, length: i32, spare: i32, site: SiteId) -> () {
+            world.replace_bad_index(index, length, spare, site);
         }
+        /// Leaves the index of a spare element there.
+        SpareIndex "spare_index" (spare: i32) -> () { world.spare_index(spare); }
+        /// Reports the use of a declared object that has been destroyed.
+        Destroyed "destroyed" (object: usize, site: SiteId) -> () { world.check_alive(object, site); }
+        /// Whether the game is being started only to find its constant initial values.
+        IsFindingConstants "is_finding_constants" () -> i32 { world.is_finding_constants.into() }
         /// Reports a change to a list at an index that it does not have.
         BadPosition "bad_position" (index: i32, length: i32, site: SiteId) -> () {
             world.report(site, Fault::BadPosition { index, length })
@@ -304,9 +318,15 @@ builtins! {
         SaveNote "save_note" (slot: Text) -> Text { world.note_in(slot).unwrap_or_default().into() }
         /// Why the last request failed.
         SaveError "save_error" () -> Text { world.saves.error.as_str().into() }
-        /// How many scripts the last restore had to end.
+        /// How many scripts could not go on at the last restore.
         LostScripts "lost_scripts" () -> i32 { world.saves.lost_scripts as i32 }
+        /// Whether it went back to before they began.
+        WentBack "went_back" () -> i32 { world.saves.went_back.into() }
 
+        /// Whether the program has a text as a literal. One that it had before an update may have been reworded.
+        IsWritten "is_written" (text: Text) -> i32 {
+            world.manifest.keys.texts.binary_search(&crc32fast::hash(text.as_bytes())).is_ok().into()
+        }
         /// A text in the player's language.
         Translate "translate" (text: Text) -> Text { world.translations.translate(text).map_or_else(|| text.clone(), Text::from) }
         /// The name of a translation by its position, or of the one in use for -1.
@@ -462,6 +482,8 @@ impl Builtin {
         matches!(
             self,
             BadIndex
+                | SpareIndex
+                | Destroyed
                 | BadPosition
                 | DivisionByZero
                 | RemainderByZero

@@ -1,6 +1,7 @@
 //! The life of a game: start-up, events, ticks and the ending.
 
 mod player_data;
+mod rehearsals;
 mod reloading;
 mod results;
 mod saving;
@@ -17,6 +18,7 @@ use crate::manifest::{BlockId, Manifest};
 use crate::options::{GameOptions, Moment};
 use crate::profile::Profile;
 use crate::replay::{self, Recorder, Replay};
+use crate::save::format::State;
 use crate::settings::{MOUSE_VARIABLES, Settings};
 use crate::value::{Type, Value};
 use crate::world::{Ending, Host, World};
@@ -75,6 +77,8 @@ pub struct Game<'a, C> {
     clock: u64,
     restore_count: u64,
     quit_request: Option<&'static AtomicBool>,
+    /// The constants for the scene that was saved in last.
+    constants: Option<State>,
 }
 
 impl<'a, C: Code> Game<'a, C> {
@@ -126,11 +130,12 @@ impl<'a, C: Code> Game<'a, C> {
             clock: 0,
             restore_count: 0,
             quit_request,
+            constants: None,
         };
         game.dump_symbols(Moment::Start);
         match &options.restore {
             Some(path) => game.start_from(path)?,
-            None => game.fire(Event::Initialization),
+            None => game.begin(),
         }
         game.run_fresh_scripts();
         if options.stdin {
@@ -140,6 +145,16 @@ impl<'a, C: Code> Game<'a, C> {
             game.run_fresh_scripts();
         }
         Ok(game)
+    }
+
+    fn begin(&mut self) {
+        self.world.checkpoints.are_kept = self.can_save();
+        self.world.checkpoints.begin_new_game();
+        self.run_blocks(Event::Initialization);
+        if self.can_save() {
+            self.world.watch_for_changes(&Default::default());
+        }
+        self.settle();
     }
 
     pub fn is_over(&self) -> bool {
@@ -182,6 +197,13 @@ impl<'a, C: Code> Game<'a, C> {
             return;
         }
         let events = self.world.controls.apply(&input);
+        let started_before = self.world.scripts.started_count();
+        if self.world.checkpoints.are_kept
+            && !self.world.scripts.has_fresh()
+            && events.iter().any(|event| self.world.manifest.starting_events.contains(event))
+        {
+            self.world.take_checkpoint();
+        }
         if matches!(input, Input::Move(..) | Input::Wheel(_))
             || matches!(input, Input::Down(key) | Input::Up(key) if key.is_mouse_button())
         {
@@ -189,6 +211,9 @@ impl<'a, C: Code> Game<'a, C> {
         }
         events.into_iter().for_each(|event| self.fire(event));
         self.world.controls.end_event();
+        if matches!(input, Input::Down(_)) && self.world.scripts.started_count() > started_before {
+            self.world.checkpoints.grow_older();
+        }
     }
 
     pub fn tick(&mut self) {
@@ -237,6 +262,7 @@ impl<'a, C: Code> Game<'a, C> {
         if self.world.scripts.count() > 0 {
             self.world.run_fresh_scripts(&mut self.code);
         }
+        self.world.checkpoints.end_tick();
         self.world.controls.end_tick();
         self.world.sound.advance(self.settings.tick_interval);
         self.settle();
@@ -311,6 +337,7 @@ impl<'a, C: Code> Game<'a, C> {
 
     fn run_fresh_scripts(&mut self) {
         self.world.run_fresh_scripts(&mut self.code);
+        self.world.checkpoints.end_tick();
         self.settle();
     }
 
@@ -326,6 +353,7 @@ impl<'a, C: Code> Game<'a, C> {
     fn settle(&mut self) {
         if self.world.ending().is_none() {
             self.world.measure();
+            self.world.note_changes();
             if !self.world.saves.requests.is_empty() {
                 self.serve_requests();
             }

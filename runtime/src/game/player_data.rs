@@ -38,6 +38,14 @@ fn sweep_leftovers(world: &World, options: &GameOptions) {
     options.restore.iter().for_each(|path| files::sweep(files::folder_of(path)));
 }
 
+/// After a reload has given the game another name, its data goes where the next run will look for it.
+pub fn follow_new_name(world: &mut World, folder: Option<&Path>) {
+    if let Some(folder) = folder {
+        world.storage = Storage::new(Some(folder.into()), &world.manifest.game_name);
+        world.saves.slots = Slots::new(Some(folder), &world.manifest.game_name);
+    }
+}
+
 pub fn start_recording(
     path: &Path,
     world: &mut World,

@@ -1,12 +1,20 @@
 //! Goes on with an edited program, for `gplc run --watch`. It is a save and a restore, with two
-//! differences: an initial value that was edited counts, and a script whose code has changed starts that again.
+//! differences: any initial value that was edited counts, and a call that cannot go on starts again.
+
+use std::path::Path;
+
+use rustc_hash::FxHashSet;
+
+use super::player_data::follow_new_name;
 
 use super::{Code, Failure, Game};
 use crate::input::Event;
-use crate::manifest::{Manifest, Upgrade};
+use crate::manifest::Manifest;
 use crate::profile::Profile;
+use crate::save::checkpoints::Checkpoints;
 use crate::save::edits::Starts;
-use crate::save::format::State;
+use crate::save::format::{self, Fate, State};
+use crate::scripts::Occasion;
 use crate::world::World;
 
 impl<'a, C: Code> Game<'a, C> {
@@ -16,11 +24,19 @@ impl<'a, C: Code> Game<'a, C> {
         if self.is_over() {
             return Err("the game is over".into());
         }
-        let now = self.world.capture();
-        let start = self.rehearse_scene(self.world.manifest, &now, now.seed)?.capture();
+        let mut now = self.world.capture();
+        let mut first = self.rehearse(self.world.manifest, now.seed)?;
+        let old_beginnings = beginnings(&first.capture());
+        let mut start = self.in_scene(first, &now).capture();
         let old_code = std::mem::replace(&mut self.code, code);
-        let mut world =
-            self.edited_world(manifest, &start, &now).inspect_err(|_| self.code = old_code)?;
+        let edited = self.edited_world(manifest, &mut start, &mut now, old_beginnings);
+        let mut world = edited.inspect_err(|_| self.code = old_code)?;
+        world.checkpoints = Checkpoints::new(
+            manifest.saves || self.options.save.is_some(),
+            Vec::new(),
+            world.ticks,
+        );
+        self.constants = None;
         (world.console.is_muted, world.profile) =
             (false, self.options.profile.then(Profile::default));
         let old_settings = std::mem::replace(&mut self.settings, world.setting(Clone::clone));
@@ -29,7 +45,13 @@ impl<'a, C: Code> Game<'a, C> {
             self.finish_clip().map_err(Failure::report).unwrap_or_default();
         }
         self.handles_ticks = manifest.events.contains_key(&Event::Tick);
-        self.switch_to(world, &now).console.report_counts();
+        self.write_storage(true);
+        let mut old = self.switch_to(world, &now);
+        old.console.report_counts();
+        if old.manifest.game_name != manifest.game_name {
+            let folder = self.world.storage.folder().map(Path::to_owned);
+            follow_new_name(&mut self.world, folder.as_deref());
+        }
         self.fire(Event::Restored);
         Ok(())
     }
@@ -37,36 +59,57 @@ impl<'a, C: Code> Game<'a, C> {
     fn edited_world(
         &mut self,
         manifest: &'a Manifest,
-        start: &State,
-        now: &State,
+        start: &mut State,
+        now: &mut State,
+        old_beginnings: (usize, Vec<String>),
     ) -> Result<World<'a>, String> {
-        let mut rehearse = |seed| self.rehearse_scene(manifest, now, seed);
-        let (before, after, reseeded) =
-            (rehearse(now.seed)?, rehearse(now.seed)?, rehearse(!now.seed)?);
-        let (mut starts, mut world) = (Starts { before, after, reseeded }, rehearse(now.seed)?);
-        starts.before.overlay(start, Upgrade::End)?;
-        world.overlay(now, Upgrade::Restart)?;
-        world.take_edits(&starts);
+        now.renumber(&manifest.keys.numbers);
+        let mut first =
+            self.rehearse_with(manifest, now.seed, |world| world.console.tells_errors = true)?;
+        first.console.tells_errors = false;
+        if beginnings(&first.capture()) != old_beginnings {
+            first.console.note("what `initialization` spawns or starts has changed, which shows only in a new game");
+        }
+        let after = self.in_scene(first, now);
+        let mut rehearse = |seed, skew| {
+            let world = self.rehearse_with(manifest, seed, |world| world.random.skew = skew);
+            world.map(|world| self.in_scene(world, now))
+        };
+        let mut before = rehearse(now.seed, 0)?;
+        let mut world = rehearse(now.seed, 0)?;
+        let others = vec![rehearse(now.seed, 1)?, rehearse(!now.seed, 0)?, rehearse(!now.seed, 1)?];
+        before.overlay(start, Occasion::Reload)?;
+        let (_, losses) = world.overlay(now, Occasion::Reload)?;
+        world.saves.lost_scripts = losses.count;
+        world.take_edits(&Starts { before, after, others });
+        let touched = now
+            .variables
+            .iter()
+            .filter(|variable| !variable.is_untouched)
+            .map(|variable| &variable.key);
+        let touched: FxHashSet<_> = touched.collect();
+        let variables = manifest.keys.variables.iter().filter(|own| touched.contains(&own.key));
+        world.watch_for_changes(&variables.map(|own| own.table).collect());
         Ok(world)
     }
 
-    /// A new game that has gone straight to the scene, so that what sets that up counts as initial too.
-    fn rehearse_scene(
-        &mut self,
-        manifest: &'a Manifest,
-        now: &State,
-        seed: u32,
-    ) -> Result<World<'a>, String> {
-        let mut world = self.rehearse(manifest, seed)?;
-        if world.scenes.numbered(now.scene.current).is_some_and(|scene| scene != 0) {
-            world.end_all_scripts();
-            world.restore_scene(&now.scene);
-            // The first of these blocks is the library's, which then enters the current scene afresh.
-            world.scenes.was_lost = true;
-            self.code.run(&mut world, manifest.events[&Event::Restored][0]);
+    /// Has a new game go straight to the scene, so that what sets that up counts as initial too.
+    fn in_scene(&mut self, mut world: World<'a>, now: &State) -> World<'a> {
+        if self.go_to_scene(&mut world, &now.scene) {
             world.run_fresh_scripts(&mut self.code);
             world.set_ending(None);
         }
-        Ok(world)
+        world
     }
+}
+
+/// How many objects a new game has spawned, and the names of the scripts that it has started. A reload
+/// cannot do those again.
+fn beginnings(start: &State) -> (usize, Vec<String>) {
+    let fates = format::elements(&start.objects.fates);
+    let spawned = fates.filter(|fate| matches!(fate, Fate::Spawned | Fate::Visiting)).count();
+    let name = |script: &format::Script| {
+        start.scripts.functions[script.calls[0].function as usize].key.name.clone()
+    };
+    (spawned, start.scripts.waiting.iter().map(name).collect())
 }

@@ -9,14 +9,19 @@ use crate::draw::Painter;
 use crate::fault::Fault;
 use crate::files;
 use crate::input::Event;
-use crate::manifest::{BlockId, Manifest, SiteId, Upgrade};
+use crate::manifest::SiteId;
 use crate::save::Request;
-use crate::save::format::{self, State};
-use crate::translations::Translations;
-use crate::world::{Host, World};
+use crate::save::checkpoints::Checkpoints;
+use crate::save::format::{self, Checkpoint, Header, State};
+use crate::scripts::Occasion;
+use crate::world::World;
 
 impl<'a, C: Code> Game<'a, C> {
-    /// They wait for the end of the tick if a script has just been started, since that is not data yet.
+    pub(super) fn can_save(&self) -> bool {
+        self.world.manifest.saves || self.options.save.is_some()
+    }
+
+    /// They wait for the end of the tick if a script has just been started, so that it has its first turn.
     #[cold]
     pub(super) fn serve_requests(&mut self) {
         if self.world.scripts.has_fresh() {
@@ -42,7 +47,7 @@ impl<'a, C: Code> Game<'a, C> {
     fn serve(&mut self, request: Request, site: SiteId) -> Event {
         let outcome = match request {
             Request::Save { slot, note } => {
-                let bytes = self.world.encode_save(&note);
+                let bytes = self.encode_save(&note);
                 let written = self.world.saves.slots.write(&slot, bytes);
                 written
                     .map(|()| Event::Saved)
@@ -52,7 +57,7 @@ impl<'a, C: Code> Game<'a, C> {
                 let restored =
                     self.world.saves.slots.read(&slot).and_then(|bytes| self.restore(&bytes));
                 restored
-                    .map(|()| Event::Restored)
+                    .map(|_| Event::Restored)
                     .map_err(|reason| format!("cannot restore `{slot}`: {reason}"))
             }
         };
@@ -65,17 +70,16 @@ impl<'a, C: Code> Game<'a, C> {
 
     pub(super) fn save_for_flag(&mut self) -> Result<(), Failure> {
         let Some(path) = &self.options.save else { return Ok(()) };
-        files::replace(path, &self.world.encode_save("")).map_err(|error| cannot_write(path, error))
+        files::replace(path, &self.encode_save("")).map_err(|error| cannot_write(path, error))
     }
 
     /// The input file goes on from the save's tick, with the keys and the pointer as they were by then.
     pub(super) fn start_from(&mut self, path: &Path) -> Result<(), Failure> {
         let bytes = files::read(path).map_err(|error| error.to_string());
         let restored = bytes.and_then(|bytes| self.restore(&bytes));
-        restored.map_err(|reason| {
+        self.clock = restored.map_err(|reason| {
             Failure::System(format!("cannot restore {}: {reason}", path.display()))
         })?;
-        self.clock = self.world.ticks;
         while let Some(input) = self.replay.next_due(self.clock) {
             self.world.controls.apply(&input);
         }
@@ -86,42 +90,89 @@ impl<'a, C: Code> Game<'a, C> {
         Ok(())
     }
 
-    fn restore(&mut self, bytes: &[u8]) -> Result<(), String> {
-        let state = format::decode(bytes, &self.world.manifest.game_name)?;
-        let mut world = self.rehearse(self.world.manifest, state.seed)?;
-        world.overlay(&state, Upgrade::End)?;
+    fn encode_save(&mut self, note: &str) -> Vec<u8> {
+        self.world.note_changes();
+        let mut state = self.world.capture();
+        self.world.drop_unused_checkpoints(usize::MAX);
+        let mut kept = std::mem::take(&mut self.world.checkpoints.kept);
+        for kept in kept.iter_mut().filter(|kept| !kept.is_marked) {
+            kept.checkpoint.state.iter_mut().for_each(|state| self.mark_untouched(state));
+            kept.is_marked = true;
+        }
+        self.mark_untouched(&mut state);
+        let header = Header { game: self.world.manifest.game_name.clone(), note: note.into() };
+        let checkpoints: Vec<_> = kept.iter().map(|kept| &kept.checkpoint).collect();
+        let bytes = format::encode(&header, &state, &checkpoints);
+        self.world.checkpoints.kept = kept;
+        bytes
+    }
+
+    fn mark_untouched(&mut self, state: &mut State) {
+        let is_for_state =
+            |known: &State| known.seed == state.seed && known.scene.current == state.scene.current;
+        if !self.constants.as_ref().is_some_and(is_for_state) {
+            let mut constants = self
+                .find_constants(state.seed, state.scene.current)
+                .ok()
+                .map(|mut world| world.capture());
+            constants
+                .iter_mut()
+                .for_each(|constants| constants.scene.current = state.scene.current);
+            self.constants = constants;
+        }
+        match &self.constants {
+            Some(constants) => state.mark_untouched(constants, self.world.manifest),
+            None => state.variables.iter_mut().for_each(|variable| variable.is_untouched = false),
+        }
+    }
+
+    /// Returns the tick at which the save was made.
+    fn restore(&mut self, bytes: &[u8]) -> Result<u64, String> {
+        let (mut state, mut checkpoints) = format::decode(bytes, &self.world.manifest.game_name)?;
+        let saved_at = state.ticks;
+        let mut world = self.restored_world(&mut state, &mut checkpoints)?;
+        world.checkpoints = Checkpoints::new(self.can_save(), checkpoints, world.ticks);
         let old = self.switch_to(world, &state);
         (self.world.console, self.world.profile) = (old.console, old.profile);
         self.world.unreached_assertions = old.unreached_assertions;
         self.world.measure();
-        Ok(())
+        Ok(saved_at)
     }
 
-    /// A new game as it is before any script has had a turn. Nothing that it does gets out.
-    pub(super) fn rehearse(
+    /// While some script cannot go on and has a checkpoint, that takes the place of the state.
+    fn restored_world(
         &mut self,
-        manifest: &'a Manifest,
-        seed: u32,
+        state: &mut State,
+        checkpoints: &mut Vec<Checkpoint>,
     ) -> Result<World<'a>, String> {
-        let home = self.world.images.home.clone();
-        let mut world = World::new(manifest, seed, self.options, Host { home, ..Host::default() });
-        world.storage = self.world.storage.clone();
-        world.translations =
-            Translations::new(&manifest.catalogues, self.world.translations.language)
-                .unwrap_or_default();
-        world.console.is_muted = true;
-        swap(&mut world.saves.slots, &mut self.world.saves.slots);
-        self.code.run(&mut world, BlockId::DECLARATIONS);
-        world.fix_settings();
-        let is_declared = world.ending().is_none();
-        for block in manifest.events.get(&Event::Initialization).into_iter().flatten() {
-            if world.ending().is_none() {
-                self.code.run(&mut world, *block);
-            }
+        let mut lost_at_first = None;
+        loop {
+            let mut world = self.rehearse(self.world.manifest, state.seed)?;
+            let (translation, losses) = world.overlay(state, Occasion::Restore)?;
+            let Some(position) =
+                checkpoints.iter().position(|own| losses.checkpoints.contains(&own.number))
+            else {
+                let constants = self.find_constants(state.seed, state.scene.current)?;
+                world.take_constants(state, &constants, &translation);
+                world.saves.lost_scripts = lost_at_first.unwrap_or(losses.count);
+                world.saves.went_back = lost_at_first.is_some();
+                return Ok(world);
+            };
+            lost_at_first.get_or_insert(losses.count);
+            let checkpoint =
+                checkpoints.drain(position..).next().and_then(|checkpoint| checkpoint.state);
+            *state = match checkpoint {
+                Some(earlier) => earlier,
+                None => self.new_game(state.seed)?,
+            };
         }
-        world.set_ending(None);
-        swap(&mut world.saves.slots, &mut self.world.saves.slots);
-        if is_declared { Ok(world) } else { Err("the game cannot be started again".into()) }
+    }
+
+    /// As a state that has no initial value to take from anywhere else.
+    fn new_game(&mut self, seed: u32) -> Result<State, String> {
+        let mut state = self.rehearse(self.world.manifest, seed)?.capture();
+        state.variables.iter_mut().for_each(|variable| variable.is_untouched = false);
+        Ok(state)
     }
 
     /// What belongs to the player and the machine, and not to the story, moves to the new world.

@@ -5,71 +5,85 @@ use crate::memory::TableId;
 use crate::value::Value;
 use crate::world::World;
 
-/// The edited program as it starts, three times. Wherever the first two differ, an edit has spoken.
+/// The edited program as it starts, several times. Wherever the first two differ, an edit has spoken.
 pub struct Starts<'a> {
     /// With the start of the old program laid over it.
     pub before: World<'a>,
     pub after: World<'a>,
-    /// With another seed. One more call of `random` changes all that follow, and those are not edits.
-    pub reseeded: World<'a>,
+    /// With other luck. One more call of `random` changes all that follow, and those are not edits.
+    pub others: Vec<World<'a>>,
 }
 
 impl Starts<'_> {
     fn edited(&self, table: TableId, index: usize) -> Option<Value> {
-        let at = |world: &World| world.lasting(table, index);
-        let is_chance = |new: &Value| {
-            index < self.reseeded.memory.length(table) && at(&self.reseeded).as_ref() != Some(new)
+        let old = self.before.lasting(table, index)?;
+        let new = self.after.lasting(table, index).filter(|new| *new != old)?;
+        let differs = |other: &World| {
+            index < other.memory.length(table) && other.lasting(table, index).as_ref() != Some(&new)
         };
-        let old = at(&self.before)?;
-        at(&self.after).filter(|new| *new != old && !is_chance(new))
+        (!self.others.iter().any(differs)).then_some(new)
     }
 }
 
 impl World<'_> {
     pub(crate) fn take_edits(&mut self, starts: &Starts) {
         for variable in self.manifest.keys.variables.iter().filter(|variable| variable.can_change) {
-            let (table, length) = (variable.table, starts.after.memory.length(variable.table));
+            let table = variable.table;
+            let length = starts.after.memory.length(table);
             if self.memory.is_fixed(table) {
-                (0..length).for_each(|index| _ = self.take_edit(table, index, starts));
+                for index in 0..length {
+                    starts
+                        .edited(table, index)
+                        .into_iter()
+                        .for_each(|value| self.put(table, index, value));
+                }
             } else if length != starts.before.memory.length(table)
                 || (0..length).any(|index| starts.edited(table, index).is_some())
             {
                 // A list has no fixed places, so it is taken whole or not at all.
-                let values: Option<Vec<_>> =
-                    (0..length).map(|index| starts.after.lasting(table, index)).collect();
-                let Some(values) = values else { continue };
-                self.memory.resize(table, length);
-                values
-                    .into_iter()
-                    .enumerate()
-                    .for_each(|(index, value)| self.put(table, index, value));
+                self.take_table(table, &starts.after);
             }
         }
-        let (columns, mut declared) = (self.saved_columns(), self.objects.groups.clone());
-        for object in declared.iter_mut().flatten() {
+        let columns = self.saved_columns();
+        for object in self.objects.groups.clone().into_iter().flatten() {
             for (_, column) in &columns {
-                if self.exists(object) && self.take_edit(*column, object, starts) {
-                    self.follow_edit(*column, object);
+                if let Some(value) = starts.edited(*column, object).filter(|_| self.exists(object))
+                {
+                    self.change_cell(*column, object, value);
                 }
             }
         }
     }
 
-    /// Returns whether there is one.
-    fn take_edit(&mut self, table: TableId, index: usize, starts: &Starts) -> bool {
-        let Some(value) = starts.edited(table, index) else { return false };
-        match value {
-            Value::Reference(class) if table == Attribute::Class.column() => {
-                let class = Some(class as usize).filter(|class| self.exists(*class));
-                _ = self.link(index, class.unwrap_or(0))
-            }
-            value => self.put(table, index, value),
+    /// Copies a variable from another start of this program, unless it holds a spawned object there.
+    pub(super) fn take_table(&mut self, table: TableId, start: &World) {
+        let length = start.memory.length(table);
+        if (0..length).any(|index| start.lasting(table, index).is_none()) {
+            return;
         }
-        true
+        if !self.memory.is_fixed(table) {
+            self.memory.resize(table, length);
+        }
+        for index in 0..length.min(self.memory.length(table)) {
+            // Writing zeros would only make the system commit the pages.
+            let value = start
+                .lasting(table, index)
+                .filter(|new| self.lasting(table, index).as_ref() != Some(new));
+            value.into_iter().for_each(|value| self.put(table, index, value));
+        }
     }
 
-    fn follow_edit(&mut self, column: TableId, object: usize) {
-        match Attribute::of_column(column) {
+    /// Sets an attribute or a member to a lasting value, and does what such a write entails.
+    pub(super) fn change_cell(&mut self, column: TableId, object: usize, value: Value) {
+        let attribute = Attribute::of_column(column);
+        match value {
+            Value::Reference(class) if attribute == Some(Attribute::Class) => {
+                let class = Some(class as usize).filter(|class| self.exists(*class));
+                _ = self.link(object, class.unwrap_or(0))
+            }
+            value => self.put(column, object, value),
+        }
+        match attribute {
             Some(Attribute::DrawingOrder) => self.order.reorder(object, self.memory.table(column)),
             Some(Attribute::AnimationBlock) => self.reschedule(object),
             Some(Attribute::Sprite | Attribute::Loop | Attribute::Cel | Attribute::Scale) => {
@@ -80,7 +94,7 @@ impl World<'_> {
     }
 
     /// An element as it would be in any world, with a reference as just its object. A spawned one is in no other.
-    fn lasting(&self, table: TableId, index: usize) -> Option<Value> {
+    pub(super) fn lasting(&self, table: TableId, index: usize) -> Option<Value> {
         match self.memory.get(table, index) {
             Value::Reference(reference) => {
                 let object = self.resolve(reference);
@@ -92,7 +106,10 @@ impl World<'_> {
 
     fn put(&mut self, table: TableId, index: usize, lasting: Value) {
         let value = match lasting {
-            Value::Reference(object @ 1..) => Value::Reference(self.refer(object as usize)),
+            Value::Reference(object @ 1..) if (object as usize) < self.objects.shapes.len() => {
+                Value::Reference(self.refer(object as usize))
+            }
+            Value::Reference(_) => Value::Reference(0),
             value => value,
         };
         self.memory.set(table, index, value);

@@ -1,15 +1,17 @@
 //! What a save file holds. `docs/saves.md` describes it for other readers.
 //!
-//! These types *are* version 1 of the format, field by field. Saves have to keep opening, so a change
-//! to any of them needs a new version, and a way from the old one.
+//! These types *are* version 2 of the format, field by field. Saves have to keep opening, so a change
+//! to any of them needs a new version, and a way from the old one such as `version_1` has.
 
 use serde::{Deserialize, Serialize};
 
-use super::keys::Key;
+use super::keys::{self, Key};
+use super::version_1;
 use crate::attribute::Shape;
+use crate::frame_plan::Wait;
 
 const MAGIC: &[u8; 8] = b"GPLCSAVE";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// An object's number within the save. 0 is none.
 pub type Number = u32;
@@ -21,6 +23,17 @@ pub type Runs<T> = Vec<(u32, T)>;
 pub struct Header {
     pub game: String,
     pub note: String,
+}
+
+/// The game as it was before some of the scripts that are running began.
+#[derive(Serialize, Deserialize)]
+pub struct Checkpoint {
+    /// They rise from 1.
+    pub number: u32,
+    /// How many clicks and keys have started a script since.
+    pub age: u32,
+    /// `None` is a new game.
+    pub state: Option<State>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -38,9 +51,11 @@ pub struct State {
     pub sound: Sound,
     pub tiles: Vec<Tile>,
     pub camera: (i32, i32),
+    /// What the ints that stand for scenes, notifications and resources are in this state.
+    pub numbers: Vec<keys::Number>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 pub enum Values {
     Int(Runs<i32>),
     /// Their bits.
@@ -53,11 +68,11 @@ pub enum Values {
 #[derive(Serialize, Deserialize)]
 pub struct Variable {
     pub key: Key,
-    /// 0 unless it has two dimensions.
-    pub row_length: u32,
-    /// An empty list has one value all the same: the spare element that a bad index selects.
-    pub is_empty: bool,
+    /// All but the first.
+    pub inner_dimensions: Vec<u32>,
     pub values: Values,
+    /// Whether it still has its constant initial value, so that an update's takes the place of that.
+    pub is_untouched: bool,
 }
 
 /// `shapes`, `fates` and each column have an element for every number, from 0.
@@ -70,9 +85,18 @@ pub struct Objects {
     pub free: Vec<Number>,
     /// Those in play, in the order that they are drawn, as ranges that each count down.
     pub order: Vec<(Number, Number)>,
-    pub columns: Vec<(Key, Values)>,
+    pub columns: Vec<Column>,
     /// What the values of `animation_block` stand for.
-    pub animations: Vec<(Key, i32)>,
+    pub animations: Vec<keys::Number>,
+}
+
+/// An attribute or a member.
+#[derive(Serialize, Deserialize)]
+pub struct Column {
+    pub key: Key,
+    pub values: Values,
+    /// The same as for a variable. It may stop short, and then the rest are false.
+    pub are_untouched: Runs<bool>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -92,7 +116,8 @@ pub struct Group {
     pub key: Key,
     pub first: Number,
     pub count: u32,
-    pub row_length: u32,
+    pub inner_dimensions: Vec<u32>,
+    pub fingerprint: u32,
 }
 
 /// Scenes are given by their values in a script, or 0.
@@ -114,9 +139,18 @@ pub struct Scripts {
 #[derive(Serialize, Deserialize)]
 pub struct Function {
     pub key: Key,
-    pub fingerprint: u32,
     /// For each parameter that is kept, its position among a call's locals.
     pub parameters: Vec<Option<u32>>,
+    pub identity: Identity,
+}
+
+/// How to tell whether a call can go on in a function that may have been edited.
+#[derive(Serialize, Deserialize)]
+pub enum Identity {
+    /// The names of a call's locals, and all the function's waits.
+    Outline { names: Vec<String>, waits: Vec<Wait> },
+    /// Version 1 has only this, which any edit changes.
+    Fingerprint(u32),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -126,6 +160,8 @@ pub struct Script {
     pub scene: i32,
     /// For how many more ticks it sleeps.
     pub sleep: i32,
+    /// The number of the one from before it began, or 0.
+    pub checkpoint: u32,
     /// The outermost first.
     pub calls: Vec<Call>,
 }
@@ -145,7 +181,7 @@ pub enum Local {
     /// An array of the call's own.
     Array {
         is_fixed: bool,
-        is_empty: bool,
+        inner_dimensions: Vec<u32>,
         values: Values,
     },
     /// That of one of its callers, by their positions in the script and in the call.
@@ -154,7 +190,7 @@ pub enum Local {
         local: u32,
     },
     Global(Key),
-    /// An array that has not been made yet, or a place in the source.
+    /// It has no value at this wait, or it is a place in the source.
     Nothing,
 }
 
@@ -215,14 +251,15 @@ pub struct Tile {
     pub number: i32,
 }
 
-pub fn encode(header: &Header, state: &State) -> Vec<u8> {
+pub fn encode(header: &Header, state: &State, checkpoints: &[&Checkpoint]) -> Vec<u8> {
     let start = [&MAGIC[..], &VERSION.to_le_bytes()].concat();
-    let mut bytes = postcard::to_extend(&(header, state), start).expect("postcard has these types");
+    let mut bytes = postcard::to_extend(&(header, state, checkpoints), start)
+        .expect("postcard has these types");
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     bytes
 }
 
-/// The header and the bytes of the state, or what is wrong with the file.
+/// The header and the bytes that follow it, or what is wrong with the file.
 pub fn open<'a>(bytes: &'a [u8], game: &str) -> Result<(Header, &'a [u8]), String> {
     let rest = bytes.strip_prefix(MAGIC).ok_or("it is not a saved game")?;
     let (version, rest) = rest.split_first_chunk().ok_or_else(damaged)?;
@@ -241,8 +278,13 @@ pub fn open<'a>(bytes: &'a [u8], game: &str) -> Result<(Header, &'a [u8]), Strin
     }
 }
 
-pub fn decode(bytes: &[u8], game: &str) -> Result<State, String> {
-    postcard::from_bytes(open(bytes, game)?.1).map_err(|_| damaged())
+pub fn decode(bytes: &[u8], game: &str) -> Result<(State, Vec<Checkpoint>), String> {
+    let (_, body) = open(bytes, game)?;
+    let decoded = match bytes[MAGIC.len()] {
+        1 => version_1::decode(body).map(|state| (state, Vec::new())),
+        _ => postcard::from_bytes(body),
+    };
+    decoded.map_err(|_| damaged())
 }
 
 pub fn damaged() -> String {
@@ -251,6 +293,14 @@ pub fn damaged() -> String {
 
 pub fn runs<T: PartialEq, U>(elements: &[T], convert: impl Fn(&T) -> U) -> Runs<U> {
     elements.chunk_by(T::eq).map(|run| (run.len() as u32, convert(&run[0]))).collect()
+}
+
+/// Adds one element at the end.
+pub fn push<T: PartialEq>(runs: &mut Runs<T>, element: T) {
+    match runs.last_mut() {
+        Some((count, last)) if *last == element => *count += 1,
+        _ => runs.push((1, element)),
+    }
 }
 
 pub fn count<T>(runs: &Runs<T>) -> usize {

@@ -4,18 +4,23 @@
 //! data. To restore, a new game is started unseen and the save is laid over it, name by name. So what
 //! an update has added is as in a new game, and a refusal leaves the running one untouched.
 
+pub(crate) mod checkpoints;
+pub(crate) mod constants;
 pub(crate) mod edits;
 pub mod format;
 pub mod keys;
+mod numbers;
 mod objects;
 mod slots;
 mod values;
+mod version_1;
 
-use crate::limits::{MAX_ARRAY_LENGTH, MAX_ELEMENTS};
-use crate::manifest::{SiteId, Upgrade};
-use crate::memory::TableId;
+use crate::frame_plan::Extent;
+use crate::limits::{MAX_ELEMENTS, MAX_OBJECTS, MAX_SPAWNED};
+use crate::manifest::SiteId;
+use crate::scripts::{Losses, Occasion};
 use crate::world::World;
-use format::{Header, State, Values, Variable};
+use format::{State, Variable};
 pub(crate) use slots::Slots;
 pub(crate) use values::Translation;
 
@@ -31,8 +36,10 @@ pub(crate) struct Saves {
     pub requests: Vec<(Request, SiteId)>,
     /// Why the last request failed, or empty.
     pub error: String,
-    /// How many scripts the last restore had to end.
+    /// How many scripts could not go on at the last restore.
     pub lost_scripts: usize,
+    /// Whether that restore went back to before they began.
+    pub went_back: bool,
 }
 
 impl Saves {
@@ -51,18 +58,15 @@ impl World<'_> {
         Some(format::open(&bytes, &self.manifest.game_name).ok()?.0.note)
     }
 
-    pub(crate) fn encode_save(&mut self, note: &str) -> Vec<u8> {
-        let header = Header { game: self.manifest.game_name.clone(), note: note.into() };
-        format::encode(&header, &self.capture())
-    }
-
     pub(crate) fn capture(&mut self) -> State {
         let changing = self.manifest.keys.variables.iter().filter(|variable| variable.can_change);
+        let unchanged = self.unchanged.tables();
         let variable = |own: &keys::Variable| Variable {
             key: own.key.clone(),
-            row_length: own.row_length,
-            is_empty: self.memory.length(own.table) == 0,
+            inner_dimensions: self.inner_dimensions(&own.dimensions),
             values: self.capture_table(own.table),
+            // So far this only says that it may be. `mark_untouched` decides.
+            is_untouched: !constants::is_watched(own) || unchanged.contains(&own.table),
         };
         State {
             seed: self.seed,
@@ -76,32 +80,40 @@ impl World<'_> {
             sound: self.sound.capture(),
             tiles: self.maps.edits(self.manifest),
             camera: self.camera,
+            numbers: self.manifest.keys.numbers.clone(),
         }
     }
 
     /// For a world that has just been started. After an error it is of no use.
-    /// `upgrade` is for the waiting calls of the program's own functions.
-    pub(crate) fn overlay(&mut self, state: &State, upgrade: Upgrade) -> Result<(), String> {
+    pub(crate) fn overlay(
+        &mut self,
+        state: &mut State,
+        occasion: Occasion,
+    ) -> Result<(Translation, Losses), String> {
+        // The limit is far beyond any game, and far below an overflow.
+        if state.ticks >= 1 << 40 || state.values_mut().any(|values| values.have_overlong_string())
+        {
+            return Err(format::damaged());
+        }
+        state.renumber(&self.manifest.keys.numbers);
         self.end_all_scripts();
-        // Far beyond any game, and far below an overflow.
-        self.ticks =
-            Some(state.ticks).filter(|ticks| *ticks < 1 << 60).ok_or_else(format::damaged)?;
-        let mut translation = self.restore_objects(&state.objects, &state.scene)?;
-        self.restore_variables(&state.variables, &mut translation)?;
-        self.saves.lost_scripts = self.restore_scripts(&state.scripts, &translation, upgrade)?;
+        self.ticks = state.ticks;
+        let translation = self.restore_objects(&state.objects, &state.scene)?;
+        self.restore_variables(&state.variables, &translation)?;
+        let losses = self.restore_scripts(&state.scripts, &translation, occasion)?;
         if self.has_references() {
             self.restore_stage(&state.stage, &translation);
         }
         self.maps.restore(&state.tiles, self.manifest);
         self.random.set_terms(state.random);
         self.camera = state.camera;
-        Ok(())
+        Ok((translation, losses))
     }
 
     fn restore_variables(
         &mut self,
         saved: &[Variable],
-        translation: &mut Translation,
+        translation: &Translation,
     ) -> Result<(), String> {
         let own = &self.manifest.keys.variables;
         let positions =
@@ -111,38 +123,36 @@ impl World<'_> {
             if !own.can_change || !saved.values.fit(self.memory.ty(own.table)) {
                 continue;
             }
+            self.check_room(saved.values.count())?;
             if !self.memory.is_fixed(own.table) {
-                self.make_room(own.table, &saved.values, saved.is_empty)?;
+                self.memory.resize(own.table, saved.values.count());
             }
-            let (rows, length) =
-                ([saved.row_length, own.row_length], self.memory.length(own.table).max(1));
-            let count = saved.values.count();
-            translation.has_shrunk |= own.is_array && (length < count || rows[0] != rows[1]);
-            if count > MAX_ARRAY_LENGTH as usize {
-                return Err(format::damaged());
-            }
+            let length = self.memory.length(own.table);
+            let inner = self.inner_dimensions(&own.dimensions);
             self.fill_from(own.table, &saved.values, translation, |index| {
-                keys::moved(index, rows, length)
+                keys::moved(index, [&saved.inner_dimensions, &inner], length)
             });
         }
         Ok(())
     }
 
-    /// Makes a list as long as the values are.
-    pub(crate) fn make_room(
-        &mut self,
-        list: TableId,
-        values: &Values,
-        is_empty: bool,
-    ) -> Result<(), String> {
-        let count = values.count();
-        if is_empty && count != 1
-            || count > MAX_ARRAY_LENGTH as usize
-            || self.memory.allocated_elements() + count > 2 * MAX_ELEMENTS
-        {
-            return Err(format::damaged());
+    /// No game can have made an array of more elements than this allows. The longest lists all objects.
+    pub(crate) fn check_room(&self, count: usize) -> Result<(), String> {
+        let fits = count <= MAX_OBJECTS + MAX_SPAWNED
+            && self.memory.allocated_elements() + count <= 2 * MAX_ELEMENTS;
+        if fits { Ok(()) } else { Err(format::damaged()) }
+    }
+
+    /// For an extent that is not in a frame.
+    pub(crate) fn global_extent(&self, extent: Extent) -> i32 {
+        match extent {
+            Extent::Constant(value) => value,
+            Extent::Global(table) => self.memory.int(table, 0),
+            Extent::Slot(_) => unreachable!("a global's size is not in a frame"),
         }
-        self.memory.resize(list, if is_empty { 0 } else { count });
-        Ok(())
+    }
+
+    fn inner_dimensions(&self, dimensions: &[Extent]) -> Vec<u32> {
+        dimensions.iter().skip(1).map(|extent| self.global_extent(*extent) as u32).collect()
     }
 }

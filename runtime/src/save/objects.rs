@@ -3,10 +3,11 @@
 use rustc_hash::FxHashMap;
 
 use super::Translation;
-use super::format::{self, Fate, Group, Number, Objects, Scene, Values};
+use super::format::{self, Column, Fate, Group, Number, Objects, Scene, Values};
 use super::keys::{self, Key};
 use crate::attribute::{Attribute, Shape};
 use crate::limits::{MAX_OBJECTS, MAX_SPAWNED};
+use crate::manifest::Manifest;
 use crate::memory::TableId;
 use crate::world::World;
 
@@ -20,21 +21,24 @@ const DERIVED: [Attribute; 5] = [
 ];
 
 /// Two attributes can have one name, so each goes by its first shape too.
-fn key_of(attribute: Attribute) -> Key {
+pub(super) fn key_of(attribute: Attribute) -> Key {
     let shape = Shape::ALL.into_iter().find(|shape| attribute.belongs_to(*shape));
     let shape = shape.expect("some shape has it");
     Key { name: format!("{shape}.{}", attribute.info().name), file: String::new() }
 }
 
+pub(super) fn column_keys(manifest: &Manifest) -> impl Iterator<Item = (Key, TableId)> {
+    let attributes = Attribute::ALL.iter().copied().map(key_of);
+    attributes.chain(manifest.keys.members.iter().cloned()).zip(manifest.columns())
+}
+
 impl World<'_> {
     pub(super) fn saved_columns(&self) -> Vec<(Key, TableId)> {
-        let attributes = Attribute::ALL.iter().copied().map(key_of);
-        let keys = attributes.chain(self.manifest.keys.members.iter().cloned());
         let is_saved = |(_, column): &(Key, TableId)| {
             self.memory.length(*column) > 0
                 && DERIVED.iter().all(|derived| derived.column() != *column)
         };
-        keys.zip(self.manifest.columns()).filter(is_saved).collect()
+        column_keys(self.manifest).filter(is_saved).collect()
     }
 
     pub(super) fn capture_objects(&mut self) -> Objects {
@@ -46,22 +50,26 @@ impl World<'_> {
         let fates: Vec<_> =
             (0..self.objects.shapes.len()).map(|object| self.fate_of(object)).collect();
         let groups = self.manifest.keys.groups.iter().zip(&self.objects.groups);
-        let groups = groups.map(|((key, row_length), objects)| Group {
-            key: key.clone(),
+        let groups = groups.map(|(own, objects)| Group {
+            key: own.key.clone(),
             first: objects.start as Number,
             count: objects.len() as u32,
-            row_length: *row_length,
+            inner_dimensions: self.inner_dimensions(&own.dimensions),
+            fingerprint: own.fingerprint,
         });
-        let columns = self.saved_columns().into_iter();
-        let animations = self.manifest.keys.animations.iter();
+        let column = |(key, table)| Column {
+            key,
+            values: self.capture_table(table),
+            are_untouched: Vec::new(),
+        };
         Objects {
             shapes: format::runs(&self.objects.shapes, |shape| *shape),
             fates: format::runs(&fates, |fate| *fate),
             groups: groups.collect(),
             free: self.objects.free.iter().map(|object| *object as Number).collect(),
             order,
-            columns: columns.map(|(key, column)| (key, self.capture_table(column))).collect(),
-            animations: animations.map(|(key, block)| (key.clone(), block.0 as i32)).collect(),
+            columns: self.saved_columns().into_iter().map(column).collect(),
+            animations: self.manifest.keys.animations.clone(),
         }
     }
 
@@ -83,7 +91,7 @@ impl World<'_> {
         let count = format::count(&saved.shapes);
         let is_whole = count <= MAX_OBJECTS + MAX_SPAWNED + 1
             && format::count(&saved.fates) == count
-            && saved.columns.iter().all(|(_, values)| values.count() == count)
+            && saved.columns.iter().all(|column| column.values.count() == count)
             && saved
                 .groups
                 .iter()
@@ -98,36 +106,57 @@ impl World<'_> {
         self.destroy_spawned();
         self.restore_scene(scene);
         let shapes: Vec<_> = format::elements(&saved.shapes).copied().collect();
-        let mut translation = self.find_declared(&saved.groups, &shapes);
+        let mut translation = Translation {
+            objects: self.find_declared(&saved.groups, &shapes),
+            animations: self.find_animations(&saved.animations),
+        };
         self.settle_fates(saved, &shapes, &mut translation)?;
         let new_members = self.restore_columns(saved, &translation);
         self.restore_order(&saved.order, &translation);
         self.keep_residents_home();
         self.inherit(&new_members);
+        for (line, _) in
+            translation.objects.iter().zip(shapes).filter(|(_, shape)| *shape == Shape::Line)
+        {
+            self.measure_object(*line as usize);
+        }
         Ok(translation)
     }
 
-    fn find_declared(&self, saved: &[Group], shapes: &[Shape]) -> Translation {
-        let mut translation = Translation { objects: vec![0; shapes.len()], has_shrunk: false };
+    /// By number in the save, the declared object here, or 0.
+    fn find_declared(&self, saved: &[Group], shapes: &[Shape]) -> Vec<u32> {
+        let mut found = vec![0; shapes.len()];
         let own = &self.manifest.keys.groups;
-        let positions =
-            keys::pair(saved.iter().map(|group| &group.key), own.iter().map(|(key, _)| key));
+        let positions = keys::pair_or_rename(
+            saved.iter().map(|group| (&group.key, group.fingerprint)),
+            own.iter().map(|group| (&group.key, group.fingerprint)),
+        );
         for (group, position) in saved.iter().zip(positions) {
+            let Some(position) = position else { continue };
+            let objects = &self.objects.groups[position];
+            let inner = self.inner_dimensions(&own[position].dimensions);
             for (index, number) in (group.first as usize..).take(group.count as usize).enumerate() {
-                let object = position.and_then(|position| {
-                    let (objects, rows) =
-                        (&self.objects.groups[position], [group.row_length, own[position].1]);
-                    Some(objects.start + keys::moved(index, rows, objects.len())?)
-                });
-                match object
-                    .filter(|object| number != 0 && self.objects.shapes[*object] == shapes[number])
-                {
-                    Some(object) => translation.objects[number] = object as u32,
-                    None => translation.has_shrunk |= group.count > 1,
-                }
+                let moved = keys::moved(index, [&group.inner_dimensions, &inner], objects.len());
+                let object = moved.map(|index| objects.start + index);
+                let object = object
+                    .filter(|object| number != 0 && self.objects.shapes[*object] == shapes[number]);
+                found[number] = object.unwrap_or(0) as u32;
             }
         }
-        translation
+        found
+    }
+
+    fn find_animations(&self, saved: &[keys::Number]) -> FxHashMap<i32, i32> {
+        let own = &self.manifest.keys.animations;
+        let positions = keys::pair_or_rename(
+            saved.iter().map(|block| (&block.key, block.fingerprint)),
+            own.iter().map(|block| (&block.key, block.fingerprint)),
+        );
+        let known = saved
+            .iter()
+            .zip(positions)
+            .filter_map(|(block, position)| Some((block.value, own[position?].value)));
+        known.chain([(0, 0)]).collect()
     }
 
     /// Spawns and destroys, until the objects that exist are those of the save.
@@ -166,10 +195,12 @@ impl World<'_> {
     /// Returns the members that the save does not have.
     fn restore_columns(&mut self, saved: &Objects, translation: &Translation) -> Vec<TableId> {
         let own = self.saved_columns();
-        let positions =
-            keys::pair(saved.columns.iter().map(|(key, _)| key), own.iter().map(|(key, _)| key));
+        let positions = keys::pair(
+            saved.columns.iter().map(|column| &column.key),
+            own.iter().map(|(key, _)| key),
+        );
         let mut missing: Vec<_> = own.iter().map(|(_, column)| Some(*column)).collect();
-        for ((_, values), position) in saved.columns.iter().zip(positions) {
+        for (Column { values, .. }, position) in saved.columns.iter().zip(positions) {
             let fitting = position.filter(|position| values.fit(self.memory.ty(own[*position].1)));
             let Some(column) = fitting.and_then(|position| missing[position].take()) else {
                 continue;
@@ -179,8 +210,10 @@ impl World<'_> {
                     self.restore_classes(classes, translation)
                 }
                 (Some(Attribute::AnimationBlock), Values::Int(blocks)) => {
-                    self.restore_animations(blocks, &saved.animations, translation)
+                    self.restore_animations(blocks, translation)
                 }
+                // Generated code is entered by this number, so it is never taken on trust.
+                (Some(Attribute::AnimationBlock), _) => {}
                 _ => self.fill_from(column, values, translation, |number| {
                     Some(translation.objects[number] as usize).filter(|object| *object != 0)
                 }),
@@ -204,9 +237,14 @@ impl World<'_> {
         pairs.filter(|(object, _)| *object != 0 && self.exists(*object)).collect()
     }
 
-    /// An object whose class is gone keeps the one that it has in a new game.
+    /// A declared object whose class is gone keeps the one that it has in a new game. A spawned one has
+    /// no such thing, and goes with its class.
     fn restore_classes(&mut self, classes: &format::Runs<Number>, translation: &Translation) {
         let mut links = self.living(classes, translation);
+        let is_orphan = |(heir, class): &mut (usize, Number)| {
+            *class != 0 && translation.object(*class) == 0 && self.objects.was_spawned(*heir)
+        };
+        let orphans: Vec<_> = links.extract_if(.., is_orphan).collect();
         let is_object =
             |object: usize| self.objects.shapes[object] == Shape::Object && self.exists(object);
         links.retain(|(heir, class)| {
@@ -215,24 +253,13 @@ impl World<'_> {
         // Otherwise the links of the new game and those of the save could make a cycle on the way.
         links.iter().for_each(|(heir, _)| _ = self.link(*heir, 0));
         links.iter().for_each(|(heir, class)| _ = self.link(*heir, translation.object(*class)));
+        orphans.into_iter().for_each(|(orphan, _)| self.destroy_family(orphan));
     }
 
-    /// The same goes for an animation block.
-    fn restore_animations(
-        &mut self,
-        blocks: &format::Runs<i32>,
-        names: &[(Key, i32)],
-        translation: &Translation,
-    ) {
-        let own = &self.manifest.keys.animations;
-        let positions =
-            keys::pair(names.iter().map(|(key, _)| key), own.iter().map(|(key, _)| key));
-        let known = names.iter().zip(positions);
-        let known =
-            known.filter_map(|((_, saved), position)| Some((*saved, own[position?].1.0 as i32)));
-        let known: FxHashMap<_, _> = known.chain([(0, 0)]).collect();
+    /// An object whose block is gone keeps the one that it has in a new game.
+    fn restore_animations(&mut self, blocks: &format::Runs<i32>, translation: &Translation) {
         for (object, saved) in self.living(blocks, translation) {
-            if let Some(block) = known.get(&saved) {
+            if let Some(block) = translation.animations.get(&saved) {
                 self.memory.table_mut(Attribute::AnimationBlock)[object] = *block;
                 self.schedule.block_changed(object, self.memory.table(Attribute::AnimationBlock));
             }
@@ -267,14 +294,19 @@ impl World<'_> {
             .for_each(|object| self.bring_into_play(object));
     }
 
+    /// A declared object itself, or the nearest declared class of a spawned one.
+    pub(super) fn model_of(&self, object: usize) -> Option<usize> {
+        match self.objects.shapes[object] {
+            Shape::Object => self.chain(object).find(|link| !self.objects.was_spawned(*link)),
+            _ => Some(object).filter(|object| !self.objects.was_spawned(*object)),
+        }
+    }
+
     /// No block has given a spawned object the members that an update adds, so it takes its class's.
     fn inherit(&mut self, members: &[TableId]) {
         for object in (1..self.objects.shapes.len()).filter(|_| !members.is_empty()) {
             if self.objects.was_spawned(object) && self.objects.shapes[object] == Shape::Object {
-                let Some(model) = self.chain(object).find(|link| !self.objects.was_spawned(*link))
-                else {
-                    continue;
-                };
+                let Some(model) = self.model_of(object) else { continue };
                 for member in members {
                     self.memory.set(*member, object, self.memory.get(*member, model));
                 }

@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 use super::format::{self, Number, Runs, Values};
+use crate::limits::MAX_STRING_BYTES;
 use crate::memory::{Element, TableId};
 use crate::text::Text;
 use crate::value::Type;
@@ -12,8 +15,8 @@ use crate::world::World;
 pub(crate) struct Translation {
     /// By number in the save, the object here, or 0.
     pub objects: Vec<u32>,
-    /// Whether an array has lost elements, so that a position in one may be past its end.
-    pub has_shrunk: bool,
+    /// By its number in the save, the number of each animation block that is still there.
+    pub animations: FxHashMap<i32, i32>,
 }
 
 impl Translation {
@@ -41,32 +44,55 @@ impl Values {
         }
     }
 
-    /// An update may make an int a double. After any other change of type the old value means nothing.
+    /// An update may make an int a double, or a double an int. After any other change of type the old
+    /// value means nothing.
     pub(crate) fn fit(&self, ty: Type) -> bool {
-        self.ty() == ty || (self.ty(), ty) == (Type::Int, Type::Double)
+        self.ty() == ty || self.ty().max(ty) == Type::Double
+    }
+
+    /// The int, if that is all that they are.
+    pub(crate) fn only_int(&self) -> Option<i32> {
+        match self {
+            Values::Int(runs) if let [(1, value)] = runs[..] => Some(value),
+            _ => None,
+        }
+    }
+
+    /// None, of the same type.
+    pub(crate) fn emptied(self) -> Values {
+        match self {
+            Values::Int(_) => Values::Int(Vec::new()),
+            Values::Double(_) => Values::Double(Vec::new()),
+            Values::String(_) => Values::String(Vec::new()),
+            Values::Object(_) => Values::Object(Vec::new()),
+        }
+    }
+
+    pub(crate) fn have_overlong_string(&self) -> bool {
+        matches!(self, Values::String(runs) if runs.iter().any(|(_, text)| text.len() > MAX_STRING_BYTES))
     }
 }
 
 impl World<'_> {
     pub(crate) fn capture_table(&self, table: TableId) -> Values {
-        self.capture_elements(table, 0..self.memory.length(table).max(1))
+        self.capture_elements(table, 0..self.memory.length(table))
     }
 
     pub(crate) fn capture_elements(&self, table: TableId, range: Range<usize>) -> Values {
         let memory = &self.memory;
         match memory.ty(table) {
-            Type::Int => Values::Int(format::runs(&memory.read_slots(table)[range], |int| *int)),
+            Type::Int => Values::Int(format::runs(&memory.table(table)[range], |int| *int)),
             Type::Double => {
-                let bits = bytemuck::cast_slice::<f64, u64>(&memory.read_slots(table)[range]);
+                let bits = bytemuck::cast_slice::<f64, u64>(&memory.table(table)[range]);
                 Values::Double(format::runs(bits, |bits| *bits))
             }
             Type::String => {
-                Values::String(format::runs(&memory.read_slots::<Text>(table)[range], |text| {
+                Values::String(format::runs(&memory.table::<Text>(table)[range], |text| {
                     text.to_string()
                 }))
             }
             Type::Reference => {
-                Values::Object(format::runs(&memory.read_slots(table)[range], |reference| {
+                Values::Object(format::runs(&memory.table(table)[range], |reference| {
                     self.number_of(*reference)
                 }))
             }
@@ -103,7 +129,7 @@ impl World<'_> {
             let mut start = 0;
             for (count, saved) in runs {
                 let (value, end) = (convert(world, saved), start + *count as usize);
-                let elements = world.memory.slots::<U>(table);
+                let elements = world.memory.table_mut::<U>(table);
                 (start..end).filter_map(&place).for_each(|index| elements[index] = value.clone());
                 start = end;
             }
@@ -113,6 +139,9 @@ impl World<'_> {
                 fill(self, table, runs, place, |_, int| f64::from(*int))
             }
             Values::Int(runs) => fill(self, table, runs, place, |_, int| *int),
+            Values::Double(runs) if self.memory.ty(table) == Type::Int => {
+                fill(self, table, runs, place, |_, bits| f64::from_bits(*bits).floor() as i32)
+            }
             Values::Double(runs) => fill(self, table, runs, place, |_, bits| f64::from_bits(*bits)),
             Values::String(runs) => fill(self, table, runs, place, |_, text| Text::from(&**text)),
             Values::Object(runs) => fill(self, table, runs, place, |world, number| {

@@ -1,6 +1,7 @@
 //! The calls that scripts are waiting in. Each has a *frame*: one element in each of the tables that
 //! hold its function's locals.
 
+use crate::frame_plan::Standing;
 use crate::manifest::{BlockId, Manifest};
 use crate::memory::{Memory, TableId};
 
@@ -39,7 +40,7 @@ impl Frames {
         let (pool, layout) = (&mut self.pools[plan], &manifest.frames[plan]);
         let frame = pool.free.pop().unwrap_or_else(|| {
             pool.count += 1;
-            layout.slots.iter().for_each(|slot| memory.lengthen(*slot, pool.count as usize));
+            layout.slots.iter().for_each(|slot| memory.lengthen(slot.table, pool.count as usize));
             pool.count - 1
         });
         self.in_use += 1;
@@ -48,10 +49,12 @@ impl Frames {
 
     pub fn close(&mut self, call: Call, manifest: &Manifest, memory: &mut Memory) {
         let (layout, frame) = (&manifest.frames[call.plan as usize], call.frame as usize);
-        for slot in &layout.arrays {
-            memory.free_table(TableId(memory.int(*slot, frame) as u32));
+        for slot in &layout.slots {
+            if let Standing::OwnArray { .. } = slot.standing {
+                memory.free_table(TableId(memory.int(slot.table, frame) as u32));
+            }
+            memory.clear(slot.table, frame);
         }
-        layout.slots.iter().for_each(|slot| memory.clear(*slot, frame));
         self.pools[call.plan as usize].free.push(call.frame);
         self.in_use -= 1;
     }

@@ -9,9 +9,12 @@
 //! | `point` | It has pushed the frame of another, and goes on at `point` when that returns. |
 //! | `-point` | It sleeps, and goes on at `point` when it wakes. |
 
+mod captured;
 mod frames;
+mod matching;
 mod queue;
-mod saved;
+mod restored;
+mod waits;
 
 use rustc_hash::FxHashMap;
 
@@ -22,6 +25,7 @@ use crate::manifest::{Manifest, SiteId};
 use crate::world::World;
 use frames::{Call, Frames};
 use queue::{Queue, Ticket};
+pub(crate) use restored::{Losses, Occasion};
 
 /// So many stopped scripts are always allowed to linger in the queue.
 const MIN_PURGE: usize = 1024;
@@ -35,6 +39,8 @@ struct Script {
     callers: Vec<Call>,
     scene: u32,
     has_handle: bool,
+    /// The number of the checkpoint from before it began, or 0.
+    checkpoint: u32,
 }
 
 #[derive(Default)]
@@ -98,6 +104,11 @@ impl Scripts {
         !self.queue.fresh.is_empty()
     }
 
+    /// How many have ever been started.
+    pub fn started_count(&self) -> u64 {
+        self.started_count
+    }
+
     pub fn is_running(&self, handle: i32) -> bool {
         self.handles.contains_key(&handle)
     }
@@ -111,7 +122,8 @@ impl Scripts {
     fn add(&mut self, serial: u64, top: Call, scene: u32) -> Ticket {
         let slot = self.free_slots.pop().unwrap_or(self.slots.len());
         let ticket = Ticket::new(serial, slot);
-        let script = Script { ticket, top, callers: Vec::new(), scene, has_handle: false };
+        let script =
+            Script { ticket, top, callers: Vec::new(), scene, has_handle: false, checkpoint: 0 };
         match self.slots.get_mut(slot) {
             Some(free) => *free = script,
             None => self.slots.push(script),
@@ -205,6 +217,9 @@ impl World<'_> {
                     self.manifest.frames[self.scripts.slots[ticket.slot()].top.plan as usize].site,
                     Fault::Restless,
                 );
+            }
+            if self.checkpoints.are_kept {
+                self.give_checkpoint(ticket);
             }
             self.take_turn(ticket, code);
         }

@@ -6,6 +6,7 @@
 //! rest, one in three is plain gpl, and one in three has classes and scripts.
 
 mod classes;
+mod edits;
 mod expressions;
 mod loops;
 mod statements;
@@ -37,7 +38,7 @@ pub fn trials() -> Vec<Trial> {
             (first..first + PROGRAMS_PER_TRIAL).for_each(check)
         })
     };
-    (0..count).step_by(PROGRAMS_PER_TRIAL as usize).map(batch).collect()
+    (0..count).step_by(PROGRAMS_PER_TRIAL as usize).map(batch).chain(edits::trials()).collect()
 }
 
 fn check(seed: u64) {
@@ -46,8 +47,10 @@ fn check(seed: u64) {
         if seed.is_multiple_of(2) { generator.program() } else { generator.loop_program() };
     let folder = Folder::with_script(&program);
     folder.write("input.txt", INPUT);
+    // The classic format reports every error each time, and has its own answer to a bad index.
+    let format = if seed % 4 < 2 { "classic" } else { "human" };
     let flags = format!(
-        "--frames=8 --seed={seed} --error-format=classic --input={}",
+        "--frames=8 --seed={seed} --error-format={format} --input={}",
         folder.path("input.txt").display()
     );
     let flags: Vec<_> = flags.splitn(4, ' ').map(String::from).collect();

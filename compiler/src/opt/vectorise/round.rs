@@ -87,8 +87,7 @@ impl<'a> Round<'a> {
         let sums = self.begin_sums(conditions);
         for condition in conditions {
             let holds = self.wide(condition)?;
-            let fails = self.not(holds);
-            self.stop_if(fails);
+            self.stop_unless(holds);
         }
         if !self.statements(self.body)? {
             return Err(Obstacle::In(None));
@@ -281,6 +280,15 @@ impl<'a> Round<'a> {
     fn not(&mut self, condition: usize) -> usize {
         let zero = self.node(Node::Steady(Expression::int(0)));
         self.apply(Type::Int, Operation::Compare(Comparison::Equal), [condition, zero])
+    }
+
+    /// Stops the sweep unless the condition holds in all the lanes that come this way.
+    pub fn stop_unless(&mut self, condition: usize) {
+        let fails = self.not(condition);
+        let mask = self.path.mask;
+        let fails_here =
+            mask.map_or(fails, |mask| self.apply(Type::Int, Operation::And, [mask, fails]));
+        self.stop_if(fails_here);
     }
 
     fn stop_if(&mut self, condition: usize) {

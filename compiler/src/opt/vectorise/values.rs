@@ -143,7 +143,7 @@ impl Round<'_> {
     }
 
     pub fn formula(&mut self, expression: &Expression) -> Outcome<Formula> {
-        let Expression { ty, operation, operands } = expression;
+        let Expression { ty, operation, operands, .. } = expression;
         match (operation, &operands[..]) {
             _ if *ty == Type::String => self.refuse(),
             (Operation::Load(place @ (Place::Local(_) | Place::Global(_))), _) => {
@@ -153,7 +153,14 @@ impl Round<'_> {
                 let (table, index) = self.locate(*place, operands)?;
                 self.element(*ty, table, index)
             }
-            (Operation::CheckIndex(_), [index, length]) => {
+            // The guards see to it that no index in a sweep is bad.
+            (Operation::OrSpare, [position, _]) => self.formula(position),
+            (Operation::CheckAlive(..), [object]) => {
+                let is_alive = self.wide(&object.clone().is_alive())?;
+                self.stop_unless(is_alive);
+                self.formula(object)
+            }
+            (Operation::CheckIndex(_), [index, length, _]) => {
                 let (index, length) = (self.index(index)?, self.steady(length)?);
                 self.guards.check(index.clone(), length);
                 Ok(Formula::Linear(index))
@@ -297,15 +304,31 @@ impl Round<'_> {
                     get(position, true).combine(Operation::Add, get(offset, has_offset)),
                     get(Attribute::Proximity, reach == Reach::Near),
                 );
+                let mut size = get(size, true);
+                if has_offset {
+                    let runs_backwards = size.clone().compare(Comparison::Equal, get(offset, true));
+                    let length = Expression::new(Type::Int, Operation::Abs, [size.clone()]);
+                    size = Expression::new(
+                        Type::Int,
+                        Operation::Select,
+                        [runs_backwards, length, size],
+                    );
+                }
                 (
                     start.clone().combine(Operation::Subtract, margin.clone()),
-                    start.combine(Operation::Add, get(size, true)).combine(Operation::Add, margin),
+                    start.combine(Operation::Add, size).combine(Operation::Add, margin),
                 )
             });
             high.compare(Comparison::GreaterOrEqual, other_low)
                 .combine(Operation::And, low.compare(Comparison::LessOrEqual, other_high))
         });
-        across.combine(Operation::And, up)
+        // A sweep makes no check that fails, but a local may hold object 0 from an earlier one.
+        let may_be_none = |object: &&Expression| matches!(object.operation, Operation::Load(local @ Place::Local(_)) if local != self.count.counter);
+        let collides = across.combine(Operation::And, up);
+        objects
+            .into_iter()
+            .filter(may_be_none)
+            .fold(collides, |both, object| both.combine(Operation::And, object.clone()))
     }
 }
 

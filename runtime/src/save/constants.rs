@@ -1,0 +1,243 @@
+//! Lets an update's constant initial values reach the saves that still have the old ones.
+//!
+//! A game's *constants* are a world that has been started with every statement left out that does not
+//! just set something to a constant. Nothing in it comes from chance, input or storage. A save marks what
+//! is still equal to the old game's constants, and a restore gives that the new game's.
+
+use rustc_hash::FxHashSet;
+
+use super::Translation;
+use super::format::{self, Column, Fate, Number, Objects, Runs, State, Values};
+use super::keys::{self, Key};
+use super::objects::key_of;
+use crate::attribute::Attribute;
+use crate::manifest::Manifest;
+use crate::memory::TableId;
+use crate::value::Value;
+use crate::world::World;
+
+/// Of the library's private variables, only those that describe a room are initial values. The parts of
+/// the walk area make sense only together.
+const WALK_AREA: [&str; 5] = ["@_xs", "@_ys", "@_next", "@_previous", "@_borderCount"];
+const DEPTH: [&str; 4] = ["@_farY", "@_nearY", "@_farScale", "@_nearScale"];
+
+/// The program's variables that have had one value ever since the game began. One that has changed and
+/// changed back is the player's, although it is equal to its constant.
+#[derive(Default)]
+pub(crate) struct Unchanged(Vec<(TableId, Value)>);
+
+impl Unchanged {
+    pub fn tables(&self) -> FxHashSet<TableId> {
+        self.0.iter().map(|(table, _)| *table).collect()
+    }
+}
+
+pub(super) fn is_watched(variable: &keys::Variable) -> bool {
+    variable.can_change && !variable.is_array && !variable.key.name.starts_with('@')
+}
+
+impl World<'_> {
+    pub(crate) fn watch_for_changes(&mut self, except: &FxHashSet<TableId>) {
+        let watched = self
+            .manifest
+            .keys
+            .variables
+            .iter()
+            .filter(|own| is_watched(own) && !except.contains(&own.table));
+        self.unchanged =
+            Unchanged(watched.map(|own| (own.table, self.memory.get(own.table, 0))).collect());
+    }
+
+    #[inline]
+    pub(crate) fn note_changes(&mut self) {
+        self.unchanged.0.retain(|(table, value)| self.memory.get(*table, 0) == *value);
+    }
+
+    /// Gives all that a restored state marks as untouched the value that it has among these constants.
+    pub(crate) fn take_constants(
+        &mut self,
+        state: &State,
+        constants: &World,
+        translation: &Translation,
+    ) {
+        let own = &self.manifest.keys.variables;
+        let positions =
+            keys::pair(state.variables.iter().map(|one| &one.key), own.iter().map(|one| &one.key));
+        let mut touched = FxHashSet::default();
+        for (saved, own) in state
+            .variables
+            .iter()
+            .zip(positions)
+            .filter_map(|(saved, position)| Some((saved, &own[position?])))
+        {
+            match saved.is_untouched && own.can_change {
+                true => self.take_table(own.table, constants),
+                false => _ = touched.insert(own.table),
+            }
+        }
+        self.watch_for_changes(&touched);
+        // Only an array whose size comes from storage can make them differ.
+        if self.objects.groups == constants.objects.groups {
+            self.take_constant_cells(&state.objects.columns, constants, translation);
+        }
+    }
+
+    fn take_constant_cells(
+        &mut self,
+        saved: &[Column],
+        constants: &World,
+        translation: &Translation,
+    ) {
+        let own = self.saved_columns();
+        let positions =
+            keys::pair(saved.iter().map(|column| &column.key), own.iter().map(|(key, _)| key));
+        for (column, position) in saved.iter().zip(positions) {
+            let Some((_, table)) = position.map(|position| &own[position]) else { continue };
+            let marks = translation.objects.iter().zip(format::elements(&column.are_untouched));
+            for object in
+                marks.filter(|(_, is_untouched)| **is_untouched).map(|(object, _)| *object as usize)
+            {
+                let model = self.model_of(object).filter(|_| self.exists(object));
+                let value = model.and_then(|model| constants.lasting(*table, model));
+                if let Some(value) =
+                    value.filter(|value| self.lasting(*table, object).as_ref() != Some(value))
+                {
+                    self.change_cell(*table, object, value);
+                }
+            }
+        }
+    }
+}
+
+impl State {
+    /// `constants` come from the same program as this state does.
+    pub(crate) fn mark_untouched(&mut self, constants: &State, manifest: &Manifest) {
+        let varying: FxHashSet<_> = manifest.keys.varying.iter().copied().collect();
+        let changing = manifest.keys.variables.iter().filter(|own| own.can_change);
+        let fates: Vec<_> = format::elements(&self.objects.fates).copied().collect();
+        let is_declared =
+            |number: Number| number == 0 || fates.get(number as usize) == Some(&Fate::Declared);
+        for ((variable, constant), own) in
+            self.variables.iter_mut().zip(&constants.variables).zip(changing)
+        {
+            let name = &*variable.key.name;
+            let is_lasting = match &variable.values {
+                Values::Object(runs) => runs.iter().all(|(_, number)| is_declared(*number)),
+                _ => true,
+            };
+            variable.is_untouched &= is_lasting
+                && variable.values == constant.values
+                && !varying.contains(&(own.table, None))
+                && (!name.starts_with("@_") || WALK_AREA.contains(&name) || DEPTH.contains(&name));
+        }
+        for together in [&WALK_AREA[..], &DEPTH] {
+            let is_part = |variable: &format::Variable| together.contains(&&*variable.key.name);
+            let are_untouched =
+                self.variables.iter().filter(|part| is_part(part)).all(|part| part.is_untouched);
+            self.variables
+                .iter_mut()
+                .filter(|part| is_part(part))
+                .for_each(|part| part.is_untouched = are_untouched);
+        }
+        let places = |objects: &Objects| {
+            objects.groups.iter().map(|group| (group.first, group.count)).collect::<Vec<_>>()
+        };
+        if places(&self.objects) == places(&constants.objects) {
+            self.objects.mark_untouched(&constants.objects, &fates, &varying, manifest);
+        }
+    }
+}
+
+impl Objects {
+    fn mark_untouched(
+        &mut self,
+        constants: &Objects,
+        fates: &[Fate],
+        varying: &FxHashSet<(TableId, Option<u32>)>,
+        manifest: &Manifest,
+    ) {
+        let models = self.models(fates);
+        let tables: Vec<_> = super::objects::column_keys(manifest).collect();
+        for (column, constant) in self.columns.iter_mut().zip(&constants.columns) {
+            let table = tables
+                .iter()
+                .find(|(key, _)| *key == column.key)
+                .expect("it was captured by that key")
+                .1;
+            if varying.contains(&(table, None)) {
+                continue;
+            }
+            let is_constant = |model: &Number| !varying.contains(&(table, Some(*model)));
+            let models = models.iter().map(|model| model.filter(is_constant));
+            column.are_untouched = match (&column.values, &constant.values) {
+                (Values::Int(own), Values::Int(constant)) => {
+                    compare(own, constant, models, |_| true)
+                }
+                (Values::Double(own), Values::Double(constant)) => {
+                    compare(own, constant, models, |_| true)
+                }
+                (Values::String(own), Values::String(constant)) => {
+                    compare(own, constant, models, |_| true)
+                }
+                (Values::Object(own), Values::Object(constant)) => {
+                    compare(own, constant, models, |number| {
+                        *number == 0 || fates[*number as usize] == Fate::Declared
+                    })
+                }
+                _ => Vec::new(),
+            };
+        }
+        self.keep_positions_whole();
+    }
+
+    fn column(&mut self, key: &Key) -> Option<&mut Column> {
+        self.columns.iter_mut().find(|column| column.key == *key)
+    }
+
+    /// For each object, the declared one whose constants it began with: itself, or its nearest class.
+    fn models(&mut self, fates: &[Fate]) -> Vec<Option<Number>> {
+        let classes: Vec<_> =
+            match self.column(&key_of(Attribute::Class)).map(|column| &column.values) {
+                Some(Values::Object(runs)) => format::elements(runs).copied().collect(),
+                _ => Vec::new(),
+            };
+        let model = |number: Number| {
+            let class_of =
+                |link: &Number| classes.get(*link as usize).copied().filter(|class| *class != 0);
+            std::iter::successors(Some(number), class_of)
+                .find(|link| fates[*link as usize] == Fate::Declared)
+        };
+        (0..fates.len() as Number).map(model).collect()
+    }
+
+    /// An object that has moved along one axis stays where it is along both.
+    fn keep_positions_whole(&mut self) {
+        let keys = [Attribute::X, Attribute::Y].map(key_of);
+        let [across, up] = keys.each_ref().map(|key| {
+            self.column(key).map(|column| column.are_untouched.clone()).unwrap_or_default()
+        });
+        let mut both = Vec::new();
+        format::elements(&across)
+            .zip(format::elements(&up))
+            .for_each(|(across, up)| format::push(&mut both, *across && *up));
+        for key in &keys {
+            self.column(key).into_iter().for_each(|column| column.are_untouched = both.clone());
+        }
+    }
+}
+
+/// For each element, whether it is equal to the constant of its model.
+fn compare<T: PartialEq>(
+    own: &Runs<T>,
+    constants: &Runs<T>,
+    models: impl Iterator<Item = Option<Number>>,
+    is_lasting: impl Fn(&T) -> bool,
+) -> Runs<bool> {
+    let constants: Vec<_> = format::elements(constants).collect();
+    let mut marks = Vec::new();
+    for (value, model) in format::elements(own).zip(models) {
+        let constant = model.and_then(|model| constants.get(model as usize));
+        format::push(&mut marks, constant == Some(&value) && is_lasting(value));
+    }
+    marks
+}

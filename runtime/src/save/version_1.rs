@@ -1,0 +1,181 @@
+//! Reads a save of version 1. Only the types that have changed since are here.
+
+use serde::Deserialize;
+
+use super::format::{self, Fate, Identity, Number, Runs, Scene, Sound, Stage, Tile, Values};
+use super::keys::{self, Key};
+use crate::attribute::Shape;
+
+#[derive(Deserialize)]
+struct State {
+    seed: u32,
+    random: [u32; 32],
+    ticks: u64,
+    variables: Vec<Variable>,
+    objects: Objects,
+    scene: Scene,
+    scripts: Scripts,
+    stage: Stage,
+    sound: Sound,
+    tiles: Vec<Tile>,
+    camera: (i32, i32),
+}
+
+#[derive(Deserialize)]
+struct Variable {
+    key: Key,
+    /// The second dimension, or 0.
+    row_length: u32,
+    /// An empty list has one value all the same.
+    is_empty: bool,
+    values: Values,
+}
+
+#[derive(Deserialize)]
+struct Objects {
+    shapes: Runs<Shape>,
+    fates: Runs<Fate>,
+    groups: Vec<Group>,
+    free: Vec<Number>,
+    order: Vec<(Number, Number)>,
+    columns: Vec<(Key, Values)>,
+    animations: Vec<(Key, i32)>,
+}
+
+#[derive(Deserialize)]
+struct Group {
+    key: Key,
+    first: Number,
+    count: u32,
+    row_length: u32,
+}
+
+#[derive(Deserialize)]
+struct Scripts {
+    started_count: u64,
+    functions: Vec<Function>,
+    waiting: Vec<Script>,
+}
+
+#[derive(Deserialize)]
+struct Function {
+    key: Key,
+    fingerprint: u32,
+    parameters: Vec<Option<u32>>,
+}
+
+#[derive(Deserialize)]
+struct Script {
+    serial: u64,
+    has_handle: bool,
+    scene: i32,
+    sleep: i32,
+    calls: Vec<Call>,
+}
+
+#[derive(Deserialize)]
+struct Call {
+    function: u32,
+    point: i32,
+    locals: Vec<Local>,
+}
+
+#[derive(Deserialize)]
+enum Local {
+    Value(Values),
+    Array { is_fixed: bool, is_empty: bool, values: Values },
+    Borrowed { call: u32, local: u32 },
+    Global(Key),
+    Nothing,
+}
+
+/// Nothing in it counts as untouched, and it has no checkpoint to go back to.
+pub fn decode(bytes: &[u8]) -> postcard::Result<format::State> {
+    let old: State = postcard::from_bytes(bytes)?;
+    Ok(format::State {
+        seed: old.seed,
+        random: old.random,
+        ticks: old.ticks,
+        variables: old.variables.into_iter().map(variable).collect(),
+        objects: objects(old.objects),
+        scene: old.scene,
+        scripts: format::Scripts {
+            started_count: old.scripts.started_count,
+            functions: old.scripts.functions.into_iter().map(function).collect(),
+            waiting: old.scripts.waiting.into_iter().map(script).collect(),
+        },
+        stage: old.stage,
+        sound: old.sound,
+        tiles: old.tiles,
+        camera: old.camera,
+        numbers: Vec::new(),
+    })
+}
+
+fn variable(Variable { key, row_length, is_empty, values }: Variable) -> format::Variable {
+    let values = if is_empty { values.emptied() } else { values };
+    format::Variable {
+        key,
+        inner_dimensions: inner_dimensions(row_length),
+        values,
+        is_untouched: false,
+    }
+}
+
+fn inner_dimensions(row_length: u32) -> Vec<u32> {
+    if row_length == 0 { Vec::new() } else { vec![row_length] }
+}
+
+fn objects(old: Objects) -> format::Objects {
+    let group = |Group { key, first, count, row_length }| format::Group {
+        key,
+        first,
+        count,
+        inner_dimensions: inner_dimensions(row_length),
+        fingerprint: 0,
+    };
+    let column = |(key, values)| format::Column { key, values, are_untouched: Vec::new() };
+    let animation = |(key, value)| keys::Number { key, value, fingerprint: 0 };
+    format::Objects {
+        shapes: old.shapes,
+        fates: old.fates,
+        groups: old.groups.into_iter().map(group).collect(),
+        free: old.free,
+        order: old.order,
+        columns: old.columns.into_iter().map(column).collect(),
+        animations: old.animations.into_iter().map(animation).collect(),
+    }
+}
+
+fn function(Function { key, fingerprint, parameters }: Function) -> format::Function {
+    format::Function { key, parameters, identity: Identity::Fingerprint(fingerprint) }
+}
+
+fn script(Script { serial, has_handle, scene, sleep, calls }: Script) -> format::Script {
+    let call = |Call { function, point, locals }| format::Call {
+        function,
+        point,
+        locals: locals.into_iter().map(local).collect(),
+    };
+    format::Script {
+        serial,
+        has_handle,
+        scene,
+        sleep,
+        checkpoint: 0,
+        calls: calls.into_iter().map(call).collect(),
+    }
+}
+
+fn local(old: Local) -> format::Local {
+    match old {
+        Local::Value(values) => format::Local::Value(values),
+        Local::Array { is_fixed, is_empty, values } => {
+            let values = if is_empty { values.emptied() } else { values };
+            format::Local::Array { is_fixed, inner_dimensions: Vec::new(), values }
+        }
+        Local::Borrowed { call, local } => format::Local::Borrowed { call, local },
+        Local::Global(key) => format::Local::Global(key),
+        Local::Nothing => format::Local::Nothing,
+    }
+}
