@@ -16,19 +16,16 @@
 //! that stand on them, and [`cli`] is the command.
 
 pub mod assets;
+pub mod backend;
 pub mod check;
-pub mod cli;
-pub mod codegen;
 pub mod diagnostics;
-pub mod format;
 pub mod interp;
 pub mod ir;
-pub mod link;
+pub mod library;
 mod lower;
-pub mod lsp;
 pub mod modules;
 pub mod opt;
 pub mod pipeline;
 pub mod source;
 pub mod syntax;
-pub mod testing;
+pub mod tools;

@@ -6,5 +6,5 @@ use gpl_runtime::allocator::Polite;
 static ALLOCATOR: Polite = Polite;
 
 fn main() -> std::process::ExitCode {
-    gplc::cli::main()
+    gplc::tools::cli::main()
 }

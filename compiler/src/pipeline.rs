@@ -3,12 +3,14 @@
 use std::io;
 use std::path::PathBuf;
 
+use crate::assets;
+use crate::backend::cranelift::{self as codegen, Listing, Target};
 use crate::check::{self, Checked};
-use crate::codegen::{self, Listing, Target};
 use crate::diagnostics::{Diagnostic, Severity};
 use crate::ir::Program;
 use crate::modules::Project;
-use crate::{assets, opt, syntax};
+use crate::opt;
+use crate::syntax;
 
 /// Enough for the phases to recurse to `syntax::MAX_DEPTH`. Only the part in use takes memory.
 const STACK_BYTES: usize = 512 << 20;

@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::manifest::{BlockId, SiteId};
+use crate::manifest::{FunctionId, SiteId};
 use crate::memory::TableId;
 use crate::save::keys::Key;
 use crate::value::Type;
@@ -12,7 +12,7 @@ use crate::value::Type;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct FramePlan {
     /// It takes a frame and a resume point.
-    pub block: BlockId,
+    pub block: FunctionId,
     pub site: SiteId,
     pub slots: Vec<Slot>,
     /// For each parameter, its position among the slots.

@@ -17,11 +17,11 @@ use crate::tile_map::TileMap;
 
 /// Numbers a block of statements. As the value of `animation_block`, 0 means none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct BlockId(pub u32);
+pub struct FunctionId(pub u32);
 
-impl BlockId {
+impl FunctionId {
     /// The block that runs the declarations, which can never be an animation block.
-    pub const DECLARATIONS: BlockId = BlockId(0);
+    pub const DECLARATIONS: FunctionId = FunctionId(0);
 
     pub fn index(self) -> usize {
         self.0 as usize
@@ -58,7 +58,7 @@ pub enum Symbol {
 }
 
 /// The blocks that each event runs, in source order.
-pub type EventTable = BTreeMap<Event, Vec<BlockId>>;
+pub type EventTable = BTreeMap<Event, Vec<FunctionId>>;
 
 /// An `object` in the source. The elements of an array share one.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -128,10 +128,10 @@ pub struct Manifest<'a> {
     pub tables: Vec<TablePlan>,
     /// How many objects the compiler has numbered, from 1 up. Any others come after them.
     pub placed_objects: u32,
-    /// Indexed by `BlockId`.
+    /// Indexed by `FunctionId`.
     pub block_names: Vec<String>,
     /// Where the `on` and animation blocks are.
-    pub entry_sites: Vec<(BlockId, SiteId)>,
+    pub entry_sites: Vec<(FunctionId, SiteId)>,
     /// In a test, the `assert`s that it has to reach.
     pub assertions: Vec<SiteId>,
     /// The globals that the runtime reads or writes. Where two have one name, the first counts.
@@ -148,7 +148,7 @@ pub struct Manifest<'a> {
     pub symbols: BTreeMap<String, Symbol>,
     pub events: EventTable,
     /// A native block that runs whichever block each object of a batch holds, as far as it can.
-    pub mixed_animations: Option<BlockId>,
+    pub mixed_animations: Option<FunctionId>,
     pub classes: ClassPlan,
     /// Each `event`, with a position in `frames`.
     pub handlers: Vec<(Occasion, u32)>,

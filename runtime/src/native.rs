@@ -13,7 +13,7 @@ use crate::attribute::Attribute;
 use crate::builtins::Builtin;
 use crate::fault::Fault;
 use crate::game::Code;
-use crate::manifest::{BlockId, SiteId};
+use crate::manifest::{FunctionId, SiteId};
 use crate::memory::Layout;
 use crate::text::{Piece, Text};
 use crate::trigonometry;
@@ -94,7 +94,7 @@ impl NativeCode {
     }
 
     #[inline]
-    fn enter(&self, world: &mut World, block: BlockId, first: i32, end: i32) -> i32 {
+    fn enter(&self, world: &mut World, block: FunctionId, first: i32, end: i32) -> i32 {
         world.timed(Some(block), |world| {
             let address = std::ptr::from_mut(world).expose_provenance();
             world.memory.set_word(Layout::WORLD_OFFSET, address);
@@ -108,7 +108,7 @@ impl NativeCode {
     fn run_batch(
         &self,
         world: &mut World,
-        block: BlockId,
+        block: FunctionId,
         batch: Range<usize>,
         floor: usize,
     ) -> usize {
@@ -135,12 +135,12 @@ impl NativeCode {
 }
 
 impl Code for NativeCode {
-    fn run(&mut self, world: &mut World, block: BlockId) {
+    fn run(&mut self, world: &mut World, block: FunctionId) {
         self.enter(world, block, 0, 0);
     }
 
     #[inline]
-    fn resume(&mut self, world: &mut World, block: BlockId, frame: i32, point: i32) -> i32 {
+    fn resume(&mut self, world: &mut World, block: FunctionId, frame: i32, point: i32) -> i32 {
         self.enter(world, block, frame, point)
     }
 

@@ -5,17 +5,17 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
 
-use crate::manifest::{BlockId, Manifest};
+use crate::manifest::{FunctionId, Manifest};
 use crate::world::World;
 
 /// By block, or `None` for drawing: the time in all, and the longest at a stretch.
 #[derive(Default)]
-pub struct Profile(FxHashMap<Option<BlockId>, [Duration; 2]>);
+pub struct Profile(FxHashMap<Option<FunctionId>, [Duration; 2]>);
 
 impl World<'_> {
     /// Runs a block, or else draws.
     #[inline(always)]
-    pub fn timed<T>(&mut self, block: Option<BlockId>, run: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn timed<T>(&mut self, block: Option<FunctionId>, run: impl FnOnce(&mut Self) -> T) -> T {
         let start = self.profile.is_some().then(Instant::now);
         let result = run(self);
         if let Some((start, profile)) = start.zip(self.profile.as_mut()) {
@@ -27,7 +27,7 @@ impl World<'_> {
 
 impl Profile {
     #[cold]
-    fn add(&mut self, block: Option<BlockId>, time: Duration) {
+    fn add(&mut self, block: Option<FunctionId>, time: Duration) {
         let [total, longest] = self.0.entry(block).or_default();
         (*total, *longest) = (*total + time, time.max(*longest));
     }
@@ -51,7 +51,7 @@ impl Profile {
     }
 }
 
-fn name_of(block: BlockId, manifest: &Manifest) -> String {
+fn name_of(block: FunctionId, manifest: &Manifest) -> String {
     let name = &manifest.block_names[block.index()];
     let waiting = manifest.frames.iter().map(|frame| (frame.block, frame.site));
     match waiting.chain(manifest.entry_sites.iter().copied()).find(|(own, _)| *own == block) {

@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use crate::bit_set::BitSet;
-use crate::manifest::BlockId;
+use crate::manifest::FunctionId;
 
 /// Bounds the search for a batch's start, which is repeated when a block ends its batch early.
 const MAX_BATCH: usize = 1 << 14;
@@ -34,7 +34,7 @@ impl Schedule {
         &self,
         objects: Range<usize>,
         blocks: &[i32],
-    ) -> Option<(BlockId, Range<usize>)> {
+    ) -> Option<(FunctionId, Range<usize>)> {
         let Range { start, mut end } = objects;
         if start < end && blocks[end - 1] == 0 {
             end = self.boundaries.last_in(start..end).unwrap_or(start);
@@ -42,7 +42,7 @@ impl Schedule {
         (start < end).then(|| {
             let earliest = start.max(end.saturating_sub(MAX_BATCH));
             let first = self.boundaries.last_in(earliest..end).unwrap_or(earliest);
-            (BlockId(blocks[end - 1] as u32), first..end)
+            (FunctionId(blocks[end - 1] as u32), first..end)
         })
     }
 }

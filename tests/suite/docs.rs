@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use gpl_runtime::attribute::{Attribute, Role, Shape};
-use gplc::modules::library;
+use gpl_abi::attribute::{Attribute, Role, Shape};
+use gplc::library;
 use libtest_mimic::Trial;
 
 use crate::scripts::check_script;

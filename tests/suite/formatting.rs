@@ -78,7 +78,7 @@ fn is_accepted_and_kept(script: &Path) -> bool {
 fn formatted(bytes: &[u8]) -> Option<String> {
     let mut sources = Sources::default();
     sources.add(String::new(), bytes);
-    gplc::format::format(&sources).ok()
+    gplc::tools::format::format(&sources).ok()
 }
 
 /// `print` and `exit` take their line as their last argument, and that is left out.

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use gplc::pipeline::with_deep_stack;
-use gplc::testing::{Outcome, Test};
+use gplc::tools::testing::{Outcome, Test};
 use libtest_mimic::Trial;
 
 use crate::support::*;

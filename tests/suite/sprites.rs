@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use gpl_runtime::sprites::Cel;
+use gpl_abi::sprites::Cel;
 use gplc::assets::sprites::load;
 use image::{Rgba, RgbaImage};
 use libtest_mimic::Trial;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 
-use gplc::testing::Test;
+use gplc::tools::testing::Test;
 use libtest_mimic::Trial;
 
 use crate::desktop::*;

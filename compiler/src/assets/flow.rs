@@ -5,10 +5,10 @@
 
 use std::collections::BTreeMap;
 
-use gpl_runtime::builtins::Builtin;
-use gpl_runtime::manifest::BlockId;
-use gpl_runtime::memory::TableId;
-use gpl_runtime::value::Type;
+use gpl_abi::builtins::Builtin;
+use gpl_abi::manifest::FunctionId;
+use gpl_abi::memory::TableId;
+use gpl_abi::value::Type;
 
 use crate::ir::{
     Expression, Operation, Place, Program, Statement, visit_expressions, visit_statements,
@@ -81,7 +81,7 @@ impl Reader<'_> {
             block: 0,
             rules: holders.map(|holder| (holder, vec![vec![]])).collect(),
         };
-        for (number, block) in program.blocks.iter().enumerate() {
+        for (number, block) in program.functions.iter().enumerate() {
             reader.block = number;
             visit_statements(&block.body, &mut |statement| reader.statement(statement));
             visit_expressions(&block.body, &mut |expression| {
@@ -97,7 +97,7 @@ impl Reader<'_> {
         match statement {
             Statement::Assign(target, value) => {
                 // But nothing can read a global before its initial value.
-                if self.block == BlockId::DECLARATIONS.index()
+                if self.block == FunctionId::DECLARATIONS.index()
                     && matches!(target.place, Place::Global(_))
                 {
                     self.rules.remove(&self.holder(target.place));
@@ -111,7 +111,7 @@ impl Reader<'_> {
                     self.rules.entry(self.holder(Place::Local(*result))).or_default().push(rule);
                 }
                 for (parameter, argument) in
-                    self.program.blocks[function.index()].parameters.iter().zip(arguments)
+                    self.program.functions[function.index()].parameters.iter().zip(arguments)
                 {
                     self.add(Holder::Local(function.index(), parameter.index()), argument);
                 }

@@ -6,8 +6,8 @@ use std::io::{self, Cursor};
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 
+use gpl_abi::tile_map::{FLIP_X, FLIP_Y, Layer, Marker, Sheet, TRANSPOSE, Tile, TileMap};
 use gpl_runtime::images;
-use gpl_runtime::tile_map::{FLIP_X, FLIP_Y, Layer, Marker, Sheet, TRANSPOSE, Tile, TileMap};
 use tiled::{LayerType, ObjectShape, Orientation, Properties, PropertyValue};
 
 use super::Files;

@@ -10,8 +10,8 @@ use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use gpl_runtime::fault::Fault;
-use gpl_runtime::manifest::{self, EmbeddedImage};
+use gpl_abi::fault::Fault;
+use gpl_abi::manifest::{self, EmbeddedImage};
 use gpl_runtime::{font, images, sound};
 
 use crate::diagnostics::Diagnostic;

@@ -5,8 +5,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use gpl_runtime::attribute::Attribute;
-use gpl_runtime::value::{Type, Value};
+use gpl_abi::attribute::Attribute;
+use gpl_abi::value::{Type, Value};
 
 use super::flow::{self, Holder, Part, Rules};
 use crate::ir::Program;

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use ferrocat_po::{Header, MsgStr, PoFile, PoItem, SerializeOptions};
-use gpl_runtime::builtins::Builtin;
-use gpl_runtime::manifest::Catalogue;
+use gpl_abi::builtins::Builtin;
+use gpl_abi::manifest::Catalogue;
 
 use super::flow::{self, Holder, Part};
 use crate::ir::{self, Operation, Program};
@@ -62,7 +62,7 @@ pub fn files(program: &Program, folder: &Path) -> Vec<PathBuf> {
         path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("po"))
     });
     let mut translates = false;
-    for block in program.blocks.iter().filter(|_| !paths.is_empty()) {
+    for block in program.functions.iter().filter(|_| !paths.is_empty()) {
         ir::visit_expressions(&block.body, &mut |part| {
             translates |= part.operation == Operation::Call(Builtin::Translate)
         });

@@ -3,20 +3,20 @@
 //! A method, an event and an object's block each have one of their own. Any other function that
 //! needs one takes its caller's as a hidden argument.
 
-use gpl_runtime::manifest::BlockId;
-use gpl_runtime::value::Type;
+use gpl_abi::manifest::FunctionId;
+use gpl_abi::value::Type;
 use rustc_hash::FxHashMap;
 
 use super::scope::Meaning;
 use super::types::{Ty, Typed};
 use super::{Checker, errors};
 use crate::ir::{self, CallGraph, Comparison, Expression, LocalId, Operation, Purpose, Statement};
-use crate::modules::library;
+use crate::library;
 use crate::source::Span;
 use crate::syntax::ast;
 
 /// For each block that has an active object, the local that holds it.
-pub type Actives = FxHashMap<BlockId, (LocalId, Source)>;
+pub type Actives = FxHashMap<FunctionId, (LocalId, Source)>;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Source {
@@ -49,9 +49,9 @@ impl<'a> Checker<'a> {
         self.actives.insert(self.frame.block, (active, Source::Nobody));
     }
 
-    fn active_in(&mut self, block: BlockId) -> (Expression, Source) {
+    fn active_in(&mut self, block: FunctionId) -> (Expression, Source) {
         let add = || {
-            let block = &mut self.program.blocks[block.index()];
+            let block = &mut self.program.functions[block.index()];
             let local = block.add_local(Type::Reference);
             block.names.push((local, "this".into()));
             (local, Source::Caller)
@@ -107,13 +107,13 @@ impl<'a> Checker<'a> {
 
     /// Adds the hidden parameter to each function that needs it, and the argument to each call.
     pub(super) fn pass_active_objects(&mut self) {
-        let graph = CallGraph::new(&self.program.blocks);
+        let graph = CallGraph::new(&self.program.functions);
         let mut pending: Vec<_> = self.actives.keys().copied().collect();
         pending.sort_unstable_by_key(|block| block.0);
-        let mut inherits = vec![false; self.program.blocks.len()];
+        let mut inherits = vec![false; self.program.functions.len()];
         while let Some(id) = pending.pop() {
             let ((local, source), block) =
-                (self.actives[&id], &mut self.program.blocks[id.index()]);
+                (self.actives[&id], &mut self.program.functions[id.index()]);
             // An animation block becomes a loop, in which each object has to start with none.
             if block.purpose == Purpose::Animation {
                 block.body.insert(
@@ -126,14 +126,15 @@ impl<'a> Checker<'a> {
             }
             inherits[id.index()] = true;
             block.parameters.push(local);
-            for caller in graph.callers(id.index()).iter().map(|caller| BlockId(*caller as u32)) {
+            for caller in graph.callers(id.index()).iter().map(|caller| FunctionId(*caller as u32))
+            {
                 pending.extend((!self.actives.contains_key(&caller)).then_some(caller));
                 self.active_in(caller);
             }
         }
         for (id, (local, _)) in &self.actives {
             ir::replace_statements(
-                &mut self.program.blocks[id.index()].body,
+                &mut self.program.functions[id.index()].body,
                 &mut |mut statement, output| {
                     if let Statement::Call { function, arguments, .. } = &mut statement {
                         arguments.extend(

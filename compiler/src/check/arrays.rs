@@ -1,9 +1,9 @@
 //! Declarations of arrays and lists.
 
-use gpl_runtime::builtins::Builtin;
-use gpl_runtime::frame_plan::{Extent, Standing};
-use gpl_runtime::manifest::Symbol;
-use gpl_runtime::value::{Type, Value};
+use gpl_abi::builtins::Builtin;
+use gpl_abi::frame_plan::{Extent, Standing};
+use gpl_abi::manifest::Symbol;
+use gpl_abi::value::{Type, Value};
 
 use super::keys::extents;
 use super::scope::{Access, Array, Growth, Meaning, Storage, product};

@@ -1,7 +1,7 @@
 //! `assert`.
 
-use gpl_runtime::builtins::Builtin;
-use gpl_runtime::value::Type;
+use gpl_abi::builtins::Builtin;
+use gpl_abi::value::Type;
 
 use super::types::{Ty, Typed};
 use super::{Checker, errors};

@@ -1,6 +1,6 @@
 //! Assignments.
 
-use gpl_runtime::attribute::Attribute;
+use gpl_abi::attribute::Attribute;
 
 use super::expressions::Operands;
 use super::references::Reference;

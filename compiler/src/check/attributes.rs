@@ -1,8 +1,8 @@
 //! Which attributes an object has, and what a write to one entails besides storing the value.
 
-use gpl_runtime::attribute::{Attribute, Shape, TRIANGLE_HEIGHT};
-use gpl_runtime::builtins::Builtin;
-use gpl_runtime::value::{Type, Value};
+use gpl_abi::attribute::{Attribute, Shape, TRIANGLE_HEIGHT};
+use gpl_abi::builtins::Builtin;
+use gpl_abi::value::{Type, Value};
 
 use super::Checker;
 use super::types::Ty;

@@ -1,14 +1,14 @@
 //! The items at the top of a file: what each declares, and its body.
 
-use gpl_runtime::input::Event;
-use gpl_runtime::manifest::BlockId;
-use gpl_runtime::save::keys::Number;
-use gpl_runtime::value::Type;
+use gpl_abi::input::Event;
+use gpl_abi::keys::Number;
+use gpl_abi::manifest::FunctionId;
+use gpl_abi::value::Type;
 
 use super::scope::{Animation, Meaning};
 use super::{Checker, errors};
 use crate::diagnostics::Diagnostic;
-use crate::ir::{Block, Expression, Purpose};
+use crate::ir::{Expression, Function as Block, Purpose};
 use crate::source::Span;
 use crate::syntax::ast::{Header, Item, Kind, Name};
 
@@ -90,7 +90,7 @@ impl<'a> Checker<'a> {
         purpose: Purpose,
         what: &'static str,
         span: Span,
-    ) -> BlockId {
+    ) -> FunctionId {
         let (block, site) =
             (self.program.add_block(Block::new(name, purpose)), self.site(span, ""));
         self.program.manifest.entry_sites.push((block, site));
@@ -98,23 +98,23 @@ impl<'a> Checker<'a> {
         block
     }
 
-    fn add_animation(&mut self, name: Name) -> BlockId {
+    fn add_animation(&mut self, name: Name) -> FunctionId {
         self.add_entry(name.text.into(), Purpose::Animation, "an animation block", name.span)
     }
 
-    fn add_handler(&mut self, event: Event, span: Span) -> BlockId {
+    fn add_handler(&mut self, event: Event, span: Span) -> FunctionId {
         let (prefix, what) = match event {
             Event::Initialization => ("", "an `initialization` block"),
             Event::Termination => ("", "a `termination` block"),
             _ => ("on_", "an `on` block"),
         };
         let block = self.add_entry(format!("{prefix}{event}"), Purpose::Handler, what, span);
-        self.program.blocks[block.index()].is_cold = event != Event::Tick;
+        self.program.functions[block.index()].is_cold = event != Event::Tick;
         self.program.manifest.events.entry(event).or_default().push(block);
         block
     }
 
-    fn animation_header(&mut self, header: &Header<'a>) -> Result<BlockId, Box<Diagnostic>> {
+    fn animation_header(&mut self, header: &Header<'a>) -> Result<FunctionId, Box<Diagnostic>> {
         let Header { name, kind, .. } = *header;
         if self.scope.clash(name.text).is_none() {
             self.declare_animation(name, kind);
@@ -127,7 +127,7 @@ impl<'a> Checker<'a> {
             return Err(errors::second_body(name, first_body).into());
         }
         animation.body = Some(name.span);
-        binding.symbol = Some(gpl_runtime::manifest::Symbol::Animation);
+        binding.symbol = Some(gpl_abi::manifest::Symbol::Animation);
         if animation.kind != kind {
             return Err(errors::header_differs(header, animation.kind, binding.name).into());
         }
@@ -137,7 +137,7 @@ impl<'a> Checker<'a> {
     }
 
     /// It gets its symbol with its body, so a forward that never gets one is dropped.
-    fn declare_animation(&mut self, name: Name<'a>, kind: Kind) -> BlockId {
+    fn declare_animation(&mut self, name: Name<'a>, kind: Kind) -> FunctionId {
         let block = self.add_animation(name);
         let key = self.key(name.text);
         self.program.manifest.keys.animations.push(Number {

@@ -3,15 +3,15 @@
 //! What depends on `random`, a collision or a call is unknown, which is `None` here, and is checked
 //! at start-up instead. A call may write anything, so what was known before it is unknown after.
 
-use gpl_runtime::attribute::{Attribute, Shape};
-use gpl_runtime::builtins::{Builtin, Effect};
-use gpl_runtime::fault::Fault;
-use gpl_runtime::manifest::{BlockId, SiteId};
-use gpl_runtime::memory::TableId;
-use gpl_runtime::value::{Type, Value};
+use gpl_abi::attribute::{Attribute, Shape};
+use gpl_abi::builtins::{Builtin, Effect};
+use gpl_abi::fault::Fault;
+use gpl_abi::manifest::{FunctionId, SiteId};
+use gpl_abi::memory::TableId;
+use gpl_abi::value::{Type, Value};
 use rustc_hash::FxHashMap;
 
-use crate::interp::operators;
+use crate::ir::operators;
 use crate::ir::{Expression, Operation, Place, Statement, visit_statements};
 
 /// A longer string counts as unknown, so that declarations that double one cannot fill memory.
@@ -42,12 +42,12 @@ impl Evaluator {
         self.declared.insert(table, self.now);
     }
 
-    pub fn catch_up(&mut self, start_up: &[Statement], is_library: &dyn Fn(BlockId) -> bool) {
+    pub fn catch_up(&mut self, start_up: &[Statement], is_library: &dyn Fn(FunctionId) -> bool) {
         let done = std::mem::replace(&mut self.done, start_up.len());
         start_up[done..].iter().for_each(|statement| self.execute(statement, is_library));
     }
 
-    fn execute(&mut self, statement: &Statement, is_library: &dyn Fn(BlockId) -> bool) {
+    fn execute(&mut self, statement: &Statement, is_library: &dyn Fn(FunctionId) -> bool) {
         match statement {
             Statement::Assign(target, value) => {
                 let (operand, value) = (self.operand(&target.operands), self.evaluate(value));
@@ -69,7 +69,7 @@ impl Evaluator {
     }
 
     /// Allows for a statement whose effect is not worked out.
-    fn forget(&mut self, statement: &Statement, is_library: &dyn Fn(BlockId) -> bool) {
+    fn forget(&mut self, statement: &Statement, is_library: &dyn Fn(FunctionId) -> bool) {
         self.now += 1;
         match statement {
             Statement::Call { function, result, .. } => {

@@ -1,8 +1,8 @@
 //! Calls: passes the arguments to whatever `callees` finds.
 
-use gpl_runtime::builtins::{Builtin, Effect};
-use gpl_runtime::manifest::BlockId;
-use gpl_runtime::value::Type;
+use gpl_abi::builtins::{Builtin, Effect};
+use gpl_abi::manifest::FunctionId;
+use gpl_abi::value::Type;
 
 use super::Checker;
 use super::callees::{Callee, Receiver};
@@ -126,7 +126,7 @@ impl<'a> Checker<'a> {
 
     /// The function may be in the part of the file that a syntax error has cut off.
     fn complain_of_callee(&mut self, error: Diagnostic) {
-        if self.files[0].error.is_none() {
+        if self.files[0].errors.is_empty() {
             self.complain(error);
         }
     }
@@ -187,7 +187,7 @@ impl<'a> Checker<'a> {
 
     pub(super) fn emit_call(
         &mut self,
-        function: BlockId,
+        function: FunctionId,
         arguments: Vec<Expression>,
         result: Option<LocalId>,
         span: Span,

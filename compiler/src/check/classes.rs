@@ -2,11 +2,11 @@
 //!
 //! When blocks run, and what assigning `class` entails, is written in `stdlib/objects.gpl`.
 
-use gpl_runtime::attribute::Shape;
-use gpl_runtime::builtins::Builtin;
-use gpl_runtime::manifest::{self, BlockId, Symbol};
-use gpl_runtime::save::keys::Group;
-use gpl_runtime::value::Type;
+use gpl_abi::attribute::Shape;
+use gpl_abi::builtins::Builtin;
+use gpl_abi::keys::Group;
+use gpl_abi::manifest::{self, FunctionId, Symbol};
+use gpl_abi::value::Type;
 use rustc_hash::FxHashMap;
 
 use super::Checker;
@@ -14,7 +14,7 @@ use super::constants::SetUp;
 use super::scope::{Binding, Meaning};
 use crate::diagnostics::Diagnostic;
 use crate::ir::{Comparison, Expression, Operation, Purpose, Statement};
-use crate::modules::library;
+use crate::library;
 use crate::source::Span;
 use crate::syntax::ast::{
     self, AssignOperator, Assignment, Declaration, ExpressionKind, Form, Kind, Name, ObjectBlock,
@@ -41,8 +41,8 @@ pub struct Class<'a> {
     pub declaration: u32,
     pub is_array: bool,
     /// `None` if it has no statement.
-    block: Option<BlockId>,
-    pub methods: Vec<BlockId>,
+    block: Option<FunctionId>,
+    pub methods: Vec<FunctionId>,
 }
 
 impl<'a> Checker<'a> {
@@ -70,8 +70,8 @@ impl<'a> Checker<'a> {
             let block =
                 self.add_function(name.text.into(), Purpose::Function { result: None }, name);
             (
-                self.program.blocks[block.index()].is_never_inlined,
-                self.program.blocks[block.index()].is_cold,
+                self.program.functions[block.index()].is_never_inlined,
+                self.program.functions[block.index()].is_cold,
             ) = (true, true);
             self.waiting.bar(block, "an object's block");
             class.block = Some(block);
@@ -260,7 +260,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn objects_function(&self, name: &str) -> BlockId {
+    fn objects_function(&self, name: &str) -> FunctionId {
         let module =
             self.project.library(library::OBJECTS).expect("a program with objects has this module");
         self.scope.modules[module].functions[name][0]
@@ -276,7 +276,7 @@ impl<'a> Checker<'a> {
         let [run_block, run_defaults] =
             ["_run_block", "_run_defaults"].map(|name| self.objects_function(name).index());
         let parameter = |block: usize, position: usize| {
-            let block = &self.program.blocks[block];
+            let block = &self.program.functions[block];
             block.load(block.parameters[position])
         };
         let (mut cases, mut defaults) = (Vec::new(), Vec::new());
@@ -299,11 +299,11 @@ impl<'a> Checker<'a> {
         }
         let switch =
             Statement::Switch { value: parameter(run_block, 0), cases, otherwise: Vec::new() };
-        (self.program.blocks[run_block].body, self.program.blocks[run_defaults].body) =
+        (self.program.functions[run_block].body, self.program.functions[run_defaults].body) =
             (vec![switch], defaults);
         for name in ["_run_block", "_set_class"] {
             let block = self.objects_function(name);
-            self.program.blocks[block.index()].is_never_inlined = true;
+            self.program.functions[block.index()].is_never_inlined = true;
         }
     }
 

@@ -4,10 +4,10 @@
 //! `gpl_runtime::save::constants` explains. A block's other statements are skipped then. The declarations
 //! all have to run, so for those it is told which of their results to ignore.
 
-use gpl_runtime::attribute::Attribute;
-use gpl_runtime::builtins::{Builtin, Effect};
-use gpl_runtime::manifest::BlockId;
-use gpl_runtime::memory::TableId;
+use gpl_abi::attribute::Attribute;
+use gpl_abi::builtins::{Builtin, Effect};
+use gpl_abi::manifest::FunctionId;
+use gpl_abi::memory::TableId;
 use rustc_hash::FxHashSet;
 
 use super::Checker;
@@ -64,7 +64,7 @@ impl<'a> Checker<'a> {
 
     /// The locals from `first_local` on are the statement's own temporaries.
     fn is_constant(&self, code: &[Statement], first_local: usize) -> bool {
-        let block = &self.program.blocks[self.frame.block.index()];
+        let block = &self.program.functions[self.frame.block.index()];
         let active = self.actives.get(&self.frame.block).map(|(local, _)| *local);
         let mut varies = |part: &Expression| match part.operation {
             Operation::Load(Place::Local(local)) => {
@@ -90,7 +90,7 @@ impl<'a> Checker<'a> {
         !code.iter().any(|statement| statement.any(&mut is_unfit))
     }
 
-    fn is_library_call(&self, function: BlockId) -> bool {
+    fn is_library_call(&self, function: FunctionId) -> bool {
         self.functions
             .get(&function)
             .map_or_else(|| self.is_library_method(function), |own| own.is_library)
@@ -99,21 +99,21 @@ impl<'a> Checker<'a> {
     /// Lists what the declarations may set to something other than a constant.
     pub(super) fn find_varying_declarations(&mut self, graph: &CallGraph) {
         let mut varying = Varying::default();
-        let mut is_called = vec![false; self.program.blocks.len()];
-        for statement in &self.program.blocks[BlockId::DECLARATIONS.index()].body {
+        let mut is_called = vec![false; self.program.functions.len()];
+        for statement in &self.program.functions[FunctionId::DECLARATIONS.index()].body {
             let is_branch = statement.bodies().next().is_some();
             ir::visit_statements(std::slice::from_ref(statement), &mut |inner| {
                 varying.follow(inner, is_branch);
                 // These lead only to objects' blocks, which leave out what varies themselves.
                 if let Statement::Call { function, .. } = inner {
                     is_called[function.index()] |= !["_prepare", "_set_class"]
-                        .contains(&&*self.program.blocks[function.index()].name);
+                        .contains(&&*self.program.functions[function.index()].name);
                 }
             });
         }
         graph.spread_to_callees(&mut is_called);
         for (block, _) in
-            self.program.blocks.iter().zip(is_called).filter(|(_, is_called)| *is_called)
+            self.program.functions.iter().zip(is_called).filter(|(_, is_called)| *is_called)
         {
             ir::visit_statements(&block.body, &mut |statement| {
                 varying.note_write_by_call(statement)

@@ -1,16 +1,16 @@
 //! Declarations of variables. A global's statements go into the block that runs at start-up.
 
-use gpl_runtime::fault::Fault;
-use gpl_runtime::manifest::{SiteId, Symbol};
-use gpl_runtime::value::{Type, Value};
+use gpl_abi::fault::Fault;
+use gpl_abi::manifest::{SiteId, Symbol};
+use gpl_abi::value::{Type, Value};
 
 use super::scope::{Access, Binding, Meaning};
 use super::types::Ty;
 use super::{Checker, errors};
 use crate::diagnostics::Diagnostic;
-use crate::interp::operators;
+use crate::ir::operators;
 use crate::ir::{Expression, Place, Statement};
-use crate::modules::library;
+use crate::library;
 use crate::source::Span;
 use crate::syntax::ast::{self, Declaration, Element, Form, Kind, Name};
 

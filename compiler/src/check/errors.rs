@@ -1,7 +1,7 @@
 //! The semantic errors of gpl itself, worded for people and in the classic format's exact words.
 
-use gpl_runtime::fault::Fault;
-use gpl_runtime::value::Type;
+use gpl_abi::fault::Fault;
+use gpl_abi::value::Type;
 
 use super::expressions::Operands;
 use super::scope::{Binding, Meaning};

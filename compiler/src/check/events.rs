@@ -1,9 +1,9 @@
 //! Scenes, notifications, and the table of `event`s.
 
-use gpl_runtime::builtins::Builtin;
-use gpl_runtime::manifest::{Cause, Occasion};
-use gpl_runtime::save::keys;
-use gpl_runtime::value::Type;
+use gpl_abi::builtins::Builtin;
+use gpl_abi::keys;
+use gpl_abi::manifest::{Cause, Occasion};
+use gpl_abi::value::Type;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Checker;

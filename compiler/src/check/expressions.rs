@@ -1,8 +1,8 @@
 //! The type rules of the operators, and the IR that each becomes.
 
-use gpl_runtime::builtins::Builtin;
-use gpl_runtime::collision::Reach;
-use gpl_runtime::value::{Type, Value};
+use gpl_abi::builtins::Builtin;
+use gpl_abi::collision::Reach;
+use gpl_abi::value::{Type, Value};
 
 use super::types::{Ty, Typed};
 use super::{Checker, errors};

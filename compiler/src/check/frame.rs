@@ -3,19 +3,21 @@
 //! A call is a statement in the IR, so lowering an expression may emit statements. Operands to the
 //! left of such a one are then saved in temporaries first, to keep the order of evaluation.
 
-use gpl_runtime::builtins::Builtin;
-use gpl_runtime::frame_plan::Standing;
-use gpl_runtime::manifest::BlockId;
-use gpl_runtime::value::Type;
+use gpl_abi::builtins::Builtin;
+use gpl_abi::frame_plan::Standing;
+use gpl_abi::manifest::FunctionId;
+use gpl_abi::value::Type;
 
 use super::Checker;
 use super::methods::Owner;
 use super::types::{Ty, Typed};
-use crate::ir::{Block, Expression, Label, LocalId, Operation, Place, Purpose, Statement};
+use crate::ir::{
+    Expression, Function as Block, Label, LocalId, Operation, Place, Purpose, Statement,
+};
 use crate::syntax::ast;
 
 pub struct Frame {
-    pub block: BlockId,
+    pub block: FunctionId,
     pub code: Vec<Statement>,
     /// Whether a bare name can be a member or a method of `this`.
     pub sees_members: bool,
@@ -38,7 +40,7 @@ pub struct Exits {
 }
 
 impl Frame {
-    pub fn new(block: BlockId) -> Frame {
+    pub fn new(block: FunctionId) -> Frame {
         let (code, sees_members, owner, may_set_class, exits, busy, spare) = Default::default();
         Frame { block, code, sees_members, owner, may_set_class, exits, busy, spare }
     }
@@ -46,7 +48,7 @@ impl Frame {
 
 impl<'a> Checker<'a> {
     pub(super) fn block(&mut self) -> &mut Block {
-        &mut self.program.blocks[self.frame.block.index()]
+        &mut self.program.functions[self.frame.block.index()]
     }
 
     pub(super) fn emit(&mut self, statement: Statement) {
@@ -76,7 +78,7 @@ impl<'a> Checker<'a> {
         if ty == Type::String {
             return self.block().add_local(ty);
         }
-        let locals = &self.program.blocks[self.frame.block.index()].locals;
+        let locals = &self.program.functions[self.frame.block.index()].locals;
         let reusable = self.frame.spare.iter().rposition(|spare| locals[spare.index()] == ty);
         let local = reusable.map(|position| self.frame.spare.swap_remove(position));
         let local = local.unwrap_or_else(|| self.block().add_local(ty));
@@ -155,7 +157,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Lowers a block, in a scope of its own. That may be in the middle of lowering another.
-    pub(super) fn define_block(&mut self, block: BlockId, lower: impl FnOnce(&mut Self)) {
+    pub(super) fn define_block(&mut self, block: FunctionId, lower: impl FnOnce(&mut Self)) {
         let outer = std::mem::replace(&mut self.frame, Frame::new(block));
         self.scope.open();
         lower(self);

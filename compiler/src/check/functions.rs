@@ -1,16 +1,16 @@
 //! Functions: their signatures, their bodies and `return`.
 
-use gpl_runtime::frame_plan::Standing;
-use gpl_runtime::manifest::BlockId;
-use gpl_runtime::value::Type;
+use gpl_abi::frame_plan::Standing;
+use gpl_abi::manifest::FunctionId;
+use gpl_abi::value::Type;
 
 use super::Checker;
 use super::index::Role;
 use super::scope::{Access, Array, Growth, Meaning, Storage};
 use super::types::Ty;
 use crate::diagnostics::Diagnostic;
-use crate::interp::operators;
-use crate::ir::{Block, Expression, Place, Purpose, Statement};
+use crate::ir::operators;
+use crate::ir::{Expression, Function as Block, Place, Purpose, Statement};
 use crate::source::Span;
 use crate::syntax::ast::{self, Element, Kind, Name, Parameter};
 
@@ -21,7 +21,7 @@ pub const SITE_PARAMETER: &str = "_site";
 #[derive(Clone)]
 pub struct Function<'a> {
     pub source: &'a ast::Function<'a>,
-    pub block: BlockId,
+    pub block: FunctionId,
     /// The library's functions may differ by type alone.
     pub is_library: bool,
     pub is_method: bool,
@@ -51,7 +51,12 @@ impl<'a> Function<'a> {
 
 impl<'a> Checker<'a> {
     /// A block that is called or started. `origin` is what an error at run time blames.
-    pub(super) fn add_function(&mut self, name: String, purpose: Purpose, origin: Name) -> BlockId {
+    pub(super) fn add_function(
+        &mut self,
+        name: String,
+        purpose: Purpose,
+        origin: Name,
+    ) -> FunctionId {
         let site = Some(self.site(origin.span, origin.text));
         self.program.add_block(Block { site, ..Block::new(name, purpose) })
     }
@@ -61,7 +66,7 @@ impl<'a> Checker<'a> {
         name: String,
         source: &'a ast::Function<'a>,
         is_method: bool,
-    ) -> BlockId {
+    ) -> FunctionId {
         let result = source.result.map(|result| Ty::from(result).storage());
         let block = self.add_function(name.clone(), Purpose::Function { result }, source.name);
         self.name_definition(block, &name, source.name.span.to(source.closing_brace), &source.body);

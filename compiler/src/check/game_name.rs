@@ -1,12 +1,12 @@
 //! Settles the name under which a game keeps its stored values and saves.
 
-use gpl_runtime::game_name;
-use gpl_runtime::manifest::{BlockId, Symbol};
-use gpl_runtime::value::{Type, Value};
+use gpl_abi::game_name;
+use gpl_abi::manifest::{FunctionId, Symbol};
+use gpl_abi::value::{Type, Value};
 
 use super::Checker;
 use crate::diagnostics::Diagnostic;
-use crate::interp::operators;
+use crate::ir::operators;
 use crate::ir::{Place, Statement};
 use crate::modules::identity;
 use crate::source::Span;
@@ -26,7 +26,7 @@ impl Checker<'_> {
         let mut modules = self.project.order.iter().rev();
         let global = modules.find_map(|module| self.scope.modules[*module].globals.get(name))?;
         let Some(Symbol::Variable(table)) = global.symbol else { return None };
-        let declarations = &self.program.blocks[BlockId::DECLARATIONS.index()];
+        let declarations = &self.program.functions[FunctionId::DECLARATIONS.index()];
         declarations.body.iter().find_map(|statement| match statement {
             Statement::Assign(target, value) if target.place == Place::Global(table) => {
                 operators::constant_value(value)

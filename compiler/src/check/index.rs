@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use gpl_runtime::attribute::Attribute;
+use gpl_abi::attribute::Attribute;
 use rustc_hash::FxHashMap;
 
 use super::Checker;
@@ -47,12 +47,12 @@ pub enum Role {
 #[derive(Clone)]
 pub struct Mention {
     pub span: Span,
-    pub target: Target,
+    pub target: Referent,
     pub usage: Usage,
 }
 
 #[derive(Clone, PartialEq)]
-pub enum Target {
+pub enum Referent {
     /// By where the name of its first declaration starts.
     Defined(u32),
     Attribute(Attribute),
@@ -99,16 +99,16 @@ impl Checker<'_> {
 
     /// For one more declaration of what has been defined.
     pub(super) fn mention_again(&self, name: Name, first: Name) {
-        self.note(name, Target::Defined(first.span.start), Usage::Declaration);
+        self.note(name, Referent::Defined(first.span.start), Usage::Declaration);
     }
 
     pub(super) fn mention(&self, name: Name, declared: Name) {
         if self.is_written(declared) && name.span != declared.span {
-            self.note(name, Target::Defined(declared.span.start), Usage::Use);
+            self.note(name, Referent::Defined(declared.span.start), Usage::Use);
         }
     }
 
-    pub(super) fn note(&self, name: Name, target: Target, usage: Usage) {
+    pub(super) fn note(&self, name: Name, target: Referent, usage: Usage) {
         if self.is_written(name) {
             self.index.borrow_mut().mentions.push(Mention { span: name.span, target, usage });
         }

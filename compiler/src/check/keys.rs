@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use gpl_runtime::frame_plan::{Extent, Role, Standing};
-use gpl_runtime::input::Event;
-use gpl_runtime::manifest::{BlockId, Symbol};
-use gpl_runtime::save::keys::{Key, Number, Variable};
+use gpl_abi::frame_plan::{Extent, Role, Standing};
+use gpl_abi::input::Event;
+use gpl_abi::keys::{Key, Number, Variable};
+use gpl_abi::manifest::{FunctionId, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Checker;
@@ -20,7 +20,7 @@ use crate::syntax::lexer;
 pub type Definitions = Vec<Definition>;
 
 pub struct Definition {
-    block: BlockId,
+    block: FunctionId,
     key: Key,
     source: Span,
     role: Role,
@@ -113,7 +113,7 @@ impl Checker<'_> {
 
     pub(super) fn name_definition(
         &mut self,
-        block: BlockId,
+        block: FunctionId,
         name: &str,
         source: Span,
         body: &[ast::Statement],
@@ -127,14 +127,14 @@ impl Checker<'_> {
     }
 
     /// A starter goes by the name of what it starts. Only one of the two has a frame before the first turn.
-    pub(super) fn name_starter(&mut self, starter: BlockId, function: BlockId) {
+    pub(super) fn name_starter(&mut self, starter: FunctionId, function: FunctionId) {
         let key = match self
             .definitions
             .binary_search_by_key(&function.0, |definition| definition.block.0)
         {
             Ok(position) => self.definitions[position].key.clone(),
             Err(_) => Key {
-                name: self.program.blocks[function.index()].name.clone(),
+                name: self.program.functions[function.index()].name.clone(),
                 file: String::new(),
             },
         };
@@ -184,7 +184,7 @@ impl Checker<'_> {
 
     pub(super) fn find_changing_globals(&mut self) {
         let mut assigned = FxHashSet::default();
-        for block in &self.program.blocks[BlockId::DECLARATIONS.index() + 1..] {
+        for block in &self.program.functions[FunctionId::DECLARATIONS.index() + 1..] {
             ir::visit_statements(&block.body, &mut |statement| {
                 if let Statement::Assign(target, _) = statement {
                     assigned.extend(target.place.table());
@@ -198,10 +198,10 @@ impl Checker<'_> {
 
     /// A game keeps a checkpoint before each of these, in case an update ends a script that it begins.
     pub(super) fn find_starting_events(&mut self, graph: &CallGraph) {
-        let has = |block: &ir::Block, mut test: fn(&Statement) -> bool| {
+        let has = |block: &ir::Function, mut test: fn(&Statement) -> bool| {
             block.body.iter().any(|statement| statement.any(&mut test))
         };
-        let blocks = &self.program.blocks;
+        let blocks = &self.program.functions;
         let mut starts: Vec<_> =
             blocks.iter().map(|block| has(block, Statement::starts_script)).collect();
         graph.spread_to_callers(&mut starts);
@@ -211,9 +211,8 @@ impl Checker<'_> {
             .iter()
             .filter(|(_, blocks)| blocks.iter().any(|block| starts[block.index()]));
         manifest.starting_events = starting.map(|(event, _)| *event).collect::<Vec<Event>>();
-        let saves = |statement: &Statement| {
-            statement.builtin() == Some(gpl_runtime::builtins::Builtin::Save)
-        };
+        let saves =
+            |statement: &Statement| statement.builtin() == Some(gpl_abi::builtins::Builtin::Save);
         manifest.saves = blocks.iter().any(|block| has(block, saves));
     }
 
@@ -221,7 +220,7 @@ impl Checker<'_> {
     pub(super) fn fingerprint_waiting(&mut self, waits: &[bool]) {
         let mut tokens_by_file = FxHashMap::default();
         for Definition { block, key, source, role } in std::mem::take(&mut self.definitions) {
-            let purpose = self.program.blocks[block.index()].purpose;
+            let purpose = self.program.functions[block.index()].purpose;
             if purpose != Purpose::Script && !(waits[block.index()] && purpose != Purpose::Unused) {
                 continue;
             }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Checker;
-use super::index::{Definition, Mention, Role, Target};
+use super::index::{Definition, Mention, Referent, Role};
 use crate::diagnostics::Diagnostic;
 use crate::syntax::ast::Kind;
 
@@ -20,12 +20,12 @@ impl Checker<'_> {
 
     fn other_spelling(&self, Mention { span, target, .. }: &Mention) -> Option<Diagnostic> {
         let declared = match target {
-            Target::Defined(start) => {
+            Referent::Defined(start) => {
                 self.sources.slice(self.index.borrow().definitions.get(start)?.name)
             }
-            Target::Attribute(attribute) => attribute.info().name,
+            Referent::Attribute(attribute) => attribute.info().name,
             // A resource has had its warning already, which names the file.
-            Target::Resource(_) => return None,
+            Referent::Resource(_) => return None,
         };
         let written = self.sources.slice(*span);
         (written != declared && written.eq_ignore_ascii_case(declared)).then(|| {

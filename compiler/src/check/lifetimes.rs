@@ -3,8 +3,8 @@
 //! A declared object is named by its number and not by a reference, so each use is checked on its own.
 //! The checks are dropped again for the shapes that nothing in the program destroys.
 
-use gpl_runtime::attribute::Shape;
-use gpl_runtime::value::Type;
+use gpl_abi::attribute::Shape;
+use gpl_abi::value::Type;
 use rustc_hash::FxHashSet;
 
 use super::Checker;
@@ -59,7 +59,7 @@ impl Checker<'_> {
                 *part = part.operands.remove(0);
             }
         };
-        for block in self.program.blocks.iter_mut().filter(|_| self.project.destroys) {
+        for block in self.program.functions.iter_mut().filter(|_| self.project.destroys) {
             let kept = &block.added_since_version_1;
             let mut objects = Vec::new();
             ir::replace_statements(&mut block.body, &mut |mut statement, output| {

@@ -1,7 +1,7 @@
 //! The functions that are built into the language, because they work on lists of any type.
 
-use gpl_runtime::builtins::Builtin;
-use gpl_runtime::value::Type;
+use gpl_abi::builtins::Builtin;
+use gpl_abi::value::Type;
 
 use super::Checker;
 use super::expressions::compare;

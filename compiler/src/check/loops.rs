@@ -1,9 +1,9 @@
 //! Loops, and the jumps out of them.
 
-use gpl_runtime::attribute::Attribute;
-use gpl_runtime::builtins::Builtin;
-use gpl_runtime::frame_plan::Standing;
-use gpl_runtime::value::Type;
+use gpl_abi::attribute::Attribute;
+use gpl_abi::builtins::Builtin;
+use gpl_abi::frame_plan::Standing;
+use gpl_abi::value::Type;
 
 use super::frame::Exits;
 use super::keys::extents;
@@ -74,8 +74,8 @@ impl<'a> Checker<'a> {
             return self.complain(Diagnostic::error(span, message));
         };
         let label = if is_continue { &mut exits.end_of_round } else { &mut exits.end };
-        let label =
-            *label.get_or_insert_with(|| self.program.blocks[self.frame.block.index()].add_label());
+        let label = *label
+            .get_or_insert_with(|| self.program.functions[self.frame.block.index()].add_label());
         self.emit(Statement::Break(label));
     }
 

@@ -1,12 +1,12 @@
 //! Members. Their names are program-wide, and each is a column just as an attribute is.
 
-use gpl_runtime::attribute::{Attribute, Shape};
-use gpl_runtime::memory::TableId;
-use gpl_runtime::save::keys::Key;
+use gpl_abi::attribute::{Attribute, Shape};
+use gpl_abi::keys::Key;
+use gpl_abi::memory::TableId;
 use rustc_hash::FxHashMap;
 
 use super::Checker;
-use super::index::{Role, Target, Usage};
+use super::index::{Referent, Role, Usage};
 use super::names::{library_hint, two_spellings};
 use super::types::{Ty, Typed};
 use crate::diagnostics::{Diagnostic, did_you_mean};
@@ -181,7 +181,7 @@ impl<'a> Checker<'a> {
             ty: Ty::of_attribute(attribute, Kind::OBJECT),
             column: attribute.column(),
             declared: None,
-            is_from_library: attribute.info().role == gpl_runtime::attribute::Role::Sprite,
+            is_from_library: attribute.info().role == gpl_abi::attribute::Role::Sprite,
         });
         let members = self
             .members
@@ -210,7 +210,7 @@ impl<'a> Checker<'a> {
                     (Some(declared), _) => self.mention(name, declared),
                     (_, attribute) => attribute
                         .into_iter()
-                        .for_each(|own| self.note(name, Target::Attribute(own), Usage::Use)),
+                        .for_each(|own| self.note(name, Referent::Attribute(own), Usage::Use)),
                 }
                 Ok(only)
             }

@@ -4,11 +4,11 @@
 //! the selector's *dispatcher*, a function that switches on it. So every call in the IR is a direct
 //! one, which the optimiser can inline.
 
-use gpl_runtime::attribute::Attribute;
-use gpl_runtime::builtins::Builtin;
-use gpl_runtime::frame_plan::Standing;
-use gpl_runtime::manifest::BlockId;
-use gpl_runtime::value::Type;
+use gpl_abi::attribute::Attribute;
+use gpl_abi::builtins::Builtin;
+use gpl_abi::frame_plan::Standing;
+use gpl_abi::manifest::FunctionId;
+use gpl_abi::value::Type;
 use rustc_hash::FxHashMap;
 
 use super::Checker;
@@ -19,7 +19,7 @@ use super::members::Owners;
 use super::names::{library_hint, two_spellings};
 use super::types::Ty;
 use crate::diagnostics::{Diagnostic, did_you_mean};
-use crate::ir::{Block, Expression, Operation, Place, Purpose, Statement};
+use crate::ir::{Expression, Function as Block, Operation, Place, Purpose, Statement};
 use crate::source::Span;
 use crate::syntax::ast::{self, Call, Name};
 
@@ -43,7 +43,7 @@ pub struct Selector<'a> {
 
 struct Body<'a> {
     name: Name<'a>,
-    block: BlockId,
+    block: FunctionId,
     /// The position of its `object` item.
     class: usize,
     /// The file, if it is in `object default`.
@@ -66,7 +66,7 @@ impl<'a> Checker<'a> {
         source: &'a ast::Function<'a>,
         position: usize,
         class: &Class,
-    ) -> BlockId {
+    ) -> FunctionId {
         let (name, is_library) = (source.name, self.is_in_library());
         let block = self.add_user_function(format!("{}::{}", class.name, name.text), source, true);
         let function = self.functions[&block].clone();
@@ -136,7 +136,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Whether a block is the dispatcher of a method that the library declares.
-    pub(super) fn is_library_method(&self, dispatcher: BlockId) -> bool {
+    pub(super) fn is_library_method(&self, dispatcher: FunctionId) -> bool {
         let selectors = &self.methods.selectors;
         let position =
             selectors.binary_search_by_key(&dispatcher.0, |selector| selector.function.block.0);
@@ -297,7 +297,7 @@ impl<'a> Checker<'a> {
                 );
             }
             let id = self.selector(number).function.block;
-            self.program.blocks[id.index()] = self.dispatcher(self.selector(number));
+            self.program.functions[id.index()] = self.dispatcher(self.selector(number));
         }
     }
 
@@ -306,16 +306,16 @@ impl<'a> Checker<'a> {
         for selector in
             self.methods.selectors.iter().filter(|selector| waits[selector.function.block.index()])
         {
-            let site = self.program.blocks[selector.bodies[0].block.index()].site;
-            self.program.blocks[selector.function.block.index()].site = site;
+            let site = self.program.functions[selector.bodies[0].block.index()].site;
+            self.program.functions[selector.function.block.index()].site = site;
         }
     }
 
     fn dispatcher(&self, selector: &Selector) -> Block {
-        let mut block = self.program.blocks[selector.function.block.index()].clone();
+        let mut block = self.program.functions[selector.function.block.index()].clone();
         let Some(first) = selector.bodies.first() else { return block };
         let (model, hidden) = (
-            &self.program.blocks[first.block.index()],
+            &self.program.functions[first.block.index()],
             1 + usize::from(self.class_at(first.class).is_array),
         );
         let takes_site = |body: &Body| self.functions[&body.block].takes_site();

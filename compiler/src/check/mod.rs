@@ -55,8 +55,8 @@ mod whole_program;
 use std::cell::RefCell;
 use std::path::Path;
 
-use gpl_runtime::fault::Budget;
-use gpl_runtime::manifest::{BlockId, Site, SiteId};
+use gpl_abi::fault::Budget;
+use gpl_abi::manifest::{FunctionId, Site, SiteId};
 use rustc_hash::FxHashMap;
 
 use crate::diagnostics::{Diagnostic, MAX_SHOWN, Severity};
@@ -89,7 +89,7 @@ pub struct Checked {
 
 pub fn check(project: &Project, files: &[Parsed]) -> Checked {
     // With a module missing or cut short, every use of its names would be one more error.
-    let broken = files[1..].iter().filter_map(|file| file.error.clone());
+    let broken = files[1..].iter().flat_map(|file| file.errors.clone());
     let import_errors: Vec<_> = project.errors.iter().cloned().chain(broken).collect();
     if !import_errors.is_empty() {
         return Checked { diagnostics: import_errors, ..Checked::default() };
@@ -102,13 +102,15 @@ pub fn check(project: &Project, files: &[Parsed]) -> Checked {
     checker.finish_block();
     checker.each_item(Checker::define);
     checker.item = usize::MAX;
-    match &files[0].error {
-        Some(syntax_error) => {
+    match files[0].errors.first() {
+        Some(_) => {
             // Objects and members can be used before they appear, so those cut off would all be missed.
             if checker.has_objects() {
                 checker.diagnostics.clear();
             }
-            checker.diagnostics.push((checker.item, syntax_error.clone()))
+            checker
+                .diagnostics
+                .extend(files[0].errors.iter().map(|error| (usize::MAX, error.clone())))
         }
         None => checker.whole_program(),
     }
@@ -133,9 +135,9 @@ struct Checker<'a> {
     /// The number of the item being checked.
     item: usize,
     /// By item, the block that its body goes into.
-    bodies: Vec<BlockId>,
+    bodies: Vec<FunctionId>,
     scope: Scope<'a>,
-    functions: FxHashMap<BlockId, Function<'a>>,
+    functions: FxHashMap<FunctionId, Function<'a>>,
     members: Members<'a>,
     methods: Methods<'a>,
     classes: Classes<'a>,
@@ -143,7 +145,7 @@ struct Checker<'a> {
     actives: Actives,
     waiting: Waiting,
     /// By function, the block that starts it as a script.
-    starters: FxHashMap<BlockId, BlockId>,
+    starters: FxHashMap<FunctionId, FunctionId>,
     definitions: Definitions,
     lifetimes: lifetimes::Lifetimes,
     placeholders: placeholders::Placeholders,
@@ -186,7 +188,7 @@ impl<'a> Checker<'a> {
             lifetimes: Default::default(),
             placeholders: Default::default(),
             index: RefCell::default(),
-            frame: Frame::new(BlockId::DECLARATIONS),
+            frame: Frame::new(FunctionId::DECLARATIONS),
             site_spans: Vec::new(),
             evaluator: Evaluator::default(),
             budget: Budget::default(),
@@ -200,7 +202,7 @@ impl<'a> Checker<'a> {
         let visit = |checker: &mut Self, item| {
             checker
                 .bodies
-                .resize(checker.bodies.len().max(checker.item + 1), BlockId::DECLARATIONS);
+                .resize(checker.bodies.len().max(checker.item + 1), FunctionId::DECLARATIONS);
             pass(checker, item);
             checker.item += 1;
         };

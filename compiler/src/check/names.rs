@@ -1,13 +1,14 @@
 //! Looks a name up, and says what may have been meant by one that is not found.
 
-use super::index::{Target, Usage};
+use super::index::{Referent, Usage};
 use super::members::Field;
 use super::scope::{Access, Binding, Meaning};
 use super::types::{Ty, Typed};
 use super::{Checker, errors};
 use crate::diagnostics::{Diagnostic, did_you_mean};
 use crate::ir::Expression;
-use crate::modules::{library, resources};
+use crate::library;
+use crate::modules::resources;
 use crate::source::Span;
 use crate::syntax::ast::{Item, Kind, Name, Variable};
 
@@ -184,7 +185,7 @@ impl<'a> Checker<'a> {
                 Diagnostic::warning(name.span, message).help(format!("write `{}`", resource.name)),
             );
         }
-        self.note(name, Target::Resource(resource.path.clone()), Usage::Use);
+        self.note(name, Referent::Resource(resource.path.clone()), Usage::Use);
         let handle = Expression::int(self.program.handle_of(resource, name.span));
         let meaning = Meaning::Value { ty: Ty::INT, ir: handle, access: Access::Constant };
         Ok(Some(Binding::new(name, meaning)))

@@ -1,11 +1,11 @@
 //! Makes objects: declared ones, a forward's placeholder, and those that are spawned.
 
-use gpl_runtime::attribute::{Attribute, Shape};
-use gpl_runtime::builtins::Builtin;
-use gpl_runtime::manifest::Symbol;
-use gpl_runtime::save::keys::Group;
+use gpl_abi::attribute::{Attribute, Shape};
+use gpl_abi::builtins::Builtin;
+use gpl_abi::keys::Group;
+use gpl_abi::manifest::Symbol;
 
-use super::index::{Role, Target, Usage};
+use super::index::{Referent, Role, Usage};
 use super::scope::{Binding, Meaning};
 use super::types::{Ty, Typed};
 use super::{Checker, errors};
@@ -89,7 +89,7 @@ impl<'a> Checker<'a> {
                 .maybe_help(self.hint(|| self.attribute_hint(kind, name.text)));
             return self.report(error, construct);
         };
-        self.note(name, Target::Attribute(attribute), Usage::Use);
+        self.note(name, Referent::Attribute(attribute), Usage::Use);
         self.warn_of_derived(kind, attribute, name.span);
         if attribute == Attribute::AnimationBlock {
             self.note_use(&value);

@@ -2,8 +2,8 @@
 //!
 //! While no such block runs, it is the placeholder that the forward has made.
 
-use gpl_runtime::manifest::BlockId;
-use gpl_runtime::value::Type;
+use gpl_abi::manifest::FunctionId;
+use gpl_abi::value::Type;
 use rustc_hash::FxHashMap;
 
 use super::Checker;
@@ -18,13 +18,13 @@ pub type Placeholders = FxHashMap<u32, Placeholder>;
 #[derive(Default)]
 pub struct Placeholder {
     /// Those whose forwards name it.
-    blocks: Vec<BlockId>,
+    blocks: Vec<FunctionId>,
     /// A global that holds the running object, or 0. There is one only if some function asks.
     running: Option<Expression>,
 }
 
 impl<'a> Checker<'a> {
-    pub(super) fn note_forward(&mut self, block: BlockId, kind: Kind, parameter: Name) {
+    pub(super) fn note_forward(&mut self, block: FunctionId, kind: Kind, parameter: Name) {
         let binding = self.scope.own().placeholders.get(parameter.text);
         if let Some(binding) = binding.filter(|binding| binding.meaning.ty() == Ty::Object(kind)) {
             self.placeholders.entry(binding.name.span.start).or_default().blocks.push(block);
@@ -52,7 +52,7 @@ impl<'a> Checker<'a> {
     pub(super) fn publish_running_objects(&mut self) {
         for Placeholder { blocks, running } in self.placeholders.values() {
             for (id, running) in blocks.iter().zip(running.iter().cycle()) {
-                let block = &mut self.program.blocks[id.index()];
+                let block = &mut self.program.functions[id.index()];
                 let Some(&object) = block.parameters.first() else { continue };
                 let body = std::mem::take(&mut block.body);
                 block.body = [

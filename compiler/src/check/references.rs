@@ -1,8 +1,8 @@
 //! Resolves `name[index].member`, for reading or for writing.
 
-use gpl_runtime::value::Type;
+use gpl_abi::value::Type;
 
-use super::index::{Target, Usage};
+use super::index::{Referent, Usage};
 use super::scope::{Access, Array, Binding, Meaning, Storage};
 use super::types::{Argument, Ty, Typed};
 use super::{Checker, errors};
@@ -192,7 +192,7 @@ impl<'a> Checker<'a> {
             let hint = self.hint(|| self.attribute_hint(kind, member.text));
             return Err(errors::unknown_member(variable, kind, member).maybe_help(hint).into());
         };
-        self.note(member, Target::Attribute(attribute), Usage::Use);
+        self.note(member, Referent::Attribute(attribute), Usage::Use);
         let ir = Expression::attribute(attribute, self.object_itself(object));
         let value = Typed { ty: Ty::of_attribute(attribute, kind), ir, span: variable.span };
         Ok(Reference { value, access: Access::Writable, owner: Some(kind) })

@@ -1,9 +1,9 @@
 //! What each name means, and from where it can be seen.
 
-use gpl_runtime::limits::MAX_ARRAY_LENGTH;
-use gpl_runtime::manifest::{BlockId, SiteId, Symbol};
-use gpl_runtime::memory::TableId;
-use gpl_runtime::value::Type;
+use gpl_abi::limits::MAX_ARRAY_LENGTH;
+use gpl_abi::manifest::{FunctionId, SiteId, Symbol};
+use gpl_abi::memory::TableId;
+use gpl_abi::value::Type;
 use rustc_hash::FxHashMap;
 
 use super::types::Ty;
@@ -96,7 +96,7 @@ pub enum Storage {
 
 #[derive(Clone, Copy)]
 pub struct Animation {
-    pub block: BlockId,
+    pub block: FunctionId,
     pub kind: Kind,
     pub body: Option<Span>,
 }
@@ -209,7 +209,7 @@ pub struct Module<'a> {
     pub globals: FxHashMap<&'a str, Binding<'a>>,
     /// The objects that forwards make for their parameter names.
     pub placeholders: FxHashMap<&'a str, Binding<'a>>,
-    pub functions: FxHashMap<&'a str, Vec<BlockId>>,
+    pub functions: FxHashMap<&'a str, Vec<FunctionId>>,
     /// The names that match in any letter case, by their small letters.
     spellings: FxHashMap<String, Vec<&'a str>>,
     /// The modules whose names it sees, the nearer hiding the further: its scene, its file, the

@@ -1,8 +1,8 @@
 //! `delay`, `start` and speech.
 
-use gpl_runtime::builtins::Builtin;
-use gpl_runtime::frame_plan::Standing;
-use gpl_runtime::value::Type;
+use gpl_abi::builtins::Builtin;
+use gpl_abi::frame_plan::Standing;
+use gpl_abi::value::Type;
 
 use super::functions::Function;
 use super::types::{Ty, Typed};
@@ -106,7 +106,7 @@ impl<'a> Checker<'a> {
                 let parameters = checker.starters_parameters(started);
                 let arguments = adapt(checker, parameters);
                 // A string has to be returned to somewhere, even if it is not wanted.
-                let result = match checker.program.blocks[function.index()].purpose {
+                let result = match checker.program.functions[function.index()].purpose {
                     Purpose::Function { result } => {
                         result.filter(|ty| *ty == Type::String).map(|ty| checker.temporary(ty))
                     }

@@ -1,7 +1,7 @@
 //! Statements, apart from assignments and loops.
 
-use gpl_runtime::builtins::Builtin;
-use gpl_runtime::value::{Type, Value};
+use gpl_abi::builtins::Builtin;
+use gpl_abi::value::{Type, Value};
 use rustc_hash::FxHashMap;
 
 use super::expressions::compare;
@@ -9,7 +9,7 @@ use super::frame::Exits;
 use super::types::Ty;
 use super::{Checker, errors};
 use crate::diagnostics::Diagnostic;
-use crate::interp::operators;
+use crate::ir::operators;
 use crate::ir::{Comparison, Expression, Statement};
 use crate::source::Span;
 use crate::syntax::ast::{self, Case, ExpressionKind, StatementKind};

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use gpl_runtime::attribute::Attribute;
-use gpl_runtime::value::Type;
+use gpl_abi::attribute::Attribute;
+use gpl_abi::value::Type;
 
 use super::scope::Array;
 use crate::ir::Expression;

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use gpl_runtime::manifest::BlockId;
+use gpl_abi::manifest::FunctionId;
 use rustc_hash::FxHashMap;
 
 use super::{Checker, errors};
@@ -13,30 +13,30 @@ use crate::source::Span;
 #[derive(Default)]
 pub struct Waiting {
     /// The blocks that cannot wait, with what each is.
-    barred: FxHashMap<BlockId, &'static str>,
-    delays: Vec<(BlockId, Span)>,
+    barred: FxHashMap<FunctionId, &'static str>,
+    delays: Vec<(FunctionId, Span)>,
     /// By callee, each caller and the call.
-    calls: FxHashMap<BlockId, Vec<(BlockId, Span)>>,
+    calls: FxHashMap<FunctionId, Vec<(FunctionId, Span)>>,
     /// For each function that waits, the nearest reason.
-    reasons: FxHashMap<BlockId, Reason>,
+    reasons: FxHashMap<FunctionId, Reason>,
 }
 
 #[derive(Clone, Copy)]
 enum Reason {
     Delay(Span),
-    Call(BlockId),
+    Call(FunctionId),
 }
 
 impl Waiting {
-    pub fn bar(&mut self, block: BlockId, what: &'static str) {
+    pub fn bar(&mut self, block: FunctionId, what: &'static str) {
         self.barred.insert(block, what);
     }
 
-    pub fn note_delay(&mut self, block: BlockId, span: Span) {
+    pub fn note_delay(&mut self, block: FunctionId, span: Span) {
         self.delays.push((block, span));
     }
 
-    pub fn note_call(&mut self, caller: BlockId, callee: BlockId, span: Span) {
+    pub fn note_call(&mut self, caller: FunctionId, callee: FunctionId, span: Span) {
         self.calls.entry(callee).or_default().push((caller, span));
     }
 }
@@ -44,7 +44,7 @@ impl Waiting {
 impl Checker<'_> {
     /// By block, whether a call of it waits.
     pub(super) fn infer_waiting(&mut self) -> Vec<bool> {
-        self.waiting.bar(BlockId::DECLARATIONS, "a declaration");
+        self.waiting.bar(FunctionId::DECLARATIONS, "a declaration");
         let delays = std::mem::take(&mut self.waiting.delays).into_iter();
         let mut pending: VecDeque<_> =
             delays.map(|(block, span)| (block, span, Reason::Delay(span))).collect();
@@ -52,7 +52,7 @@ impl Checker<'_> {
         while let Some((block, span, reason)) = pending.pop_front() {
             if let Some(what) = self.waiting.barred.get(&block) {
                 errors.push((span, what, reason));
-            } else if self.program.blocks[block.index()].purpose != Purpose::Script {
+            } else if self.program.functions[block.index()].purpose != Purpose::Script {
                 self.waiting.reasons.entry(block).or_insert(reason);
                 let callers = self.waiting.calls.remove(&block).into_iter().flatten();
                 pending.extend(callers.map(|(caller, span)| (caller, span, Reason::Call(block))));
@@ -65,8 +65,8 @@ impl Checker<'_> {
             .collect();
         errors.dedup_by_key(|error| error.span.start);
         errors.into_iter().for_each(|error| self.complain(error));
-        (0..self.program.blocks.len() as u32)
-            .map(|block| self.waiting.reasons.contains_key(&BlockId(block)))
+        (0..self.program.functions.len() as u32)
+            .map(|block| self.waiting.reasons.contains_key(&FunctionId(block)))
             .collect()
     }
 
@@ -113,7 +113,7 @@ impl Checker<'_> {
             names.extend(function.map(|_| {
                 format!(
                     "`{}`",
-                    self.program.blocks[callee.index()]
+                    self.program.functions[callee.index()]
                         .name
                         .replace("default::", "")
                         .replace("::", ".")

@@ -1,16 +1,16 @@
 //! What is legal, but is most likely a mistake. The course's classic format has none of these.
 
-use gpl_runtime::attribute::{Attribute, Shape};
-use gpl_runtime::fault::Fault;
-use gpl_runtime::settings;
+use gpl_abi::attribute::{Attribute, Shape};
+use gpl_abi::fault::Fault;
+use gpl_abi::settings;
 use rustc_hash::FxHashSet;
 
 use super::Checker;
-use super::index::{Definition, Role, Target, Usage};
+use super::index::{Definition, Referent, Role, Usage};
 use super::scope::{Access, Binding, Growth, Meaning};
 use crate::diagnostics::Diagnostic;
-use crate::interp::operators;
 use crate::ir::Expression;
+use crate::ir::operators;
 use crate::source::Span;
 use crate::syntax::ast::{Kind, Variable};
 
@@ -27,8 +27,8 @@ impl Checker<'_> {
         let (mut used, mut assigned) = (FxHashSet::default(), FxHashSet::default());
         for mention in &index.mentions {
             match (&mention.target, mention.usage) {
-                (Target::Defined(start), Usage::Use) => _ = used.insert(*start),
-                (Target::Defined(start), Usage::Assignment) => _ = assigned.insert(*start),
+                (Referent::Defined(start), Usage::Use) => _ = used.insert(*start),
+                (Referent::Defined(start), Usage::Assignment) => _ = assigned.insert(*start),
                 _ => {}
             }
         }

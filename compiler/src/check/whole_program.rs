@@ -1,11 +1,11 @@
 //! What can be settled only when every block has been checked.
 
-use gpl_runtime::attribute::{Attribute, Role, Shape};
-use gpl_runtime::builtins::Builtin;
-use gpl_runtime::limits::{LIBRARY_RECURSION, MAX_RECURSION};
-use gpl_runtime::manifest::{BlockId, Symbol};
-use gpl_runtime::settings::{self, RESERVED};
-use gpl_runtime::value::Type;
+use gpl_abi::attribute::{Attribute, Role, Shape};
+use gpl_abi::builtins::Builtin;
+use gpl_abi::limits::{LIBRARY_RECURSION, MAX_RECURSION};
+use gpl_abi::manifest::{FunctionId, Symbol};
+use gpl_abi::settings::{self, RESERVED};
+use gpl_abi::value::Type;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::scope::Meaning;
@@ -26,9 +26,9 @@ pub struct StartUp<'a> {
     /// The globals in the order that they come to exist.
     globals: Vec<Name<'a>>,
     /// By block, how many of those have to exist for it to run.
-    needs: FxHashMap<BlockId, usize>,
+    needs: FxHashMap<FunctionId, usize>,
     /// The calls in declarations, each with how many globals exist by then.
-    calls: Vec<(BlockId, Span, usize)>,
+    calls: Vec<(FunctionId, Span, usize)>,
 }
 
 impl<'a> StartUp<'a> {
@@ -38,13 +38,13 @@ impl<'a> StartUp<'a> {
         self.globals.len()
     }
 
-    pub fn note_need(&mut self, block: BlockId, global_count: usize) {
+    pub fn note_need(&mut self, block: FunctionId, global_count: usize) {
         let need = self.needs.entry(block).or_default();
         *need = global_count.max(*need);
     }
 
-    pub fn note_call(&mut self, caller: BlockId, callee: BlockId, span: Span) {
-        if caller == BlockId::DECLARATIONS {
+    pub fn note_call(&mut self, caller: FunctionId, callee: FunctionId, span: Span) {
+        if caller == FunctionId::DECLARATIONS {
             self.calls.push((callee, span, self.globals.len()));
         }
     }
@@ -63,7 +63,7 @@ impl Checker<'_> {
             self.connect_object_blocks();
             self.connect_methods();
         }
-        let (waits, graph) = (self.infer_waiting(), CallGraph::new(&self.program.blocks));
+        let (waits, graph) = (self.infer_waiting(), CallGraph::new(&self.program.functions));
         self.check_early_calls(&graph);
         if self.diagnostics.iter().any(|(_, diagnostic)| diagnostic.severity == Severity::Error) {
             return;
@@ -80,7 +80,7 @@ impl Checker<'_> {
         self.find_changing_globals();
         self.fingerprint_waiting(&waits);
         lower::run(&mut self.program, waits, self.sources);
-        let graph = CallGraph::new(&self.program.blocks);
+        let graph = CallGraph::new(&self.program.functions);
         self.find_starting_events(&graph);
         self.limit_recursion(&graph);
         self.mark_abandoners(&graph);
@@ -125,8 +125,8 @@ impl Checker<'_> {
 
     /// A function may be written after a declaration that calls it, and so use globals that come later.
     fn check_early_calls(&mut self, graph: &CallGraph) {
-        let need = |block| self.start_up.needs.get(&BlockId(block as u32)).copied().unwrap_or(0);
-        let mut needs: Vec<_> = (0..self.program.blocks.len()).map(need).collect();
+        let need = |block| self.start_up.needs.get(&FunctionId(block as u32)).copied().unwrap_or(0);
+        let mut needs: Vec<_> = (0..self.program.functions.len()).map(need).collect();
         graph.spread_to_callers(&mut needs);
         for (function, span, existing) in std::mem::take(&mut self.start_up.calls) {
             if needs[function.index()] > existing {
@@ -147,17 +147,17 @@ impl Checker<'_> {
 
     /// Each function that can lead to a recursion takes its depth as one more argument, and checks it.
     fn limit_recursion(&mut self, graph: &CallGraph) {
-        let mut is_counted = vec![true; self.program.blocks.len()];
+        let mut is_counted = vec![true; self.program.functions.len()];
         graph.leaves_first().into_iter().for_each(|block| is_counted[block] = false);
         for index in (0..is_counted.len()).filter(|index| is_counted[*index]) {
             let mut inner_depth = Expression::int(1);
-            if let Purpose::Function { .. } = self.program.blocks[index].purpose {
+            if let Purpose::Function { .. } = self.program.functions[index].purpose {
                 let is_library = self
                     .functions
-                    .get(&BlockId(index as u32))
+                    .get(&FunctionId(index as u32))
                     .is_some_and(|function| function.is_library);
                 let limit = MAX_RECURSION + if is_library { LIBRARY_RECURSION } else { 0 };
-                let block = &mut self.program.blocks[index];
+                let block = &mut self.program.functions[index];
                 inner_depth = Expression::local(block.add_parameter(Type::Int), Type::Int);
                 if let Some(site) = block.site {
                     let is_too_deep = inner_depth
@@ -174,7 +174,7 @@ impl Checker<'_> {
                 }
             }
             ir::replace_statements(
-                &mut self.program.blocks[index].body,
+                &mut self.program.functions[index].body,
                 &mut |mut statement, output| {
                     if let Statement::Call { function, arguments, .. } = &mut statement {
                         arguments.extend(is_counted[function.index()].then(|| inner_depth.clone()));
@@ -186,16 +186,16 @@ impl Checker<'_> {
     }
 
     fn mark_abandoners(&mut self, graph: &CallGraph) {
-        let abandons = |block: &ir::Block| {
+        let abandons = |block: &ir::Function| {
             block
                 .body
                 .iter()
                 .any(|statement| statement.any(&mut |inner| *inner == Statement::Abandon))
         };
-        let mut may_abandon: Vec<_> = self.program.blocks.iter().map(abandons).collect();
+        let mut may_abandon: Vec<_> = self.program.functions.iter().map(abandons).collect();
         graph.spread_to_callers(&mut may_abandon);
         self.program
-            .blocks
+            .functions
             .iter_mut()
             .zip(may_abandon)
             .for_each(|(block, may_abandon)| block.may_abandon = may_abandon);
@@ -205,7 +205,7 @@ impl Checker<'_> {
     fn plan_columns(&mut self) {
         let (mut columns, mut shapes, mut spawned) =
             (FxHashSet::default(), FxHashSet::default(), FxHashSet::default());
-        for block in &self.program.blocks {
+        for block in &self.program.functions {
             ir::visit_statements(&block.body, &mut |statement| {
                 if let Statement::Assign(target, _) = statement {
                     columns.extend(target.place.table());
@@ -279,7 +279,8 @@ impl Checker<'_> {
                     Some((format!("{scene}.{name}"), global.symbol?))
                 }));
         }
-        manifest.block_names = self.program.blocks.iter().map(|block| block.name.clone()).collect();
+        manifest.block_names =
+            self.program.functions.iter().map(|block| block.name.clone()).collect();
         for &module in &self.project.order {
             let globals = &self.scope.modules[module].globals;
             let is_own = self.project.modules[module].path.is_some();

@@ -85,8 +85,7 @@ pub fn did_you_mean<'a>(
     word: &str,
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Option<String> {
-    gpl_runtime::spelling::nearest(word, candidates)
-        .map(|nearest| format!("did you mean `{nearest}`?"))
+    gpl_abi::spelling::nearest(word, candidates).map(|nearest| format!("did you mean `{nearest}`?"))
 }
 
 /// `a`, `a or b`, `a, b or c`.

@@ -1,12 +1,13 @@
 //! Evaluates expressions, and reads and writes places.
 
-use gpl_runtime::collision::Boxes;
-use gpl_runtime::memory::TableId;
-use gpl_runtime::value::Value;
+use gpl_abi::collision::Boxes;
+use gpl_abi::memory::TableId;
+use gpl_abi::value::Value;
 use gpl_runtime::world::World;
 
-use super::{Interpreter, operators};
-use crate::ir::{Expression, LocalId, Operation, Place, Target};
+use super::Interpreter;
+use crate::ir::operators;
+use crate::ir::{Destination, Expression, LocalId, Operation, Place};
 
 /// A place whose operands have been evaluated.
 #[derive(Clone, Copy)]
@@ -18,7 +19,7 @@ enum Location {
 }
 
 impl Interpreter<'_> {
-    pub(super) fn assign(&mut self, world: &mut World, target: &Target, value: &Expression) {
+    pub(super) fn assign(&mut self, world: &mut World, target: &Destination, value: &Expression) {
         let location = self.locate(world, target.place, &target.operands);
         let value = if let Operation::Join(_) = value.operation {
             // The target lets go of its string first, or appending to it would copy it every time.

@@ -4,12 +4,11 @@
 //! What remains to be done is a list of tasks and not the Rust stack, so recursion costs only heap.
 
 mod expressions;
-pub mod operators;
 
-use gpl_runtime::attribute::Attribute;
+use gpl_abi::attribute::Attribute;
+use gpl_abi::manifest::FunctionId;
+use gpl_abi::value::Value;
 use gpl_runtime::game::Code;
-use gpl_runtime::manifest::BlockId;
-use gpl_runtime::value::Value;
 use gpl_runtime::world::World;
 
 use crate::ir::{Expression, Label, LocalId, Program, Statement};
@@ -37,12 +36,12 @@ enum Task<'a> {
 }
 
 impl Code for Interpreter<'_> {
-    fn run(&mut self, world: &mut World, block: BlockId) {
+    fn run(&mut self, world: &mut World, block: FunctionId) {
         self.call(block, Vec::new(), None);
         world.timed(Some(block), |world| self.finish(world));
     }
 
-    fn resume(&mut self, world: &mut World, block: BlockId, frame: i32, point: i32) -> i32 {
+    fn resume(&mut self, world: &mut World, block: FunctionId, frame: i32, point: i32) -> i32 {
         // The result goes to a local that lies below the block's own.
         self.locals.push(Value::Int(0));
         self.call(block, vec![Value::Int(frame), Value::Int(point)], Some(LocalId(0)));
@@ -54,8 +53,8 @@ impl Code for Interpreter<'_> {
         for object in world.objects_in_order() {
             let block = world.memory.int(Attribute::AnimationBlock, object);
             if block != 0 && world.is_in_play(object) && world.ending().is_none() {
-                self.call(BlockId(block as u32), vec![Value::Int(object as i32)], None);
-                world.timed(Some(BlockId(block as u32)), |world| self.finish(world));
+                self.call(FunctionId(block as u32), vec![Value::Int(object as i32)], None);
+                world.timed(Some(FunctionId(block as u32)), |world| self.finish(world));
             }
         }
     }
@@ -126,8 +125,8 @@ impl<'a> Interpreter<'a> {
         self.evaluate(world, condition).int() != 0
     }
 
-    fn call(&mut self, block: BlockId, arguments: Vec<Value>, result: Option<LocalId>) {
-        let block = &self.program.blocks[block.index()];
+    fn call(&mut self, block: FunctionId, arguments: Vec<Value>, result: Option<LocalId>) {
+        let block = &self.program.functions[block.index()];
         self.tasks.extend([
             Task::EndOfCall { callers_base: self.base, result },
             Task::Execute(&block.body),

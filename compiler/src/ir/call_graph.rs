@@ -1,6 +1,6 @@
 //! Which blocks call which. Blocks are given by their index here.
 
-use super::{Block, Statement, visit_statements};
+use super::{Function, Statement, visit_statements};
 
 pub struct CallGraph {
     callees: Vec<Vec<usize>>,
@@ -8,7 +8,7 @@ pub struct CallGraph {
 }
 
 impl CallGraph {
-    pub fn new(blocks: &[Block]) -> CallGraph {
+    pub fn new(blocks: &[Function]) -> CallGraph {
         let mut graph =
             CallGraph { callees: vec![vec![]; blocks.len()], callers: vec![vec![]; blocks.len()] };
         for (caller, block) in blocks.iter().enumerate() {

@@ -2,12 +2,12 @@
 //!
 //! An expression never writes a place. Operands are evaluated once, from left to right.
 
-use gpl_runtime::attribute::{Attribute, Shape};
-use gpl_runtime::builtins::{Builtin, Effect};
-use gpl_runtime::collision::Reach;
-use gpl_runtime::manifest::SiteId;
-use gpl_runtime::memory::TableId;
-use gpl_runtime::value::{Type, Value};
+use gpl_abi::attribute::{Attribute, Shape};
+use gpl_abi::builtins::{Builtin, Effect};
+use gpl_abi::collision::Reach;
+use gpl_abi::manifest::SiteId;
+use gpl_abi::memory::TableId;
+use gpl_abi::value::{Type, Value};
 
 use super::{LocalId, Place};
 use crate::source::Span;

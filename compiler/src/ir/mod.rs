@@ -6,24 +6,25 @@
 
 mod call_graph;
 mod expression;
+pub mod operators;
 mod print;
 mod statement;
 pub mod sweep;
 
 use std::collections::BTreeMap;
 
-use gpl_runtime::attribute::Attribute;
-use gpl_runtime::frame_plan::{Role, Standing};
-use gpl_runtime::manifest::{BlockId, Manifest, Occasion, SiteId};
-use gpl_runtime::memory::{TableId, TablePlan};
-use gpl_runtime::save::keys::{self, Key};
-use gpl_runtime::value::Type;
+use gpl_abi::attribute::Attribute;
+use gpl_abi::frame_plan::{Role, Standing};
+use gpl_abi::keys::{self, Key};
+use gpl_abi::manifest::{FunctionId, Manifest, Occasion, SiteId};
+use gpl_abi::memory::{TableId, TablePlan};
+use gpl_abi::value::Type;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use call_graph::CallGraph;
 pub use expression::{Comparison, Expression, Operation};
 pub use statement::{
-    Statement, Target, replace_expression, replace_statements, size, visit_expressions,
+    Destination, Statement, replace_expression, replace_statements, size, visit_expressions,
     visit_statements,
 };
 
@@ -33,10 +34,10 @@ use crate::source::Span;
 pub struct Program {
     /// What the runtime is told: the tables, the global names, and the event table.
     pub manifest: Manifest<'static>,
-    /// Indexed by `BlockId`.
-    pub blocks: Vec<Block>,
+    /// Indexed by `FunctionId`.
+    pub functions: Vec<Function>,
     /// Each `event`, with its block.
-    pub handlers: Vec<(Occasion, BlockId)>,
+    pub handlers: Vec<(Occasion, FunctionId)>,
     /// Indexed by `TableId`.
     pub table_names: Vec<String>,
     /// The arrays that are passed by number, and so may be reached as [`Place::Indirect`].
@@ -46,7 +47,7 @@ pub struct Program {
     /// By handle, each with the place that first names it.
     pub resources: BTreeMap<i32, (Resource, Span)>,
     /// For the blocks that wait or are started, other than dispatchers.
-    pub origins: FxHashMap<BlockId, Origin>,
+    pub origins: FxHashMap<FunctionId, Origin>,
 }
 
 /// By which a save knows a function again.
@@ -63,9 +64,9 @@ impl Program {
     pub fn empty() -> Program {
         let mut program = Program {
             manifest: Manifest::default(),
-            blocks: vec![Block {
+            functions: vec![Function {
                 is_cold: true,
-                ..Block::new("declarations".into(), Purpose::Handler)
+                ..Function::new("declarations".into(), Purpose::Handler)
             }],
             handlers: Vec::new(),
             table_names: Vec::new(),
@@ -96,25 +97,25 @@ impl Program {
         handle
     }
 
-    pub fn add_block(&mut self, block: Block) -> BlockId {
-        self.blocks.push(block);
-        BlockId(self.blocks.len() as u32 - 1)
+    pub fn add_block(&mut self, block: Function) -> FunctionId {
+        self.functions.push(block);
+        FunctionId(self.functions.len() as u32 - 1)
     }
 
     /// So a game pays nothing for what it does not call.
     pub fn drop_unused_functions(&mut self, graph: &CallGraph) {
         let mut is_used: Vec<_> =
-            self.blocks.iter().map(|block| block.purpose.is_entry()).collect();
+            self.functions.iter().map(|block| block.purpose.is_entry()).collect();
         self.handlers.iter().for_each(|(_, block)| is_used[block.index()] = true);
         graph.spread_to_callees(&mut is_used);
-        for (block, _) in self.blocks.iter_mut().zip(is_used).filter(|(_, is_used)| !is_used) {
+        for (block, _) in self.functions.iter_mut().zip(is_used).filter(|(_, is_used)| !is_used) {
             (block.purpose, block.body) = (Purpose::Unused, Vec::new());
         }
     }
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Block {
+pub struct Function {
     pub name: String,
     pub purpose: Purpose,
     /// Where a runaway recursion is reported. A block that only passes a call on has none.
@@ -166,9 +167,9 @@ impl Purpose {
     }
 }
 
-impl Block {
-    pub fn new(name: String, purpose: Purpose) -> Block {
-        Block { name, purpose, ..Block::default() }
+impl Function {
+    pub fn new(name: String, purpose: Purpose) -> Function {
+        Function { name, purpose, ..Function::default() }
     }
 
     pub fn add_local(&mut self, ty: Type) -> LocalId {

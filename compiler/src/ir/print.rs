@@ -2,11 +2,11 @@
 
 use std::fmt::{self, Formatter};
 
-use gpl_runtime::collision::Reach;
-use gpl_runtime::manifest::Occasion;
-use gpl_runtime::value::Value;
+use gpl_abi::collision::Reach;
+use gpl_abi::manifest::Occasion;
+use gpl_abi::value::Value;
 
-use super::{Block, Comparison, Expression, Operation, Place, Program, Purpose, Statement};
+use super::{Comparison, Expression, Function, Operation, Place, Program, Purpose, Statement};
 
 /// Deeper statements are indented no further, so that the text grows only with the program.
 const MAX_INDENT: usize = 32;
@@ -24,7 +24,7 @@ struct Printer<'a, 'f> {
 
 impl Printer<'_, '_> {
     fn program(&mut self) -> fmt::Result {
-        let Program { manifest, blocks, table_names, .. } = self.program;
+        let Program { manifest, functions: blocks, table_names, .. } = self.program;
         for (name, plan) in table_names.iter().zip(&manifest.tables) {
             match plan.length {
                 Some(0) => {}
@@ -46,7 +46,7 @@ impl Printer<'_, '_> {
         in_use.try_for_each(|(number, block)| self.block(number, block))
     }
 
-    fn block(&mut self, number: usize, block: &Block) -> fmt::Result {
+    fn block(&mut self, number: usize, block: &Function) -> fmt::Result {
         let parameters: Vec<_> =
             block.parameters.iter().map(|local| format!("%{}", local.0)).collect();
         write!(self.out, "\nblock {number} {}({}) ", block.name, parameters.join(", "))?;
@@ -74,7 +74,7 @@ impl Printer<'_, '_> {
             Statement::Evaluate(expression) => self.expression(expression),
             Statement::Call { function, arguments, result, .. } => {
                 let result = result.map_or(String::new(), |local| format!("%{} = ", local.0));
-                let name = &self.program.blocks[function.index()].name;
+                let name = &self.program.functions[function.index()].name;
                 self.list(&format!("{result}call {} {name}", function.0), "(", arguments, ")")
             }
             Statement::If { condition, then, otherwise } => {

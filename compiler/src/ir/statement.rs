@@ -1,8 +1,8 @@
 //! Statements, and ways to visit all that is within them.
 
-use gpl_runtime::attribute::Attribute;
-use gpl_runtime::builtins::{Builtin, Effect};
-use gpl_runtime::manifest::BlockId;
+use gpl_abi::attribute::Attribute;
+use gpl_abi::builtins::{Builtin, Effect};
+use gpl_abi::manifest::FunctionId;
 
 use super::sweep::Sweep;
 use super::{Expression, Label, LocalId, Operation, Place};
@@ -11,12 +11,12 @@ use crate::source::Span;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Statement {
     /// The target's operands are evaluated before the value, which has the target's type.
-    Assign(Target, Expression),
+    Assign(Destination, Expression),
     /// For the expression's effects.
     Evaluate(Expression),
     /// A call is a statement, because it may write anything and an expression writes nothing.
     Call {
-        function: BlockId,
+        function: FunctionId,
         arguments: Vec<Expression>,
         result: Option<LocalId>,
         span: Span,
@@ -49,14 +49,14 @@ pub enum Statement {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Target {
+pub struct Destination {
     pub place: Place,
     pub operands: Vec<Expression>,
 }
 
-impl From<Place> for Target {
-    fn from(place: Place) -> Target {
-        Target { place, operands: Vec::new() }
+impl From<Place> for Destination {
+    fn from(place: Place) -> Destination {
+        Destination { place, operands: Vec::new() }
     }
 }
 
@@ -93,7 +93,7 @@ impl Statement {
         let Operation::Load(place) = load.operation else {
             unreachable!("only places are written")
         };
-        Statement::Assign(Target { place, operands: load.operands }, value)
+        Statement::Assign(Destination { place, operands: load.operands }, value)
     }
 
     pub fn set_local(local: LocalId, value: Expression) -> Statement {

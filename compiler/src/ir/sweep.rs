@@ -3,7 +3,7 @@
 //! A sweep does whole groups of rounds, and moves the loop's counter on past them. It works out all of
 //! a group before it stores anything, so it can leave a group undone for the loop itself to take.
 
-use gpl_runtime::value::Type;
+use gpl_abi::value::Type;
 
 use super::{Expression, Operation, Place};
 

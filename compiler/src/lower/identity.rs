@@ -1,14 +1,14 @@
 //! What a save needs to know of a frame, beyond its values.
 
-use gpl_runtime::frame_plan::{Extent, Held, Slot, Standing, Wait};
+use gpl_abi::frame_plan::{Extent, Held, Slot, Standing, Wait};
 use rustc_hash::FxHashMap;
 
 use super::Context;
 use super::liveness::Live;
-use crate::ir::{self, Block, LocalId, Program, Statement};
+use crate::ir::{self, Function, LocalId, Program, Statement};
 
 /// The locals that have a value at every wait, whether or not the code reads them afterwards.
-pub fn always_held(block: &Block) -> Live {
+pub fn always_held(block: &Function) -> Live {
     let this = block
         .names
         .iter()
@@ -19,7 +19,7 @@ pub fn always_held(block: &Block) -> Live {
 
 /// Makes a table for each of the kept locals.
 pub fn slots(
-    block: &Block,
+    block: &Function,
     kept: &Live,
     in_version_1: &[LocalId],
     program: &mut Program,
@@ -52,7 +52,7 @@ pub fn position_among(kept: &Live, local: LocalId) -> u32 {
 }
 
 /// For each resume point, the slots that have a value there.
-pub fn held(block: &Block, kept: &Live, live: &[Live]) -> Vec<Vec<Held>> {
+pub fn held(block: &Function, kept: &Live, live: &[Live]) -> Vec<Vec<Held>> {
     let positions: FxHashMap<_, _> = kept.iter().zip(0..).collect();
     let at_start = block.parameters.iter().copied().collect();
     let later = always_held(block);
@@ -68,17 +68,17 @@ pub fn held(block: &Block, kept: &Live, live: &[Live]) -> Vec<Vec<Held>> {
 }
 
 /// The name of the block that each wait calls, which is empty for a `delay`.
-pub fn callees(block: &Block, program: &Program, context: &Context) -> Vec<String> {
+pub fn callees(block: &Function, program: &Program, context: &Context) -> Vec<String> {
     let name = |wait: &Statement| match wait {
         Statement::Call { function, .. } => {
-            program.blocks[function.index()].name.trim_end_matches(".begin").into()
+            program.functions[function.index()].name.trim_end_matches(".begin").into()
         }
         _ => String::new(),
     };
     waits_in(block, context).into_iter().map(name).collect()
 }
 
-pub fn waits(block: &Block, callees: &[String], context: &Context) -> Vec<Wait> {
+pub fn waits(block: &Function, callees: &[String], context: &Context) -> Vec<Wait> {
     let describe = |(wait, callee): (&Statement, &String)| {
         let span = match wait {
             Statement::Call { span, .. } => *span,
@@ -98,7 +98,7 @@ pub fn waits(block: &Block, callees: &[String], context: &Context) -> Vec<Wait> 
     waits_in(block, context).into_iter().zip(callees).map(describe).collect()
 }
 
-fn waits_in<'a>(block: &'a Block, context: &Context) -> Vec<&'a Statement> {
+fn waits_in<'a>(block: &'a Function, context: &Context) -> Vec<&'a Statement> {
     let mut waits = Vec::new();
     ir::visit_statements(&block.body, &mut |statement| {
         waits.extend(context.is_wait(statement).then_some(statement))

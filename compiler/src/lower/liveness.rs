@@ -5,17 +5,17 @@
 
 use std::collections::BTreeSet;
 
-use gpl_runtime::builtins::Builtin;
-use gpl_runtime::frame_plan::{Extent, Standing};
+use gpl_abi::builtins::Builtin;
+use gpl_abi::frame_plan::{Extent, Standing};
 use rustc_hash::FxHashMap;
 
 use super::Context;
-use crate::ir::{self, Block, Expression, Label, LocalId, Operation, Place, Statement};
+use crate::ir::{self, Expression, Function, Label, LocalId, Operation, Place, Statement};
 
 pub type Live = BTreeSet<LocalId>;
 
 /// For each resume point from 0, which is the start.
-pub fn live_at_each_point(block: &Block, context: &Context) -> Vec<Live> {
+pub fn live_at_each_point(block: &Function, context: &Context) -> Vec<Live> {
     let mut walk = Walk {
         block,
         context,
@@ -33,7 +33,7 @@ pub fn live_at_each_point(block: &Block, context: &Context) -> Vec<Live> {
 
 /// For a local, those that a restore needs along with it. An array of the block's own is made from its
 /// dimensions, and the dimensions of one that it is given come from that array.
-fn companions(block: &Block) -> FxHashMap<LocalId, Vec<LocalId>> {
+fn companions(block: &Function) -> FxHashMap<LocalId, Vec<LocalId>> {
     let mut companions = FxHashMap::<_, Vec<_>>::default();
     for (array, standing) in &block.standings {
         let (Standing::OwnArray { dimensions, .. } | Standing::GivenArray { dimensions, .. }) =
@@ -57,7 +57,7 @@ fn companions(block: &Block) -> FxHashMap<LocalId, Vec<LocalId>> {
 }
 
 struct Walk<'a> {
-    block: &'a Block,
+    block: &'a Function,
     context: &'a Context<'a>,
     companions: FxHashMap<LocalId, Vec<LocalId>>,
     after_labels: FxHashMap<Label, Live>,

@@ -18,14 +18,14 @@ mod liveness;
 mod resume;
 mod version_1;
 
-use gpl_runtime::builtins::Builtin;
-use gpl_runtime::frame_plan::FramePlan;
-use gpl_runtime::manifest::BlockId;
-use gpl_runtime::memory::TableId;
-use gpl_runtime::value::Type;
+use gpl_abi::builtins::Builtin;
+use gpl_abi::frame_plan::FramePlan;
+use gpl_abi::manifest::FunctionId;
+use gpl_abi::memory::TableId;
+use gpl_abi::value::Type;
 
 use crate::ir::{
-    self, Block, CallGraph, Expression, LocalId, Operation, Origin, Place, Program, Purpose,
+    self, CallGraph, Expression, Function, LocalId, Operation, Origin, Place, Program, Purpose,
     Statement,
 };
 use crate::source::Sources;
@@ -54,11 +54,11 @@ impl Context<'_> {
 
 /// `waits` says by block whether a call of it waits.
 pub fn run(program: &mut Program, waits: Vec<bool>, sources: &Sources) {
-    let is_lowered = |(block, waits): (&Block, &bool)| match block.purpose {
+    let is_lowered = |(block, waits): (&Function, &bool)| match block.purpose {
         Purpose::Function { .. } => *waits,
         purpose => purpose == Purpose::Script,
     };
-    let mut lowered: Vec<_> = program.blocks.iter().zip(&waits).map(is_lowered).collect();
+    let mut lowered: Vec<_> = program.functions.iter().zip(&waits).map(is_lowered).collect();
     if !lowered.contains(&true) {
         return;
     }
@@ -73,16 +73,17 @@ pub fn run(program: &mut Program, waits: Vec<bool>, sources: &Sources) {
     for index in (0..lowered.len()).filter(|index| lowered[*index]) {
         lower_function(program, index, &context);
     }
-    program.drop_unused_functions(&CallGraph::new(&program.blocks));
+    program.drop_unused_functions(&CallGraph::new(&program.functions));
 }
 
 fn lower_function(program: &mut Program, index: usize, context: &Context) {
-    let is_script = program.blocks[index].purpose == Purpose::Script;
+    let is_script = program.functions[index].purpose == Purpose::Script;
     // A script that only calls a function that waits needs no frame but that function's.
-    if !(is_script && matches!(&program.blocks[index].body[..], [call] if context.is_wait(call))) {
+    if !(is_script && matches!(&program.functions[index].body[..], [call] if context.is_wait(call)))
+    {
         split(program, index, context);
     }
-    let block = &mut program.blocks[index];
+    let block = &mut program.functions[index];
     if let [Statement::Call { result, .. }] = &mut block.body[..] {
         *result = None;
     }
@@ -95,9 +96,9 @@ fn lower_function(program: &mut Program, index: usize, context: &Context) {
 
 /// Adds the block that the runtime resumes, and leaves one that only pushes a frame for it.
 fn split(program: &mut Program, index: usize, context: &Context) {
-    let original = &mut program.blocks[index];
+    let original = &mut program.functions[index];
     let mut begin =
-        Block::new(format!("{}.begin", original.name), Purpose::Function { result: None });
+        Function::new(format!("{}.begin", original.name), Purpose::Function { result: None });
     (begin.site, begin.is_never_inlined) = (original.site, true);
     original
         .parameters
@@ -105,13 +106,13 @@ fn split(program: &mut Program, index: usize, context: &Context) {
         .for_each(|parameter| _ = begin.add_parameter(original.locals[parameter.index()]));
     let mut block = std::mem::replace(original, begin);
 
-    let origin = program.origins.remove(&BlockId(index as u32)).unwrap_or_default();
+    let origin = program.origins.remove(&FunctionId(index as u32)).unwrap_or_default();
     let (plan, kept) = plan_frame(&block, origin, program, context);
     let mut tables = vec![None; block.locals.len()];
     kept.iter().zip(&plan.slots).for_each(|(local, slot)| tables[local.index()] = Some(slot.table));
     let parameters: Vec<_> =
         plan.parameters.iter().map(|position| plan.slots[*position as usize].table).collect();
-    fill_frame(&mut program.blocks[index], program.manifest.frames.len(), &parameters);
+    fill_frame(&mut program.functions[index], program.manifest.frames.len(), &parameters);
     block.purpose = Purpose::Resumable;
     block.parameters.clear();
     block.receivers.clear();
@@ -123,7 +124,7 @@ fn split(program: &mut Program, index: usize, context: &Context) {
 
 /// For the block that is added next. Also returns the locals that have slots.
 fn plan_frame(
-    block: &Block,
+    block: &Function,
     origin: Origin,
     program: &mut Program,
     context: &Context,
@@ -134,7 +135,7 @@ fn plan_frame(
     kept.extend(live[1..].iter().flatten().chain(&in_version_1).chain(&block.arrays));
     let callees = identity::callees(block, program, context);
     let plan = FramePlan {
-        block: BlockId(program.blocks.len() as u32),
+        block: FunctionId(program.functions.len() as u32),
         site: block.site.expect("a block that waits has a site"),
         slots: identity::slots(block, &kept, &in_version_1, program),
         parameters: block
@@ -151,7 +152,7 @@ fn plan_frame(
     (plan, kept)
 }
 
-fn fill_frame(begin: &mut Block, plan: usize, slots: &[TableId]) {
+fn fill_frame(begin: &mut Function, plan: usize, slots: &[TableId]) {
     let frame = begin.add_local(Type::Int);
     begin.body.push(Statement::set_local(
         frame,
@@ -167,7 +168,7 @@ fn fill_frame(begin: &mut Block, plan: usize, slots: &[TableId]) {
 /// registers. The rest stay in the frame: strings, which would have to be copied, and the numbers of
 /// arrays, which the runtime reads there.
 fn keep_in_frame(
-    block: &mut Block,
+    block: &mut Function,
     [frame, point]: [LocalId; 2],
     mut slots: Vec<Option<TableId>>,
     context: &Context,
@@ -190,7 +191,7 @@ fn keep_in_frame(
     block.body.splice(0..0, loads);
 }
 
-fn move_into_frame(block: &mut Block, frame: LocalId, slots: &[Option<TableId>]) {
+fn move_into_frame(block: &mut Function, frame: LocalId, slots: &[Option<TableId>]) {
     let (mut body, slot_of) =
         (std::mem::take(&mut block.body), |local: LocalId| *slots.get(local.index())?);
     ir::replace_statements(&mut body, &mut |mut statement, output| {

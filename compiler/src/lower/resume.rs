@@ -4,13 +4,13 @@
 //! way from the top: while `point` is not 0 it skips plain statements, and takes the branches that
 //! lead to that wait. There it sets `point` to 0, and from then on runs as it was written.
 
-use gpl_runtime::value::Type;
+use gpl_abi::value::Type;
 
 use super::Context;
-use crate::ir::{self, Block, Comparison, Expression, Label, LocalId, Operation, Statement};
+use crate::ir::{self, Comparison, Expression, Function, Label, LocalId, Operation, Statement};
 
 /// `stores` are what has to be done at each wait.
-pub fn add_points(block: &mut Block, point: LocalId, stores: Vec<Statement>, context: &Context) {
+pub fn add_points(block: &mut Function, point: LocalId, stores: Vec<Statement>, context: &Context) {
     let mut body = std::mem::take(&mut block.body);
     ir::replace_statements(&mut body, &mut |statement, output| match statement {
         Statement::Return(Some(value)) => output
@@ -29,7 +29,7 @@ pub fn add_points(block: &mut Block, point: LocalId, stores: Vec<Statement>, con
 }
 
 struct Resumer<'a> {
-    block: &'a mut Block,
+    block: &'a mut Function,
     context: &'a Context<'a>,
     point: LocalId,
     /// A wait goes there, with the block's answer in `point`.

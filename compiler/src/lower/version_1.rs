@@ -4,13 +4,13 @@
 //! loop that uses it and that began after it was set. Its fingerprint covers the numbers of those
 //! locals. So none of this can change, and neither can the order in which the compiler makes locals.
 
-use gpl_runtime::frame_plan::{Extent, Standing};
+use gpl_abi::frame_plan::{Extent, Standing};
 
 use super::Context;
-use crate::ir::{Block, LocalId, Operation, Place, Statement};
+use crate::ir::{Function, LocalId, Operation, Place, Statement};
 
 /// `source` is the fingerprint of the function's tokens.
-pub fn fingerprint(source: u32, callees: &[String], block: &Block, kept: &[LocalId]) -> u32 {
+pub fn fingerprint(source: u32, callees: &[String], block: &Function, kept: &[LocalId]) -> u32 {
     let mut hasher = crc32fast::Hasher::new_with_initial(source);
     hasher.update(callees.join(" ").as_bytes());
     for local in kept {
@@ -32,7 +32,7 @@ fn constant_length(standing: &Standing) -> Option<i32> {
         .product()
 }
 
-pub fn kept_locals(block: &Block, context: &Context) -> Vec<LocalId> {
+pub fn kept_locals(block: &Function, context: &Context) -> Vec<LocalId> {
     let mut walk = Walk {
         context,
         uses: vec![None; block.locals.len()],

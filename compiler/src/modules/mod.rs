@@ -1,6 +1,5 @@
 //! Gathers a program's files: the one that was named, and all that it imports.
 
-pub mod library;
 pub mod resources;
 
 use std::fs::File;
@@ -8,10 +7,11 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use gpl_runtime::attribute::{Attribute, Role};
+use gpl_abi::attribute::{Attribute, Role};
 use rustc_hash::FxHashMap;
 
 use crate::diagnostics::{Diagnostic, did_you_mean};
+use crate::library;
 use crate::source::{Sources, Span};
 use crate::syntax::lexer::{self, Token};
 use resources::Resource;

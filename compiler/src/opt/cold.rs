@@ -2,9 +2,9 @@
 //!
 //! A loop that waits does not count, since it goes round once in a tick at most.
 
-use crate::ir::{Block, LocalId, Purpose, Statement};
+use crate::ir::{Function, LocalId, Purpose, Statement};
 
-pub fn run(block: &mut Block) {
+pub fn run(block: &mut Function) {
     // Each wait sets the resume point.
     let point = (block.purpose == Purpose::Resumable).then(|| block.parameters[1]);
     block.is_cold = block.is_cold && !has_busy_loop(&block.body, point);

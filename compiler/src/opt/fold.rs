@@ -2,14 +2,15 @@
 //!
 //! gpl's own programs have no `const`, so a global that nothing writes after its declaration is treated as one.
 
-use gpl_runtime::manifest::BlockId;
-use gpl_runtime::memory::TableId;
-use gpl_runtime::settings::MOUSE_VARIABLES;
-use gpl_runtime::value::{Type, Value};
+use gpl_abi::manifest::FunctionId;
+use gpl_abi::memory::TableId;
+use gpl_abi::settings::MOUSE_VARIABLES;
+use gpl_abi::value::{Type, Value};
 
-use crate::interp::operators;
+use crate::ir::operators;
 use crate::ir::{
-    Expression, Operation, Place, Program, Statement, Target, replace_statements, visit_statements,
+    Destination, Expression, Operation, Place, Program, Statement, replace_statements,
+    visit_statements,
 };
 
 /// A longer string is left to be joined by the game, or it would swell the executable.
@@ -21,12 +22,13 @@ pub fn run(program: &mut Program) {
         lengths: program.manifest.tables.iter().map(|plan| plan.length).collect(),
     };
     let (declarations, others) =
-        program.blocks.split_first_mut().expect("the declarations come first");
+        program.functions.split_first_mut().expect("the declarations come first");
     // In order, as each value may be made of the earlier ones.
     for statement in std::mem::take(&mut declarations.body) {
         let mut folded = vec![statement];
         folder.body(&mut folded);
-        if let [Statement::Assign(Target { place: Place::Global(table), .. }, value)] = &folded[..]
+        if let [Statement::Assign(Destination { place: Place::Global(table), .. }, value)] =
+            &folded[..]
             && let known @ Some(_) = &mut folder.globals[table.index()]
         {
             *known = value.as_constant().cloned();
@@ -43,9 +45,10 @@ fn fixed_globals(program: &Program) -> Vec<Option<Value>> {
     for table in MOUSE_VARIABLES.into_iter().flat_map(|name| program.manifest.variables(name)) {
         globals[table.index()] = None;
     }
-    for block in &program.blocks[BlockId::DECLARATIONS.index() + 1..] {
+    for block in &program.functions[FunctionId::DECLARATIONS.index() + 1..] {
         visit_statements(&block.body, &mut |statement| {
-            if let Statement::Assign(Target { place: Place::Global(table), .. }, _) = statement {
+            if let Statement::Assign(Destination { place: Place::Global(table), .. }, _) = statement
+            {
                 globals[table.index()] = None;
             }
         });

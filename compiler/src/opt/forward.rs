@@ -7,11 +7,11 @@
 //!
 //! Calls leave many of these. Cranelift removes those of numbers, but a string's copy is a call.
 
-use gpl_runtime::value::Type;
+use gpl_abi::value::Type;
 
-use crate::ir::{self, Block, Expression, Operation, Place, Statement, Target};
+use crate::ir::{self, Destination, Expression, Function, Operation, Place, Statement};
 
-pub fn run(block: &mut Block) {
+pub fn run(block: &mut Function) {
     let mut reads = vec![0; block.locals.len()];
     ir::visit_expressions(&block.body, &mut |expression| {
         if let Operation::Load(Place::Local(local)) = expression.operation {
@@ -19,8 +19,10 @@ pub fn run(block: &mut Block) {
         }
     });
     ir::replace_statements(&mut block.body, &mut |mut statement, output| {
-        while let Some(Statement::Assign(Target { place: place @ Place::Local(local), .. }, value)) =
-            output.last()
+        while let Some(Statement::Assign(
+            Destination { place: place @ Place::Local(local), .. },
+            value,
+        )) = output.last()
             && value.ty == Type::String
             && reads[local.index()] == 1
             && can_move_into(&statement, *place, value)

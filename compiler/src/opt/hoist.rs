@@ -7,16 +7,16 @@
 //!
 //! Cranelift moves arithmetic out of loops, but no load, and so none of what depends on one.
 
-use gpl_runtime::attribute::Attribute;
-use gpl_runtime::value::Type;
+use gpl_abi::attribute::Attribute;
+use gpl_abi::value::Type;
 
 use super::loops::{Writes, is_innermost};
-use crate::ir::{self, Block, Expression, Operation, Place, Statement};
+use crate::ir::{self, Expression, Function, Operation, Place, Statement};
 
 /// For one loop. More would not fit in the registers.
 const MAX_HOISTED: usize = 4;
 
-pub fn run(block: &mut Block) {
+pub fn run(block: &mut Function) {
     let mut body = std::mem::take(&mut block.body);
     ir::replace_statements(&mut body, &mut |statement, output| {
         let loads = if is_innermost(&statement) { steady_loads(&statement) } else { Vec::new() };

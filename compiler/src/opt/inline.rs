@@ -3,12 +3,13 @@
 //! Most of the standard library is such functions. Besides the call itself, this saves the copying
 //! of strings, and lets the other passes see which array a parameter is.
 
-use gpl_runtime::manifest::BlockId;
-use gpl_runtime::value::Type;
+use gpl_abi::manifest::FunctionId;
+use gpl_abi::value::Type;
 use rustc_hash::FxHashMap;
 
 use crate::ir::{
-    self, Block, CallGraph, Expression, Label, LocalId, Operation, Place, Program, Statement, size,
+    self, CallGraph, Expression, Function, Label, LocalId, Operation, Place, Program, Statement,
+    size,
 };
 
 /// In statements and operations. Each call grows its caller by no more, so the pass is linear.
@@ -18,15 +19,15 @@ const MAX_SIZE: usize = 100;
 const SELF_COPIES: usize = 2;
 
 pub fn run(program: &mut Program) {
-    let mut order = CallGraph::new(&program.blocks).leaves_first();
-    let mut is_recursive = vec![true; program.blocks.len()];
+    let mut order = CallGraph::new(&program.functions).leaves_first();
+    let mut is_recursive = vec![true; program.functions.len()];
     order.iter().for_each(|block| is_recursive[*block] = false);
     order.extend((0..is_recursive.len()).filter(|block| is_recursive[*block]));
 
-    let mut small: FxHashMap<usize, Block> = FxHashMap::default();
+    let mut small: FxHashMap<usize, Function> = FxHashMap::default();
     // The declarations run once, and `fold` counts on their writing no global but their own.
-    for index in order.into_iter().filter(|index| *index != BlockId::DECLARATIONS.index()) {
-        let caller = &mut program.blocks[index];
+    for index in order.into_iter().filter(|index| *index != FunctionId::DECLARATIONS.index()) {
+        let caller = &mut program.functions[index];
         if caller.is_cold {
             continue;
         }
@@ -41,7 +42,7 @@ pub fn run(program: &mut Program) {
             }
         }
     }
-    program.drop_unused_functions(&CallGraph::new(&program.blocks));
+    program.drop_unused_functions(&CallGraph::new(&program.functions));
 }
 
 /// Where a callee's locals and labels start among its caller's.
@@ -51,7 +52,7 @@ struct Bases {
     label: u32,
 }
 
-pub fn inline_into(caller: &mut Block, small: &FxHashMap<usize, Block>) {
+pub fn inline_into(caller: &mut Function, small: &FxHashMap<usize, Function>) {
     // No copy of a function is inside another of it, so they all share their locals.
     let (mut body, mut bases) = (std::mem::take(&mut caller.body), FxHashMap::default());
     ir::replace_statements(&mut body, &mut |statement, output| match statement {
@@ -76,7 +77,7 @@ pub fn inline_into(caller: &mut Block, small: &FxHashMap<usize, Block>) {
 }
 
 /// The callee's body in the caller's terms, after the statements that set its parameters.
-fn copy(callee: &Block, bases: Bases, arguments: Vec<Expression>) -> Vec<Statement> {
+fn copy(callee: &Function, bases: Bases, arguments: Vec<Expression>) -> Vec<Statement> {
     let moved = |local: LocalId| LocalId(bases.local + local.0);
     let (mut prologue, mut substitutes) = (Vec::new(), Vec::new());
     for (&parameter, argument) in callee.parameters.iter().zip(arguments) {

@@ -7,16 +7,16 @@
 //!
 //! A list's length is still stored whenever it changes, but the next `push` need not wait to load it.
 
-use gpl_runtime::builtins::Builtin;
-use gpl_runtime::value::Type;
+use gpl_abi::builtins::Builtin;
+use gpl_abi::value::Type;
 
 use super::loops::is_innermost;
-use crate::ir::{self, Block, Expression, Operation, Place, Statement};
+use crate::ir::{self, Expression, Function, Operation, Place, Statement};
 
 /// For one loop. More would not fit in the registers.
 const MAX_KEPT: usize = 3;
 
-pub fn run(block: &mut Block) {
+pub fn run(block: &mut Function) {
     let (mut body, mut locals) = (std::mem::take(&mut block.body), Vec::new());
     ir::replace_statements(&mut body, &mut |statement, output| {
         let lengths = steady_lengths(&statement);

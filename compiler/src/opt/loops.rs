@@ -1,6 +1,6 @@
 //! What several passes need to know of a loop: how it counts, and what it writes.
 
-use gpl_runtime::value::Type;
+use gpl_abi::value::Type;
 use rustc_hash::FxHashSet;
 
 use crate::ir::{self, Comparison, Expression, Operation, Place, Statement};

@@ -7,12 +7,12 @@
 //!
 //! Without it, objects that are state machines would each be a batch of their own.
 
-use gpl_runtime::attribute::Attribute;
-use gpl_runtime::manifest::BlockId;
-use gpl_runtime::value::Type;
+use gpl_abi::attribute::Attribute;
+use gpl_abi::manifest::FunctionId;
+use gpl_abi::value::Type;
 
 use super::{inline, tick};
-use crate::ir::{self, Block, Expression, Place, Program, Purpose, Statement};
+use crate::ir::{self, Expression, Function, Place, Program, Purpose, Statement};
 
 /// Each of these blocks is compiled a second time.
 const MAX_SIZE: usize = 250;
@@ -23,10 +23,10 @@ pub fn run(program: &mut Program) {
     if chosen.len() < 2 {
         return;
     }
-    let mut block = Block::new("mixed.animations".into(), Purpose::Handler);
+    let mut block = Function::new("mixed.animations".into(), Purpose::Handler);
     let object = block.add_parameter(Type::Int);
     let call = |index: &usize| Statement::Call {
-        function: BlockId(*index as u32),
+        function: FunctionId(*index as u32),
         arguments: vec![block.load(object)],
         result: None,
         span: Default::default(),
@@ -43,7 +43,7 @@ pub fn run(program: &mut Program) {
     block.body = vec![Statement::Switch { value, cases, otherwise: vec![stop] }];
     inline::inline_into(
         &mut block,
-        &chosen.iter().map(|index| (*index, program.blocks[*index].clone())).collect(),
+        &chosen.iter().map(|index| (*index, program.functions[*index].clone())).collect(),
     );
     let condition = (!program.manifest.scenes.is_empty()).then(|| tick::is_in_play(object));
     tick::loop_over_batch(&mut block, condition);
@@ -53,7 +53,7 @@ pub fn run(program: &mut Program) {
 /// The small blocks that are given to elements of arrays or to spawned objects.
 fn widely_held(program: &Program) -> Vec<usize> {
     let mut chosen = Vec::new();
-    for block in &program.blocks {
+    for block in &program.functions {
         ir::visit_statements(&block.body, &mut |statement| {
             if let Statement::Assign(target, value) = statement
                 && target.place == Place::Element(Attribute::AnimationBlock.column())
@@ -65,12 +65,14 @@ fn widely_held(program: &Program) -> Vec<usize> {
                     .skip(1)
                     .chain([value])
                     .filter_map(|value| usize::try_from(value.as_int()?).ok());
-                let is_small = |block: &Block| {
+                let is_small = |block: &Function| {
                     block.purpose == Purpose::Animation
                         && block.parameters.len() == 1
                         && ir::size(&block.body) <= MAX_SIZE
                 };
-                for index in held.filter(|index| program.blocks.get(*index).is_some_and(is_small)) {
+                for index in
+                    held.filter(|index| program.functions.get(*index).is_some_and(is_small))
+                {
                     chosen.extend(
                         (chosen.len() < MAX_BLOCKS && !chosen.contains(&index)).then_some(index),
                     );

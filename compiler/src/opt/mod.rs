@@ -37,9 +37,9 @@ mod tick;
 mod unroll;
 mod vectorise;
 
-use gpl_runtime::manifest::BlockId;
+use gpl_abi::manifest::FunctionId;
 
-use crate::ir::{Block, Program};
+use crate::ir::{Function, Program};
 
 /// A program in the form that the code generator takes.
 pub struct Optimised(Program);
@@ -51,31 +51,31 @@ impl Optimised {
 }
 
 pub fn optimise(mut program: Program) -> Optimised {
-    program.blocks.iter_mut().for_each(cold::run);
+    program.functions.iter_mut().for_each(cold::run);
     receiver::run(&mut program);
     inline::run(&mut program);
     fold::run(&mut program);
     let mut has_unrolled = false;
-    for block in warm(&mut program.blocks) {
+    for block in warm(&mut program.functions) {
         loops::move_steps(&mut block.body);
         has_unrolled |= unroll::run(block);
     }
     if has_unrolled {
         fold::run(&mut program);
     }
-    for block in warm(&mut program.blocks) {
+    for block in warm(&mut program.functions) {
         forward::run(block);
         scan::run(block);
     }
     mixed::run(&mut program);
-    for (id, block) in (0..).map(BlockId).zip(&mut program.blocks) {
+    for (id, block) in (0..).map(FunctionId).zip(&mut program.functions) {
         tick::run(block, id, !program.manifest.scenes.is_empty());
     }
-    warm(&mut program.blocks).for_each(lengths::run);
+    warm(&mut program.functions).for_each(lengths::run);
     promote::run(&mut program);
     let tables =
         vectorise::Tables { plans: &program.manifest.tables, shared: &program.shared_tables };
-    for block in warm(&mut program.blocks) {
+    for block in warm(&mut program.functions) {
         hoist::run(block);
         vectorise::run(block, &tables);
         select::run(block);
@@ -85,6 +85,6 @@ pub fn optimise(mut program: Program) -> Optimised {
     Optimised(program)
 }
 
-fn warm(blocks: &mut [Block]) -> impl Iterator<Item = &mut Block> {
+fn warm(blocks: &mut [Function]) -> impl Iterator<Item = &mut Function> {
     blocks.iter_mut().filter(|block| !block.is_cold)
 }

@@ -6,12 +6,12 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use gpl_runtime::memory::TableId;
-use gpl_runtime::value::Type;
+use gpl_abi::memory::TableId;
+use gpl_abi::value::Type;
 use rustc_hash::FxHashSet;
 
 use crate::ir::{
-    Block, CallGraph, Expression, LocalId, Operation, Place, Program, Purpose, Statement,
+    CallGraph, Expression, Function, LocalId, Operation, Place, Program, Purpose, Statement,
 };
 use crate::ir::{replace_statements, visit_statements};
 
@@ -24,8 +24,8 @@ const LOOP_WEIGHT: u64 = 8;
 
 pub fn run(program: &mut Program) {
     let footprints = footprints(program);
-    let may_abandon: Vec<_> = program.blocks.iter().map(|block| block.may_abandon).collect();
-    for block in program.blocks.iter_mut().filter(|block| !block.is_cold) {
+    let may_abandon: Vec<_> = program.functions.iter().map(|block| block.may_abandon).collect();
+    for block in program.functions.iter_mut().filter(|block| !block.is_cold) {
         let mut body = std::mem::take(&mut block.body);
         Promoter {
             block,
@@ -75,8 +75,8 @@ impl Footprint {
 /// By block. All the functions that can lead to a recursion share one.
 fn footprints(program: &Program) -> Vec<Footprint> {
     let (mut footprints, mut is_done) =
-        (vec![Footprint::default(); program.blocks.len()], vec![false; program.blocks.len()]);
-    let of = |block: &Block, footprints: &[Footprint]| {
+        (vec![Footprint::default(); program.functions.len()], vec![false; program.functions.len()]);
+    let of = |block: &Function, footprints: &[Footprint]| {
         let mut usages = BTreeMap::new();
         block.body.iter().for_each(|statement| count_uses(statement, 1, &mut usages));
         let own = usages.iter().map(|(table, usage)| Footprint {
@@ -86,15 +86,15 @@ fn footprints(program: &Program) -> Vec<Footprint> {
         own.fold(Footprint::of_callees(&block.body, footprints), Footprint::with)
     };
     let is_function =
-        |index: &usize| matches!(program.blocks[*index].purpose, Purpose::Function { .. });
-    for index in CallGraph::new(&program.blocks).leaves_first().into_iter().filter(is_function) {
-        (footprints[index], is_done[index]) = (of(&program.blocks[index], &footprints), true);
+        |index: &usize| matches!(program.functions[*index].purpose, Purpose::Function { .. });
+    for index in CallGraph::new(&program.functions).leaves_first().into_iter().filter(is_function) {
+        (footprints[index], is_done[index]) = (of(&program.functions[index], &footprints), true);
     }
     let rest: Vec<_> =
         (0..is_done.len()).filter(is_function).filter(|index| !is_done[*index]).collect();
     let shared = rest
         .iter()
-        .map(|index| of(&program.blocks[*index], &footprints))
+        .map(|index| of(&program.functions[*index], &footprints))
         .fold(Footprint::default(), Footprint::with);
     rest.into_iter().for_each(|index| footprints[index] = shared);
     footprints
@@ -107,7 +107,7 @@ struct Promotion {
 }
 
 struct Promoter<'a> {
-    block: &'a mut Block,
+    block: &'a mut Function,
     /// By block.
     footprints: &'a [Footprint],
     /// By block.

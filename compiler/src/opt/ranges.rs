@@ -7,12 +7,12 @@
 //! It walks the code once. A loop forgets what it writes, except where a counter started.
 //! Nothing is learnt from one part of an expression for another, since all parts may be evaluated.
 
-use gpl_runtime::builtins::Builtin;
-use gpl_runtime::limits::MAX_OBJECTS;
-use gpl_runtime::value::Type;
+use gpl_abi::builtins::Builtin;
+use gpl_abi::limits::MAX_OBJECTS;
+use gpl_abi::value::Type;
 
 use super::loops::{Writes, conjuncts, int_variable};
-use crate::ir::{self, Block, Comparison, Expression, Operation, Place, Statement};
+use crate::ir::{self, Comparison, Expression, Function, Operation, Place, Statement};
 
 /// Each branch copies what is known, so only the latest facts are kept.
 const MAX_FACTS: usize = 24;
@@ -45,7 +45,7 @@ impl Range {
 #[derive(Clone, Default)]
 struct Facts(Vec<(Place, Range)>);
 
-pub fn run(block: &mut Block) {
+pub fn run(block: &mut Function) {
     Facts::default().body(&mut block.body);
 }
 

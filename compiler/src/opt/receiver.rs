@@ -5,9 +5,9 @@
 //! .fuel[dereference(%1)] = 3    =>    .fuel[%0] = 3
 //! ```
 
-use gpl_runtime::builtins::Builtin;
+use gpl_abi::builtins::Builtin;
 
-use crate::ir::{self, Block, CallGraph, Operation, Place, Program, Statement};
+use crate::ir::{self, CallGraph, Function, Operation, Place, Program, Statement};
 
 pub fn run(program: &mut Program) {
     let mut destroys = |statement: &Statement| {
@@ -18,19 +18,19 @@ pub fn run(program: &mut Program) {
         })
     };
     let mut may_destroy: Vec<_> = program
-        .blocks
+        .functions
         .iter()
         .map(|block| block.body.iter().any(|statement| statement.any(&mut destroys)))
         .collect();
-    CallGraph::new(&program.blocks).spread_to_callers(&mut may_destroy);
+    CallGraph::new(&program.functions).spread_to_callers(&mut may_destroy);
     for (block, _) in
-        program.blocks.iter_mut().zip(may_destroy).filter(|(_, may_destroy)| !may_destroy)
+        program.functions.iter_mut().zip(may_destroy).filter(|(_, may_destroy)| !may_destroy)
     {
         trust_receivers(block);
     }
 }
 
-fn trust_receivers(block: &mut Block) {
+fn trust_receivers(block: &mut Function) {
     for receiver in std::mem::take(&mut block.receivers) {
         let mut assignments = 0;
         ir::visit_statements(&block.body, &mut |statement| {

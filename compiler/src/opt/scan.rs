@@ -10,19 +10,19 @@
 //! The rounds that are skipped would have done nothing. The body is unchanged and each search starts
 //! afresh, so the body may move the objects, or change the counter or the limit.
 
-use gpl_runtime::builtins::Builtin;
-use gpl_runtime::collision::Reach;
-use gpl_runtime::value::Type;
+use gpl_abi::builtins::Builtin;
+use gpl_abi::collision::Reach;
+use gpl_abi::value::Type;
 
 use super::loops::{Count, conjuncts};
-use crate::ir::{Block, Comparison, Expression, LocalId, Operation, Statement};
+use crate::ir::{Comparison, Expression, Function, LocalId, Operation, Statement};
 
 /// A shorter array is tested faster than the search is called.
 const MIN_LENGTH: i32 = 8;
 /// The most conditions that are looked through on the way to the collision.
 const MAX_GUARDS: usize = 16;
 
-pub fn run(block: &mut Block) {
+pub fn run(block: &mut Function) {
     let mut body = std::mem::take(&mut block.body);
     let mut local = None;
     add_scans(&mut body, &mut || *local.get_or_insert_with(|| block.add_local(Type::Int)));

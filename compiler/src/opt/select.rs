@@ -4,14 +4,14 @@
 //! if a > b { %0 = %0 + 1 }    =>    %1 = a > b; %0 = select(%1, %0 + 1, %0)
 //! ```
 
-use gpl_runtime::value::Type;
+use gpl_abi::value::Type;
 
-use crate::ir::{self, Block, Comparison, Expression, Operation, Place, Statement};
+use crate::ir::{self, Comparison, Expression, Function, Operation, Place, Statement};
 
 /// In both branches together. All of it is now done every time.
 const MAX_SIZE: usize = 12;
 
-pub fn run(block: &mut Block) {
+pub fn run(block: &mut Function) {
     let (mut body, mut flag) = (std::mem::take(&mut block.body), None);
     ir::replace_statements(&mut body, &mut |statement, output| match statement {
         Statement::If { condition, then, otherwise }

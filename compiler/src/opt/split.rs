@@ -8,11 +8,11 @@
 //! A check is cheap in itself, but its way round through the runtime costs the loop its registers.
 
 use super::loops::{Writes, is_innermost};
-use crate::ir::{self, Block, Comparison, Expression, Operation, Place, Statement};
+use crate::ir::{self, Comparison, Expression, Function, Operation, Place, Statement};
 
 const MAX_SIZE: usize = 30;
 
-pub fn run(block: &mut Block) {
+pub fn run(block: &mut Function) {
     ir::replace_statements(&mut block.body, &mut |statement, output| {
         output.extend(unchecked_twin(&statement));
         output.push(statement);

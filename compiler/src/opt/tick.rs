@@ -9,14 +9,14 @@
 //!
 //! The runtime's schedule supplies the batches: neighbours in the order that all hold the block.
 
-use gpl_runtime::attribute::Attribute;
-use gpl_runtime::builtins::Builtin;
-use gpl_runtime::manifest::BlockId;
-use gpl_runtime::value::Type;
+use gpl_abi::attribute::Attribute;
+use gpl_abi::builtins::Builtin;
+use gpl_abi::manifest::FunctionId;
+use gpl_abi::value::Type;
 
-use crate::ir::{Block, Comparison, Expression, LocalId, Operation, Place, Purpose, Statement};
+use crate::ir::{Comparison, Expression, Function, LocalId, Operation, Place, Purpose, Statement};
 
-pub fn run(block: &mut Block, id: BlockId, has_scenes: bool) {
+pub fn run(block: &mut Function, id: FunctionId, has_scenes: bool) {
     let (Purpose::Animation, &[object]) = (block.purpose, &block.parameters[..]) else { return };
     // An object runs the block that it holds when its turn comes, which this one may have changed.
     let may_change = block
@@ -38,7 +38,7 @@ pub fn is_in_play(object: LocalId) -> Expression {
 }
 
 /// Makes a block that takes an object into one that takes a batch, and goes on while a condition holds.
-pub fn loop_over_batch(block: &mut Block, condition: Option<Expression>) {
+pub fn loop_over_batch(block: &mut Function, condition: Option<Expression>) {
     let (local, first, end) =
         (block.parameters[0], block.add_local(Type::Int), block.add_local(Type::Int));
     let object = block.load(local);

@@ -1,10 +1,10 @@
 //! Writes out each round of a short loop whose bounds are constants, such as one over a cell's
 //! neighbours. The counter becomes a constant, and the loop around it may become an innermost one.
 
-use gpl_runtime::value::Type;
+use gpl_abi::value::Type;
 
 use super::loops::{Count, Writes};
-use crate::ir::{self, Block, Expression, Statement};
+use crate::ir::{self, Expression, Function, Statement};
 
 const MAX_ROUNDS: i64 = 4;
 
@@ -12,7 +12,7 @@ const MAX_ROUNDS: i64 = 4;
 const MAX_SIZE: usize = 400;
 
 /// Returns whether it has changed anything.
-pub fn run(block: &mut Block) -> bool {
+pub fn run(block: &mut Function) -> bool {
     let mut has_changed = false;
     ir::replace_statements(&mut block.body, &mut |statement, output| match unrolled(
         output.last(),

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use gpl_runtime::attribute::Shape;
-use gpl_runtime::input::Event;
-use gpl_runtime::value::{Type, Value};
+use gpl_abi::attribute::Shape;
+use gpl_abi::input::Event;
+use gpl_abi::value::{Type, Value};
 
 use super::MAX_DEPTH;
 use super::lexer::Mistake;

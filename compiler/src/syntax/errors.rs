@@ -1,6 +1,6 @@
 //! Puts a syntax error into plain words.
 
-use gpl_runtime::input::Event;
+use gpl_abi::input::Event;
 use lalrpop_util::ParseError;
 
 use super::MAX_DEPTH;

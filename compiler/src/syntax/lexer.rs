@@ -3,9 +3,9 @@
 //! No word that gplc adds to gpl is reserved, since a gpl program may use it as a name. Such a word is
 //! a keyword unless the file declares it, or else only where no name could stand.
 
-use gpl_runtime::attribute::Shape;
-use gpl_runtime::input::Event;
-use gpl_runtime::limits::MAX_STRING_BYTES;
+use gpl_abi::attribute::Shape;
+use gpl_abi::input::Event;
+use gpl_abi::limits::MAX_STRING_BYTES;
 use logos::Logos;
 
 use super::ast::Kind;

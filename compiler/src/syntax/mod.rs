@@ -21,7 +21,7 @@ pub const MAX_DEPTH: u32 = 10_000;
 pub struct Parsed<'a> {
     /// After a syntax error, those that were complete before it.
     pub items: Vec<ast::Item<'a>>,
-    pub error: Option<Diagnostic>,
+    pub errors: Vec<Diagnostic>,
 }
 
 /// One result for each file.
@@ -29,7 +29,12 @@ pub fn parse(sources: &Sources) -> Vec<Parsed<'_>> {
     let parse_file = |file| {
         let mut items = Vec::new();
         let outcome = grammar::ProgramParser::new().parse(&mut items, lexer::tokens(sources, file));
-        Parsed { items, error: outcome.err().map(|error| errors::describe(error, sources, file)) }
+        Parsed {
+            items,
+            errors: Vec::from_iter(
+                outcome.err().map(|error| errors::describe(error, sources, file)),
+            ),
+        }
     };
     (0..sources.files.len()).map(parse_file).collect()
 }

@@ -1,8 +1,8 @@
 //! The tokens, and the text that makes each.
 
-use gpl_runtime::attribute::Shape;
-use gpl_runtime::input::Event;
-use gpl_runtime::value::Type;
+use gpl_abi::attribute::Shape;
+use gpl_abi::input::Event;
+use gpl_abi::value::Type;
 use logos::Logos;
 
 use super::ast::{BinaryOperator, Kind, UnaryOperator};

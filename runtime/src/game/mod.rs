@@ -14,7 +14,7 @@ use crate::clip::Clip;
 use crate::draw::{self, Canvas, Painter};
 use crate::fault::Fault;
 use crate::input::{Event, Input, Key};
-use crate::manifest::{BlockId, Manifest};
+use crate::manifest::{FunctionId, Manifest};
 use crate::options::{GameOptions, Moment};
 use crate::profile::Profile;
 use crate::replay::{self, Recorder, Replay};
@@ -31,10 +31,10 @@ const MAX_SKIPPED_TICKS: u32 = 200_000;
 /// A program's blocks, interpreted or native. All methods return early when the game is ending.
 pub trait Code {
     /// Runs a block that has no parameter.
-    fn run(&mut self, world: &mut World, block: BlockId);
+    fn run(&mut self, world: &mut World, block: FunctionId);
 
     /// Runs a function that waits, from a resume point up to the next. `scripts` explains the result.
-    fn resume(&mut self, world: &mut World, block: BlockId, frame: i32, point: i32) -> i32;
+    fn resume(&mut self, world: &mut World, block: FunctionId, frame: i32, point: i32) -> i32;
 
     /// Runs each object's animation block, in the order as it is now.
     fn animate(&mut self, world: &mut World);
@@ -106,7 +106,7 @@ impl<'a, C: Code> Game<'a, C> {
         world.profile = options.profile.then(Profile::default);
         // With a save to start from, this first world only tells what the window is like.
         world.console.is_muted = options.restore.is_some();
-        code.run(&mut world, BlockId::DECLARATIONS);
+        code.run(&mut world, FunctionId::DECLARATIONS);
         world.console.is_muted = false;
         let (settings, is_declared) = (world.fix_settings(), world.ending().is_none());
         let painter = Painter::new(&settings);

@@ -4,7 +4,7 @@ use std::mem::swap;
 
 use super::{Code, Game};
 use crate::input::Event;
-use crate::manifest::{BlockId, Manifest};
+use crate::manifest::{FunctionId, Manifest};
 use crate::save::format;
 use crate::translations::Translations;
 use crate::world::{Host, World};
@@ -35,7 +35,7 @@ impl<'a, C: Code> Game<'a, C> {
         world.console.is_muted = true;
         prepare(&mut world);
         swap(&mut world.saves.slots, &mut self.world.saves.slots);
-        self.code.run(&mut world, BlockId::DECLARATIONS);
+        self.code.run(&mut world, FunctionId::DECLARATIONS);
         world.fix_settings();
         let is_declared = world.ending().is_none();
         // What `initialization` does is part of the play. Only the library's first block is not, which

@@ -2,13 +2,13 @@
 //! hold its function's locals.
 
 use crate::frame_plan::Standing;
-use crate::manifest::{BlockId, Manifest};
+use crate::manifest::{FunctionId, Manifest};
 use crate::memory::{Memory, TableId};
 
 /// A call under way. With its frame, this is all the state that it has.
 #[derive(Clone, Copy)]
 pub struct Call {
-    pub block: BlockId,
+    pub block: FunctionId,
     /// A position in the manifest's frames.
     pub plan: u32,
     pub frame: u32,

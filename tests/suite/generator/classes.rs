@@ -1,6 +1,6 @@
 //! Random objects, methods, events, scenes and waits.
 
-use gpl_runtime::value::Type;
+use gpl_abi::value::Type;
 
 use super::{Context, Generator, TYPES};
 

@@ -1,7 +1,7 @@
 //! Random expressions.
 
-use gpl_runtime::attribute::{Attribute, Role, Shape};
-use gpl_runtime::value::Type;
+use gpl_abi::attribute::{Attribute, Role, Shape};
+use gpl_abi::value::Type;
 
 use super::{COUNTERS, Generator, SHAPES, TYPES};
 

@@ -12,8 +12,8 @@ mod loops;
 mod statements;
 
 use fastrand::Rng;
-use gpl_runtime::attribute::Shape;
-use gpl_runtime::value::Type;
+use gpl_abi::attribute::Shape;
+use gpl_abi::value::Type;
 use libtest_mimic::Trial;
 
 use crate::saves::assert_resumes;

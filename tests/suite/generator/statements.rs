@@ -1,6 +1,6 @@
 //! Random statements.
 
-use gpl_runtime::value::Type;
+use gpl_abi::value::Type;
 
 use super::{COUNTERS, Generator, TYPES};
 

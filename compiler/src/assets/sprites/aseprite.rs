@@ -3,7 +3,7 @@
 use aseprite_loader::binary::chunks::layer::LayerChunk;
 use aseprite_loader::binary::chunks::tags::AnimationDirection;
 use aseprite_loader::loader::{AsepriteFile, Layer, LayerSelection};
-use gpl_runtime::sprites::Cel;
+use gpl_abi::sprites::Cel;
 use image::RgbaImage;
 
 use super::Builder;

@@ -6,9 +6,9 @@ mod sheet;
 
 use std::path::Path;
 
+use gpl_abi::limits::MAX_SIDE;
+use gpl_abi::sprites::{Cel, Loop, SpriteSheet};
 use gpl_runtime::images;
-use gpl_runtime::limits::MAX_SIDE;
-use gpl_runtime::sprites::{Cel, Loop, SpriteSheet};
 use image::RgbaImage;
 use image::codecs::png::PngEncoder;
 

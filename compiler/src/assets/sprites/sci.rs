@@ -8,7 +8,7 @@
 //! | Cel | u16 width and height, i8 displacement across and down, u8 clear colour; then runs |
 //! | Run | a count in the high half of a byte, and a colour in the low half |
 
-use gpl_runtime::sprites::{Cel, EGA_COLOURS};
+use gpl_abi::sprites::{Cel, EGA_COLOURS};
 use image::{RgbaImage, imageops};
 
 use super::Builder;

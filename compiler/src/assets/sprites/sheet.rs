@@ -1,7 +1,7 @@
 //! An image as a sprite: one cel, or a grid with a loop in each row.
 
+use gpl_abi::sprites::Cel;
 use gpl_runtime::images;
-use gpl_runtime::sprites::Cel;
 use image::GenericImageView;
 
 use super::{Builder, MAX_CELS};

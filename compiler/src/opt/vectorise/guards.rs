@@ -1,12 +1,12 @@
 //! The conditions under which a sweep is safe: every index is in range in every round that is left,
 //! and no round uses an element that an earlier one of its group writes.
 
-use gpl_runtime::memory::TableId;
-use gpl_runtime::value::Type;
+use gpl_abi::memory::TableId;
+use gpl_abi::value::Type;
 
 use super::Tables;
 use super::values::Linear;
-use crate::interp::operators;
+use crate::ir::operators;
 use crate::ir::{Comparison, Expression, Operation};
 use crate::opt::loops::Count;
 

@@ -12,14 +12,14 @@ mod guards;
 mod round;
 mod values;
 
-use gpl_runtime::builtins::Builtin;
-use gpl_runtime::memory::{TableId, TablePlan};
-use gpl_runtime::value::Type;
+use gpl_abi::builtins::Builtin;
+use gpl_abi::memory::{TableId, TablePlan};
+use gpl_abi::value::Type;
 use rustc_hash::FxHashSet;
 
 use super::loops::{Count, conjuncts, is_innermost};
 use crate::ir::sweep::{Node, Sweep};
-use crate::ir::{self, Block, Comparison, Expression, LocalId, Operation, Place, Statement};
+use crate::ir::{self, Comparison, Expression, Function, LocalId, Operation, Place, Statement};
 use round::{Obstacle, Round};
 
 /// Each obstacle means another try, so the work grows with the square of this.
@@ -31,7 +31,7 @@ pub struct Tables<'a> {
     pub shared: &'a FxHashSet<TableId>,
 }
 
-pub fn run(block: &mut Block, tables: &Tables) {
+pub fn run(block: &mut Function, tables: &Tables) {
     let (mut body, mut retry) = (std::mem::take(&mut block.body), None);
     let mut mentions = count_mentions(&body, block.locals.len());
     block.parameters.iter().for_each(|parameter| mentions[parameter.index()] += 1);

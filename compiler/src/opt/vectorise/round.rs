@@ -1,7 +1,7 @@
 //! Follows one round of a loop along all its branches at once, and finds what it does as one formula
 //! for each variable and element that it writes.
 
-use gpl_runtime::value::{Type, Value};
+use gpl_abi::value::{Type, Value};
 
 use super::Tables;
 use super::guards::Guards;

@@ -1,13 +1,13 @@
 //! What an expression gives in each lane.
 
-use gpl_runtime::attribute::Attribute;
-use gpl_runtime::builtins::{Builtin, Effect};
-use gpl_runtime::collision::Reach;
-use gpl_runtime::value::Type;
+use gpl_abi::attribute::Attribute;
+use gpl_abi::builtins::{Builtin, Effect};
+use gpl_abi::collision::Reach;
+use gpl_abi::value::Type;
 
 use super::round::{Key, Obstacle, Outcome, Round};
 use crate::ir::sweep::{Cell, Node};
-use crate::ir::{self, Comparison, Expression, Operation, Place, Statement, Target};
+use crate::ir::{self, Comparison, Destination, Expression, Operation, Place, Statement};
 
 /// A variable's formula is copied to each of its uses, so a larger one is made a node.
 const MAX_STEADY_SIZE: usize = 100;
@@ -227,7 +227,7 @@ impl Round<'_> {
         }
     }
 
-    pub fn cell_to_write(&mut self, target: &Target, ty: Type) -> Outcome<Cell> {
+    pub fn cell_to_write(&mut self, target: &Destination, ty: Type) -> Outcome<Cell> {
         let (table, index) = self.locate(target.place, &target.operands)?;
         if !index.moves {
             return self.refuse();

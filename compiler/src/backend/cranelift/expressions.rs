@@ -1,0 +1,332 @@
+//! Expressions, as instructions.
+
+use cranelift::prelude::*;
+use gpl_abi::attribute::Attribute;
+use gpl_abi::builtins::Builtin;
+use gpl_abi::collision::Reach;
+use gpl_abi::manifest::SiteId;
+use gpl_abi::memory::Layout;
+use gpl_abi::native::DEREFERENCE_SYMBOL;
+use gpl_abi::value::{self, Type};
+
+use super::function::FunctionTranslator;
+use super::memory::Index;
+use super::{POINTER, machine_type};
+use crate::ir::{Comparison, Expression, Operation};
+
+impl FunctionTranslator<'_, '_, '_> {
+    pub fn value(&mut self, expression: &Expression) -> Value {
+        let Expression { ty, operation, operands, .. } = expression;
+        match operation {
+            Operation::Constant(value::Value::Int(value)) => self.int(*value),
+            Operation::Constant(value::Value::Double(value)) => self.builder.ins().f64const(*value),
+            Operation::Constant(value::Value::String(text)) => self.literal(text),
+            Operation::Constant(value::Value::Reference(bits)) => {
+                self.builder.ins().iconst(types::I64, *bits as i64)
+            }
+            Operation::Load(place) => self.read(*place, operands, *ty),
+            Operation::Select => self.select(operands, *ty),
+            Operation::CheckIndex(site) => self.check_index(operands, *site),
+            Operation::OrSpare => self.or_spare(operands),
+            Operation::Compare(_) | Operation::And | Operation::Or | Operation::Collides(_) => {
+                let flag = self.flag(expression);
+                self.builder.ins().uextend(types::I32, flag)
+            }
+            Operation::Join(_) | Operation::Call(_) if *ty == Type::String => {
+                self.temporary_text(expression)
+            }
+            _ => self.apply(expression),
+        }
+    }
+
+    pub fn values(&mut self, expressions: &[Expression]) -> Vec<Value> {
+        expressions.iter().map(|expression| self.value(expression)).collect()
+    }
+
+    fn apply(&mut self, expression: &Expression) -> Value {
+        let operands = self.values(&expression.operands);
+        match (&expression.operation, &operands[..]) {
+            (Operation::Call(builtin), arguments) => self.call_builtin(*builtin, arguments),
+            (Operation::CheckAlive(site, _), &[object]) => self.check_alive(object, *site),
+            (Operation::Divide(_) | Operation::Remainder(_), &[left, right])
+                if expression.ty == Type::Int =>
+            {
+                self.divide(expression, left, right)
+            }
+            (Operation::Refer, &[object]) => self.refer(object),
+            (Operation::Resolve, &[reference]) => {
+                let ((object, is_alive), nothing) = (self.resolve(reference), self.int(0));
+                self.builder.ins().select(is_alive, object, nothing)
+            }
+            (Operation::Dereference(site), &[reference]) if self.is_quick => {
+                let arguments = [self.world(), reference, self.int(site.0 as i32)];
+                self.call_runtime(DEREFERENCE_SYMBOL, &arguments, Some(types::I32))
+            }
+            (Operation::Dereference(site), &[reference]) => {
+                let (object, is_alive) = self.resolve(reference);
+                self.usually(
+                    is_alive,
+                    |_| object,
+                    |this| this.report(Builtin::NoObject, &[], *site),
+                )
+            }
+            (operation, &[operand]) => self.unary(operation, expression.ty, operand),
+            (operation, &[left, right]) => self.binary(operation, expression.ty, left, right),
+            (operation, _) => unreachable!("{operation:?} has the wrong operands"),
+        }
+    }
+
+    pub fn unary(&mut self, operation: &Operation, result: Type, operand: Value) -> Value {
+        let emit = self.builder.ins();
+        match (operation, result) {
+            (Operation::Negate, Type::Int) => emit.ineg(operand),
+            (Operation::Negate, _) => emit.fneg(operand),
+            (Operation::Abs, Type::Int) => emit.iabs(operand),
+            (Operation::Abs, _) => emit.fabs(operand),
+            (Operation::Sqrt, _) => emit.sqrt(operand),
+            (Operation::ToDouble, _) => emit.fcvt_from_sint(types::F64, operand),
+            (Operation::Truncate, _) => emit.fcvt_to_sint_sat(types::I32, operand),
+            (Operation::Floor, _) => {
+                let rounded = emit.floor(operand);
+                self.unary(&Operation::Truncate, result, rounded)
+            }
+            _ => unreachable!("{operation:?} does not take one operand"),
+        }
+    }
+
+    pub fn binary(&mut self, operation: &Operation, ty: Type, left: Value, right: Value) -> Value {
+        let emit = self.builder.ins();
+        match (operation, ty) {
+            (Operation::Add, Type::Int) => emit.iadd(left, right),
+            (Operation::Add, _) => emit.fadd(left, right),
+            (Operation::Subtract, Type::Int) => emit.isub(left, right),
+            (Operation::Subtract, _) => emit.fsub(left, right),
+            (Operation::Multiply, Type::Int) => emit.imul(left, right),
+            (Operation::Multiply, _) => emit.fmul(left, right),
+            (Operation::Divide(_), Type::Int) => emit.sdiv(left, right),
+            (Operation::Divide(_), _) => emit.fdiv(left, right),
+            (Operation::Remainder(_), _) => emit.srem(left, right),
+            (Operation::BitAnd, _) => emit.band(left, right),
+            (Operation::BitOr, _) => emit.bor(left, right),
+            (Operation::BitXor, _) => emit.bxor(left, right),
+            (Operation::ShiftLeft, _) => emit.ishl(left, right),
+            (Operation::ShiftRight, _) => emit.sshr(left, right),
+            _ => unreachable!("{operation:?} does not take two operands"),
+        }
+    }
+
+    /// The CPU traps on a divisor of 0, and on one of -1 when the result overflows.
+    fn divide(&mut self, division: &Expression, left: Value, right: Value) -> Value {
+        let plainly = |this: &mut Self| this.binary(&division.operation, Type::Int, left, right);
+        match division.operands[1].as_int() {
+            Some(divisor @ 3..) if divisor.count_ones() > 1 => {
+                return self.divide_by_constant(&division.operation, left, divisor);
+            }
+            Some(..-1 | 1..) => return plainly(self),
+            _ => {}
+        }
+        let shifted = self.builder.ins().iadd_imm_s(right, 1);
+        let is_plain = self.builder.ins().icmp_imm_u(IntCC::UnsignedGreaterThan, shifted, 1);
+        self.usually(is_plain, plainly, |this| {
+            let (by_minus_one, report, site) = match division.operation {
+                Operation::Divide(site) => {
+                    (this.builder.ins().ineg(left), Builtin::DivisionByZero, site)
+                }
+                Operation::Remainder(site) => (this.int(0), Builtin::RemainderByZero, site),
+                _ => unreachable!("only these divide"),
+            };
+            this.usually(right, |_| by_minus_one, |this| this.report(report, &[], site))
+        })
+    }
+
+    /// Multiplies by the reciprocal. Cranelift does so too, with an instruction that ties up two
+    /// particular registers.
+    fn divide_by_constant(&mut self, operation: &Operation, left: Value, divisor: i32) -> Value {
+        let shift = 32 + i64::from(divisor.ilog2());
+        let wide = self.builder.ins().sextend(types::I64, left);
+        let product = self.builder.ins().imul_imm_s(wide, (1 << shift) / i64::from(divisor) + 1);
+        let shifted = self.builder.ins().sshr_imm_u(product, shift);
+        let rounded_down = self.builder.ins().ireduce(types::I32, shifted);
+        let sign = self.builder.ins().sshr_imm_u(left, 31);
+        let quotient = self.builder.ins().isub(rounded_down, sign);
+        if let Operation::Divide(_) = operation {
+            return quotient;
+        }
+        let multiple = self.builder.ins().imul_imm_u(quotient, i64::from(divisor));
+        self.builder.ins().isub(left, multiple)
+    }
+
+    fn check_index(&mut self, operands: &[Expression], site: SiteId) -> Value {
+        let index = self.value(&operands[0]);
+        let length = self.value(&operands[1]);
+        // As unsigned, a negative index is too large.
+        let is_in_range = self.builder.ins().icmp(IntCC::UnsignedLessThan, index, length);
+        self.usually(
+            is_in_range,
+            |_| index,
+            |this| {
+                let spare = this.value(&operands[2]);
+                this.report(Builtin::BadIndex, &[index, length, spare], site);
+                this.spare_index()
+            },
+        )
+    }
+
+    fn or_spare(&mut self, operands: &[Expression]) -> Value {
+        let position = self.value(&operands[0]);
+        let is_good = self.builder.ins().icmp_imm_s(IntCC::SignedGreaterThanOrEqual, position, 0);
+        self.usually(
+            is_good,
+            |_| position,
+            |this| {
+                let spare = this.value(&operands[1]);
+                this.call_builtin(Builtin::SpareIndex, &[spare]);
+                this.spare_index()
+            },
+        )
+    }
+
+    /// A call that saves every register has none for a result, so the runtime leaves it in the arena.
+    fn spare_index(&mut self) -> Value {
+        let word = self.arena_word(Layout::SPARE_OFFSET);
+        self.builder.ins().ireduce(types::I32, word)
+    }
+
+    fn check_alive(&mut self, object: Value, site: SiteId) -> Value {
+        let computed = Some(self.builder.ins().uextend(POINTER, object));
+        let generation = self.attribute(Attribute::Generation, Index { computed, constant: 0 });
+        let is_destroyed = self.builder.ins().band_imm_u(generation, 1);
+        let is_alive = self.builder.ins().icmp_imm_s(IntCC::Equal, is_destroyed, 0);
+        self.usually(is_alive, |_| object, |this| this.report(Builtin::Destroyed, &[object], site))
+    }
+
+    fn select(&mut self, operands: &[Expression], ty: Type) -> Value {
+        // A load may be of an element that is there only if the condition holds.
+        let needs_branch = &mut |part: &Expression| {
+            is_worth_skipping(part)
+                || matches!(part.operation, Operation::Load(_)) && !part.operands.is_empty()
+        };
+        if !operands[1].any(needs_branch) && !operands[2].any(needs_branch) {
+            let (flag, one, other) =
+                (self.flag(&operands[0]), self.value(&operands[1]), self.value(&operands[2]));
+            return self.builder.ins().select(flag, one, other);
+        }
+        let [if_true, if_false, after] = [(); 3].map(|()| self.builder.create_block());
+        self.branch(&operands[0], if_true, if_false);
+        self.arm(if_true, |this| this.value(&operands[1]), after);
+        self.arm(if_false, |this| this.value(&operands[2]), after);
+        self.merge(after, machine_type(ty))
+    }
+
+    /// A byte that is 1 if the condition holds and 0 if not.
+    pub fn flag(&mut self, condition: &Expression) -> Value {
+        match (&condition.operation, &condition.operands[..]) {
+            (Operation::Compare(comparison), [left, right]) => {
+                self.compare(*comparison, left, right)
+            }
+            (Operation::Collides(reach), [one, other]) => self.collides(*reach, one, other),
+            // With nothing to skip, a bit operation is cheaper than a branch.
+            (operation @ (Operation::And | Operation::Or), [left, right])
+                if !right.any(&mut is_worth_skipping) =>
+            {
+                let (left, right) = (self.flag(left), self.flag(right));
+                let emit = self.builder.ins();
+                if *operation == Operation::And {
+                    emit.band(left, right)
+                } else {
+                    emit.bor(left, right)
+                }
+            }
+            (Operation::And | Operation::Or, _) => self.flag_by_branching(condition),
+            _ => {
+                let value = self.value(condition);
+                self.builder.ins().icmp_imm_s(IntCC::NotEqual, value, 0)
+            }
+        }
+    }
+
+    fn flag_by_branching(&mut self, condition: &Expression) -> Value {
+        let [if_true, if_false, after] = [(); 3].map(|()| self.builder.create_block());
+        self.branch(condition, if_true, if_false);
+        self.arm(if_true, |this| this.int(1), after);
+        self.arm(if_false, |this| this.int(0), after);
+        let truth = self.merge(after, types::I32);
+        self.builder.ins().ireduce(types::I8, truth)
+    }
+
+    fn compare(&mut self, comparison: Comparison, left: &Expression, right: &Expression) -> Value {
+        let (for_ints, for_doubles) = condition_codes(comparison);
+
+        let (ty, left, right) = (left.ty, self.value(left), self.value(right));
+        let emit = self.builder.ins();
+        if ty == Type::Double {
+            emit.fcmp(for_doubles, left, right)
+        } else {
+            emit.icmp(for_ints, left, right)
+        }
+    }
+
+    /// Free of branches, as the first of the four comparisons is a toss of a coin.
+    fn collides(&mut self, reach: Reach, one: &Expression, other: &Expression) -> Value {
+        let objects = [self.index(one), self.index(other)];
+        let [across, up] = Attribute::AXES.map(|[position, size, offset]| {
+            let has_offset =
+                self.unit.program.manifest.tables[offset.column().index()].length != Some(0);
+            let [(low, high), (other_low, other_high)] = objects.map(|object| {
+                let mut position = self.attribute(position, object);
+                let mut size = self.attribute(size, object);
+                if has_offset {
+                    let offset = self.attribute(offset, object);
+                    position = self.builder.ins().iadd(position, offset);
+                    let runs_backwards = self.builder.ins().icmp(IntCC::Equal, size, offset);
+                    let length = self.builder.ins().iabs(size);
+                    size = self.builder.ins().select(runs_backwards, length, size);
+                }
+                let margin = if reach == Reach::Near {
+                    self.attribute(Attribute::Proximity, object)
+                } else {
+                    self.int(0)
+                };
+                let end = self.builder.ins().iadd(position, size);
+                (self.builder.ins().isub(position, margin), self.builder.ins().iadd(end, margin))
+            });
+            let reaches_other =
+                self.builder.ins().icmp(IntCC::SignedGreaterThanOrEqual, high, other_low);
+            let is_reached = self.builder.ins().icmp(IntCC::SignedLessThanOrEqual, low, other_high);
+            self.builder.ins().band(reaches_other, is_reached)
+        });
+        let mut collides = self.builder.ins().band(across, up);
+        for (object, source) in objects.into_iter().zip([one, other]) {
+            let is_real = match object.computed {
+                Some(computed) if source.may_be_no_object() => self.builder.ins().icmp_imm_s(
+                    IntCC::NotEqual,
+                    computed,
+                    -i64::from(object.constant),
+                ),
+                None if object.constant == 0 => self.builder.ins().iconst(types::I8, 0),
+                _ => continue,
+            };
+            collides = self.builder.ins().band(collides, is_real);
+        }
+        collides
+    }
+}
+
+fn is_worth_skipping(expression: &Expression) -> bool {
+    expression.has_own_effect()
+        || matches!(expression.operation, Operation::Call(_) | Operation::Collides(_))
+}
+
+/// For ints, and for doubles.
+pub fn condition_codes(comparison: Comparison) -> (IntCC, FloatCC) {
+    match comparison {
+        Comparison::Equal => (IntCC::Equal, FloatCC::Equal),
+        Comparison::NotEqual => (IntCC::NotEqual, FloatCC::NotEqual),
+        Comparison::Less => (IntCC::SignedLessThan, FloatCC::LessThan),
+        Comparison::LessOrEqual => (IntCC::SignedLessThanOrEqual, FloatCC::LessThanOrEqual),
+        Comparison::Greater => (IntCC::SignedGreaterThan, FloatCC::GreaterThan),
+        Comparison::GreaterOrEqual => {
+            (IntCC::SignedGreaterThanOrEqual, FloatCC::GreaterThanOrEqual)
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! From the optimised IR to an object file, through Cranelift.
+//!
+//! Each block becomes a function that is named after it, and takes the address of the game's memory.
+//! `function` and its kin translate one, `machine` compiles them side by side, and `object` gathers
+//! the results.
+
+mod expressions;
+mod function;
+mod lanes;
+mod machine;
+mod memory;
+mod object;
+mod runtime;
+mod statements;
+mod sweep;
+mod text;
+
+use cranelift::codegen::isa::CallConv;
+use cranelift::prelude::*;
+use gpl_abi::limits::{LIBRARY_RECURSION, MAX_RECURSION};
+use gpl_abi::memory::{Layout, TablePlan};
+use gpl_abi::value::Type as ValueType;
+
+use crate::ir::{self, CallGraph, Program, Purpose, Statement};
+use crate::opt::Optimised;
+use machine::Machine;
+use object::ObjectFile;
+use text::Literals;
+
+const POINTER: Type = types::I64;
+
+/// A text to produce beside the object.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Listing {
+    None,
+    Clif,
+    Assembly,
+}
+
+#[derive(clap::ValueEnum, Clone, Copy, PartialEq)]
+pub enum Target {
+    Linux,
+    Windows,
+}
+
+pub struct Compiled {
+    pub object: Vec<u8>,
+    pub listing: String,
+}
+
+/// What the translation of any block needs to know.
+struct Unit<'a> {
+    program: &'a Program,
+    layout: Layout,
+    literals: Literals,
+    /// By block, whether it can make a table grow, and so move.
+    may_move_tables: Vec<bool>,
+}
+
+pub fn compile(optimised: &Optimised, target: Target, listing: Listing) -> Compiled {
+    let program = optimised.program();
+    let literals = Literals::gather(program);
+    let mut manifest = program.manifest.clone();
+    manifest
+        .tables
+        .push(TablePlan { ty: ValueType::String, length: Some(literals.texts.len() as u32) });
+    manifest.literals = Some((literals.table, literals.texts.clone()));
+    let (unit, machine) = (
+        Unit {
+            program,
+            layout: Layout::new(&manifest.tables),
+            literals,
+            may_move_tables: may_move_tables(program),
+        },
+        Machine::new(target, listing),
+    );
+
+    let mut object = ObjectFile::new(program, &machine);
+    let mut frame_sizes = vec![0; program.functions.len()];
+    for (block, code) in machine.compile_blocks(&unit) {
+        frame_sizes[block] = code.stack_bytes;
+        object.add_block(block, code);
+    }
+    manifest.stack_bytes = stack_bytes(program, frame_sizes);
+    object.finish(&manifest)
+}
+
+fn may_move_tables(program: &Program) -> Vec<bool> {
+    let moves = |block: &ir::Function| {
+        block.body.iter().any(|statement| statement.any(&mut Statement::changes_memory))
+    };
+    let mut moves: Vec<_> = program.functions.iter().map(moves).collect();
+    CallGraph::new(&program.functions).spread_to_callers(&mut moves);
+    moves
+}
+
+/// A function that cannot lead to a recursion is on the stack once at most.
+fn stack_bytes(program: &Program, mut frame_sizes: Vec<u64>) -> u64 {
+    let once = frame_sizes.iter().sum::<u64>();
+    CallGraph::new(&program.functions)
+        .leaves_first()
+        .into_iter()
+        .for_each(|block| frame_sizes[block] = 0);
+    let functions = program
+        .functions
+        .iter()
+        .zip(frame_sizes)
+        .filter(|(block, _)| matches!(block.purpose, Purpose::Function { .. }));
+    // Between two calls that count there can be one that only passes a call on.
+    let largest = |counts: bool| {
+        functions
+            .clone()
+            .filter(|(block, _)| block.site.is_some() == counts)
+            .map(|(_, size)| size)
+            .max()
+    };
+    once + (largest(true).unwrap_or(0) + largest(false).unwrap_or(0))
+        * (MAX_RECURSION + LIBRARY_RECURSION) as u64
+}
+
+/// The memory comes first. Those that the runtime enters all take a batch of objects, used or not.
+fn block_signature(block: &ir::Function) -> Signature {
+    let Purpose::Function { result } = block.purpose else {
+        return signature(&[POINTER, types::I32, types::I32], Some(types::I32));
+    };
+    let own =
+        block.parameters.iter().map(|parameter| machine_type(block.locals[parameter.index()]));
+    // A string is not returned, but written to a place whose address comes last.
+    let (place, result) =
+        if result == Some(ValueType::String) { (Some(POINTER), None) } else { (None, result) };
+    signature(
+        &[POINTER].into_iter().chain(own).chain(place).collect::<Vec<_>>(),
+        result.map(machine_type),
+    )
+}
+
+fn signature(parameters: &[Type], result: Option<Type>) -> Signature {
+    Signature {
+        params: parameters.iter().copied().map(AbiParam::new).collect(),
+        returns: result.into_iter().map(AbiParam::new).collect(),
+        call_conv: CallConv::SystemV,
+    }
+}
+
+fn parameters<'a>(builder: &'a FunctionBuilder) -> &'a [Value] {
+    builder.block_params(builder.func.layout.entry_block().expect("the first block has been made"))
+}
+
+/// A string is handled by its address.
+fn machine_type(ty: ValueType) -> Type {
+    match ty {
+        ValueType::Int => types::I32,
+        ValueType::Double => types::F64,
+        ValueType::String => POINTER,
+        ValueType::Reference => types::I64,
+    }
+}

@@ -1,0 +1,160 @@
+//! The object file. It exports two symbols, the manifest and an entry function that runs a block by
+//! number, and imports the runtime's builtins.
+
+use cranelift::codegen::isa::CallConv;
+use cranelift::frontend::Switch;
+use cranelift::prelude::*;
+use cranelift_module::{DataDescription, FuncId, FuncOrDataId, Linkage, Module, ModuleRelocTarget};
+use cranelift_object::{ObjectBuilder, ObjectModule};
+use gpl_abi::builtins::Builtin;
+use gpl_abi::manifest::Manifest;
+use gpl_abi::native::EXPORTS;
+
+use super::machine::{Callee, Code, Machine};
+use super::{Compiled, POINTER, block_signature, parameters, signature};
+use crate::ir::{Program, Purpose};
+
+pub struct ObjectFile<'a> {
+    program: &'a Program,
+    machine: &'a Machine,
+    module: ObjectModule,
+    /// By block. An unused one has none.
+    functions: Vec<Option<FuncId>>,
+    listing: String,
+}
+
+impl<'a> ObjectFile<'a> {
+    pub fn new(program: &'a Program, machine: &'a Machine) -> ObjectFile<'a> {
+        let builder = ObjectBuilder::new(
+            machine.thorough.clone(),
+            "game",
+            cranelift_module::default_libcall_names(),
+        );
+        let module = ObjectModule::new(builder.expect("Cranelift writes ELF and COFF"));
+        let (functions, listing) = Default::default();
+        let mut object = ObjectFile { program, machine, module, functions, listing };
+        for (number, block) in program.functions.iter().enumerate() {
+            // An event may have several blocks, and debuggers need distinct names.
+            let is_taken = object.module.get_name(&block.name).is_some();
+            let name = if is_taken { &format!("{}.{number}", block.name) } else { &block.name };
+            let function = (block.purpose != Purpose::Unused)
+                .then(|| object.declare(name, Linkage::Local, &block_signature(block)));
+            object.functions.push(function);
+        }
+        object
+    }
+
+    pub fn add_block(&mut self, block: usize, code: Code) {
+        self.define(self.functions[block].expect("it is in use"), code);
+    }
+
+    pub fn finish(mut self, manifest: &Manifest) -> Compiled {
+        self.define_entry();
+        let (bytes, mut data) = (manifest.to_bytes(), DataDescription::new());
+        data.define([&(bytes.len() as u64).to_le_bytes()[..], &bytes].concat().into());
+        let id = self
+            .module
+            .declare_data(EXPORTS[0], Linkage::Export, false, false)
+            .expect("the name is new");
+        self.module.define_data(id, &data).expect("it is defined once");
+        Compiled {
+            object: self.module.finish().emit().expect("the object is well formed"),
+            listing: self.listing,
+        }
+    }
+
+    /// The function that `gpl_abi::native::Entry` describes.
+    fn define_entry(&mut self) {
+        let signature = signature(&[POINTER, types::I32, types::I32, types::I32], Some(types::I32));
+        let id = self.declare(EXPORTS[1], Linkage::Export, &signature);
+        let code = self.machine.compile_one(signature, |builder, callees| {
+            let &[memory, number, first, end] = parameters(builder) else { unreachable!() };
+            let entries = self
+                .program
+                .functions
+                .iter()
+                .enumerate()
+                .filter(|(_, block)| block.purpose.is_entry());
+            let cases: Vec<_> =
+                entries.map(|(number, _)| (number, builder.create_block())).collect();
+            let mut switch = Switch::new();
+            cases.iter().for_each(|(number, case)| switch.set_entry(*number as u128, *case));
+            switch.emit(builder, number, cases[0].1);
+            for (number, case) in cases {
+                builder.switch_to_block(case);
+                let callee = callees.add(
+                    Callee::Block(number),
+                    block_signature(&self.program.functions[number]),
+                    builder,
+                );
+                let call = builder.ins().call(callee, &[memory, first, end]);
+                let result = builder.inst_results(call)[0];
+                builder.ins().return_(&[result]);
+            }
+        });
+        self.define(id, code);
+    }
+
+    /// A wrapper that saves every register, so that a loop does not spill any of its own for the
+    /// sake of a call that it almost never makes.
+    fn preserving(&mut self, builtin: Builtin, signature: Signature) -> FuncId {
+        let symbol = builtin.signature().symbol;
+        let name = format!("{symbol}.preserving");
+        if let Some(FuncOrDataId::Func(existing)) = self.module.get_name(&name) {
+            return existing;
+        }
+        let (id, plain) = (
+            self.declare(&name, Linkage::Local, &signature),
+            Signature { call_conv: CallConv::SystemV, ..signature.clone() },
+        );
+        let code = self.machine.compile_one(signature, |builder, callees| {
+            let (callee, arguments) = (
+                callees.add(Callee::Runtime(symbol), plain, builder),
+                parameters(builder).to_vec(),
+            );
+            builder.ins().call(callee, &arguments);
+            builder.ins().return_(&[]);
+        });
+        self.define(id, code);
+        id
+    }
+
+    fn declare(&mut self, name: &str, linkage: Linkage, signature: &Signature) -> FuncId {
+        self.module.declare_function(name, linkage, signature).expect("a name has one signature")
+    }
+
+    fn define(&mut self, id: FuncId, mut code: Code) {
+        let resolve = |(callee, signature)| match callee {
+            Callee::Block(block) => self.functions[block].expect("it is called, and so in use"),
+            Callee::Runtime(symbol) => self.declare(symbol, Linkage::Import, &signature),
+            Callee::Preserving(builtin) => self.preserving(builtin, signature),
+        };
+        let callees: Vec<_> = code.callees.0.into_iter().map(resolve).collect();
+        for relocation in &mut code.relocations {
+            if let ModuleRelocTarget::User { index, .. } = &mut relocation.name {
+                *index = callees[*index as usize].as_u32();
+            }
+        }
+        self.module
+            .define_function_bytes(id, code.alignment, &code.bytes, &code.relocations)
+            .expect("it is defined once");
+        if !code.listing.is_empty() {
+            self.list(id, code.listing, &callees);
+        }
+    }
+
+    /// Adds a function to the listing, with the names of its callees in place of their numbers.
+    fn list(&mut self, id: FuncId, mut text: String, callees: &[FuncId]) {
+        let name = |function| {
+            self.module.declarations().get_function_decl(function).linkage_name(function)
+        };
+        for (position, callee) in callees.iter().enumerate() {
+            text = text.replace(&format!("User(userextname{position})"), &name(*callee));
+            text = text.replace(
+                &format!("colocated u0:{position} "),
+                &format!("colocated %{} ", name(*callee)),
+            );
+        }
+        self.listing += &format!("; {}\n{text}\n", name(id));
+    }
+}

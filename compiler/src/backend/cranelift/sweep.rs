@@ -1,0 +1,289 @@
+//! The loop of a sweep: its addresses, its stores, and what it carries from group to group.
+
+use cranelift::prelude::*;
+use gpl_abi::builtins::Builtin;
+use gpl_abi::value::Type;
+use rustc_hash::FxHashMap;
+
+use super::function::FunctionTranslator;
+use super::lanes::{Lanes, Vectors, vector_type};
+use super::memory::{Address, Index};
+use super::{POINTER, machine_type};
+use crate::ir::sweep::{Cell, Node, Sweep};
+use crate::ir::{Expression, Operation, Place};
+
+/// What is worked out before the first group.
+struct Preparation<'a> {
+    /// By node, for those that are steady.
+    steady: Vec<Option<Value>>,
+    /// The counter in the group's lowest lane.
+    counter: Value,
+    /// For each run of elements, one of its cells and where that is in the first group.
+    addresses: Vec<(&'a Cell, Address)>,
+}
+
+impl FunctionTranslator<'_, '_, '_> {
+    pub fn sweep(&mut self, sweep: &Sweep) {
+        let prepared = self.prepare(sweep);
+        let rounds = self.value(&sweep.rounds);
+        let whole = self.builder.ins().band_imm_s(rounds, -i64::from(sweep.lanes));
+        let whole = self.builder.ins().uextend(POINTER, whole);
+        let (end, zero) = (
+            self.builder.ins().imul_imm_s(whole, i64::from(sweep.stride)),
+            self.builder.ins().iconst(POINTER, 0),
+        );
+        // How far the counter has moved, and a variable for each sum and final value.
+        let moved = self.variable(zero);
+        let sums: Vec<_> = sweep
+            .sums
+            .iter()
+            .map(|(place, node)| self.begin_sum(*place, sweep.nodes[*node].ty()))
+            .collect();
+        let finals: Vec<_> = sweep
+            .finals
+            .iter()
+            .map(|(place, node)| self.begin_final(*place, sweep.nodes[*node].ty()))
+            .collect();
+
+        let [group, done, after] = [(); 3].map(|()| self.builder.create_block());
+        self.builder.ins().jump(group, &[]);
+        self.builder.switch_to_block(group);
+        let distance = self.builder.use_var(moved);
+        let values = self.evaluate_nodes(sweep, &prepared, distance);
+        if let Some(stop) = sweep.stop {
+            self.leave_if_any(&values[stop], after);
+        }
+        self.commit(sweep, &prepared, &values, distance, [&sums, &finals]);
+        let next = self.builder.ins().iadd_imm_s(distance, i64::from(sweep.stride * sweep.lanes));
+        self.builder.def_var(moved, next);
+        let has_more = self.builder.ins().icmp(IntCC::NotEqual, next, end);
+        self.builder.ins().brif(has_more, group, &[], done, &[]);
+        self.builder.seal_block(group);
+        // The same value, but one that does not keep the loop's own alive in a second register.
+        self.enter(done);
+        self.builder.def_var(moved, end);
+        self.builder.ins().jump(after, &[]);
+        self.enter(after);
+        self.finish_sweep(sweep, moved, [&sums, &finals]);
+    }
+
+    fn variable(&mut self, value: Value) -> Variable {
+        let variable = self.builder.declare_var(self.builder.func.dfg.value_type(value));
+        self.builder.def_var(variable, value);
+        variable
+    }
+
+    fn prepare<'s>(&mut self, sweep: &'s Sweep) -> Preparation<'s> {
+        let lowest = Expression::load(sweep.counter, Type::Int).plus(if sweep.stride == 1 {
+            0
+        } else {
+            1 - sweep.lanes
+        });
+        let steady = sweep
+            .nodes
+            .iter()
+            .map(|node| if let Node::Steady(value) = node { Some(self.value(value)) } else { None })
+            .collect();
+        let loads = sweep
+            .nodes
+            .iter()
+            .filter_map(|node| if let Node::Load(cell) = node { Some(cell) } else { None });
+        let mut addresses: Vec<(&Cell, Address)> = Vec::new();
+        for cell in loads.chain(sweep.stores.iter().map(|(cell, _)| cell)) {
+            if addresses.iter().all(|(known, _)| !are_in_one_run(known, cell)) {
+                let index =
+                    cell.base.clone().plus(cell.offset).combine(Operation::Add, lowest.clone());
+                let Expression { operation: Operation::Load(place), operands, .. } =
+                    Expression::element(cell.ty, cell.table.clone(), index)
+                else {
+                    unreachable!("an element is a load")
+                };
+                addresses.push((cell, self.locate(place, &operands, cell.ty)));
+            }
+        }
+        Preparation { steady, counter: self.value(&lowest), addresses }
+    }
+
+    /// Those of a cell's vectors in the group that is this far on.
+    fn addresses_of(
+        &mut self,
+        cell: &Cell,
+        prepared: &Preparation,
+        distance: Value,
+        lanes: i32,
+    ) -> Vec<Address> {
+        let (known, start) = prepared
+            .addresses
+            .iter()
+            .find(|(known, _)| are_in_one_run(known, cell))
+            .expect("it was prepared");
+        let index =
+            Index { computed: Some(distance), constant: cell.offset.wrapping_sub(known.offset) };
+        let first = self.advance(*start, index, cell.ty.size());
+        (0..lanes)
+            .step_by(vector_type(cell.ty).lane_count() as usize)
+            .map(|lane| first.plus(lane * cell.ty.size() as i32))
+            .collect()
+    }
+
+    fn evaluate_nodes(
+        &mut self,
+        sweep: &Sweep,
+        prepared: &Preparation,
+        distance: Value,
+    ) -> Vec<Lanes> {
+        let (mut values, mut pairs) = (Vec::<Lanes>::new(), FxHashMap::default());
+        for (node, steady) in sweep.nodes.iter().zip(&prepared.steady) {
+            values.push(match node {
+                Node::Steady(value) => {
+                    self.spread(steady.expect("it was prepared"), value, sweep.lanes)
+                }
+                Node::Counter => {
+                    let moved = self.builder.ins().ireduce(types::I32, distance);
+                    let lowest = self.builder.ins().iadd(prepared.counter, moved);
+                    self.ramp(lowest, sweep.lanes)
+                }
+                Node::Load(cell) => {
+                    let addresses = self.addresses_of(cell, prepared, distance, sweep.lanes);
+                    Lanes::of(
+                        addresses
+                            .into_iter()
+                            .map(|address| self.load(address, vector_type(cell.ty)))
+                            .collect(),
+                    )
+                }
+                Node::Apply(_, Operation::Call(function), angle) => {
+                    let pair = pairs
+                        .entry(angle[0])
+                        .or_insert_with(|| self.sines_and_cosines(&values[angle[0]]));
+                    pair[usize::from(*function == Builtin::Cos)].clone()
+                }
+                Node::Apply(ty, operation, operands) => {
+                    let operands: Vec<_> =
+                        operands.iter().map(|operand| &values[*operand]).collect();
+                    self.apply_to_lanes(*ty, operation, &operands)
+                }
+            });
+        }
+        values
+    }
+
+    fn leave_if_any(&mut self, condition: &Lanes, after: Block) {
+        let masks = self.masks(condition);
+        let any = masks
+            .into_iter()
+            .reduce(|one, other| self.builder.ins().bor(one, other))
+            .expect("there are lanes");
+        let (bits, go_on) =
+            (self.builder.ins().vhigh_bits(types::I32, any), self.builder.create_block());
+        self.builder.ins().brif(bits, after, &[], go_on, &[]);
+        self.enter(go_on);
+    }
+
+    fn commit(
+        &mut self,
+        sweep: &Sweep,
+        prepared: &Preparation,
+        values: &[Lanes],
+        distance: Value,
+        [sums, finals]: [&[Variable]; 2],
+    ) {
+        for (cell, node) in &sweep.stores {
+            let (addresses, vectors) = (
+                self.addresses_of(cell, prepared, distance, sweep.lanes),
+                self.numbers(&values[*node]),
+            );
+            addresses
+                .into_iter()
+                .zip(vectors)
+                .for_each(|(address, vector)| self.store(address, vector));
+        }
+        for ((_, node), sum) in sweep.sums.iter().zip(sums) {
+            let (ty, vectors) = (sweep.nodes[*node].ty(), self.numbers(&values[*node]));
+            let terms = if ty == Type::Int {
+                vectors
+            } else {
+                self.in_order_of_rounds(vectors, sweep.stride)
+            };
+            let total = terms.into_iter().fold(self.builder.use_var(*sum), |total, term| {
+                self.binary(&Operation::Add, ty, total, term)
+            });
+            self.builder.def_var(*sum, total);
+        }
+        for ((_, node), variable) in sweep.finals.iter().zip(finals) {
+            let vectors = self.numbers(&values[*node]);
+            self.builder
+                .def_var(*variable, vectors[if sweep.stride == 1 { vectors.len() - 1 } else { 0 }]);
+        }
+    }
+
+    fn in_order_of_rounds(&mut self, vectors: Vectors, stride: i32) -> Vec<Value> {
+        let lane_count = self.builder.func.dfg.value_type(vectors[0]).lane_count() as u8;
+        let lanes =
+            vectors.into_iter().flat_map(|vector| (0..lane_count).map(move |lane| (vector, lane)));
+        let mut values: Vec<_> =
+            lanes.map(|(vector, lane)| self.builder.ins().extractlane(vector, lane)).collect();
+        if stride < 0 {
+            values.reverse();
+        }
+        values
+    }
+
+    /// Ints are summed lane by lane, and doubles one after another.
+    fn begin_sum(&mut self, place: Place, ty: Type) -> Variable {
+        let start = self.read(place, &[], ty);
+        let start = if ty == Type::Int {
+            self.builder.ins().scalar_to_vector(types::I32X4, start)
+        } else {
+            start
+        };
+        self.variable(start)
+    }
+
+    fn begin_final(&mut self, place: Place, ty: Type) -> Variable {
+        let value = self.read(place, &[], ty);
+        let vector = self.builder.ins().splat(vector_type(ty), value);
+        self.variable(vector)
+    }
+
+    fn finish_sweep(&mut self, sweep: &Sweep, moved: Variable, [sums, finals]: [&[Variable]; 2]) {
+        for ((place, node), sum) in sweep.sums.iter().zip(sums) {
+            let (ty, mut total) = (sweep.nodes[*node].ty(), self.builder.use_var(*sum));
+            if ty == Type::Int {
+                let lanes = self.in_order_of_rounds(vec![total], 1).into_iter();
+                total = lanes
+                    .reduce(|one, other| self.builder.ins().iadd(one, other))
+                    .expect("there are lanes");
+            }
+            self.write(*place, ty, total);
+        }
+        for ((place, node), variable) in sweep.finals.iter().zip(finals) {
+            let vector = self.builder.use_var(*variable);
+            let last =
+                self.in_order_of_rounds(vec![vector], sweep.stride).pop().expect("there are lanes");
+            self.write(*place, sweep.nodes[*node].ty(), last);
+        }
+        let (counter, moved) =
+            (self.read(sweep.counter, &[], Type::Int), self.builder.use_var(moved));
+        let moved = self.builder.ins().ireduce(machine_type(Type::Int), moved);
+        let counter = self.builder.ins().iadd(counter, moved);
+        self.write(sweep.counter, Type::Int, counter);
+    }
+
+    fn write(&mut self, place: Place, ty: Type, value: Value) {
+        match place {
+            Place::Local(local) => self.set_local(local, value),
+            _ => {
+                let address = self.locate(place, &[], ty);
+                self.store(address, value);
+            }
+        }
+    }
+}
+
+/// Whether the distance between them is known, and fits into an instruction.
+fn are_in_one_run(one: &Cell, other: &Cell) -> bool {
+    one.table == other.table
+        && one.base == other.base
+        && one.offset.abs_diff(other.offset) < 1 << 24
+}

@@ -1,0 +1,4 @@
+//! From the IR to an executable: [`cranelift`] makes an object file, and [`link`] adds that to the player.
+
+pub mod cranelift;
+pub mod link;

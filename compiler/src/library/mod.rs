@@ -1,0 +1,44 @@
+//! The standard library, which is written in gpl and embedded in gplc.
+
+use gpl_abi::input::Key;
+
+/// A program that uses objects, events, scenes or scripts has this module without importing it.
+pub const OBJECTS: &str = "objects";
+
+/// To import either of these is to import both.
+pub const VIEW: [&str; 2] = ["view", "actors"];
+
+const MODULES: [(&str, &str); 20] = [
+    ("math", include_str!("../../stdlib/math.gpl")),
+    ("text", include_str!("../../stdlib/text.gpl")),
+    ("input", include_str!("../../stdlib/input.gpl")),
+    ("graphics", include_str!("../../stdlib/graphics.gpl")),
+    ("maps", include_str!("../../stdlib/maps.gpl")),
+    ("sound", include_str!("../../stdlib/sound.gpl")),
+    ("storage", include_str!("../../stdlib/storage.gpl")),
+    ("saves", include_str!("../../stdlib/saves.gpl")),
+    ("languages", include_str!("../../stdlib/languages.gpl")),
+    (OBJECTS, include_str!("../../stdlib/objects.gpl")),
+    ("sprites", include_str!("../../stdlib/sprites.gpl")),
+    ("adventure", include_str!("../../stdlib/adventure.gpl")),
+    ("rooms", include_str!("../../stdlib/rooms.gpl")),
+    ("routes", include_str!("../../stdlib/routes.gpl")),
+    ("inventory", include_str!("../../stdlib/inventory.gpl")),
+    ("conversations", include_str!("../../stdlib/conversations.gpl")),
+    ("interface", include_str!("../../stdlib/interface.gpl")),
+    ("menu", include_str!("../../stdlib/menu.gpl")),
+    ("view", include_str!("../../stdlib/view.gpl")),
+    ("actors", include_str!("../../stdlib/actors.gpl")),
+];
+
+pub fn names<'a>() -> impl Iterator<Item = &'a str> {
+    MODULES.into_iter().map(|(name, _)| name)
+}
+
+pub fn text(name: &str) -> Option<String> {
+    let (_, text) = MODULES.into_iter().find(|(own, _)| *own == name)?;
+    // The keys are numbered in one place, which is the runtime.
+    let constant =
+        |key: Key| format!("const int KEY_{} = {};\n", key.short_name().to_uppercase(), key.code());
+    Some(Key::all().filter(|_| name == "input").map(constant).collect::<String>() + text)
+}

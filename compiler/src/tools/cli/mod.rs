@@ -1,0 +1,98 @@
+//! The `gplc` command: reads files, runs the phases in order, and writes the results.
+
+mod arguments;
+mod build;
+mod files;
+mod new;
+mod play;
+mod relay;
+mod tools;
+mod watch;
+
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, FromArgMatches};
+use gpl_runtime::game::Failure;
+use gpl_runtime::options::{self, ErrorFormat};
+
+use crate::diagnostics::{self, Severity};
+use crate::modules::Project;
+use crate::pipeline::{self, Analysis};
+use crate::tools::lsp;
+use crate::tools::testing;
+use arguments::{Action, CommandLine};
+
+pub(crate) use files::write_executable;
+
+const REJECTED: u8 = 1;
+
+pub fn main() -> ExitCode {
+    let no_memory =
+        |error| Failure::System(format!("there is not enough memory to start: {error}"));
+    pipeline::with_deep_stack(dispatch)
+        .map_err(no_memory)
+        .flatten()
+        .unwrap_or_else(Failure::report)
+        .into()
+}
+
+/// Returns the status to exit with.
+fn dispatch() -> Result<u8, Failure> {
+    let matches = CommandLine::command().get_matches_from(options::arguments());
+    let command_line = CommandLine::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let Some(action) = command_line.action else { return build::build(&command_line.build) };
+    match action {
+        Action::Run { file, watch: true, options } => {
+            watch::run(&file, &options, arguments::game_flags(&matches))
+        }
+        Action::Run { file, options, .. } => {
+            play::run(&file, &options, arguments::game_flags(&matches))
+        }
+        Action::Interpret { file, options } => play::interpret(&file, &options),
+        Action::Check { file, error_format } => {
+            Ok(load(&file, error_format, true)?.program.map_or(REJECTED, |_| 0))
+        }
+        Action::New { name, template } => new::create(&name, template),
+        Action::Test { paths, update } => testing::run_all(&paths, update),
+        Action::Fmt { files, check } => tools::format_all(&files, check),
+        Action::Strings { file } => tools::list_strings(&file),
+        Action::Lsp { .. } => lsp::serve(),
+        Action::Completions { shell } => tools::print_completions(shell),
+        Action::Manual => tools::print_manual(),
+    }
+}
+
+/// The front end. It prints what is wrong with the program.
+fn load(file: &Path, format: ErrorFormat, with_warnings: bool) -> Result<Analysis, Failure> {
+    let mut analysis = analyse(file)?;
+    // The course's tests compare all of standard error.
+    if !with_warnings || analysis.program.is_none() && format == ErrorFormat::Classic {
+        analysis.diagnostics.retain(|diagnostic| diagnostic.severity == Severity::Error);
+    }
+    say(&report(&analysis, format));
+    Ok(analysis)
+}
+
+fn analyse(file: &Path) -> Result<Analysis, Failure> {
+    let project = Project::load(file).map_err(|error| {
+        let failure = if error.kind() == io::ErrorKind::FileTooLarge {
+            Failure::System
+        } else {
+            Failure::Usage
+        };
+        failure(format!("cannot read {}: {error}", file.display()))
+    })?;
+    Ok(pipeline::analyse(project))
+}
+
+fn report(Analysis { diagnostics, project, .. }: &Analysis, format: ErrorFormat) -> String {
+    let in_colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+    diagnostics::render(diagnostics, &project.sources, format, in_colour)
+}
+
+fn say(text: &str) {
+    // If errors cannot be written, there is nowhere to say so.
+    let _ = io::stderr().write_all(text.as_bytes());
+}

@@ -1,0 +1,261 @@
+//! `gplc fmt`. It works on tokens, so it can change nothing but the space between them.
+//!
+//! Of the author's layout it keeps the blank lines, the lines of comments and the rows of a table.
+
+mod phrase;
+mod words;
+
+use crate::diagnostics::Diagnostic;
+use crate::source::{Sources, Span};
+use crate::syntax::{self, lexer::Token};
+use words::Word;
+
+const INDENT: usize = 4;
+const WIDTH: usize = 120;
+/// Deeper code goes no further in, or the text would grow with the square of its depth.
+const MAX_INDENT: usize = 100;
+
+/// The text for the one file of the sources, with that file's kind of line end.
+pub fn format(sources: &Sources) -> Result<String, Box<Diagnostic>> {
+    if let Some(error) = syntax::parse(sources).remove(0).errors.into_iter().next() {
+        return Err(error.into());
+    }
+    let original = sources.slice(sources.files[0].span);
+    if sources.files[0].is_damaged {
+        let start = original.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+        return Err(Diagnostic::error(
+            Span::new(start, start),
+            "this is not UTF-8, and would be lost",
+        )
+        .into());
+    }
+    let mut formatter = Formatter { words: &words::words(sources), lines: Vec::new() };
+    formatter.body(0);
+    let line_end = if original.split('\n').next().is_some_and(|first| first.ends_with('\r')) {
+        "\r\n"
+    } else {
+        "\n"
+    };
+    let line =
+        |line: Line| format!("{}{}{line_end}", " ".repeat(line.indent.min(MAX_INDENT)), line.text);
+    Ok(formatter.lines.into_iter().map(line).collect())
+}
+
+#[derive(Default)]
+struct Line {
+    indent: usize,
+    text: String,
+    /// It ends in a comment, so no code can be added to it.
+    is_closed: bool,
+}
+
+struct Formatter<'a> {
+    /// Those that are left.
+    words: &'a [Word<'a>],
+    lines: Vec<Line>,
+}
+
+impl Formatter<'_> {
+    /// Comments aside.
+    fn next(&self) -> Option<Token<'_>> {
+        self.words.iter().find_map(|word| word.token)
+    }
+
+    /// The statements up to a closing brace, or in a switch up to the next case.
+    fn body(&mut self, indent: usize) {
+        let first_line = self.lines.len();
+        let mut follows_label = false;
+        loop {
+            let is_case = self.is_at_case();
+            self.comments(if is_case { indent.saturating_sub(INDENT) } else { indent }, first_line);
+            if is_case || matches!(self.next(), None | Some(Token::CloseBrace)) {
+                return;
+            }
+            self.blank_line(first_line);
+            let (start, is_simple) = (self.lines.len(), self.statement(indent));
+            if follows_label && is_simple {
+                self.join(start);
+            }
+            follows_label = self.lines.last().is_some_and(|last| last.text.ends_with(':'));
+        }
+    }
+
+    fn is_at_case(&self) -> bool {
+        matches!(self.next(), Some(Token::Case | Token::Default))
+    }
+
+    /// One, if the author has any, but not at the top of a block.
+    fn blank_line(&mut self, first_line: usize) {
+        if self.words.first().is_some_and(|word| word.breaks > 1) && self.lines.len() > first_line {
+            self.lines.push(Line { is_closed: true, ..Line::default() });
+        }
+    }
+
+    fn comments(&mut self, indent: usize, first_line: usize) {
+        while let Some((comment @ Word { token: None, .. }, rest)) = self.words.split_first() {
+            self.blank_line(first_line);
+            match self.lines.last_mut().filter(|_| comment.breaks == 0) {
+                Some(last) => {
+                    last.text.extend([" ", comment.text]);
+                    last.is_closed = true;
+                }
+                None => {
+                    self.lines.push(Line { indent, text: comment.text.into(), is_closed: true })
+                }
+            }
+            self.words = rest;
+        }
+    }
+
+    /// Returns whether it has no body.
+    fn statement(&mut self, indent: usize) -> bool {
+        let first = self.words[0].token;
+        match first {
+            Some(Token::If | Token::For | Token::While | Token::Switch) => self.control(indent),
+            Some(Token::OpenBrace) => self.block(indent, false),
+            Some(Token::String(_)) => {
+                let end =
+                    1 + self.words[1..].iter().take_while(|word| word.token.is_none()).count();
+                let has_semicolon =
+                    self.words.get(end).is_some_and(|word| word.token == Some(Token::Semicolon));
+                self.phrase(if has_semicolon { end + 1 } else { 1 }, indent);
+                return true;
+            }
+            _ => {
+                let (length, has_body) = self.plain_length();
+                self.phrase(length, indent);
+                if !has_body {
+                    return true;
+                }
+                self.declaration_body(indent, first != Some(Token::Scene));
+            }
+        }
+        false
+    }
+
+    /// Up to and with a `;` or a label's `:`, or else up to a body.
+    fn plain_length(&self) -> (usize, bool) {
+        let (mut questions, mut is_in_value, mut length) = (0, false, 0);
+        for (position, word) in self.words.iter().enumerate() {
+            match word.token {
+                Some(Token::Colon) if questions > 0 => questions -= 1,
+                Some(Token::Semicolon | Token::Colon) => return (position + 1, false),
+                Some(Token::OpenBrace) if !is_in_value => return (length, true),
+                Some(Token::Question) => questions += 1,
+                Some(Token::Assign) => is_in_value = true,
+                _ => {}
+            }
+            length = if word.token.is_some() { position + 1 } else { length };
+        }
+        (self.words.len(), false)
+    }
+
+    fn phrase(&mut self, length: usize, indent: usize) {
+        let (words, rest) = self.words.split_at(length);
+        self.lines.extend(phrase::lines(words, indent.min(MAX_INDENT)));
+        self.words = rest;
+    }
+
+    /// With all of its `else`s.
+    fn control(&mut self, indent: usize) {
+        let is_if = self.words[0].token == Some(Token::If);
+        self.heading(indent);
+        let mut has_braces = self.branch(indent);
+        while is_if && self.next() == Some(Token::Else) {
+            self.comments(indent, usize::MAX);
+            self.word(indent, has_braces);
+            if self.words[0].token != Some(Token::If) {
+                self.branch(indent);
+                return;
+            }
+            let start = self.lines.len();
+            self.heading(indent);
+            self.attach(start);
+            has_braces = self.branch(indent);
+        }
+    }
+
+    /// A keyword and its parentheses.
+    fn heading(&mut self, indent: usize) {
+        let mut depth = 0;
+        let is_last = |word: &Word| {
+            depth += i32::from(word.token == Some(Token::OpenParenthesis))
+                - i32::from(word.token == Some(Token::CloseParenthesis));
+            depth == 0 && word.token == Some(Token::CloseParenthesis)
+        };
+        self.phrase(self.words.iter().position(is_last).map_or(0, |last| last + 1), indent);
+    }
+
+    /// Returns whether it has braces.
+    fn branch(&mut self, indent: usize) -> bool {
+        let has_braces = self.next() == Some(Token::OpenBrace);
+        self.comments(if has_braces { indent } else { indent + INDENT }, usize::MAX);
+        let start = self.lines.len();
+        if has_braces {
+            self.block(indent, true);
+        } else if self.statement(indent + INDENT) && self.lines[start - 1].indent == indent {
+            self.join(start);
+        }
+        has_braces
+    }
+
+    /// One simple statement stays on the line of its heading, if it fits.
+    fn declaration_body(&mut self, indent: usize, may_be_short: bool) {
+        let heading = self.lines.len() - 1;
+        self.comments(indent, usize::MAX);
+        self.block(indent, true);
+        if let [head, only, _] = &self.lines[heading..]
+            && may_be_short
+            && !head.is_closed
+            && !only.is_closed
+            && !only.text.ends_with('}')
+            && !["if ", "for ", "while "].iter().any(|word| only.text.starts_with(word))
+            && fits(head, &format!("{} }}", only.text))
+        {
+            self.attach(heading + 1);
+            self.attach(heading + 1);
+        }
+    }
+
+    fn block(&mut self, indent: usize, has_heading: bool) {
+        self.word(indent, has_heading);
+        let first_line = self.lines.len();
+        self.body(indent + if self.is_at_case() { 2 * INDENT } else { INDENT });
+        while self.is_at_case() {
+            self.blank_line(first_line);
+            self.phrase(self.plain_length().0, indent + INDENT);
+            self.body(indent + 2 * INDENT);
+        }
+        self.word(indent, self.lines.len() == first_line);
+    }
+
+    /// On the last line if that is wanted and can be, or else on one of its own.
+    fn word(&mut self, indent: usize, follows_on: bool) {
+        self.lines.push(Line { indent, text: self.words[0].text.into(), is_closed: false });
+        self.words = &self.words[1..];
+        if follows_on {
+            self.attach(self.lines.len() - 1);
+        }
+    }
+
+    /// Moves a line to the end of the one before it, unless that ends in a comment.
+    fn attach(&mut self, line: usize) {
+        if !self.lines[line - 1].is_closed {
+            let Line { text, is_closed, .. } = self.lines.remove(line);
+            self.lines[line - 1].text.extend([" ", &text]);
+            self.lines[line - 1].is_closed = is_closed;
+        }
+    }
+
+    /// The same, if it is the last line and it fits.
+    fn join(&mut self, line: usize) {
+        if line + 1 == self.lines.len() && fits(&self.lines[line - 1], &self.lines[line].text) {
+            self.attach(line);
+        }
+    }
+}
+
+fn fits(line: &Line, more: &str) -> bool {
+    line.indent + line.text.chars().count() + 1 + more.chars().count() <= WIDTH
+        && !more.contains('\n')
+}

@@ -1,0 +1,226 @@
+//! What could be typed at the cursor.
+//!
+//! The line there is seldom valid yet, so the tokens before it say what is wanted, and the index what there is.
+
+use std::collections::BTreeSet;
+
+use gpl_abi::attribute::{Attribute, Shape};
+use gpl_abi::input::Event;
+use serde_json::{Value, json};
+
+use super::Answer;
+use super::navigation::declaration;
+use super::view::View;
+use crate::check::index::{Definition, Role};
+use crate::library;
+use crate::modules::{folder_of, resources};
+use crate::source::Sources;
+use crate::syntax::ast::Kind;
+use crate::syntax::lexer::{self, KEYWORDS, Token};
+
+const WORDS: &str = "abs acos animation asin assert atan circle clear cos destroy double else event exit false floor for forward if in \
+    index_of initialization insert int length line member near object on pixmap pop print push random rectangle remove scene \
+    shape sin spawn sqrt start string super tan termination textbox this touches triangle true until";
+
+// The protocol's numbers for kinds of item.
+const FIELD: u8 = 5;
+const MODULE: u8 = 9;
+const KEYWORD: u8 = 14;
+const FILE: u8 = 17;
+const EVENT: u8 = 23;
+
+pub fn complete(view: &View, params: &Value) -> Answer {
+    let before = &view.text[..view.cursor(params)];
+    let mut sources = Sources::default();
+    sources.add(
+        String::new(),
+        before
+            .trim_end_matches(|last: char| last.is_ascii_alphanumeric() || last == '_')
+            .as_bytes(),
+    );
+    let (starts, tokens): (Vec<_>, Vec<_>) =
+        lexer::tokens(&sources, 0).flatten().map(|(start, token, _)| (start, token)).unzip();
+    let scope = Scope::new(view, &starts, &tokens);
+    let plain = |kind: u8| move |label: &str| json!({ "label": label, "kind": kind });
+    let items: Vec<_> = match &tokens[..] {
+        [.., Token::On] => {
+            Event::all_inputs().map(|event| plain(EVENT)(&event.to_string())).collect()
+        }
+        [.., Token::Import] => library::names().map(plain(MODULE)).collect(),
+        [receiver @ .., Token::Period] => scope.parts_of(scope.meaning_of(receiver)),
+        _ if let Some(kind) = shape_being_made(&tokens) => scope.fields_of(kind),
+        _ => {
+            let words =
+                KEYWORDS.iter().map(|(word, _)| *word).chain(WORDS.split(' ')).map(plain(KEYWORD));
+            let files = view.project.modules[view.file]
+                .path
+                .iter()
+                .flat_map(|path| resources::list(folder_of(path)));
+            scope
+                .visible
+                .iter()
+                .map(|own| scope.item(own))
+                .chain(files.map(|file| plain(FILE)(&file.name)))
+                .chain(words)
+                .collect()
+        }
+    };
+    let mut seen = BTreeSet::new();
+    Ok(items.into_iter().filter(|item| seen.insert(item["label"].to_string())).collect())
+}
+
+/// In `circle ball(x = 1, ` or `spawn circle(`, where an attribute comes next.
+fn shape_being_made(tokens: &[Token]) -> Option<Kind> {
+    let [.., Token::OpenParenthesis | Token::Comma] = tokens else { return None };
+    let kind = |token: &Token| match token {
+        Token::Shape(kind) => Some(*kind),
+        _ => (*token == Token::Object).then_some(Kind::OBJECT),
+    };
+    match &tokens[..opening(tokens, Token::OpenParenthesis, Token::CloseParenthesis)?] {
+        [.., Token::Spawn, shape] | [.., shape, Token::Name(_)] => kind(shape),
+        _ => None,
+    }
+}
+
+/// The position of the last bracket that is still open.
+fn opening(tokens: &[Token], open: Token, close: Token) -> Option<usize> {
+    let mut depth = 0;
+    tokens.iter().rposition(|token| {
+        depth += i32::from(*token == close) - i32::from(*token == open);
+        depth < 0
+    })
+}
+
+/// The positions of the tokens that are not within a block that has ended, or in the heading of one.
+fn open_positions(mut tokens: &[Token]) -> BTreeSet<usize> {
+    let mut positions = BTreeSet::new();
+    while let Some((last, mut rest)) = tokens.split_last() {
+        if *last == Token::CloseBrace {
+            rest = &rest[..opening(rest, Token::OpenBrace, Token::CloseBrace).unwrap_or(0)];
+            if let [heading @ .., Token::CloseParenthesis] = rest {
+                rest =
+                    &heading[..opening(heading, Token::OpenParenthesis, Token::CloseParenthesis)
+                        .unwrap_or(0)];
+            }
+        } else {
+            positions.insert(rest.len());
+        }
+        tokens = rest;
+    }
+    positions
+}
+
+struct Scope<'a> {
+    view: &'a View<'a>,
+    /// The nearest first.
+    visible: Vec<&'a Definition>,
+}
+
+impl<'a> Scope<'a> {
+    fn new(view: &'a View, starts: &[u32], tokens: &[Token]) -> Scope<'a> {
+        let (definitions, open) = (&view.checked.index.definitions, open_positions(tokens));
+        let defined_at =
+            |position: &usize| definitions.get(&view.absolute(starts[*position] as usize));
+        let is_around = |position: &&usize| {
+            tokens.get(**position + 1) == Some(&Token::OpenBrace)
+                && open.contains(&(**position + 1))
+        };
+        let scene = open.iter().filter(is_around).find_map(&defined_at).map(|own| own.role);
+        let modules = &view.project.modules;
+        let imported: BTreeSet<_> = modules
+            .iter()
+            .filter(|module| module.path.is_some())
+            .flat_map(|module| &module.imports)
+            .collect();
+        let is_visible = |own: &&Definition| {
+            let (file, is_everywhere) = (
+                view.project.sources.file_index(own.name.start),
+                matches!(own.role, Role::Member | Role::Method),
+            );
+            let is_private = view.is_in_library(own.name)
+                && view.project.sources.slice(own.name).starts_with('_');
+            let is_in_reach = (file == view.file || imported.contains(&file))
+                && (own.scene == 0 || scene == Some(Role::Scene(own.scene)));
+            !own.is_local && !is_private && (is_everywhere || is_in_reach)
+        };
+        let mut globals: Vec<_> = definitions.values().filter(is_visible).collect();
+        globals.sort_by_key(|own| (own.scene == 0, view.is_in_library(own.name), own.name.start));
+        let locals = open.iter().rev().filter_map(defined_at).filter(|own| own.is_local);
+        Scope { view, visible: locals.chain(globals).collect() }
+    }
+
+    fn name(&self, definition: &Definition) -> &str {
+        self.view.project.sources.slice(definition.name)
+    }
+
+    fn residents(&self, scene: u32) -> impl Iterator<Item = &'a Definition> {
+        let is_resident = move |own: &&Definition| {
+            own.scene == scene && !own.is_local && !matches!(own.role, Role::Member | Role::Method)
+        };
+        self.view.checked.index.definitions.values().filter(is_resident)
+    }
+
+    /// What the expression that ends here names, if that is a declaration.
+    fn meaning_of(&self, tokens: &[Token]) -> Option<&'a Definition> {
+        match tokens {
+            [rest @ .., Token::CloseBracket] => {
+                self.meaning_of(&rest[..opening(rest, Token::OpenBracket, Token::CloseBracket)?])
+            }
+            [rest @ .., Token::CloseParenthesis] => self.meaning_of(
+                &rest[..opening(rest, Token::OpenParenthesis, Token::CloseParenthesis)?],
+            ),
+            [owner @ .., Token::Period, Token::Name(name)]
+                if let Some(Definition { role: Role::Scene(scene), .. }) =
+                    self.meaning_of(owner) =>
+            {
+                self.residents(*scene).find(|own| self.name(own) == *name)
+            }
+            [.., Token::Name(name)] => {
+                self.visible.iter().copied().find(|own| self.name(own) == *name)
+            }
+            _ => None,
+        }
+    }
+
+    /// What nothing declares, such as `this`, is most likely an `object`.
+    fn parts_of(&self, owner: Option<&Definition>) -> Vec<Value> {
+        match owner {
+            Some(Definition { role: Role::Scene(scene), .. }) => {
+                self.residents(*scene).map(|own| self.item(own)).collect()
+            }
+            Some(Definition { kind: None, .. }) => Vec::new(),
+            _ => self.fields_of(owner.and_then(|owner| owner.kind).unwrap_or(Kind::OBJECT)),
+        }
+    }
+
+    fn fields_of(&self, kind: Kind) -> Vec<Value> {
+        let shapes =
+            if let Kind::Shape(shape) = &kind { std::slice::from_ref(shape) } else { &Shape::ALL };
+        let is_there = |attribute: &Attribute| {
+            shapes.iter().all(|shape| attribute.belongs_to(*shape))
+                && self.view.project.lacks_module_for(*attribute).is_none()
+        };
+        let attributes = shapes[0].attributes().filter(is_there).map(Attribute::info);
+        let attributes = attributes.map(|info| json!({ "label": info.name, "kind": FIELD, "detail": info.ty.to_string(), "documentation": info.help }));
+        let members = self
+            .visible
+            .iter()
+            .filter(|own| kind == Kind::OBJECT && matches!(own.role, Role::Member | Role::Method));
+        members.map(|own| self.item(own)).chain(attributes).collect()
+    }
+
+    fn item(&self, definition: &Definition) -> Value {
+        let kind = match definition.role {
+            Role::Method => 2,
+            Role::Function | Role::Animation => 3,
+            Role::Member => FIELD,
+            Role::Variable | Role::Parameter => 6,
+            Role::Object => 7,
+            Role::Scene(_) => MODULE,
+            Role::Constant => 21,
+            Role::Notification => EVENT,
+        };
+        let (code, words) = declaration(&self.view.project.sources, definition.name.start);
+        json!({ "label": self.name(definition), "kind": kind, "detail": code, "documentation": words })
+    }
+}
