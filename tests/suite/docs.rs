@@ -3,7 +3,7 @@
 use std::fs;
 
 use gpl_abi::attribute::{Attribute, Role, Shape};
-use gplc::library;
+use gplc::library::index::{self, Entry, Module};
 use libtest_mimic::Trial;
 
 use crate::scripts::check_script;
@@ -68,63 +68,32 @@ fn attribute_row(attribute: Attribute) -> String {
 
 fn library_reference() {
     let mut page = "# The standard library\n\nEach module is written in gpl, and is used with `import NAME;`. This page is made from the\ncomments in [`stdlib`](../stdlib).\n".to_owned();
-    for module in library::names() {
-        page += &module_reference(
-            module,
-            &fs::read_to_string(repository().join(format!("stdlib/{module}.gpl"))).unwrap(),
-        );
-    }
+    page.extend(index::modules().map(module_reference));
     assert_snapshot(&repository().join("docs/library.md"), &page);
 }
 
-/// The first comment describes the module, and each later one the public declarations that follow it
-/// with no gap. Members and methods are indented.
-fn module_reference(name: &str, source: &str) -> String {
-    let mut entries: Vec<(Vec<&str>, Vec<String>)> = Vec::new();
-    let (mut is_in_comment, mut has_gap, mut owner) = (false, false, "");
-    for line in source.lines() {
-        let comment = line.trim_start().strip_prefix("/// ");
-        if comment.is_some() && !is_in_comment {
-            entries.push(Default::default());
-        }
-        is_in_comment = comment.is_some();
-        let (words, declarations) = entries.last_mut().expect("a module starts with a comment");
-        words.extend(comment);
-        let declaration =
-            line.split(" {").next().unwrap().trim_end_matches(';').replace(", int _site", "");
-        if line.starts_with(char::is_alphabetic) {
-            owner = line
-                .strip_prefix("object ")
-                .and_then(|rest| rest.strip_suffix(" {"))
-                .filter(|name| !name.contains('('))
-                .unwrap_or("");
-        }
-        let starts = |words: &[&str], text: &str| {
-            words.iter().any(|word| text.starts_with(&format!("{word} ")))
-        };
-        let is_public = starts(
-            &["int", "double", "string", "void", "const", "object", "event", "member"],
-            line,
-        ) && owner != "default";
-        let is_part = !owner.is_empty()
-            && line
-                .strip_prefix("    ")
-                .is_some_and(|part| starts(&["member", "void", "int"], part));
-        // An override has no comment of its own.
-        has_gap = !is_in_comment && (has_gap || line.is_empty());
-        let is_described = is_public
-            || !has_gap && declarations.last().is_none_or(|last| !last.starts_with("`object"));
-        if (is_public || is_part) && is_described && !declaration.contains(" _") {
-            declarations.push(format!("`{}`", declaration.trim_start().replace('|', "\\|")));
-        }
+/// The table has a row for each comment, with all the declarations that share it.
+fn module_reference(module: &Module) -> String {
+    let Module { name, introduction, entries } = module;
+    // The introduction of `input` describes the constants for the keys as a whole.
+    let may_lack_comment = |entry: &Entry| {
+        matches!(entry.sort, index::Sort::Member | index::Sort::Method)
+            || entry.name.starts_with("KEY_")
+    };
+    for entry in entries {
+        assert!(
+            entry.comment.is_some() || may_lack_comment(entry),
+            "{} has no comment",
+            entry.name
+        );
     }
-    let ((introduction, undocumented), entries) = entries.split_first().unwrap();
-    assert!(undocumented.is_empty(), "{undocumented:?} has no comment");
-    let rows: String = entries
-        .iter()
-        .map(|(words, declarations)| {
-            format!("| {} | {} |\n", declarations.join("<br>"), words.join(" "))
-        })
-        .collect();
-    format!("\n## {name}\n\n{}\n\n| Name | Meaning |\n|---|---|\n{rows}", introduction.join("\n"))
+    let row = |group: &[Entry]| {
+        let words = group[0].comment.as_ref()?.text.replace('\n', " ");
+        let cell = |entry: &Entry| format!("`{}`", entry.signature.replace('|', "\\|"));
+        let signatures: Vec<_> = group.iter().map(cell).collect();
+        Some(format!("| {} | {words} |\n", signatures.join("<br>")))
+    };
+    let rows: String =
+        entries.chunk_by(|one, next| one.comment == next.comment).filter_map(row).collect();
+    format!("\n## {name}\n\n{introduction}\n\n| Name | Meaning |\n|---|---|\n{rows}")
 }

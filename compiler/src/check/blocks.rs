@@ -61,7 +61,7 @@ impl<'a> Checker<'a> {
                 }
                 checker.statements(body)
             }),
-            Item::Animation { header, body } => self.define_block(block, |checker| {
+            Item::Animation { header, body, .. } => self.define_block(block, |checker| {
                 let object = Expression::local(checker.block().add_parameter(Type::Int), Type::Int);
                 checker.bind(header.parameter, Meaning::object(header.kind, object), None);
                 checker.statements(body);
@@ -78,7 +78,7 @@ impl<'a> Checker<'a> {
                 self.define_block(block, |checker| checker.function_body(function))
             }
             Item::Object { block, .. } => self.define_object(block),
-            Item::Event { header, body, span } => self.define_event(header, body, *span),
+            Item::Event { header, body, span, .. } => self.define_event(header, body, *span),
             _ => {}
         }
     }

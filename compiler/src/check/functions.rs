@@ -126,7 +126,7 @@ impl<'a> Checker<'a> {
     /// An array comes as the number of its table, and then its dimensions if it has several.
     pub(super) fn parameter(
         &mut self,
-        &Parameter { is_const, element, dimensions, name }: &Parameter,
+        &Parameter { is_const, element, dimensions, name, .. }: &Parameter,
         is_checked: bool,
     ) -> Meaning {
         match (element, dimensions) {

@@ -53,7 +53,7 @@ impl<'a> Checker<'a> {
                 let code = self.body(body);
                 self.frame.code.extend(code);
             }
-            StatementKind::If { condition, then, otherwise } => {
+            StatementKind::If { condition, then, otherwise, .. } => {
                 let (condition, then, otherwise) =
                     (self.expression(condition), self.body(then), self.body(otherwise));
                 let condition = self.require_int(condition, errors::if_condition, span);

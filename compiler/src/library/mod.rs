@@ -1,5 +1,7 @@
 //! The standard library, which is written in gpl and embedded in gplc.
 
+pub mod index;
+
 use gpl_abi::input::Key;
 
 /// A program that uses objects, events, scenes or scripts has this module without importing it.

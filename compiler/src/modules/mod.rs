@@ -49,6 +49,9 @@ pub struct Project {
 pub struct Module {
     /// `None` for a module of the standard library.
     pub path: Option<PathBuf>,
+    /// The canonical path, which is the same for all ways to name the file. For a module of the
+    /// standard library it is the module's name.
+    pub identity: PathBuf,
     pub imports: Vec<usize>,
     /// The files beside it that it can name.
     pub resources: Vec<Resource>,
@@ -126,12 +129,12 @@ impl Project {
     /// Registers the file that was added last, and loads its imports.
     fn add_module(&mut self, identity: PathBuf, path: Option<PathBuf>) -> usize {
         let index = self.modules.len();
-        self.loaded.insert(identity, index);
+        self.loaded.insert(identity.clone(), index);
         let (imports, names_resources) = self.scan(index, path.is_some());
         let folder = folder_of(path.as_deref().unwrap_or(Path::new(""))).to_owned();
         let resources =
             if names_resources && path.is_some() { resources::list(&folder) } else { vec![] };
-        self.modules.push(Module { path, imports: Vec::new(), resources });
+        self.modules.push(Module { path, identity, imports: Vec::new(), resources });
         for (import, span) in imports {
             match self.follow(&import, span, &folder) {
                 Ok(imported) => self.add_import(index, imported, &import, span),

@@ -47,7 +47,17 @@ pub enum Element {
     Object(Kind),
 }
 
-/// Imports are not here, since they were followed before parsing.
+impl fmt::Display for Element {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Element::Scalar(ty) => ty.fmt(formatter),
+            Element::Object(kind) => kind.fmt(formatter),
+        }
+    }
+}
+
+/// Something at the top level of a file or a scene. Imports are not items, since they were followed
+/// before parsing.
 #[derive(Debug)]
 pub enum Item<'a> {
     Declaration(Declaration<'a>),
@@ -60,12 +70,16 @@ pub enum Item<'a> {
     Handler {
         event: Event,
         body: Body<'a>,
-        /// Up to the body.
+        /// The heading, up to the body.
         span: Span,
+        /// The offset just past the closing brace.
+        end: u32,
     },
     Animation {
         header: Header<'a>,
         body: Body<'a>,
+        /// The offset just past the closing brace.
+        end: u32,
     },
     Function(Function<'a>),
     /// `object Name { ... }`, which is `object default { ... }` if it has no declaration.
@@ -84,10 +98,14 @@ pub enum Item<'a> {
         header: EventHeader<'a>,
         body: Body<'a>,
         span: Span,
+        /// The offset just past the closing brace.
+        end: u32,
     },
     Scene {
         name: Name<'a>,
         items: Vec<Item<'a>>,
+        /// The offset just past the closing brace.
+        end: u32,
     },
 }
 
@@ -95,6 +113,8 @@ pub enum Item<'a> {
 pub struct ObjectBlock<'a> {
     pub body: Body<'a>,
     pub methods: Vec<Function<'a>>,
+    /// The offset just past the closing brace, or the end of the declaration if it has no block.
+    pub end: u32,
 }
 
 #[derive(Debug)]
@@ -158,6 +178,8 @@ pub struct Function<'a> {
     pub name: Name<'a>,
     pub parameters: Vec<Parameter<'a>>,
     pub body: Body<'a>,
+    /// The source from the result's type to the parenthesis that closes the parameters.
+    pub heading: Span,
     pub closing_brace: Span,
 }
 
@@ -168,6 +190,7 @@ pub struct Parameter<'a> {
     pub name: Name<'a>,
     /// The pairs of brackets after the name.
     pub dimensions: usize,
+    pub span: Span,
 }
 
 #[derive(Debug)]
@@ -202,6 +225,8 @@ pub enum StatementKind<'a> {
     If {
         condition: Expression<'a>,
         then: Body<'a>,
+        /// The offset just past `then`, which is before any `else`.
+        then_end: u32,
         otherwise: Body<'a>,
     },
     Loop(Box<Loop<'a>>),
@@ -351,8 +376,8 @@ impl<'a> Item<'a> {
         match makes_objects && declaration.element == Element::Object(Kind::OBJECT) {
             true => Item::Object {
                 span: declaration.span,
+                block: ObjectBlock { end: declaration.span.end, ..ObjectBlock::default() },
                 declaration: Some(declaration),
-                block: ObjectBlock::default(),
             },
             false => Item::Declaration(declaration),
         }

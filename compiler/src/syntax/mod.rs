@@ -1,6 +1,7 @@
 //! From text to a syntax tree: [`lexer`] makes tokens, and `grammar.lalrpop` arranges them.
 
 pub mod ast;
+pub mod declarations;
 mod errors;
 pub mod lexer;
 mod template;
@@ -24,13 +25,29 @@ pub struct Parsed<'a> {
     pub errors: Vec<Diagnostic>,
 }
 
-/// One result for each file.
+/// What the parser has finished so far. It outlives a syntax error, unlike the parser's own stack.
+#[derive(Default)]
+struct Progress<'a> {
+    items: Vec<ast::Item<'a>>,
+    /// The offset just past the last item or import.
+    end: u32,
+}
+
+impl<'a> Progress<'a> {
+    fn finish(&mut self, item: Option<ast::Item<'a>>, end: u32) {
+        self.items.extend(item);
+        self.end = end;
+    }
+}
+
+/// Parses every file, and returns the results in the order of the files.
 pub fn parse(sources: &Sources) -> Vec<Parsed<'_>> {
     let parse_file = |file| {
-        let mut items = Vec::new();
-        let outcome = grammar::ProgramParser::new().parse(&mut items, lexer::tokens(sources, file));
+        let mut progress = Progress::default();
+        let outcome =
+            grammar::ProgramParser::new().parse(&mut progress, lexer::tokens(sources, file));
         Parsed {
-            items,
+            items: progress.items,
             errors: Vec::from_iter(
                 outcome.err().map(|error| errors::describe(error, sources, file)),
             ),

@@ -52,7 +52,7 @@ impl Outliner<'_> {
             Item::Notification { name, .. } => (name.span, EVENT, Vec::new()),
             Item::Function(Function { name, .. }) => (name.span, FUNCTION, Vec::new()),
             Item::Animation { header, .. } => (header.name.span, FUNCTION, Vec::new()),
-            Item::Scene { name, items } => {
+            Item::Scene { name, items, .. } => {
                 (name.span, NAMESPACE, items.iter().filter_map(|item| self.item(item)).collect())
             }
             Item::Object { declaration, block, span } => {
