@@ -38,7 +38,7 @@ dist: $(OLD_LINUX)
 	rm -rf target/dist && mkdir -p target/dist/gplc
 	strip -o target/dist/gplc/gplc $(GPLC)
 	$(GPLC) manual > target/dist/gplc/gplc.1
-	cp -r README.md CHANGELOG.md LICENSE docs examples stdlib target/dist/gplc
+	cp -r README.md CHANGELOG.md LICENSE docs editors examples stdlib target/dist/gplc
 	tar -C target/dist --owner=0 --group=0 -czf target/dist/gplc-x86_64-linux.tar.gz gplc
 
 $(OLD_LINUX):
