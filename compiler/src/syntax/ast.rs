@@ -23,7 +23,7 @@ pub struct Name<'a> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
     Shape(Shape),
-    /// Written `shape`.
+    /// The script wrote `shape`, so the object may have any shape.
     Any,
 }
 
@@ -137,7 +137,7 @@ pub struct Declaration<'a> {
     pub element: Element,
     pub name: Name<'a>,
     pub form: Form<'a>,
-    /// Without the `;`.
+    /// The whole declaration, without the `;` that ends it.
     pub span: Span,
 }
 
@@ -173,7 +173,7 @@ pub struct Header<'a> {
 
 #[derive(Debug)]
 pub struct Function<'a> {
-    /// `None` is `void`.
+    /// The type of the result, which is `None` for a `void` function.
     pub result: Option<Element>,
     pub name: Name<'a>,
     pub parameters: Vec<Parameter<'a>>,
@@ -188,7 +188,7 @@ pub struct Parameter<'a> {
     pub is_const: bool,
     pub element: Element,
     pub name: Name<'a>,
-    /// The pairs of brackets after the name.
+    /// The number of pairs of brackets after the name, which is 0 unless it is an array.
     pub dimensions: usize,
     pub span: Span,
 }
@@ -196,7 +196,7 @@ pub struct Parameter<'a> {
 #[derive(Debug)]
 pub struct Statement<'a> {
     pub kind: StatementKind<'a>,
-    /// Without its own `;`, but with its bodies.
+    /// The whole statement with any bodies that it has, but without its own `;`.
     pub span: Span,
     depth: u32,
 }
@@ -209,9 +209,9 @@ pub enum StatementKind<'a> {
     /// A `spawn` or a `start`, whose value is not wanted.
     Discard(Expression<'a>),
     Member(Box<Declaration<'a>>),
-    /// `Name:`
+    /// `Name:`, which makes an object the active one.
     Activate(Expression<'a>),
-    /// A string alone.
+    /// A string that stands alone as a statement, which the active object says.
     Say(Expression<'a>),
     Delay(Option<Expression<'a>>),
     /// `delay until` waits for the condition to hold, and `delay while` for it not to.
@@ -261,9 +261,9 @@ pub struct Each<'a> {
 
 #[derive(Debug)]
 pub struct Case<'a> {
-    /// `default` has none.
+    /// The values after `case`. The list is empty for `default`.
     pub labels: Vec<Expression<'a>>,
-    /// Up to the colon.
+    /// The source from `case` or `default` up to the colon.
     pub span: Span,
     pub body: Body<'a>,
 }
@@ -272,7 +272,7 @@ pub struct Case<'a> {
 pub struct Assignment<'a> {
     pub target: Variable<'a>,
     pub operator: AssignOperator,
-    /// `++` and `--` have none.
+    /// The value on the right, which `++` and `--` do not have.
     pub value: Option<Expression<'a>>,
     pub span: Span,
 }
@@ -280,7 +280,7 @@ pub struct Assignment<'a> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum AssignOperator {
     Set,
-    /// `+=` and its kin.
+    /// An operator such as `+=`, which combines the old value with the new one.
     Update(BinaryOperator),
     /// `++` adds 1, and `--` subtracts it.
     Step(BinaryOperator),
@@ -289,7 +289,8 @@ pub enum AssignOperator {
 /// `name[index][index].member`, or `name(arguments).member`.
 #[derive(Debug)]
 pub struct Variable<'a> {
-    /// Only for `Scene.array[index]`. Without an index, a scene looks like an object.
+    /// The scene in `Scene.array[index]`. Without an index, the parser cannot tell a scene from an
+    /// object, and takes the second name for a member.
     pub scene: Option<Name<'a>>,
     pub name: Name<'a>,
     pub call: Option<Box<Call<'a>>>,
@@ -300,7 +301,7 @@ pub struct Variable<'a> {
 
 #[derive(Debug)]
 pub struct Call<'a> {
-    /// What is before the dot.
+    /// The object before the dot, if this is a call of a method.
     pub receiver: Option<Expression<'a>>,
     pub name: Name<'a>,
     /// Whether the name has an `@` before it.
@@ -320,7 +321,7 @@ pub struct Expression<'a> {
 pub enum ExpressionKind<'a> {
     Literal(Value),
     None,
-    /// Its texts are literals.
+    /// The pieces of a template in order. The texts between its holes are string literals.
     Template(Vec<Expression<'a>>),
     Variable(Box<Variable<'a>>),
     Call(Box<Call<'a>>),
@@ -383,7 +384,7 @@ impl<'a> Item<'a> {
         }
     }
 
-    /// The statements of its blocks, but not those of a scene's items.
+    /// Returns the bodies that the item holds directly. A scene has none, as its items hold their own.
     pub fn bodies(&self) -> Vec<&Body<'a>> {
         match self {
             Item::Handler { body, .. }

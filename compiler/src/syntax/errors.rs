@@ -3,8 +3,8 @@
 use gpl_abi::input::Event;
 use lalrpop_util::ParseError;
 
-use super::MAX_DEPTH;
-use super::lexer::{self, KEYWORDS, MAX_NAME_LENGTH, Mistake, Token};
+use super::lexer::{KEYWORDS, Lexed, MAX_NAME_LENGTH, Mistake, Token};
+use super::{Failure, MAX_DEPTH};
 use crate::diagnostics::{Diagnostic, did_you_mean, either};
 use crate::source::{Sources, Span};
 
@@ -14,9 +14,11 @@ const ITEM_WORDS: &str = "forward animation initialization termination on import
 const STATEMENT_WORDS: &str =
     "if else for while switch return break continue print exit start delay";
 
-pub fn describe(
-    error: ParseError<u32, Token, (Mistake, Span)>,
-    sources: &Sources,
+/// `tokens` are those that the parser was given, at least as far as the error.
+pub fn describe<'a>(
+    error: Failure<'a>,
+    tokens: impl Iterator<Item = Lexed<'a>>,
+    sources: &'a Sources,
     file: usize,
 ) -> Diagnostic {
     let (found, span, expected) = match error {
@@ -37,9 +39,7 @@ pub fn describe(
             unreachable!("only lalrpop's own lexer and parsers of a prefix report these")
         }
     };
-    let tokens = lexer::tokens(sources, file)
-        .map_while(Result::ok)
-        .take_while(|(start, ..)| *start < span.start);
+    let tokens = tokens.map_while(Result::ok).take_while(|(start, ..)| *start < span.start);
     let before = tokens.map(|(start, token, end)| (token, Span { start, end })).collect();
     Misfit { sources, found, span, expected, before }.describe().with_classic_line(
         "Parse error",
@@ -104,7 +104,7 @@ fn stray_character(character: char, span: Span) -> Diagnostic {
 /// The first token that does not fit the grammar.
 struct Misfit<'a> {
     sources: &'a Sources,
-    /// `None` at the end of the file.
+    /// The token itself, or `None` if the file ended too soon.
     found: Option<Token<'a>>,
     span: Span,
     /// The terminals that would have fitted, as the grammar spells them.

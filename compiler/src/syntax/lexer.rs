@@ -48,7 +48,8 @@ pub const KEYWORDS: [(&str, Token); 12] = [
     ("while", Token::While),
 ];
 
-/// Each token between its start and its end, as the parser takes it.
+/// The tokens of a file, each between the offsets of its start and its end, as the parser takes them.
+/// After a mistake it goes on with the text that follows.
 pub fn tokens(sources: &Sources, file: usize) -> impl Iterator<Item = Lexed<'_>> {
     let keywords = undeclared_keywords(Scanner::new(sources, file));
     let mut scanner = Scanner::new(sources, file).peekable();
@@ -96,7 +97,8 @@ fn is_too_large_for_int(number: &str) -> bool {
 }
 
 fn undeclared_keywords(scanner: Scanner<'_>) -> Vec<(&'static str, Token<'static>)> {
-    let (mut keywords, mut follows_type) = (KEYWORDS.to_vec(), false);
+    let mut keywords = KEYWORDS.to_vec();
+    let mut follows_type = false;
     for (_, token, _) in scanner.map_while(Result::ok) {
         if let (true, Token::Name(declared)) = (follows_type, token) {
             keywords.retain(|(word, _)| *word != declared);
@@ -155,11 +157,9 @@ struct Scanner<'a> {
 impl<'a> Scanner<'a> {
     fn new(sources: &'a Sources, file: usize) -> Scanner<'a> {
         let file = &sources.files[file];
-        let (lexer, file_start) =
-            (Token::lexer(sources.slice(file.span)), file.span.start as usize);
         Scanner {
-            lexer,
-            file_start,
+            lexer: Token::lexer(sources.slice(file.span)),
+            file_start: file.span.start as usize,
             is_damaged: file.is_damaged,
             templates: Vec::new(),
             is_in_text: false,
@@ -174,7 +174,10 @@ impl<'a> Scanner<'a> {
         let token = self.lexer.next()?.map_err(|()| Mistake::StrayCharacter);
         let span = self.span_from(self.lexer.span().start);
         match token {
-            Ok(Token::UnclosedComment) => return Some((Err(Mistake::UnclosedComment), span)),
+            Ok(Token::UnclosedComment) => {
+                self.lexer.bump(self.lexer.remainder().len());
+                return Some((Err(Mistake::UnclosedComment), span));
+            }
             Ok(Token::TemplateStart) => {
                 self.templates.push(span);
                 self.is_in_text = true;
@@ -187,15 +190,18 @@ impl<'a> Scanner<'a> {
     }
 
     fn template_text(&mut self) -> (Result<Token<'a>, Mistake>, Span) {
-        let (rest, start) = (self.lexer.remainder(), self.lexer.span().end);
+        let rest = self.lexer.remainder();
+        let start = self.lexer.span().end;
         let (token, length) = match template::text_length(rest) {
             Ok(0) if rest.starts_with('`') => (Token::TemplateEnd, 1),
             Ok(0) if rest.starts_with('{') => (Token::OpenBrace, 1),
             Ok(0) => {
+                self.is_in_text = false;
                 return (Err(Mistake::UnclosedTemplate), self.templates.pop().unwrap_or_default());
             }
             Ok(length) => (Token::TemplateText(&rest[..length]), length),
             Err(offset) => {
+                self.lexer.bump(offset + 1);
                 let backslash = self.file_start + start + offset;
                 return (Err(Mistake::BadEscape), Span::new(backslash, backslash + 1));
             }
