@@ -3,14 +3,14 @@
 use std::io;
 use std::path::PathBuf;
 
-use crate::assets;
+use crate::assets::{self, Decoders};
 use crate::backend::cranelift::{self as codegen, Listing, Target};
 use crate::check::{self, Checked};
 use crate::diagnostics::{Diagnostic, Severity};
 use crate::ir::Program;
-use crate::modules::Project;
+use crate::modules::{Files, Project};
 use crate::opt;
-use crate::syntax;
+use crate::syntax::{self, Parsed};
 
 /// Enough for the phases to recurse to `syntax::MAX_DEPTH`. Only the part in use takes memory.
 const STACK_BYTES: usize = 512 << 20;
@@ -26,17 +26,22 @@ pub struct Analysis {
 }
 
 pub fn check(project: &Project) -> Checked {
-    check::check(project, &syntax::parse(&project.sources))
+    check_parsed(project, &syntax::parse(&project.sources))
 }
 
-pub fn analyse(project: Project) -> Analysis {
+/// Checks files that have been parsed already, as the language server's have.
+pub fn check_parsed(project: &Project, files: &[Parsed]) -> Checked {
+    check::check(project, files)
+}
+
+pub fn analyse(project: Project, files: &dyn Files, decoders: &dyn Decoders) -> Analysis {
     let Checked { mut program, mut diagnostics, .. } = check(&project);
     let mut inputs: Vec<_> =
         project.modules.iter().filter_map(|module| module.path.clone()).collect();
     if let Some(program) = &mut program {
-        let (problems, files) = assets::embed(program, &project.sources, &project.home);
+        let (problems, paths) = assets::embed(program, &project, files, decoders);
         diagnostics.extend(problems);
-        inputs.extend(files);
+        inputs.extend(paths);
     }
     let is_sound = diagnostics.iter().all(|diagnostic| diagnostic.severity == Severity::Warning);
     Analysis { project, program: program.filter(|_| is_sound), diagnostics, inputs }

@@ -50,7 +50,7 @@ pub struct Sources {
 }
 
 impl Sources {
-    /// The bytes are UTF-8, or what a byte-order mark says.
+    /// Adds a file. Its bytes are read as UTF-8, unless a byte-order mark names another encoding.
     pub fn add(&mut self, name: String, bytes: &[u8]) {
         let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
         // Old Macs end a line with a carriage return alone.
@@ -75,12 +75,12 @@ impl Sources {
         &self.files[self.file_index(offset)]
     }
 
-    /// Counted from 1 in each file.
+    /// The line that holds an offset, counted from 1 in each file.
     pub fn line(&self, offset: u32) -> u32 {
         (self.line_index(offset) + 1 - self.file(offset).lines_before) as u32
     }
 
-    /// Counted in characters, from 1.
+    /// The column of an offset, counted in characters from 1.
     pub fn column(&self, offset: u32) -> u32 {
         let characters_before =
             |offset| offset - self.inner_bytes.partition_point(|byte| *byte < offset) as u32;

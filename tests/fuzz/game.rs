@@ -10,6 +10,7 @@ use gpl_runtime::world::Host;
 use gplc::interp::Interpreter;
 use gplc::ir::Program;
 use gplc::modules::Project;
+use gplc::tools::disk::Disk;
 
 #[derive(Parser)]
 struct Flags {
@@ -30,7 +31,7 @@ pub fn play(fixture: &str, flag: &str, bytes: &[u8]) {
     PROGRAM.with(|program| {
         let program = program.get_or_init(|| {
             Box::leak(Box::new(
-                gplc::pipeline::analyse(Project::load(&script).unwrap()).program.unwrap(),
+                gplc::tools::analyse(Project::load(&script, &Disk).unwrap()).program.unwrap(),
             ))
         });
         let started =

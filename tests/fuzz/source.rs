@@ -4,9 +4,12 @@
 use std::path::Path;
 
 use gpl_runtime::options::ErrorFormat;
-use gplc::modules::{Project, identity};
+use gplc::modules::Project;
 use gplc::source::Sources;
-use gplc::{diagnostics, format, opt, pipeline};
+use gplc::tools::disk::identity;
+use gplc::tools::format;
+use gplc::tools::lsp::Unsaved;
+use gplc::{diagnostics, opt, pipeline, syntax};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = String::from_utf8_lossy(bytes);
@@ -16,9 +19,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         return;
     }
     let path = Path::new("absent/game.gpl");
-    let project =
-        Project::load_with(path, [(identity(path), text.as_ref().into())].into_iter().collect())
-            .unwrap();
+    let texts = Unsaved([(identity(path), text.as_ref().into())].into_iter().collect());
+    let project = Project::load(path, &texts).unwrap();
+    pipeline::check_parsed(&project, &syntax::parse_recovering(&project.sources).files);
     let checked = pipeline::check(&project);
     diagnostics::render(&checked.diagnostics, &project.sources, ErrorFormat::Human, false);
     checked.program.map(opt::optimise);

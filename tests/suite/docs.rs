@@ -87,13 +87,14 @@ fn module_reference(module: &Module) -> String {
             entry.name
         );
     }
-    let row = |group: &[Entry]| {
+    let row = |group: &[&Entry]| {
         let words = group[0].comment.as_ref()?.text.replace('\n', " ");
-        let cell = |entry: &Entry| format!("`{}`", entry.signature.replace('|', "\\|"));
+        let cell = |entry: &&Entry| format!("`{}`", entry.signature.replace('|', "\\|"));
         let signatures: Vec<_> = group.iter().map(cell).collect();
         Some(format!("| {} | {words} |\n", signatures.join("<br>")))
     };
+    let described: Vec<_> = entries.iter().filter(|entry| entry.comment.is_some()).collect();
     let rows: String =
-        entries.chunk_by(|one, next| one.comment == next.comment).filter_map(row).collect();
+        described.chunk_by(|one, next| one.comment == next.comment).filter_map(row).collect();
     format!("\n## {name}\n\n{introduction}\n\n| Name | Meaning |\n|---|---|\n{rows}")
 }

@@ -59,6 +59,17 @@ local function run()
   set_line(7, '    print("é🙂" + s')
   for _, name in ipairs({ ' score ', ' ship_image ', ' bonus ' }) do has(offers(7, '+ s'), name) end
 
+  -- Whatever is half typed, the locals before it and the names after it are still known.
+  for _, typed in ipairs({ 'if (ball.', 'for (int i = 0; i < ball.', 'clamp(1, ball.', 'int n = ball.', 'print(`{ball.}`);' }) do
+    set_line(7, '    circle near_by; ' .. typed)
+    has(offers(7, 'ball.'), ' radius ')
+    has(offers(7, 'by; '), ' near_by ')
+    has(ask('hover', 7, 'nea').contents.value, 'circle near_by')
+    has(ask('hover', 8, '(sc').contents.value, 'int score')
+  end
+  set_line(7, '    print(`\\q {ball.')
+  has(offers(7, 'ball.'), ' radius ')
+
   set_line(7, 'print("é🙂"+score+ball.x);')
   diagnostics(function(all) return #all == 0 end)
   check(#ask('references', 8, '(sc', { context = { includeDeclaration = true } }), 3)

@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use gplc::modules::{Project, identity};
+use gplc::modules::Project;
 use gplc::pipeline::{self, with_deep_stack};
 use gplc::source::Sources;
+use gplc::tools::disk::{Disk, identity};
+use gplc::tools::lsp::Unsaved;
 use libtest_mimic::Trial;
 
 use crate::support::*;
@@ -66,11 +68,9 @@ fn is_accepted_and_kept(script: &Path) -> bool {
         "{}",
         script.display()
     );
-    let before = ir_of(Project::load(script).unwrap());
-    let after = ir_of(
-        Project::load_with(script, [(identity(script), once.into())].into_iter().collect())
-            .unwrap(),
-    );
+    let before = ir_of(Project::load(script, &Disk).unwrap());
+    let texts = Unsaved([(identity(script), once.into())].into_iter().collect());
+    let after = ir_of(Project::load(script, &texts).unwrap());
     assert!(before == after, "{}", script.display());
     before.is_some()
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use gpl_abi::sprites::Cel;
 use gplc::assets::sprites::load;
+use gplc::tools::decoders::RuntimeDecoders;
 use image::{Rgba, RgbaImage};
 use libtest_mimic::Trial;
 
@@ -24,7 +25,9 @@ fn reference_views(folder: &Path) {
         serde_json::from_slice(&std::fs::read(folder.join("expected.json")).unwrap()).unwrap();
     assert!(!expected.as_object().unwrap().is_empty());
     for (name, loops) in expected.as_object().unwrap() {
-        let sheet = load(Path::new(name), &std::fs::read(folder.join(name)).unwrap()).unwrap();
+        let sheet =
+            load(Path::new(name), &std::fs::read(folder.join(name)).unwrap(), &RuntimeDecoders)
+                .unwrap();
         let describe = |&Cel { picture, width, height, anchor, .. }: &Cel| {
             let pixels = image::load_from_memory(&sheet.pictures[picture]).unwrap().into_rgba8();
             let sum = format!("{:08x}", crc32fast::hash(&pixels));
@@ -174,7 +177,7 @@ fn mutated_files() {
             } else {
                 file.len()
             });
-            if let Ok(sheet) = load(Path::new("a.sprite"), &file) {
+            if let Ok(sheet) = load(Path::new("a.sprite"), &file, &RuntimeDecoders) {
                 assert!(
                     !sheet.loops.is_empty() && sheet.loops.iter().all(|own| !own.cels.is_empty())
                 );

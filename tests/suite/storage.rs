@@ -120,7 +120,7 @@ fn copies_keep_one_anothers_values() {
 }
 
 fn names_in(folder: &Folder, inner: &str) -> Vec<String> {
-    gplc::modules::entries(&folder.path(inner))
+    gplc::tools::disk::entries(&folder.path(inner))
 }
 
 fn a_killed_games_file_is_swept() {

@@ -48,7 +48,7 @@ pub fn repository() -> &'static Path {
 /// Every file with this extension in or below a folder, in order.
 pub fn files_under(folder: &Path, extension: &str) -> Vec<PathBuf> {
     assert!(folder.is_dir(), "{} is not a folder", folder.display());
-    gplc::modules::files_under(folder, &[extension])
+    gplc::tools::disk::files_under(folder, &[extension])
 }
 
 #[derive(Debug, PartialEq)]

@@ -18,13 +18,13 @@ use crate::ir::{
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Holder {
     Table(TableId),
-    /// By block and local.
+    /// A local variable, given by the number of its function and its own number.
     Local(usize, usize),
-    /// What a block returns.
+    /// The value that the function with this number returns.
     Result(usize),
     /// All the arrays that are reached by number, as one.
     SharedArrays,
-    /// One `? :`, by number.
+    /// The value of one `? :` expression. They are numbered as they are met.
     Choice(usize),
     /// All that is put into the player's language.
     Translated,
@@ -35,7 +35,7 @@ pub enum Part {
     Text(String),
     /// The text of any int, or of any double.
     Number(Type),
-    /// Whatever this can hold.
+    /// Any string that this holder can hold.
     Holder(Holder),
     /// What a builtin gives: any text within one folder.
     Unknown,
@@ -46,7 +46,8 @@ pub type Rules = BTreeMap<Holder, Vec<Vec<Part>>>;
 /// The rules of a holder, and of all that lead to it.
 pub fn leading_to(end: Holder, program: &Program) -> Rules {
     let mut all_rules = Reader::read(program);
-    let (mut rules, mut pending) = (BTreeMap::new(), vec![end]);
+    let mut rules = BTreeMap::new();
+    let mut pending = vec![end];
     while let Some(holder) = pending.pop() {
         if rules.contains_key(&holder) {
             continue;

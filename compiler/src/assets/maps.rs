@@ -7,22 +7,21 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 
 use gpl_abi::tile_map::{FLIP_X, FLIP_Y, Layer, Marker, Sheet, TRANSPOSE, Tile, TileMap};
-use gpl_runtime::images;
 use tiled::{LayerType, ObjectShape, Orientation, Properties, PropertyValue};
 
-use super::Files;
+use super::{Decoders, Reader};
 use crate::modules::folder_of;
 
-/// In all layers together.
+/// The most cells that a map may have in all its layers together.
 const MAX_CELLS: u64 = 1 << 24;
 const MAX_TILES: u32 = 1 << 16;
 const MAX_TILE_SIDE: u32 = 4096;
 
 /// The library trusts the sizes that a file states, and panics when a layer's data is shorter.
-pub(super) fn load(path: &Path, files: &mut Files) -> Result<TileMap, String> {
+pub(super) fn load(path: &Path, reader: &mut Reader) -> Result<TileMap, String> {
     let usual_report = panic::take_hook();
     panic::set_hook(Box::new(|_| {}));
-    let outcome = panic::catch_unwind(AssertUnwindSafe(|| read_map(path, files)));
+    let outcome = panic::catch_unwind(AssertUnwindSafe(|| read_map(path, reader)));
     panic::set_hook(usual_report);
     outcome.unwrap_or(Err("it is damaged: its sizes do not match its contents".into()))
 }
@@ -41,16 +40,18 @@ fn check_tile_counts(file: Vec<u8>) -> Result<Vec<u8>, String> {
     }
 }
 
-fn read_map(path: &Path, files: &mut Files) -> Result<TileMap, String> {
-    let roots = [files.folder, folder_of(path)].map(|root| root.canonicalize().unwrap_or_default());
-    let files = RefCell::new(files);
+fn read_map(path: &Path, reader: &mut Reader) -> Result<TileMap, String> {
+    let Reader { files, decoders, folder, .. } = *reader;
+    let roots = [folder, folder_of(path)].map(|root| files.identity(root));
+    let reader = RefCell::new(reader);
     let read = |path: &Path| {
+        let real = files.identity(path);
         let is_outside =
-            path.canonicalize().is_ok_and(|real| !roots.iter().any(|root| real.starts_with(root)));
+            files.node(path).is_ok() && !roots.iter().any(|root| real.starts_with(root));
         let file = if is_outside {
             Err("it is outside the game's folder".into())
         } else {
-            files.borrow_mut().read(path)
+            reader.borrow_mut().read(path)
         };
         file.map_err(|reason| format!("{}: {reason}", path.display()))
     };
@@ -62,20 +63,18 @@ fn read_map(path: &Path, files: &mut Files) -> Result<TileMap, String> {
         _ => format!("{error} (gplc reads Tiled's .tmx format)"),
     })?;
     check_kind(&source)?;
-    let (columns, rows) = (source.width as i32, source.height as i32);
-    let (layers, tiles, sheets, markers) = Default::default();
     let map = TileMap {
-        columns,
-        rows,
+        columns: source.width as i32,
+        rows: source.height as i32,
         tile_width: source.tile_width as i32,
         tile_height: source.tile_height as i32,
-        layers,
-        tiles,
-        sheets,
-        markers,
+        layers: Vec::new(),
+        tiles: BTreeMap::new(),
+        sheets: Vec::new(),
+        markers: Vec::new(),
     };
     let mut builder =
-        Builder { map, first_numbers: Vec::new(), sheet_paths: Vec::new(), read: &read };
+        Builder { map, first_numbers: Vec::new(), sheet_paths: Vec::new(), read: &read, decoders };
     source.tilesets().iter().try_for_each(|tileset| builder.add_tileset(tileset))?;
     let whole = Layer {
         name: String::new(),
@@ -111,10 +110,11 @@ fn check_kind(map: &tiled::Map) -> Result<(), String> {
 
 struct Builder<'a> {
     map: TileMap,
-    /// Of each tile set's tile 0.
+    /// For each tile set, the number that its first tile has in the map.
     first_numbers: Vec<u32>,
     sheet_paths: Vec<PathBuf>,
     read: &'a dyn Fn(&Path) -> Result<Vec<u8>, String>,
+    decoders: &'a dyn Decoders,
 }
 
 impl Builder<'_> {
@@ -138,12 +138,11 @@ impl Builder<'_> {
             let is_solid = is_set(&tile.properties, "solid").unwrap_or(
                 tile.collision.as_ref().is_some_and(|shapes| !shapes.object_data().is_empty()),
             );
-            let (sheet, class) = (self.sheet(image)?, tile.user_type.clone());
             let own = Tile {
-                sheet,
+                sheet: self.sheet(image)?,
                 area: area_of(tileset, id, &tile),
                 is_solid,
-                class,
+                class: tile.user_type.clone(),
                 frames: frames.collect::<Result<_, &str>>()?,
             };
             self.map.tiles.insert(number(id)?, own);
@@ -156,7 +155,9 @@ impl Builder<'_> {
             return Ok(known);
         }
         let file = (self.read)(&image.source)?;
-        images::decode(&file).map_err(|reason| format!("{}: {reason}", image.source.display()))?;
+        self.decoders
+            .decode_image(&file)
+            .map_err(|reason| format!("{}: {reason}", image.source.display()))?;
         self.map.sheets.push(Sheet {
             file,
             clear: image.transparent_colour.map(|colour| [colour.red, colour.green, colour.blue]),
@@ -165,7 +166,7 @@ impl Builder<'_> {
         Ok(self.sheet_paths.len() - 1)
     }
 
-    /// `group` has what the layer inherits.
+    /// Adds a layer to the map. It inherits its visibility, offset and the like from `group`.
     fn add_layer(&mut self, layer: tiled::Layer, group: &Layer) -> Result<(), String> {
         let own = Layer {
             name: layer.name.clone(),
@@ -230,8 +231,8 @@ fn area_of(tileset: &tiled::Tileset, id: u32, tile: &tiled::Tile) -> [u32; 4] {
     let along = |count: u32, side: u32| {
         tileset.margin.saturating_add(count.saturating_mul(side.saturating_add(tileset.spacing)))
     };
-    let (columns, width, height) =
-        (tileset.columns.max(1), tileset.tile_width, tileset.tile_height);
+    let columns = tileset.columns.max(1);
+    let (width, height) = (tileset.tile_width, tileset.tile_height);
     match (&tile.image, tile.image_rect) {
         (None, _) => [along(id % columns, width), along(id / columns, height), width, height],
         (Some(_), Some(part)) => {

@@ -12,13 +12,13 @@ use std::path::{Path, PathBuf};
 
 use gpl_abi::fault::Fault;
 use gpl_abi::manifest::{self, EmbeddedImage};
-use gpl_runtime::{font, images, sound};
+use image::RgbaImage;
 
 use crate::diagnostics::Diagnostic;
 use crate::ir::Program;
 use crate::modules::resources::{Kind, Resource};
-use crate::modules::{entries, similar_file};
-use crate::source::{Sources, Span};
+use crate::modules::{Files, Node, Project, similar_file};
+use crate::source::Span;
 use names::Names;
 
 /// How many folders deep a computed name is followed.
@@ -26,14 +26,28 @@ const MAX_FOLDER_DEPTH: usize = 8;
 /// Keeps all of a game within reach of a 32-bit offset.
 const MAX_EMBEDDED_BYTES: u64 = 1 << 30;
 
-/// `folder` is the main source file's. A bad resource is an error, and a bad `filename` a warning.
-/// It also returns the files that it has read.
+/// The runtime's judgement of files, which the tools hand in. Each error is a reason for the user, such
+/// as "it is truncated".
+pub trait Decoders {
+    /// Whether a file starts as an image in a known format does.
+    fn is_image(&self, file: &[u8]) -> bool;
+    /// Whether a pixmap may have this `filename`, which has to keep to the game's folder.
+    fn is_image_name(&self, name: &str) -> bool;
+    fn decode_image(&self, file: &[u8]) -> Result<RgbaImage, String>;
+    fn check_sound(&self, file: &[u8]) -> Result<(), String>;
+    fn check_font(&self, file: &[u8]) -> Result<(), String>;
+}
+
+/// Adds the program's files to its manifest, and returns the problems and the paths that it has read.
+/// A bad resource is an error, and a bad `filename` is a warning.
 pub fn embed(
     program: &mut Program,
-    sources: &Sources,
-    folder: &Path,
+    project: &Project,
+    files: &dyn Files,
+    decoders: &dyn Decoders,
 ) -> (Vec<Diagnostic>, Vec<PathBuf>) {
-    let mut files = Files { folder, bytes_read: 0, paths: Vec::new() };
+    let Project { sources, home: folder, .. } = project;
+    let mut reader = Reader { files, decoders, folder, bytes_read: 0, paths: Vec::new() };
     let mut diagnostics = Vec::new();
     let mut refuse = |path: &Path, kind: &dyn Display, reason: String, span| {
         let error =
@@ -41,84 +55,86 @@ pub fn embed(
         diagnostics.push(error.with_classic_line("Semantic error", span, sources));
     };
     for (handle, (resource, span)) in &program.resources {
-        match load_resource(resource, &mut files) {
+        match load_resource(resource, &mut reader) {
             Ok(loaded) => _ = program.manifest.resources.insert(*handle, loaded),
             Err(reason) => refuse(&resource.path, &resource.kind, reason, *span),
         }
     }
-    let catalogues = translations::files(program, folder);
+    let catalogues = translations::files(program, files, folder);
     let originals =
         if catalogues.is_empty() { Vec::new() } else { translations::originals(program) };
     for path in catalogues {
-        match files.read(&path).and_then(|bytes| translations::load(&path, &bytes, &originals)) {
+        match reader.read(&path).and_then(|bytes| translations::load(&path, &bytes, &originals)) {
             Ok(catalogue) => program.manifest.catalogues.push(catalogue),
             Err(reason) => refuse(&path, &"translation", reason, Span::default()),
         }
     }
-    diagnostics.extend(embed_images(program, &mut files).into_iter().map(|diagnostic| {
+    diagnostics.extend(embed_images(program, &mut reader).into_iter().map(|diagnostic| {
         let span = diagnostic.span;
         diagnostic.with_classic_line("Warning", span, sources)
     }));
     diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
-    (diagnostics, files.paths)
+    (diagnostics, reader.paths)
 }
 
-/// Reads what is to be embedded, up to the limit.
-struct Files<'a> {
+/// Reads what is to be embedded, and keeps count so that the total stays within the limit.
+struct Reader<'a> {
+    files: &'a dyn Files,
+    decoders: &'a dyn Decoders,
+    /// The folder of the main source file.
     folder: &'a Path,
     bytes_read: u64,
     paths: Vec<PathBuf>,
 }
 
-impl Files<'_> {
+impl Reader<'_> {
     fn read(&mut self, path: &Path) -> Result<Vec<u8>, String> {
         self.paths.push(path.into());
-        let metadata = path.metadata().map_err(|error| error.to_string())?;
-        self.bytes_read += metadata.len();
-        match () {
-            _ if !metadata.is_file() => Err("it is not a file".into()),
-            _ if self.bytes_read > MAX_EMBEDDED_BYTES => Err(format!(
-                "a game's files cannot come to more than {} MB",
-                MAX_EMBEDDED_BYTES >> 20
-            )),
-            _ => std::fs::read(path).map_err(|error| error.to_string()),
+        let Node::File { bytes } = self.files.node(path).map_err(|error| error.to_string())? else {
+            return Err("it is not a file".into());
+        };
+        self.bytes_read += bytes;
+        if self.bytes_read > MAX_EMBEDDED_BYTES {
+            let limit = MAX_EMBEDDED_BYTES >> 20;
+            return Err(format!("a game's files cannot come to more than {limit} MB"));
         }
+        self.files.read(path, MAX_EMBEDDED_BYTES).map_err(|error| error.to_string())
     }
 }
 
 fn load_resource(
     resource: &Resource,
-    files: &mut Files,
+    reader: &mut Reader,
 ) -> Result<manifest::Resource<'static>, String> {
     if resource.kind == Kind::Map {
-        return maps::load(&resource.path, files).map(manifest::Resource::Map);
+        return maps::load(&resource.path, reader).map(manifest::Resource::Map);
     }
-    let file = files.read(&resource.path)?;
-    Ok(match resource.kind {
-        Kind::Image => {
-            images::decode(&file).map(drop).map(|()| manifest::Resource::Image(file.into()))?
+    let file = reader.read(&resource.path)?;
+    let decoders = reader.decoders;
+    match resource.kind {
+        Kind::Image => decoders.decode_image(&file).map(|_| manifest::Resource::Image(file.into())),
+        Kind::Sprite => {
+            sprites::load(&resource.path, &file, decoders).map(manifest::Resource::Sprite)
         }
-        Kind::Sprite => manifest::Resource::Sprite(sprites::load(&resource.path, &file)?),
-        Kind::Sound => sound::check(&file).map(|()| manifest::Resource::Sound(file.into()))?,
-        _ => font::Font::new(&file).map(drop).map(|()| manifest::Resource::Font(file.into()))?,
-    })
+        Kind::Sound => decoders.check_sound(&file).map(|()| manifest::Resource::Sound(file.into())),
+        _ => decoders.check_font(&file).map(|()| manifest::Resource::Font(file.into())),
+    }
 }
 
-fn embed_images(program: &mut Program, files: &mut Files) -> Vec<Diagnostic> {
+fn embed_images(program: &mut Program, reader: &mut Reader) -> Vec<Diagnostic> {
     let names = Names::of_images(program);
     let mut wanted: BTreeSet<String> = names.literals().map(String::from).collect();
     if names.are_computed() {
-        find_files(&names, files.folder, "", &mut wanted);
+        find_files(&names, reader, "", &mut wanted);
     }
     let mut warnings = Vec::new();
     for name in wanted {
-        let (bytes, fault) = load_image(&name, files);
+        let (bytes, fault) = load_image(&name, reader);
         if let Some(fault) = fault {
             // A file that only a computed name leads to has no place in the source.
             let span = program.literal_spans.get(&name).copied().unwrap_or(Span::default());
-            warnings.push(
-                Diagnostic::warning(span, fault.cause("")).maybe_help(hint(&fault, files.folder)),
-            );
+            warnings
+                .push(Diagnostic::warning(span, fault.cause("")).maybe_help(hint(&fault, reader)));
         }
         program
             .manifest
@@ -128,40 +144,45 @@ fn embed_images(program: &mut Program, files: &mut Files) -> Vec<Diagnostic> {
     warnings
 }
 
-/// What to embed for a name, and what is wrong with it.
-fn load_image(name: &str, files: &mut Files) -> (Option<Vec<u8>>, Option<Fault>) {
-    let Some(path) = images::locate(files.folder, name) else {
+/// Returns the bytes to embed for a name if it is a file's, and what is wrong with it if anything is.
+fn load_image(name: &str, reader: &mut Reader) -> (Option<Vec<u8>>, Option<Fault>) {
+    let decoders = reader.decoders;
+    let path = reader.folder.join(name);
+    if !decoders.is_image_name(name) || !matches!(reader.files.node(&path), Ok(Node::File { .. })) {
         return (None, Some(Fault::MissingImage(name.into())));
+    }
+    let file = reader.read(&path);
+    let reason = match &file {
+        Ok(file) => decoders.decode_image(file).err(),
+        Err(reason) => Some(reason.clone()),
     };
-    let file = files.read(&path);
-    let reason =
-        file.as_ref().map_or_else(|reason| Some(reason.clone()), |file| images::decode(file).err());
     // The game must know that the file was there, but whatever else it holds is not the players' to see.
-    let file = file.ok().filter(|file| images::format(file).is_some()).unwrap_or_default();
+    let file = file.ok().filter(|file| decoders.is_image(file)).unwrap_or_default();
     (Some(file), reason.map(|reason| Fault::UnusableImage { name: name.into(), reason }))
 }
 
 /// Adds the files under `prefix`, which is empty or ends in `/`, that the program could name.
-fn find_files(names: &Names, folder: &Path, prefix: &str, found: &mut BTreeSet<String>) {
+fn find_files(names: &Names, reader: &Reader, prefix: &str, found: &mut BTreeSet<String>) {
+    let Reader { files, folder, .. } = reader;
     // `./ship.bmp` is another name for `ship.bmp`.
     let here = prefix.is_empty().then(|| ".".to_owned());
-    for entry in entries(&folder.join(prefix)).into_iter().chain(here) {
+    for entry in files.entries(&folder.join(prefix)).into_iter().chain(here) {
         let name = format!("{prefix}{entry}");
-        if !folder.join(&name).is_dir() {
+        if !matches!(files.node(&folder.join(&name)), Ok(Node::Folder)) {
             found.extend(names.include(&name).then_some(name));
         } else if prefix.matches('/').count() < MAX_FOLDER_DEPTH
             && names.may_start_with(&format!("{name}/"))
         {
-            find_files(names, folder, &format!("{name}/"), found);
+            find_files(names, reader, &format!("{name}/"), found);
         }
     }
 }
 
-fn hint(fault: &Fault, folder: &Path) -> Option<String> {
+fn hint(fault: &Fault, reader: &Reader) -> Option<String> {
     let Fault::MissingImage(name) = fault else { return None };
-    if !images::stays_inside(name) {
+    if !reader.decoders.is_image_name(name) {
         return Some("an image must be in the source file's folder, or in one below it".into());
     }
-    similar_file(folder, name)
+    similar_file(reader.files, reader.folder, name)
         .or(Some("names are relative to the source file's folder, with `/` between folders".into()))
 }

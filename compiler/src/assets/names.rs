@@ -28,8 +28,9 @@ impl Names {
 
     /// The literals that are meant as whole names.
     pub fn literals(&self) -> impl Iterator<Item = &str> {
-        let (mut literals, mut seen, mut pending) =
-            (Vec::new(), BTreeSet::from([START]), vec![START]);
+        let mut literals = Vec::new();
+        let mut seen = BTreeSet::from([START]);
+        let mut pending = vec![START];
         while let Some(holder) = pending.pop() {
             for rule in &self.rules[&holder] {
                 match &rule[..] {

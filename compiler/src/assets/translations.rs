@@ -9,7 +9,7 @@ use gpl_abi::manifest::Catalogue;
 
 use super::flow::{self, Holder, Part};
 use crate::ir::{self, Operation, Program};
-use crate::modules::entries;
+use crate::modules::Files;
 use crate::source::Sources;
 
 /// A gettext template of every text that can reach `translate`, in the order of the source.
@@ -56,8 +56,9 @@ fn with_holes(rule: &[Part]) -> String {
 }
 
 /// The `.po` files in the folder, if the program translates anything.
-pub fn files(program: &Program, folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<_> = entries(folder).into_iter().map(|name| folder.join(name)).collect();
+pub fn files(program: &Program, files: &dyn Files, folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> =
+        files.entries(folder).into_iter().map(|name| folder.join(name)).collect();
     paths.retain(|path| {
         path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("po"))
     });

@@ -20,7 +20,7 @@ pub struct Diagnostic {
     pub severity: Severity,
     pub message: String,
     pub span: Span,
-    /// Stands under the marked source.
+    /// The words that are printed under the marked source, which may be empty.
     pub label: String,
     pub related: Option<(Span, String)>,
     pub help: Option<String>,
@@ -88,7 +88,7 @@ pub fn did_you_mean<'a>(
     gpl_abi::spelling::nearest(word, candidates).map(|nearest| format!("did you mean `{nearest}`?"))
 }
 
-/// `a`, `a or b`, `a, b or c`.
+/// Joins choices into a phrase such as `a or b`, or `a, b or c`.
 pub fn either(choices: &[String]) -> String {
     match choices {
         [others @ .., last] if !others.is_empty() => format!("{} or {last}", others.join(", ")),

@@ -10,7 +10,7 @@ use crate::source::{Sources, Span};
 /// Quoting from more source than this takes too long, so only the place is given.
 const MAX_QUOTED_BYTES: usize = 1 << 16;
 
-/// The text for standard error.
+/// Formats the diagnostics as the text that a command prints to standard error.
 pub fn render(
     diagnostics: &[Diagnostic],
     sources: &Sources,
@@ -62,14 +62,15 @@ fn to_group<'a>(diagnostic: &'a Diagnostic, sources: &'a Sources) -> Group<'a> {
         .elements(help)
 }
 
-/// The marks are all in one file.
+/// Quotes the source around some marks, which must all be in one file.
 fn snippet<'a>(marks: &[(AnnotationKind, Span, &'a str)], sources: &'a Sources) -> Element<'a> {
     // The library scans all the text that it is given, so it gets only the lines in question.
     let cover =
         |all: Span, one: Span| Span { start: all.start.min(one.start), end: all.end.max(one.end) };
     let lines =
         sources.lines_around(marks.iter().map(|(_, span, _)| *span).fold(marks[0].1, cover));
-    let (start, name) = (marks[0].1.start, &sources.file(lines.start).name);
+    let start = marks[0].1.start;
+    let name = &sources.file(lines.start).name;
     if lines.range().len() > MAX_QUOTED_BYTES {
         return Origin::path(name)
             .line(sources.line(start) as usize)

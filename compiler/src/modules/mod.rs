@@ -1,11 +1,10 @@
 //! Gathers a program's files: the one that was named, and all that it imports.
 
+mod files;
 pub mod resources;
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
 use gpl_abi::attribute::{Attribute, Role};
 use rustc_hash::FxHashMap;
@@ -14,29 +13,28 @@ use crate::diagnostics::{Diagnostic, did_you_mean};
 use crate::library;
 use crate::source::{Sources, Span};
 use crate::syntax::lexer::{self, Token};
+pub use crate::tools::disk::identity;
+pub use files::{Files, Node, similar_file};
 use resources::Resource;
 
-/// For all files together. It is room for more than half a million lines.
+/// The limit for all of a program's files together. It is room for more than half a million lines.
 const MAX_SOURCE_BYTES: usize = 32 << 20;
 const MAX_FILES: usize = 1000;
 
-/// Texts that stand in for files, by [`identity`].
-pub type Unsaved = FxHashMap<PathBuf, Rc<str>>;
-
+/// A program's source files, and how they import one another.
 #[derive(Default)]
 pub struct Project {
     /// Where images that go by name and translations are looked for.
     pub home: PathBuf,
     pub is_test: bool,
-    unsaved: Unsaved,
     pub sources: Sources,
-    /// One for each of the sources' files. The first is the one that was named.
+    /// There is one module for each file in `sources`, and the first is the main file.
     pub modules: Vec<Module>,
     /// Each module after those that it imports, as far as cycles allow.
     pub order: Vec<usize>,
     /// The imports that failed.
     pub errors: Vec<Diagnostic>,
-    /// By canonical path, or by name for the standard library.
+    /// The number of each module, by its identity.
     loaded: FxHashMap<PathBuf, usize>,
     needs_objects: bool,
     /// Whether one of its own files has the word `destroy`. The library destroys only what it has spawned.
@@ -47,13 +45,13 @@ pub struct Project {
 
 #[derive(Default)]
 pub struct Module {
-    /// `None` for a module of the standard library.
+    /// The path as it was given or imported. A module of the standard library has none.
     pub path: Option<PathBuf>,
     /// The canonical path, which is the same for all ways to name the file. For a module of the
     /// standard library it is the module's name.
     pub identity: PathBuf,
     pub imports: Vec<usize>,
-    /// The files beside it that it can name.
+    /// The files in the module's folder that it can use as resources.
     pub resources: Vec<Resource>,
 }
 
@@ -63,16 +61,13 @@ enum Import {
 }
 
 impl Project {
-    pub fn load(main: &Path) -> io::Result<Project> {
-        Project::load_with(main, Unsaved::default())
-    }
-
-    pub fn load_with(main: &Path, unsaved: Unsaved) -> io::Result<Project> {
-        let mut project = Project { home: folder_of(main).into(), unsaved, ..Project::default() };
-        project.add_file(main)?;
+    /// Reads the main file and all that it imports. Only a main file that cannot be read makes this fail.
+    pub fn load(main: &Path, files: &dyn Files) -> io::Result<Project> {
+        let mut project = Project { home: folder_of(main).into(), ..Project::default() };
+        project.add_file(main, files)?;
         if project.needs_objects {
             let objects =
-                project.add_library(library::OBJECTS).expect("the library has this module");
+                project.add_library(library::OBJECTS, files).expect("the library has this module");
             // It runs the objects' blocks, which come before any other module's initialization.
             project.order.retain(|module| *module != objects);
             project.order.insert(0, objects);
@@ -100,44 +95,44 @@ impl Project {
         self.loaded.get(Path::new(name)).copied()
     }
 
-    fn add_file(&mut self, path: &Path) -> io::Result<usize> {
-        let identity = identity(path);
+    fn add_file(&mut self, path: &Path, files: &dyn Files) -> io::Result<usize> {
+        let identity = files.identity(path);
         if let Some(known) = self.loaded.get(&identity) {
             return Ok(*known);
         }
-        let bytes = match self.unsaved.get(&identity) {
-            Some(text) => text.as_bytes().into(),
-            None => read_source(path)?,
-        };
+        let bytes = read_source(files, path)?;
         if self.sources.total_bytes() + bytes.len() > MAX_SOURCE_BYTES
             || self.modules.len() >= MAX_FILES
         {
             return Err(too_large());
         }
         self.sources.add(path.display().to_string(), &bytes);
-        Ok(self.add_module(identity, Some(path.into())))
+        Ok(self.add_module(identity, Some(path.into()), files))
     }
 
-    fn add_library(&mut self, name: &str) -> Option<usize> {
+    fn add_library(&mut self, name: &str, files: &dyn Files) -> Option<usize> {
         if let Some(known) = self.library(name) {
             return Some(known);
         }
         self.sources.add(format!("stdlib/{name}.gpl"), library::text(name)?.as_bytes());
-        Some(self.add_module(name.into(), None))
+        Some(self.add_module(name.into(), None, files))
     }
 
     /// Registers the file that was added last, and loads its imports.
-    fn add_module(&mut self, identity: PathBuf, path: Option<PathBuf>) -> usize {
+    fn add_module(&mut self, identity: PathBuf, path: Option<PathBuf>, files: &dyn Files) -> usize {
         let index = self.modules.len();
         self.loaded.insert(identity.clone(), index);
         let (imports, names_resources) = self.scan(index, path.is_some());
         let folder = folder_of(path.as_deref().unwrap_or(Path::new(""))).to_owned();
-        let resources =
-            if names_resources && path.is_some() { resources::list(&folder) } else { vec![] };
+        let resources = if names_resources && path.is_some() {
+            resources::list(files, &folder)
+        } else {
+            vec![]
+        };
         self.modules.push(Module { path, identity, imports: Vec::new(), resources });
         for (import, span) in imports {
-            match self.follow(&import, span, &folder) {
-                Ok(imported) => self.add_import(index, imported, &import, span),
+            match self.follow(&import, span, &folder, files) {
+                Ok(imported) => self.add_import(index, imported, &import, span, files),
                 Err(error) => {
                     self.errors.push(error.with_classic_line("Semantic error", span, &self.sources))
                 }
@@ -147,7 +142,14 @@ impl Project {
         index
     }
 
-    fn add_import(&mut self, importer: usize, imported: usize, import: &Import, span: Span) {
+    fn add_import(
+        &mut self,
+        importer: usize,
+        imported: usize,
+        import: &Import,
+        span: Span,
+        files: &dyn Files,
+    ) {
         self.modules[importer].imports.push(imported);
         if matches!(import, Import::Library(name) if library::VIEW.contains(&&**name))
             && self.modules[importer].path.is_some()
@@ -155,14 +157,17 @@ impl Project {
             let both: Vec<_> = library::VIEW.iter().filter_map(|name| self.library(name)).collect();
             self.modules[importer].imports.extend(both);
             let folder = folder_of(self.modules[0].path.as_deref().unwrap_or(Path::new("")));
-            self.views = resources::numbered_views(folder).map(|view| (view, span)).collect();
+            self.views =
+                resources::numbered_views(files, folder).map(|view| (view, span)).collect();
         }
     }
 
     /// A file's imports, and whether any of its names looks like a resource's.
     fn scan(&mut self, index: usize, is_own: bool) -> (Vec<(Import, Span)>, bool) {
-        let (mut imports, mut names_resources, mut follows_import) = (Vec::new(), false, false);
-        for (start, token, end) in lexer::tokens(&self.sources, index).map_while(Result::ok) {
+        let mut imports = Vec::new();
+        let mut names_resources = false;
+        let mut follows_import = false;
+        for (start, token, end) in lexer::tokens(&self.sources, index).flatten() {
             match token {
                 Token::Name(name) if follows_import => {
                     imports.push((Import::Library(name.into()), Span { start, end }))
@@ -190,9 +195,10 @@ impl Project {
         import: &Import,
         span: Span,
         folder: &Path,
+        files: &dyn Files,
     ) -> Result<usize, Box<Diagnostic>> {
         match import {
-            Import::Library(name) => self.add_library(name).ok_or_else(|| {
+            Import::Library(name) => self.add_library(name, files).ok_or_else(|| {
                 let all = library::names().collect::<Vec<_>>().join(", ");
                 let general =
                     format!("it has {all}; for a file of your own, write `import \"{name}.gpl\";`");
@@ -206,15 +212,12 @@ impl Project {
             Import::File(name) => {
                 let path = folder.join(name);
                 let path = path.strip_prefix(".").unwrap_or(&path);
-                // Opening a pipe or a device could wait for ever.
-                let is_special = path.exists() && !path.is_file();
-                let added = if is_special {
-                    Err(io::Error::other("it is not a file"))
-                } else {
-                    self.add_file(path)
+                let added = match files.node(path) {
+                    Ok(Node::Folder | Node::Special) => Err(io::Error::other("it is not a file")),
+                    _ => self.add_file(path, files),
                 };
                 added.map_err(|error| {
-                    let hint = similar_file(folder, name);
+                    let hint = similar_file(files, folder, name);
                     Diagnostic::error(span, format!("cannot import `{name}`: {error}"))
                         .maybe_help(hint)
                         .into()
@@ -224,9 +227,9 @@ impl Project {
     }
 }
 
-pub fn read_source(path: &Path) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(MAX_SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+/// Reads a script, unless it is larger than a whole program may be.
+pub fn read_source(files: &dyn Files, path: &Path) -> io::Result<Vec<u8>> {
+    let bytes = files.read(path, MAX_SOURCE_BYTES as u64 + 1)?;
     if bytes.len() > MAX_SOURCE_BYTES { Err(too_large()) } else { Ok(bytes) }
 }
 
@@ -238,44 +241,7 @@ fn too_large() -> io::Error {
     io::Error::new(io::ErrorKind::FileTooLarge, limits)
 }
 
-/// A path itself unless it is a folder, or else the files below it with one of these endings, in order.
-pub fn files_under(path: &Path, extensions: &[&str]) -> Vec<PathBuf> {
-    if !path.is_dir() {
-        return vec![path.into()];
-    }
-    let inner =
-        entries(path).into_iter().filter(|name| !name.starts_with('.')).map(|name| path.join(name));
-    let is_wanted = |inner: &PathBuf| match inner.is_dir() {
-        true => !inner.is_symlink(),
-        false => inner
-            .extension()
-            .is_some_and(|own| extensions.iter().any(|wanted| own.eq_ignore_ascii_case(wanted))),
-    };
-    inner.filter(is_wanted).flat_map(|inner| files_under(&inner, extensions)).collect()
-}
-
-/// The same for all ways to name one file. A pipe or a file that is not there yet has no canonical path.
-pub fn identity(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| Path::new(".").join(path))
-}
-
+/// The folder that holds a file, which is `.` for a bare name.
 pub fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-/// The names in a folder, in order.
-pub fn entries(folder: &Path) -> Vec<String> {
-    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut names: Vec<_> =
-        entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
-    names.sort();
-    names
-}
-
-/// A hint for a name that was not found in a folder.
-pub fn similar_file(folder: &Path, name: &str) -> Option<String> {
-    let prefix = &name[..name.rfind('/').map_or(0, |slash| slash + 1)];
-    let neighbours: Vec<_> =
-        entries(&folder.join(prefix)).iter().map(|entry| format!("{prefix}{entry}")).collect();
-    did_you_mean(name, neighbours.iter().map(String::as_str))
 }

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use super::Files;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
     Image,
@@ -41,7 +43,7 @@ impl fmt::Display for Kind {
 
 #[derive(Clone, Debug)]
 pub struct Resource {
-    /// As a script spells it.
+    /// The name by which a script refers to the file, such as `ship_image`.
     pub name: String,
     pub kind: Kind,
     pub path: PathBuf,
@@ -69,7 +71,8 @@ pub fn view_number(file: &str) -> Option<i32> {
     digits.parse().ok().filter(|_| is_view)
 }
 
-pub fn list(folder: &Path) -> Vec<Resource> {
+/// The files in a folder whose names make them resources.
+pub fn list(files: &dyn Files, folder: &Path) -> Vec<Resource> {
     let resource = |file: String| match file.split('.').collect::<Vec<_>>()[..] {
         // An editor's backup of `a.image.png` is `a.image.png~`.
         [stem, kind, ref rest @ ..]
@@ -83,11 +86,11 @@ pub fn list(folder: &Path) -> Vec<Resource> {
         }
         _ => None,
     };
-    super::entries(folder).into_iter().filter_map(resource).collect()
+    files.entries(folder).into_iter().filter_map(resource).collect()
 }
 
 /// The view files that go by their numbers.
-pub fn numbered_views(folder: &Path) -> impl Iterator<Item = Resource> {
-    let files = super::entries(folder).into_iter().filter(|file| view_number(file).is_some());
-    files.map(move |name| Resource { kind: Kind::Sprite, path: folder.join(&name), name })
+pub fn numbered_views(files: &dyn Files, folder: &Path) -> impl Iterator<Item = Resource> {
+    let names = files.entries(folder).into_iter().filter(|file| view_number(file).is_some());
+    names.map(move |name| Resource { kind: Kind::Sprite, path: folder.join(&name), name })
 }

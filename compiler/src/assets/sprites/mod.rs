@@ -8,25 +8,25 @@ use std::path::Path;
 
 use gpl_abi::limits::MAX_SIDE;
 use gpl_abi::sprites::{Cel, Loop, SpriteSheet};
-use gpl_runtime::images;
 use image::RgbaImage;
 use image::codecs::png::PngEncoder;
 
+use super::Decoders;
 use crate::modules::resources;
 
 /// A small file can describe huge cels, or very many. These are in all the cels of one sprite.
 const MAX_PIXELS: u64 = 1 << 26;
 const MAX_CELS: usize = 1 << 16;
 
-/// The sprite, or the reason that there is none.
-pub fn load(path: &Path, file: &[u8]) -> Result<SpriteSheet, String> {
+/// Reads a sprite file of any kind. An error is the reason why it cannot be used.
+pub fn load(path: &Path, file: &[u8], decoders: &dyn Decoders) -> Result<SpriteSheet, String> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let mut builder = Builder::default();
     builder.sheet.number = resources::view_number(&name);
     match () {
         _ if builder.sheet.number.is_some() => sci::read(file, &mut builder)?,
-        _ if images::format(file).is_some() => {
-            sheet::read(file, resources::grid(&name), &mut builder)?
+        _ if decoders.is_image(file) => {
+            sheet::read(decoders.decode_image(file)?, resources::grid(&name), &mut builder)?
         }
         _ if aseprite::is_one(file) => aseprite::read(file, &mut builder)?,
         _ if sci::is_one(file) => sci::read(file, &mut builder)?,

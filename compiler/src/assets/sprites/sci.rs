@@ -43,8 +43,8 @@ pub fn read(file: &[u8], builder: &mut Builder) -> Result<(), String> {
     let mirrored = word(view, 2, "the header")?;
     for number in 0..usize::from(loop_count) {
         let part = format!("loop {number}");
-        let (start, is_mirrored) =
-            (word(view, 8 + 2 * number, &part)?, number < 16 && mirrored >> number & 1 != 0);
+        let start = word(view, 8 + 2 * number, &part)?;
+        let is_mirrored = number < 16 && mirrored >> number & 1 != 0;
         let read = |position| {
             let part = format!("cel {position} of loop {number}");
             read_cel(
@@ -87,10 +87,8 @@ fn read_cel(
     if is_mirrored {
         imageops::flip_horizontal_in_place(&mut picture);
     }
-    let (cel, across) = (
-        builder.add_picture(&picture),
-        i32::from(across.cast_signed()) * if is_mirrored { -1 } else { 1 },
-    );
+    let cel = builder.add_picture(&picture);
+    let across = i32::from(across.cast_signed()) * if is_mirrored { -1 } else { 1 };
     Ok(Cel { anchor: (cel.anchor.0 - across, cel.anchor.1 - i32::from(down.cast_signed())), ..cel })
 }
 

@@ -1,14 +1,16 @@
 //! An image as a sprite: one cel, or a grid with a loop in each row.
 
 use gpl_abi::sprites::Cel;
-use gpl_runtime::images;
-use image::GenericImageView;
+use image::{GenericImageView, RgbaImage};
 
 use super::{Builder, MAX_CELS};
 
 /// `grid` is the size of a cel, if the file's name gives one.
-pub fn read(file: &[u8], grid: Option<(u32, u32)>, builder: &mut Builder) -> Result<(), String> {
-    let image = images::decode(file)?;
+pub fn read(
+    image: RgbaImage,
+    grid: Option<(u32, u32)>,
+    builder: &mut Builder,
+) -> Result<(), String> {
     builder.reserve(image.width(), image.height())?;
     let Some((width, height)) = grid else {
         let cel = builder.add_picture(&image);

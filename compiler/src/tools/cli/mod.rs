@@ -20,6 +20,7 @@ use gpl_runtime::options::{self, ErrorFormat};
 use crate::diagnostics::{self, Severity};
 use crate::modules::Project;
 use crate::pipeline::{self, Analysis};
+use crate::tools::disk::Disk;
 use crate::tools::lsp;
 use crate::tools::testing;
 use arguments::{Action, CommandLine};
@@ -38,7 +39,7 @@ pub fn main() -> ExitCode {
         .into()
 }
 
-/// Returns the status to exit with.
+/// Runs the command that the arguments name, and returns the status to exit with.
 fn dispatch() -> Result<u8, Failure> {
     let matches = CommandLine::command().get_matches_from(options::arguments());
     let command_line = CommandLine::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
@@ -76,7 +77,7 @@ fn load(file: &Path, format: ErrorFormat, with_warnings: bool) -> Result<Analysi
 }
 
 fn analyse(file: &Path) -> Result<Analysis, Failure> {
-    let project = Project::load(file).map_err(|error| {
+    let project = Project::load(file, &Disk).map_err(|error| {
         let failure = if error.kind() == io::ErrorKind::FileTooLarge {
             Failure::System
         } else {
@@ -84,7 +85,7 @@ fn analyse(file: &Path) -> Result<Analysis, Failure> {
         };
         failure(format!("cannot read {}: {error}", file.display()))
     })?;
-    Ok(pipeline::analyse(project))
+    Ok(super::analyse(project))
 }
 
 fn report(Analysis { diagnostics, project, .. }: &Analysis, format: ErrorFormat) -> String {

@@ -7,7 +7,7 @@ use gpl_runtime::game::Failure;
 
 use super::arguments::Template;
 use super::files;
-use crate::modules::identity;
+use crate::tools::disk::identity;
 
 macro_rules! template {
     ($folder:literal: $($file:literal)*) => {

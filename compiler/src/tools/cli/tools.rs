@@ -12,9 +12,9 @@ use super::arguments::CommandLine;
 use super::{REJECTED, files, load, say};
 use crate::assets;
 use crate::diagnostics;
-use crate::modules::{files_under, read_source};
 use crate::pipeline::Analysis;
 use crate::source::Sources;
+use crate::tools::disk::{files_under, read_source};
 use crate::tools::format;
 
 pub fn list_strings(file: &Path) -> Result<u8, Failure> {
@@ -66,8 +66,8 @@ pub fn print_completions(shell: Shell) -> Result<u8, Failure> {
 /// One page, with a section for each command.
 pub fn print_manual() -> Result<u8, Failure> {
     let render = || -> io::Result<Vec<u8>> {
-        let (mut page, mut command) =
-            (Vec::new(), CommandLine::command().disable_help_subcommand(true));
+        let mut page = Vec::new();
+        let mut command = CommandLine::command().disable_help_subcommand(true);
         command.build();
         let whole = clap_mangen::Man::new(command.clone());
         whole.render_title(&mut page)?;
@@ -75,7 +75,8 @@ pub fn print_manual() -> Result<u8, Failure> {
         whole.render_synopsis_section(&mut page)?;
         whole.render_options_section(&mut page)?;
         for action in command.get_subcommands() {
-            let (part, mut text) = (clap_mangen::Man::new(action.clone()), Vec::new());
+            let part = clap_mangen::Man::new(action.clone());
+            let mut text = Vec::new();
             part.render_synopsis_section(&mut text)?;
             part.render_description_section(&mut text)?;
             part.render_options_section(&mut text)?;

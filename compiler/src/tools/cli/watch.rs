@@ -15,8 +15,9 @@ use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::{analyse, play, relay, report, say};
 use crate::backend::link;
-use crate::modules::{folder_of, identity};
+use crate::modules::folder_of;
 use crate::pipeline;
+use crate::tools::disk::identity;
 
 /// An editor saves in several steps, so a build waits for this much quiet, but not for ever.
 const QUIET: Duration = Duration::from_millis(10);
@@ -34,7 +35,7 @@ struct Watch<'a> {
     news: Sender<News>,
     watcher: RecommendedWatcher,
     folders: BTreeSet<PathBuf>,
-    /// `None` until the program first builds.
+    /// The pipe to the running game, which is `None` until the program first builds.
     game: Option<ChildStdin>,
     /// From the last build, so that a change to some other file goes unnoticed.
     object: Vec<u8>,
@@ -50,7 +51,8 @@ pub fn run(file: &Path, options: &GameOptions, mut flags: Vec<OsString>) -> Resu
     let mut watch = Watch { file, options, flags, news, watcher, folders, game, object, messages };
     watch.build()?;
     loop {
-        let (first, since) = (heard.recv().ok(), Instant::now());
+        let first = heard.recv().ok();
+        let since = Instant::now();
         let more = std::iter::from_fn(|| heard.recv_timeout(QUIET).ok())
             .take_while(|news| matches!(news, News::Ended(_)) || since.elapsed() < MAX_WAIT);
         for news in first.into_iter().chain(more) {
@@ -91,7 +93,8 @@ fn watcher(news: Sender<News>, options: &GameOptions) -> notify::Result<Recommen
 impl Watch<'_> {
     fn build(&mut self) -> Result<(), Failure> {
         self.watch_folder_of(self.file);
-        let (start, analysis) = (Instant::now(), analyse(self.file)?);
+        let start = Instant::now();
+        let analysis = analyse(self.file)?;
         analysis.inputs.iter().for_each(|input| self.watch_folder_of(input));
         let is_news = self.tell(report(&analysis, self.options.error_format));
         let Some(program) = analysis.program else {
@@ -126,7 +129,7 @@ impl Watch<'_> {
         Ok(())
     }
 
-    /// Returns whether they are news.
+    /// Prints a build's messages unless the last build had the same, and returns whether they differ.
     fn tell(&mut self, messages: String) -> bool {
         let is_news = std::mem::replace(&mut self.messages, messages) != self.messages;
         if is_news {
@@ -136,10 +139,8 @@ impl Watch<'_> {
     }
 
     fn start(&mut self, object: &[u8]) -> Result<(), Failure> {
-        let (mut game, news) = (
-            play::start(self.file, object, self.flags.clone(), Stdio::piped())?,
-            self.news.clone(),
-        );
+        let mut game = play::start(self.file, object, self.flags.clone(), Stdio::piped())?;
+        let news = self.news.clone();
         self.game = game.stdin.take();
         std::thread::spawn(move || news.send(News::Ended(relay::wait(game))));
         Ok(())

@@ -50,13 +50,13 @@ struct Line {
 }
 
 struct Formatter<'a> {
-    /// Those that are left.
+    /// The words that have not been laid out yet.
     words: &'a [Word<'a>],
     lines: Vec<Line>,
 }
 
 impl Formatter<'_> {
-    /// Comments aside.
+    /// The next token, looking past any comments.
     fn next(&self) -> Option<Token<'_>> {
         self.words.iter().find_map(|word| word.token)
     }
@@ -72,7 +72,8 @@ impl Formatter<'_> {
                 return;
             }
             self.blank_line(first_line);
-            let (start, is_simple) = (self.lines.len(), self.statement(indent));
+            let start = self.lines.len();
+            let is_simple = self.statement(indent);
             if follows_label && is_simple {
                 self.join(start);
             }
@@ -107,7 +108,7 @@ impl Formatter<'_> {
         }
     }
 
-    /// Returns whether it has no body.
+    /// Lays out one statement, and returns whether it is a simple one that has no body.
     fn statement(&mut self, indent: usize) -> bool {
         let first = self.words[0].token;
         match first {
@@ -135,7 +136,9 @@ impl Formatter<'_> {
 
     /// Up to and with a `;` or a label's `:`, or else up to a body.
     fn plain_length(&self) -> (usize, bool) {
-        let (mut questions, mut is_in_value, mut length) = (0, false, 0);
+        let mut questions = 0;
+        let mut is_in_value = false;
+        let mut length = 0;
         for (position, word) in self.words.iter().enumerate() {
             match word.token {
                 Some(Token::Colon) if questions > 0 => questions -= 1,
@@ -156,7 +159,7 @@ impl Formatter<'_> {
         self.words = rest;
     }
 
-    /// With all of its `else`s.
+    /// Lays out a loop, or an `if` with all of its `else` branches.
     fn control(&mut self, indent: usize) {
         let is_if = self.words[0].token == Some(Token::If);
         self.heading(indent);
@@ -175,7 +178,7 @@ impl Formatter<'_> {
         }
     }
 
-    /// A keyword and its parentheses.
+    /// Lays out a keyword such as `if` with the parentheses that follow it.
     fn heading(&mut self, indent: usize) {
         let mut depth = 0;
         let is_last = |word: &Word| {
@@ -186,7 +189,7 @@ impl Formatter<'_> {
         self.phrase(self.words.iter().position(is_last).map_or(0, |last| last + 1), indent);
     }
 
-    /// Returns whether it has braces.
+    /// Lays out the body of an `if`, an `else` or a loop, and returns whether it has braces.
     fn branch(&mut self, indent: usize) -> bool {
         let has_braces = self.next() == Some(Token::OpenBrace);
         self.comments(if has_braces { indent } else { indent + INDENT }, usize::MAX);

@@ -21,7 +21,8 @@ struct Piece<'a> {
 }
 
 pub fn lines(words: &[Word], indent: usize) -> Vec<Line> {
-    let (pieces, mut lines) = (pieces(words), Vec::new());
+    let pieces = pieces(words);
+    let mut lines = Vec::new();
     let mut rest = &pieces[..];
     while let Some(first) = rest.first() {
         let indent = if lines.is_empty() { indent } else { indent + first.indent };
@@ -41,7 +42,8 @@ pub fn lines(words: &[Word], indent: usize) -> Vec<Line> {
 
 /// In pieces: all that there are if they fit, or else up to the best break, of which the latest wins.
 fn line_length(pieces: &[Piece], room: usize) -> usize {
-    let (mut width, mut best) = (0, None::<(usize, usize)>);
+    let mut width = 0;
+    let mut best = None::<(usize, usize)>;
     for (position, piece) in pieces.iter().enumerate() {
         if position > 0 && piece.starts_line {
             return position;
@@ -62,8 +64,11 @@ fn line_length(pieces: &[Piece], room: usize) -> usize {
 }
 
 fn pieces<'a>(words: &[Word<'a>]) -> Vec<Piece<'a>> {
-    let (mut depth, mut tables, mut is_after_prefix) = (0, 0, false);
-    let (mut previous, mut pieces) = (None, Vec::new());
+    let mut depth = 0;
+    let mut tables = 0;
+    let mut is_after_prefix = false;
+    let mut previous = None;
+    let mut pieces = Vec::new();
     for (position, word) in words.iter().enumerate() {
         let next = words[position + 1..].iter().find_map(|word| word.token);
         let is_prefix = matches!(word.token, Some(Not | Tilde))

@@ -22,7 +22,9 @@ impl Word<'_> {
 /// Of the first file, which has to be free of syntax errors.
 pub fn words(sources: &Sources) -> Vec<Word<'_>> {
     let file = sources.files[0].span;
-    let (mut words, mut done, mut templates) = (Vec::new(), file.start, Vec::new());
+    let mut words = Vec::new();
+    let mut done = file.start;
+    let mut templates = Vec::new();
     for (mut start, mut token, end) in lexer::tokens(sources, 0).flatten() {
         match token {
             Token::TemplateStart => templates.push(start),

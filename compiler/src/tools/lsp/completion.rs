@@ -6,10 +6,9 @@ use std::collections::BTreeSet;
 
 use gpl_abi::attribute::{Attribute, Shape};
 use gpl_abi::input::Event;
-use serde_json::{Value, json};
+use lsp_types::{CompletionItem, CompletionItemKind};
 
-use super::Answer;
-use super::navigation::declaration;
+use super::descriptions::Description;
 use super::view::View;
 use crate::check::index::{Definition, Role};
 use crate::library;
@@ -22,15 +21,8 @@ const WORDS: &str = "abs acos animation asin assert atan circle clear cos destro
     index_of initialization insert int length line member near object on pixmap pop print push random rectangle remove scene \
     shape sin spawn sqrt start string super tan termination textbox this touches triangle true until";
 
-// The protocol's numbers for kinds of item.
-const FIELD: u8 = 5;
-const MODULE: u8 = 9;
-const KEYWORD: u8 = 14;
-const FILE: u8 = 17;
-const EVENT: u8 = 23;
-
-pub fn complete(view: &View, params: &Value) -> Answer {
-    let before = &view.text[..view.cursor(params)];
+pub fn complete(view: &View, cursor: usize) -> Vec<CompletionItem> {
+    let before = &view.text()[..cursor];
     let mut sources = Sources::default();
     sources.add(
         String::new(),
@@ -41,35 +33,54 @@ pub fn complete(view: &View, params: &Value) -> Answer {
     let (starts, tokens): (Vec<_>, Vec<_>) =
         lexer::tokens(&sources, 0).flatten().map(|(start, token, _)| (start, token)).unzip();
     let scope = Scope::new(view, &starts, &tokens);
-    let plain = |kind: u8| move |label: &str| json!({ "label": label, "kind": kind });
+    let plain = |kind| move |label: &str| plain_item(label, kind);
     let items: Vec<_> = match &tokens[..] {
-        [.., Token::On] => {
-            Event::all_inputs().map(|event| plain(EVENT)(&event.to_string())).collect()
-        }
-        [.., Token::Import] => library::names().map(plain(MODULE)).collect(),
+        [.., Token::On] => Event::all_inputs()
+            .map(|event| plain(CompletionItemKind::Event)(&event.to_string()))
+            .collect(),
+        [.., Token::Import] => library::names().map(plain(CompletionItemKind::Module)).collect(),
         [receiver @ .., Token::Period] => scope.parts_of(scope.meaning_of(receiver)),
         _ if let Some(kind) = shape_being_made(&tokens) => scope.fields_of(kind),
         _ => {
-            let words =
-                KEYWORDS.iter().map(|(word, _)| *word).chain(WORDS.split(' ')).map(plain(KEYWORD));
+            let words = KEYWORDS
+                .iter()
+                .map(|(word, _)| *word)
+                .chain(WORDS.split(' '))
+                .map(plain(CompletionItemKind::Keyword));
             let files = view.project.modules[view.file]
                 .path
                 .iter()
-                .flat_map(|path| resources::list(folder_of(path)));
+                .flat_map(|path| resources::list(view.texts, folder_of(path)));
             scope
                 .visible
                 .iter()
                 .map(|own| scope.item(own))
-                .chain(files.map(|file| plain(FILE)(&file.name)))
+                .chain(files.map(|file| plain(CompletionItemKind::File)(&file.name)))
                 .chain(words)
                 .collect()
         }
     };
     let mut seen = BTreeSet::new();
-    Ok(items.into_iter().filter(|item| seen.insert(item["label"].to_string())).collect())
+    items.into_iter().filter(|item| seen.insert(item.label.clone())).collect()
 }
 
-/// In `circle ball(x = 1, ` or `spawn circle(`, where an attribute comes next.
+fn plain_item(label: &str, kind: CompletionItemKind) -> CompletionItem {
+    CompletionItem { label: label.into(), kind: Some(kind), ..CompletionItem::default() }
+}
+
+fn described_item(
+    label: &str,
+    kind: CompletionItemKind,
+    description: Description,
+) -> CompletionItem {
+    CompletionItem {
+        detail: Some(description.signature),
+        documentation: Some(description.comment.into()),
+        ..plain_item(label, kind)
+    }
+}
+
+/// The shape whose attribute comes next, if the tokens end as `circle ball(x = 1, ` or `spawn circle(` do.
 fn shape_being_made(tokens: &[Token]) -> Option<Kind> {
     let [.., Token::OpenParenthesis | Token::Comma] = tokens else { return None };
     let kind = |token: &Token| match token {
@@ -112,13 +123,14 @@ fn open_positions(mut tokens: &[Token]) -> BTreeSet<usize> {
 
 struct Scope<'a> {
     view: &'a View<'a>,
-    /// The nearest first.
+    /// The names that can be used at the cursor, with the nearest first.
     visible: Vec<&'a Definition>,
 }
 
 impl<'a> Scope<'a> {
     fn new(view: &'a View, starts: &[u32], tokens: &[Token]) -> Scope<'a> {
-        let (definitions, open) = (&view.checked.index.definitions, open_positions(tokens));
+        let definitions = &view.checked.index.definitions;
+        let open = open_positions(tokens);
         let defined_at =
             |position: &usize| definitions.get(&view.absolute(starts[*position] as usize));
         let is_around = |position: &&usize| {
@@ -133,10 +145,8 @@ impl<'a> Scope<'a> {
             .flat_map(|module| &module.imports)
             .collect();
         let is_visible = |own: &&Definition| {
-            let (file, is_everywhere) = (
-                view.project.sources.file_index(own.name.start),
-                matches!(own.role, Role::Member | Role::Method),
-            );
+            let file = view.project.sources.file_index(own.name.start);
+            let is_everywhere = matches!(own.role, Role::Member | Role::Method);
             let is_private = view.is_in_library(own.name)
                 && view.project.sources.slice(own.name).starts_with('_');
             let is_in_reach = (file == view.file || imported.contains(&file))
@@ -183,7 +193,7 @@ impl<'a> Scope<'a> {
     }
 
     /// What nothing declares, such as `this`, is most likely an `object`.
-    fn parts_of(&self, owner: Option<&Definition>) -> Vec<Value> {
+    fn parts_of(&self, owner: Option<&Definition>) -> Vec<CompletionItem> {
         match owner {
             Some(Definition { role: Role::Scene(scene), .. }) => {
                 self.residents(*scene).map(|own| self.item(own)).collect()
@@ -193,7 +203,7 @@ impl<'a> Scope<'a> {
         }
     }
 
-    fn fields_of(&self, kind: Kind) -> Vec<Value> {
+    fn fields_of(&self, kind: Kind) -> Vec<CompletionItem> {
         let shapes =
             if let Kind::Shape(shape) = &kind { std::slice::from_ref(shape) } else { &Shape::ALL };
         let is_there = |attribute: &Attribute| {
@@ -201,7 +211,11 @@ impl<'a> Scope<'a> {
                 && self.view.project.lacks_module_for(*attribute).is_none()
         };
         let attributes = shapes[0].attributes().filter(is_there).map(Attribute::info);
-        let attributes = attributes.map(|info| json!({ "label": info.name, "kind": FIELD, "detail": info.ty.to_string(), "documentation": info.help }));
+        let attributes = attributes.map(|info| {
+            let description =
+                Description { signature: info.ty.to_string(), comment: info.help.into() };
+            described_item(info.name, CompletionItemKind::Field, description)
+        });
         let members = self
             .visible
             .iter()
@@ -209,18 +223,17 @@ impl<'a> Scope<'a> {
         members.map(|own| self.item(own)).chain(attributes).collect()
     }
 
-    fn item(&self, definition: &Definition) -> Value {
+    fn item(&self, definition: &Definition) -> CompletionItem {
         let kind = match definition.role {
-            Role::Method => 2,
-            Role::Function | Role::Animation => 3,
-            Role::Member => FIELD,
-            Role::Variable | Role::Parameter => 6,
-            Role::Object => 7,
-            Role::Scene(_) => MODULE,
-            Role::Constant => 21,
-            Role::Notification => EVENT,
+            Role::Method => CompletionItemKind::Method,
+            Role::Function | Role::Animation => CompletionItemKind::Function,
+            Role::Member => CompletionItemKind::Field,
+            Role::Variable | Role::Parameter => CompletionItemKind::Variable,
+            Role::Object => CompletionItemKind::Class,
+            Role::Scene(_) => CompletionItemKind::Module,
+            Role::Constant => CompletionItemKind::Constant,
+            Role::Notification => CompletionItemKind::Event,
         };
-        let (code, words) = declaration(&self.view.project.sources, definition.name.start);
-        json!({ "label": self.name(definition), "kind": kind, "detail": code, "documentation": words })
+        described_item(self.name(definition), kind, self.view.describe(definition.name.start))
     }
 }

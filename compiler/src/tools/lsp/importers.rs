@@ -8,14 +8,16 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::modules::{Unsaved, folder_of, identity, read_source};
+use super::Unsaved;
+use crate::modules::{Files, Node, folder_of, read_source};
 use crate::source::Sources;
 use crate::syntax::lexer::{self, Token};
+use crate::tools::disk::identity;
 
 /// Listing so many files and folders takes about a second.
 const MAX_ENTRIES: usize = 500_000;
 
-/// Files go by their [`identity`].
+/// One search through the scripts on the disk, in which files go by their [`identity`].
 pub struct Search<'a> {
     texts: &'a Unsaved,
     editor_folders: &'a [PathBuf],
@@ -61,7 +63,8 @@ impl<'a> Search<'a> {
         ))
     }
 
-    /// Their main files. The largest come first, since a part of a program may not check alone.
+    /// The main files of the programs that have this file and have not been found yet. The largest
+    /// come first, since a part of a program may not check alone.
     pub fn new_programs_with(&mut self, file: &Path) -> Vec<PathBuf> {
         if !self.asked.insert(file.into()) {
             return Vec::new();
@@ -83,7 +86,7 @@ impl<'a> Search<'a> {
 
     fn explore_around(&mut self, file: &Path) {
         self.read(file.into());
-        self.texts.keys().for_each(|open| self.read(open.clone()));
+        self.texts.0.keys().for_each(|open| self.read(open.clone()));
         for folder in file.ancestors().skip(1) {
             self.list(folder);
             self.search(&folder.join("tests"));
@@ -142,13 +145,9 @@ impl<'a> Search<'a> {
     }
 
     fn script_at(&self, path: &Path) -> Option<Script> {
+        let Ok(Node::File { .. }) = self.texts.node(path) else { return None };
         let mut sources = Sources::default();
-        match self.texts.get(path) {
-            Some(text) => sources.add(String::new(), text.as_bytes()),
-            // Opening a pipe or a device could wait for ever.
-            None if path.is_file() => sources.add(String::new(), &read_source(path).ok()?),
-            None => return None,
-        }
+        sources.add(String::new(), &read_source(self.texts, path).ok()?);
         let mut words = (sources.slice(sources.files[0].span))
             .split(|character: char| !character.is_ascii_alphanumeric() && character != '_');
         let spells_name =
@@ -156,7 +155,7 @@ impl<'a> Search<'a> {
         Some(Script { imports: imports_in(&sources, folder_of(path)), spells_name })
     }
 
-    /// With the file itself.
+    /// The file itself, and every script that imports it directly or through others.
     fn importers_of(&self, file: &Path) -> FxHashSet<PathBuf> {
         let mut direct = FxHashMap::<&Path, Vec<PathBuf>>::default();
         for (path, script) in &self.scripts {

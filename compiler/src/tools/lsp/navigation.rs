@@ -1,82 +1,46 @@
 //! Hover, definition, references and rename, all from the checker's index.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
 
 use gpl_abi::settings;
-use serde_json::{Value, json};
+use lsp_types::{
+    Hover, Location, MarkupContent, MarkupKind, Range, ReferenceContext, TextEdit, WorkspaceEdit,
+};
 
-use super::Answer;
+use super::descriptions::Description;
 use super::importers::Search;
 use super::view::{View, uri_of};
 use crate::check::index::{Mention, Referent, Usage};
 use crate::diagnostics::Severity;
-use crate::modules::{Unsaved, identity};
-use crate::source::{Sources, Span};
+use crate::source::Span;
 
-pub fn hover(view: &View, params: &Value) -> Answer {
-    let Some(Mention { span, target, .. }) = view.mention(params) else { return Ok(Value::Null) };
-    let (code, words) = match target {
-        Referent::Defined(start) => declaration(&view.project.sources, *start),
-        Referent::Attribute(attribute) => (
-            format!("{} {}", attribute.info().ty, attribute.info().name),
-            attribute.info().help.into(),
-        ),
-        Referent::Resource(path) => (
-            format!("const int {}", view.project.sources.slice(*span)),
-            format!("The file `{}`", path.file_name().unwrap_or_default().display()),
-        ),
+pub fn hover(view: &View, cursor: usize) -> Option<Hover> {
+    let Mention { span, target, .. } = view.mention_at(cursor)?;
+    let Description { signature, comment } = match target {
+        Referent::Defined(start) => view.describe(*start),
+        Referent::Attribute(attribute) => Description {
+            signature: format!("{} {}", attribute.info().ty, attribute.info().name),
+            comment: attribute.info().help.into(),
+        },
+        Referent::Resource(path) => Description {
+            signature: format!("const int {}", view.project.sources.slice(*span)),
+            comment: format!("The file `{}`", path.file_name().unwrap_or_default().display()),
+        },
     };
-    let contents = json!({ "kind": "markdown", "value": format!("```gpl\n{code}\n```\n{words}") });
-    Ok(json!({ "contents": contents, "range": view.places().range(*span) }))
+    let value = format!("```gpl\n{signature}\n```\n{comment}");
+    let contents = MarkupContent { kind: MarkupKind::Markdown, value };
+    Some(Hover { contents: contents.into(), range: Some(view.places().range(*span)) })
 }
 
-/// The declaration whose name starts here, without a body, and the comment above it or its neighbours.
-pub fn declaration(sources: &Sources, name: u32) -> (String, String) {
-    const MAX_LINES_UP: usize = 12;
-    let file = sources.file(name).span;
-    let (before, after) =
-        (sources.slice(Span { end: name, ..file }), sources.slice(Span { start: name, ..file }));
-    let start = before.rfind([';', '{', '}', '(', ',', '\n']).map_or(0, |end| end + 1);
-    let mut depth = 0;
-    let is_end = |character| {
-        depth += i32::from(character == '(') - i32::from(character == ')');
-        depth < 0 || ";{\n".contains(character) || depth == 0 && character == ','
-    };
-    let code = [&before[start..], &after[..after.find(is_end).unwrap_or(after.len())]].concat();
-    let code = code.replace(", int _site", "").trim().trim_end_matches(" =").to_owned();
-    // Declarations with no gap between them share a comment, if it is a `///` one.
-    let above = before.rsplit('\n').skip(1).map(str::trim).take(MAX_LINES_UP);
-    let neighbours = above
-        .clone()
-        .take_while(|line| line.ends_with([';', '}']) && !line.starts_with('/'))
-        .count();
-    let mark = if neighbours == 0 { "//" } else { "///" };
-    let mut comment: Vec<_> =
-        above.skip(neighbours).map_while(|line| line.strip_prefix(mark)).collect();
-    comment.reverse();
-    let is_first_on_line =
-        before[..start].rsplit('\n').next().is_none_or(|line| line.trim().is_empty());
-    let comment =
-        comment.iter().filter(|_| is_first_on_line).map(|line| line.trim_start_matches('/').trim());
-    (code, comment.collect::<Vec<_>>().join(" "))
-}
-
-pub fn definition(view: &View, params: &Value) -> Answer {
-    Ok(match view.mention(params).map(|mention| &mention.target) {
-        Some(Referent::Resource(path)) => {
-            let start = json!({ "line": 0, "character": 0 });
-            json!([{ "uri": uri_of(path), "range": { "start": start, "end": start } }])
-        }
-        Some(target) => {
-            let places = view.places();
-            spans_of(view, target, |usage| usage == Usage::Declaration)
-                .into_iter()
-                .map(|span| places.location(span))
-                .collect()
-        }
-        None => Value::Null,
-    })
+pub fn definition(view: &View, cursor: usize) -> Option<Vec<Location>> {
+    let target = &view.mention_at(cursor)?.target;
+    if let Referent::Resource(path) = target {
+        return Some(vec![Location { uri: uri_of(path), range: Range::default() }]);
+    }
+    let places = view.places();
+    let spans = spans_of(view, target, |usage| usage == Usage::Declaration);
+    Some(spans.into_iter().map(|span| places.location(span)).collect())
 }
 
 fn spans_of(view: &View, target: &Referent, is_wanted: impl Fn(Usage) -> bool) -> Vec<Span> {
@@ -101,7 +65,7 @@ struct Others<'a> {
 }
 
 impl<'a> Others<'a> {
-    /// They are those that have the file of the mention, or of any declaration of its name.
+    /// Finds the programs that have the file of the mention, or of any declaration of its name.
     fn find(view: &View<'a>, mention: &Mention, new_name: Option<&str>) -> Others<'a> {
         let mut others = Others::default();
         if !may_be_shared(view, &mention.target) {
@@ -143,11 +107,11 @@ fn declarations(view: &View, target: &Referent) -> Vec<(PathBuf, usize)> {
     spans.into_iter().filter_map(|span| view.place_of(span)).collect()
 }
 
-pub fn references(view: &View, params: &Value) -> Answer {
-    let (with_declarations, mut found) =
-        (params["context"]["includeDeclaration"] != false, Vec::new());
-    let mut seen = BTreeSet::new();
-    let Some(mention) = view.mention(params) else { return Ok(found.into()) };
+pub fn references(view: &View, cursor: usize, context: ReferenceContext) -> Vec<Location> {
+    let with_declarations = context.include_declaration;
+    let mut found = Vec::new();
+    let mut seen = HashSet::new();
+    let Some(mention) = view.mention_at(cursor) else { return found };
     let others = Others::find(view, mention, None);
     for (view, target) in [(view, &mention.target)].into_iter().chain(others.iter()) {
         let places = view.places();
@@ -156,42 +120,42 @@ pub fn references(view: &View, params: &Value) -> Answer {
         let is_shown =
             |span: &Span| !view.is_in_library(*span) || *target == Referent::Defined(span.start);
         let locations = spans.into_iter().filter(is_shown).map(|span| places.location(span));
-        found.extend(locations.filter(|location| seen.insert(location.to_string())));
+        found.extend(locations.filter(|location| seen.insert(location.clone())));
     }
-    Ok(found.into())
+    found
 }
 
-pub fn rename(view: &View, params: &Value) -> Answer {
-    let new_name = params["newName"].as_str().unwrap_or_default();
+/// An error is a sentence that tells the user why the name cannot be changed.
+pub fn rename(view: &View, cursor: usize, new_name: &str) -> Result<WorkspaceEdit, String> {
     let is_letter = |character: char| character.is_ascii_alphanumeric() || character == '_';
     if !new_name.chars().all(is_letter)
         || new_name.chars().next().is_none_or(|first| first.is_ascii_digit())
     {
         return Err(format!("`{new_name}` cannot be a name"));
     }
-    let old = view.mention(params).ok_or("there is no name here to rename")?;
+    let old = view.mention_at(cursor).ok_or("there is no name here to rename")?;
     if let Some(reserved) = [view.project.sources.slice(old.span), new_name]
         .into_iter()
         .find(|name| settings::is_reserved(name))
     {
         return Err(format!("`{reserved}` has a meaning of its own to the game"));
     }
-    let (mut changes, mut seen) = (BTreeMap::<_, Vec<_>>::new(), BTreeSet::new());
+    let mut changes = HashMap::<_, Vec<_>>::new();
+    let mut seen = HashSet::new();
     let others = Others::find(view, old, Some(new_name));
     for (view, target) in [(view, &old.target)].into_iter().chain(others.iter()) {
         let spans = spans_to_rename(view, target, new_name)?;
         let places = view.places();
-        for span in spans.into_iter().filter(|span| seen.insert(places.location(*span).to_string()))
-        {
+        for span in spans.into_iter().filter(|span| seen.insert(places.location(*span))) {
             changes
                 .entry(places.uri(span))
                 .or_default()
-                .push(json!({ "range": places.range(span), "newText": new_name }));
+                .push(TextEdit { range: places.range(span), new_text: new_name.into() });
         }
     }
     match others.gap {
         Some(gap) => Err(format!("{gap}, or a use of the name could be missed")),
-        None => Ok(json!({ "changes": changes })),
+        None => Ok(WorkspaceEdit { changes: Some(changes), ..WorkspaceEdit::default() }),
     }
 }
 
@@ -201,7 +165,7 @@ fn spans_to_rename(view: &View, target: &Referent, new_name: &str) -> Result<Vec
     {
         return Err("this name is not the program's own".into());
     }
-    if view.was_repaired {
+    if view.has_syntax_errors {
         let root = &view.project.sources.files[0].name;
         return Err(format!(
             "fix the syntax error in {root} or its imports first, or a use of the name could be missed"
@@ -213,12 +177,12 @@ fn spans_to_rename(view: &View, target: &Referent, new_name: &str) -> Result<Vec
     Ok(spans)
 }
 
-/// Tries it out. There must be no new error, and every name must lead to the same declaration as before.
+/// Tries a rename out. There must be no new error, and every name must lead to the same declaration as before.
 fn keeps_meaning(view: &View, spans: &[Span], new_name: &str) -> bool {
-    let (sources, mut texts): (_, Unsaved) = (&view.project.sources, view.texts.clone());
-    let paths: Vec<Option<PathBuf>> =
-        view.project.modules.iter().map(|module| module.path.as_deref().map(identity)).collect();
-    for (path, file) in paths.iter().zip(&sources.files) {
+    let sources = &view.project.sources;
+    let mut texts = view.texts.clone();
+    let files = view.project.modules.iter().zip(&sources.files);
+    for (module, file) in files.filter(|(module, _)| module.path.is_some()) {
         let mut text = sources.slice(file.span).to_owned();
         for span in
             spans.iter().rev().filter(|span| file.span.range().contains(&(span.start as usize)))
@@ -228,10 +192,11 @@ fn keeps_meaning(view: &View, spans: &[Span], new_name: &str) -> bool {
                 new_name,
             );
         }
-        texts.extend(path.clone().map(|path| (path, text.into())));
+        texts.0.insert(module.identity.clone(), text.into());
     }
-    let renamed = paths[0].as_ref().and_then(|root| View::new(root, root, &texts, view.uris));
-    renamed.is_some_and(|renamed| !renamed.was_repaired && shape(&renamed) == shape(view))
+    let root = &view.project.modules[0].identity;
+    let renamed = View::new(root, root, &texts, view.uris);
+    renamed.is_some_and(|renamed| !renamed.has_syntax_errors && shape(&renamed) == shape(view))
 }
 
 /// The count of errors, and for each mention the position of the first that has its target.

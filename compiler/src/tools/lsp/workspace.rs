@@ -3,147 +3,179 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashMap;
-use serde_json::{Value, json};
-use url::Url;
+use lsp_types::{
+    DiagnosticRelatedInformation, DiagnosticSeverity, DidChangeTextDocumentParams,
+    DidCloseTextDocumentParams, DidOpenTextDocumentParams, DidSaveTextDocumentParams,
+    PublishDiagnosticsParams, TextDocumentContentChangeEvent, Uri, WorkspaceFolder,
+};
+use serde::Deserialize;
 
-use super::view::{Places, View, library_folder};
+use super::Unsaved;
+use super::view::{Places, Uris, View, library_folder, path_of};
 use crate::diagnostics::{Diagnostic, MAX_SHOWN, Severity};
-use crate::modules::{Project, Unsaved, identity};
+use crate::modules::Project;
 use crate::pipeline::{self, Analysis};
+use crate::tools;
 
-/// Files go by their [`identity`].
+/// What gplc reads of the editor's first request. The editor's capabilities are left unread, so that an
+/// unusual one cannot make the rest unreadable.
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Setup {
+    workspace_folders: Option<Vec<WorkspaceFolder>>,
+    root_uri: Option<Uri>,
+}
+
+/// All that the server remembers between messages. Files go by their canonical paths.
 #[derive(Default)]
 pub struct Workspace {
     texts: Unsaved,
-    /// As the editor spells them.
-    uris: FxHashMap<PathBuf, String>,
-    /// Those that the editor has open.
+    uris: Uris,
+    /// The folders that the editor has open.
     folders: Vec<PathBuf>,
     /// For each open file, the script that it is checked as a part of.
     roots: BTreeMap<PathBuf, PathBuf>,
     is_changed: bool,
     /// Images and sounds are read only when a file is opened or saved.
     is_saved: bool,
+    /// The addresses of the files for which the editor is showing diagnostics.
     with_diagnostics: BTreeSet<String>,
 }
 
 impl Workspace {
-    /// From the parameters of the editor's first request.
-    pub fn new(setup: &Value) -> Workspace {
-        let listed = setup["workspaceFolders"].as_array().into_iter().flatten();
-        let uris = listed.map(|folder| &folder["uri"]).chain([&setup["rootUri"]]);
-        let paths = uris.filter_map(|uri| Url::parse(uri.as_str()?).ok()?.to_file_path().ok());
-        Workspace { folders: paths.map(|path| identity(&path)).collect(), ..Workspace::default() }
+    pub fn new(setup: Setup) -> Workspace {
+        let listed = setup.workspace_folders.into_iter().flatten().map(|folder| folder.uri);
+        let folders = listed.chain(setup.root_uri).filter_map(|uri| path_of(&uri)).collect();
+        Workspace { folders, ..Workspace::default() }
     }
 
-    pub fn hear(&mut self, method: &str, params: &Value) {
-        let (document, Some(path)) = (&params["textDocument"], path_in(params)) else { return };
-        let changes = params["contentChanges"].as_array().and_then(|changes| changes.last());
-        match (method, changes.unwrap_or(document)["text"].as_str()) {
-            // The library's files have no errors but in the eyes of another program.
-            _ if path.starts_with(library_folder()) => return,
-            ("textDocument/didOpen" | "textDocument/didChange", Some(text)) => {
-                self.texts.insert(path.clone(), text.into());
-                self.uris.insert(path.clone(), document["uri"].as_str().unwrap_or_default().into());
-            }
-            ("textDocument/didClose", _) => _ = (self.texts.remove(&path), self.uris.remove(&path)),
-            ("textDocument/didSave", _) => {}
-            _ => return,
-        }
-        (self.is_changed, self.is_saved) = (true, method != "textDocument/didChange");
-        if self.is_saved {
-            self.roots = self.texts.keys().map(|open| (open.clone(), self.root_of(open))).collect();
+    pub fn open(&mut self, params: DidOpenTextDocumentParams) {
+        self.set_text(params.text_document.uri, &params.text_document.text);
+        self.refresh();
+    }
+
+    pub fn change(&mut self, mut params: DidChangeTextDocumentParams) {
+        use TextDocumentContentChangeEvent::*;
+        // The server has asked for whole texts, so the last change holds all of the file.
+        let text = match params.content_changes.pop() {
+            Some(TextDocumentContentChangeWholeDocument(change)) => change.text,
+            Some(TextDocumentContentChangePartial(change)) => change.text,
+            None => return,
+        };
+        self.set_text(params.text_document.text_document_identifier.uri, &text);
+    }
+
+    pub fn save(&mut self, _: DidSaveTextDocumentParams) {
+        self.refresh();
+    }
+
+    pub fn close(&mut self, params: DidCloseTextDocumentParams) {
+        let Some(path) = path_of(&params.text_document.uri) else { return };
+        self.texts.0.remove(&path);
+        self.uris.remove(&path);
+        self.refresh();
+    }
+
+    fn set_text(&mut self, uri: Uri, text: &str) {
+        // The library's files have no errors but in the eyes of another program.
+        if let Some(path) = path_of(&uri).filter(|path| !path.starts_with(library_folder())) {
+            self.texts.0.insert(path.clone(), text.into());
+            self.uris.insert(path, uri);
+            self.is_changed = true;
+            self.is_saved = false;
         }
     }
 
-    /// The nearest `main.gpl` above it that imports it, since members and objects belong to the whole
+    /// Works out again which program each open file belongs to, and asks for a full check.
+    fn refresh(&mut self) {
+        self.roots = self.texts.0.keys().map(|open| (open.clone(), self.root_of(open))).collect();
+        self.is_changed = true;
+        self.is_saved = true;
+    }
+
+    /// The nearest `main.gpl` above a file that imports it, since members and objects belong to the whole
     /// program, or else the file itself.
     fn root_of(&self, file: &Path) -> PathBuf {
-        let has_file = |project: Project| {
-            project
-                .modules
-                .iter()
-                .flat_map(|module| &module.path)
-                .any(|path| identity(path) == file)
-        };
+        let has_file = |project: Project| project.modules.iter().any(|own| own.identity == file);
         let mut mains = file.ancestors().skip(1).map(|folder| folder.join("main.gpl"));
         let main = mains.find(|main| main.is_file() && self.load(main).is_some_and(has_file));
         main.unwrap_or_else(|| file.into())
     }
 
     fn load(&self, root: &Path) -> Option<Project> {
-        Project::load_with(root, self.texts.clone()).ok()
+        Project::load(root, &self.texts).ok()
     }
 
-    /// The file of a request, in its program.
-    pub fn view(&self, params: &Value) -> Option<View<'_>> {
-        let file = path_in(params)?;
-        let view =
-            View::new(&file, self.roots.get(&file).unwrap_or(&file), &self.texts, &self.uris)?;
-        Some(View { folders: &self.folders, ..view })
+    /// Checks the file of a request as a part of its program.
+    pub fn view(&self, uri: &Uri) -> Option<View<'_>> {
+        let file = path_of(uri)?;
+        let root = self.roots.get(&file).unwrap_or(&file);
+        let mut view = View::new(&file, root, &self.texts, &self.uris)?;
+        view.folders = &self.folders;
+        Some(view)
     }
 
-    /// The parameters for each file whose diagnostics may have changed.
-    pub fn new_diagnostics(&mut self) -> Vec<Value> {
+    /// A message for each file whose diagnostics may have changed.
+    pub fn new_diagnostics(&mut self) -> Vec<PublishDiagnosticsParams> {
         if !std::mem::take(&mut self.is_changed) {
             return Vec::new();
         }
         let stale = std::mem::take(&mut self.with_diagnostics)
             .into_iter()
-            .chain(self.uris.values().cloned());
-        let mut by_file: BTreeMap<_, Vec<Value>> = stale.map(|uri| (uri, Vec::new())).collect();
+            .chain(self.uris.values().map(Uri::to_string));
+        let mut by_file: BTreeMap<_, _> = stale.map(|uri| (uri, Vec::new())).collect();
         let roots: BTreeSet<_> = self.roots.values().collect();
         for project in roots.into_iter().filter_map(|root| self.load(root)) {
-            let (diagnostics, project) = match self.is_saved {
-                true => {
-                    let Analysis { diagnostics, project, .. } = pipeline::analyse(project);
-                    (diagnostics, project)
-                }
-                false => (pipeline::check(&project).diagnostics, project),
-            };
+            let (project, diagnostics) = self.diagnose(project);
             let places = Places::new(&project, &self.uris);
             for diagnostic in
                 diagnostics.iter().filter(|diagnostic| !diagnostic.is_follow_on).take(MAX_SHOWN)
             {
-                let (list, described) = (
-                    by_file.entry(places.uri(diagnostic.span)).or_default(),
-                    describe(diagnostic, &places),
-                );
+                let list = by_file.entry(places.uri(diagnostic.span).to_string()).or_default();
+                let described = describe(diagnostic, &places);
                 list.extend((!list.contains(&described)).then_some(described));
             }
         }
         self.with_diagnostics.extend(
             by_file.iter().filter(|(_, list)| !list.is_empty()).map(|(uri, _)| uri.clone()),
         );
-        by_file
-            .into_iter()
-            .map(|(uri, diagnostics)| json!({ "uri": uri, "diagnostics": diagnostics }))
-            .collect()
+        let message = |(uri, diagnostics): (String, _)| PublishDiagnosticsParams {
+            uri: uri.into(),
+            version: None,
+            diagnostics,
+        };
+        by_file.into_iter().map(message).collect()
+    }
+
+    fn diagnose(&self, project: Project) -> (Project, Vec<Diagnostic>) {
+        if self.is_saved {
+            let Analysis { project, diagnostics, .. } = tools::analyse(project);
+            return (project, diagnostics);
+        }
+        let diagnostics = pipeline::check(&project).diagnostics;
+        (project, diagnostics)
     }
 }
 
-/// A text that has never been saved has no path, and gets one that is no file's.
-fn path_in(params: &Value) -> Option<PathBuf> {
-    let uri = Url::parse(params["textDocument"]["uri"].as_str()?).ok()?;
-    let path = uri.to_file_path().ok().filter(|_| uri.scheme() == "file");
-    Some(identity(&path.unwrap_or_else(|| Path::new("/").join(uri.as_str()))))
-}
-
-fn describe(diagnostic: &Diagnostic, places: &Places) -> Value {
+fn describe(diagnostic: &Diagnostic, places: &Places) -> lsp_types::Diagnostic {
     let details =
         [Some(&diagnostic.label).filter(|label| !label.is_empty()), diagnostic.help.as_ref()];
     let lines: Vec<_> =
         [&diagnostic.message].into_iter().chain(details.into_iter().flatten()).cloned().collect();
-    let related = diagnostic
-        .related
-        .iter()
-        .map(|(span, message)| json!({ "location": places.location(*span), "message": message }));
-    json!({
-        "range": places.range(diagnostic.span),
-        "severity": if diagnostic.severity == Severity::Error { 1 } else { 2 },
-        "source": "gplc",
-        "message": lines.join("\n"),
-        "relatedInformation": related.collect::<Vec<_>>(),
-    })
+    let related = diagnostic.related.iter().map(|(span, message)| DiagnosticRelatedInformation {
+        location: places.location(*span),
+        message: message.clone(),
+    });
+    let severity = match diagnostic.severity {
+        Severity::Error => DiagnosticSeverity::Error,
+        Severity::Warning => DiagnosticSeverity::Warning,
+    };
+    lsp_types::Diagnostic {
+        range: places.range(diagnostic.span),
+        severity: Some(severity),
+        source: Some("gplc".into()),
+        message: lines.join("\n").into(),
+        related_information: Some(related.collect()),
+        ..Default::default()
+    }
 }

@@ -14,9 +14,10 @@ use wait_timeout::ChildExt;
 use super::Expectations;
 use crate::backend::link;
 use crate::diagnostics::{self, Severity};
-use crate::modules::{Project, folder_of, identity, read_source};
+use crate::modules::{Project, folder_of};
 use crate::pipeline;
-use crate::tools::cli;
+use crate::tools::disk::{Disk, identity, read_source};
+use crate::tools::{self, cli};
 
 const TIME_LIMIT: Duration = Duration::from_secs(60);
 /// More than this of a game's output is not read.
@@ -34,7 +35,7 @@ pub struct Outcome {
     pub status: i32,
     pub stdout: String,
     pub stderr: String,
-    /// `None` if the game never ran.
+    /// The game's last picture, or `None` if the game never ran.
     pub frame: Option<RgbImage>,
     pub has_assertions: bool,
 }
@@ -117,10 +118,10 @@ impl Test {
     pub fn run(&self) -> Result<Outcome, String> {
         let home = self.home();
         let script = if self.is_recording() { home.join("main.gpl") } else { self.path.clone() };
-        let mut project = Project::load(&script)
+        let mut project = Project::load(&script, &Disk)
             .map_err(|error| format!("cannot read {}: {error}", script.display()))?;
         (project.home, project.is_test) = (home, !self.is_recording());
-        let mut analysis = pipeline::analyse(project);
+        let mut analysis = tools::analyse(project);
         let Some(program) = analysis.program else {
             analysis.diagnostics.retain(|diagnostic| diagnostic.severity == Severity::Error);
             let stderr = diagnostics::render(
@@ -137,10 +138,8 @@ impl Test {
                 has_assertions: false,
             });
         };
-        let (has_assertions, scratch) = (
-            !program.manifest.assertions.is_empty(),
-            tempfile::tempdir().map_err(|error| error.to_string())?,
-        );
+        let has_assertions = !program.manifest.assertions.is_empty();
+        let scratch = tempfile::tempdir().map_err(|error| error.to_string())?;
         let outcome = self.play(
             &link::link(&pipeline::object_file(program)),
             &self.flags(scratch.path())?,

@@ -5,7 +5,7 @@ use crate::syntax::lexer;
 
 pub struct Comment {
     pub line: usize,
-    /// From its slashes on.
+    /// The text of the comment, with the slashes that start it.
     pub text: String,
     /// Whether no code comes before it on its line.
     pub is_alone: bool,

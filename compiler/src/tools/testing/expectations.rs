@@ -94,7 +94,7 @@ impl Expectations {
     }
 }
 
-/// Each `// word: value` in a comment.
+/// Returns the word and the value of each `// word: value` in a comment.
 fn entries(comment: &Comment) -> impl Iterator<Item = (&str, &str)> {
     let parts = comment.text.split("// ").skip(1);
     parts.filter_map(|part| part.split_once(':')).map(|(key, value)| (key, value.trim()))

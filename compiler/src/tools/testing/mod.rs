@@ -12,13 +12,14 @@ use std::sync::Mutex;
 
 use gpl_runtime::game::Failure;
 
-use crate::modules::files_under;
 use crate::pipeline;
+use crate::tools::disk::files_under;
 pub use case::{Outcome, Test};
 pub use expectations::Expectations;
 
 pub fn run_all(paths: &[PathBuf], is_updating: bool) -> Result<u8, Failure> {
-    let (here, mut tests) = ([PathBuf::from(".")], Vec::new());
+    let here = [PathBuf::from(".")];
+    let mut tests = Vec::new();
     for path in if paths.is_empty() { &here } else { paths } {
         let found = find(path);
         if found.is_empty() || !path.exists() {
@@ -26,7 +27,8 @@ pub fn run_all(paths: &[PathBuf], is_updating: bool) -> Result<u8, Failure> {
         }
         tests.extend(found);
     }
-    let (queue, count) = (Mutex::new(tests.iter()), tests.len());
+    let queue = Mutex::new(tests.iter());
+    let count = tests.len();
     let work = || {
         std::iter::from_fn(|| queue.lock().ok()?.next())
             .filter(|test| run_and_report(test, is_updating))
@@ -60,7 +62,7 @@ fn find(path: &Path) -> Vec<PathBuf> {
     found
 }
 
-/// Returns whether it passes.
+/// Runs one test, prints its result, and returns whether it has passed.
 fn run_and_report(path: &Path, is_updating: bool) -> bool {
     let run = || {
         let test = Test::read(path)?;

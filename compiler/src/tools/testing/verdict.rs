@@ -9,7 +9,7 @@ use similar::TextDiff;
 use super::case::{Outcome, Test, read_text};
 use super::course;
 
-/// More of a difference is not shown.
+/// The most lines of a difference that a report shows.
 const MAX_LINES: usize = 40;
 
 impl Test {
@@ -82,10 +82,8 @@ impl Test {
 
     fn judge_streams(&self, outcome: &Outcome) -> impl Iterator<Item = String> {
         self.streams(outcome).into_iter().filter_map(|(kind, found)| {
-            let (path, tidy) = (
-                self.beside(kind),
-                if self.is_from_course { course::without_banners } else { str::to_owned },
-            );
+            let path = self.beside(kind);
+            let tidy = if self.is_from_course { course::without_banners } else { str::to_owned };
             let expected = read_text(&path).ok().or(self.is_from_course.then(String::new))?;
             difference(
                 &path.display().to_string(),
@@ -181,7 +179,7 @@ fn difference(what: &str, expected: &str, found: &str) -> Option<String> {
     Some(shown.lines().take(MAX_LINES).collect::<Vec<_>>().join("\n"))
 }
 
-/// What is the same is pale.
+/// Returns a picture in which the pixels that agree are pale, and the count of those that differ.
 fn mark_differences(wanted: &RgbImage, found: &RgbImage) -> (RgbImage, usize) {
     let mut count = 0;
     let marked = RgbImage::from_fn(
