@@ -16,6 +16,7 @@ mod ending;
 mod formatting;
 mod generator;
 mod images;
+mod layering;
 mod limits;
 mod live;
 mod memory;
@@ -62,6 +63,7 @@ fn main() -> ExitCode {
         tools::trials(),
         formatting::trials(),
         editor::trials(),
+        layering::trials(),
         #[cfg(feature = "windows")]
         wine::trials(),
     ];
