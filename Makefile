@@ -4,7 +4,7 @@ GAME ?= moonpost
 OLD_LINUX ?= $(CURDIR)/target/old-linux/x86_64-conda-linux-gnu/sysroot
 WITH_WINDOWS := std=$$(compiler/windows-std target/windows-std) && GPLC_WINDOWS_STD=$$std
 
-.PHONY: build run test bench lint windows dist test-windows test-install fuzz clean
+.PHONY: build run test bench lint check-wasm windows dist test-windows test-install fuzz clean
 
 build:
 	cargo build --release --locked
@@ -24,6 +24,10 @@ bench:
 lint:
 	cargo fmt --all --check
 	cargo clippy --all-targets --features gpl-runtime/player --locked -- -D warnings
+
+# The runtime's core has to compile for the browser too.
+check-wasm:
+	runtime/check-wasm target/check-wasm
 
 # A gplc that can also build with `--target windows`.
 windows:

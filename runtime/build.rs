@@ -1,4 +1,5 @@
 //! Tells gplc's build script where this package is, and gathers the notices that a game carries.
+#![allow(clippy::disallowed_methods, clippy::disallowed_types, clippy::disallowed_macros)]
 
 fn main() {
     println!("cargo::metadata=folder={}", variable("CARGO_MANIFEST_DIR"));
@@ -78,10 +79,8 @@ mod notices {
         };
         let mut files: Vec<_> = names.filter(is_notice).collect();
         files.sort();
-        let (licence, is_mit) =
-            (package.license.as_deref().unwrap_or_default(), |name: &String| {
-                name.to_uppercase().contains("MIT")
-            });
+        let licence = package.license.as_deref().unwrap_or_default();
+        let is_mit = |name: &String| name.to_uppercase().contains("MIT");
         if !licence.contains(" AND ") && files.iter().any(is_mit) {
             files.retain(is_mit);
         }

@@ -2,8 +2,8 @@
 
 use std::sync::atomic::{AtomicI64, Ordering};
 
+use gpl_abi::manifest::Manifest;
 use gpl_runtime::game::Failure;
-use gpl_runtime::manifest::Manifest;
 use gpl_runtime::native::{Entry, NativeCode};
 
 /// Not zero, so that the offsets have bytes in the file for the linker to change.

@@ -2,6 +2,8 @@
 
 // No console window opens beside the game's.
 #![windows_subsystem = "windows"]
+// The player is the host, so it may touch the machine.
+#![allow(clippy::disallowed_methods, clippy::disallowed_types, clippy::disallowed_macros)]
 
 mod closing;
 mod keyboard;
@@ -22,9 +24,9 @@ use std::process::ExitCode;
 use clap::Parser;
 use gpl_runtime::allocator::Polite;
 use gpl_runtime::game::{Failure, Game};
-use gpl_runtime::options::{self, GameOptions};
+use gpl_runtime::options::GameOptions;
 use gpl_runtime::shutdown;
-use gpl_runtime::world::Host;
+use gpl_runtime::system::{System, arguments};
 
 #[global_allocator]
 static ALLOCATOR: Polite = Polite;
@@ -55,7 +57,7 @@ fn main() -> ExitCode {
     #[cfg(windows)]
     system::join_console();
     std::panic::set_hook(Box::new(exit_instead_of_aborting));
-    let command_line = CommandLine::parse_from(options::arguments());
+    let command_line = CommandLine::parse_from(arguments());
     if command_line.licenses {
         return u8::from(std::io::stdout().write_all(NOTICES.as_bytes()).is_err()).into();
     }
@@ -78,12 +80,14 @@ fn report(failure: Failure) -> u8 {
 fn run(command_line: &CommandLine) -> Result<u8, Failure> {
     let options = &command_line.options;
     let (manifest, code) = linked::game()?;
-    let (manifest, home) = (&manifest, own_folder());
+    let manifest = &manifest;
+    let home = own_folder();
     #[cfg(unix)]
     shutdown::signals::listen(|_| closing::request())?;
     if options.headless {
         let play = || {
-            Game::start(manifest, code, options, Host { home, ..shutdown::host() })?.run_headless()
+            let host = System { home, ..shutdown::host() };
+            Game::start(manifest, code, options, &host)?.run_headless()
         };
         return on_game_thread(manifest.stack_bytes as usize, play, || ());
     }
@@ -104,8 +108,8 @@ fn run(command_line: &CommandLine) -> Result<u8, Failure> {
     let data_folder = system::data_folder().map(|folder| folder.join("gplc"));
     let play = || {
         let speaker = Some(system::start_speaker as _);
-        let host = Host { home, data_folder, speaker, ..shutdown::host() };
-        let game = Game::start(manifest, code, options, host);
+        let host = System { home, data_folder, speaker, ..shutdown::host() };
+        let game = Game::start(manifest, code, options, &host);
         let outcome = game.and_then(move |game| session::play(link, game, options));
         closing::announce(&outcome);
         outcome

@@ -4,9 +4,10 @@ use std::ptr;
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::time::Duration;
 
+use gpl_abi::manifest::Manifest;
+use gpl_abi::native::Patch;
 use gpl_runtime::game::Game;
-use gpl_runtime::manifest::Manifest;
-use gpl_runtime::native::{NativeCode, Patch};
+use gpl_runtime::native::NativeCode;
 use rustix::mm::{self, MapFlags, MprotectFlags, ProtFlags};
 
 use crate::linked;
@@ -79,7 +80,8 @@ impl Edited {
 }
 
 fn map(patch: &Patch) -> Option<Loaded> {
-    let (length, flags) = (patch.bytes.len(), MapFlags::PRIVATE | MapFlags::FIXED_NOREPLACE);
+    let length = patch.bytes.len();
+    let flags = MapFlags::PRIVATE | MapFlags::FIXED_NOREPLACE;
     let mut places =
         (1..=PLACES).filter_map(|number| (linked::anchor() / SPACING).checked_sub(number));
     // SAFETY: no mapping is replaced.

@@ -5,9 +5,9 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use gpl_runtime::draw::Canvas;
+use gpl_runtime::input::viewport::Viewport;
 use gpl_runtime::options::{GameOptions, PresenterChoice};
-use gpl_runtime::settings::Settings;
-use gpl_runtime::viewport::Viewport;
+use gpl_runtime::world::Settings;
 use winit::dpi::PhysicalSize;
 use winit::window::Window;
 

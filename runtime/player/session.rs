@@ -10,7 +10,7 @@ use gpl_runtime::game::{Failure, Game};
 use gpl_runtime::input::Input;
 use gpl_runtime::native::NativeCode;
 use gpl_runtime::options::GameOptions;
-use gpl_runtime::pacing::Pacer;
+use gpl_runtime::system::pacing::Pacer;
 use winit::dpi::PhysicalSize;
 use winit::event_loop::EventLoopProxy;
 use winit::window::{Fullscreen, Window};
@@ -32,7 +32,7 @@ pub enum News {
     Redraw,
     Input(Input),
     #[cfg(unix)]
-    Patch(gpl_runtime::native::Patch, std::sync::mpsc::Sender<()>),
+    Patch(gpl_abi::native::Patch, std::sync::mpsc::Sender<()>),
     Close,
 }
 
@@ -163,7 +163,7 @@ impl Session<'_, '_> {
     }
 
     #[cfg(unix)]
-    fn reload(&mut self, patch: &gpl_runtime::native::Patch) {
+    fn reload(&mut self, patch: &gpl_abi::native::Patch) {
         let old = self.game.settings.clone();
         if let Err(reason) = self.edited.apply(patch, &mut self.game) {
             Failure::System(format!("the old code goes on, since {reason}")).report();
@@ -204,8 +204,8 @@ impl Session<'_, '_> {
 
     fn follow_wishes(&mut self) {
         let Some(screen) = &mut self.screen else { return };
-        let (is_fullscreen, hides_pointer) =
-            (self.game.wants_fullscreen(), self.game.hides_pointer());
+        let is_fullscreen = self.game.wants_fullscreen();
+        let hides_pointer = self.game.hides_pointer();
         if std::mem::replace(&mut screen.is_fullscreen, is_fullscreen) != is_fullscreen {
             let mode = is_fullscreen.then_some(Fullscreen::Borderless(None));
             while_showing(&raw mut self.game, || screen.window.set_fullscreen(mode));

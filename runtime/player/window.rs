@@ -5,10 +5,10 @@ use std::sync::mpsc::Sender;
 use std::time::Instant;
 
 use gpl_runtime::game::Failure;
+use gpl_runtime::input::viewport::Viewport;
 use gpl_runtime::input::{Input, Key};
-use gpl_runtime::settings::Settings;
 use gpl_runtime::shutdown::{self, PATIENCE};
-use gpl_runtime::viewport::Viewport;
+use gpl_runtime::world::Settings;
 use winit::application::ApplicationHandler;
 use winit::dpi::{LogicalPosition, LogicalSize, PhysicalSize};
 use winit::error::OsError;

@@ -1,9 +1,10 @@
 //! The flags that every game takes, and that `gplc run` and `gplc interpret` take on its behalf.
 
-use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
+
+pub use gpl_abi::ErrorFormat;
 
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Game flags")]
@@ -92,26 +93,9 @@ pub enum PresenterChoice {
     Softbuffer,
 }
 
-#[derive(ValueEnum, Clone, Copy, Debug, PartialEq)]
-pub enum ErrorFormat {
-    Human,
-    Classic,
-    Json,
-}
-
 /// Any whole number will do, and its low 32 bits count.
 pub(crate) fn parse_seed(word: &str) -> Result<u32, String> {
     let seed =
         word.parse::<i128>().map_err(|_| format!("a seed is a whole number, not `{word}`"))?;
     Ok(seed as u32)
-}
-
-/// The process's arguments, with the gpl course's one-dash flags spelled as clap needs them.
-pub fn arguments() -> impl Iterator<Item = OsString> {
-    std::env::args_os().map(|argument| match argument.to_str() {
-        Some("-seed") => "--seed".into(),
-        Some("-stdin") => "--stdin".into(),
-        Some("-dump_pixels") => "--dump-pixels".into(),
-        _ => argument,
-    })
 }

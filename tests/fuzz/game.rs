@@ -6,7 +6,7 @@ use std::path::Path;
 use clap::Parser;
 use gpl_runtime::game::Game;
 use gpl_runtime::options::GameOptions;
-use gpl_runtime::world::Host;
+use gpl_runtime::system::System;
 use gplc::interp::Interpreter;
 use gplc::ir::Program;
 use gplc::modules::Project;
@@ -33,8 +33,9 @@ pub fn play(fixture: &str, flag: &str, bytes: &[u8]) {
                 gplc::pipeline::analyse(Project::load(&script).unwrap()).program.unwrap(),
             ))
         });
+        let host = System::default();
         let started =
-            Game::start(&program.manifest, Interpreter::new(program), &options, Host::default());
+            Game::start(&program.manifest, Interpreter::new(program), &options, &host);
         std::fs::remove_file(&file).unwrap();
         if let Ok(mut game) = started {
             (0..12).for_each(|_| game.tick());

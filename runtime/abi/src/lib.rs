@@ -1,7 +1,30 @@
-//! What the compiler and the runtime both know.
+//! What the gpl compiler and the runtime of its games both know.
+//!
+//! The compiler describes a program in a [`manifest::Manifest`], lays out its variables as [`memory`]
+//! says, and calls the runtime through the [`builtins`]. The values and the pure builtins are here too,
+//! so that a constant has the same value whether the compiler or the game works it out.
 
-pub use gpl_runtime::save::keys;
-pub use gpl_runtime::{
-    attribute, builtins, collision, fault, frame_plan, game_name, input, limits, manifest, memory,
-    native, settings, spelling, sprites, text, tile_map, value,
-};
+pub mod attribute;
+pub mod builtins;
+pub mod collision;
+mod error_format;
+pub mod fault;
+pub mod frame_plan;
+pub mod game_name;
+pub mod input;
+pub mod keys;
+pub mod limits;
+pub mod manifest;
+pub mod memory;
+pub mod native;
+pub mod number;
+pub mod reference;
+pub mod settings;
+pub mod spelling;
+pub mod sprites;
+pub mod text;
+pub mod tile_map;
+pub mod trigonometry;
+pub mod value;
+
+pub use error_format::ErrorFormat;

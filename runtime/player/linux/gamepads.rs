@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use evdev::{Device, EventSummary, KeyCode};
-use gpl_runtime::gamepad::Gamepad;
 use gpl_runtime::input::Input;
+use gpl_runtime::input::gamepad::Gamepad;
 use winit::event_loop::EventLoopProxy;
 
 use crate::window::Request;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use gpl_runtime::draw::Canvas;
 use gpl_runtime::options::{GameOptions, PresenterChoice};
-use gpl_runtime::settings::Settings;
+use gpl_runtime::world::Settings;
 use pixels::{Pixels, PixelsBuilder, ScalingMode, SurfaceTexture, wgpu};
 use winit::dpi::PhysicalSize;
 use winit::window::Window;

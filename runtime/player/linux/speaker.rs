@@ -64,8 +64,8 @@ impl Device {
                 )
                 .ok()?;
             let configure = library.get::<SetParameters>(b"snd_pcm_set_params").ok()?;
-            let (write, recover) =
-                (*library.get(b"snd_pcm_writei").ok()?, *library.get(b"snd_pcm_recover").ok()?);
+            let write = *library.get(b"snd_pcm_writei").ok()?;
+            let recover = *library.get(b"snd_pcm_recover").ok()?;
             let mut pcm = std::ptr::null_mut();
             set_error_handler(ignore_error);
             let is_ready = open(&mut pcm, c"default".as_ptr(), STREAM_PLAYBACK, 0) == 0

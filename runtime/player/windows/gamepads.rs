@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use gpl_runtime::gamepad::Gamepad;
 use gpl_runtime::input::Input;
+use gpl_runtime::input::gamepad::Gamepad;
 use windows_sys::Win32::UI::Input::XboxController::*;
 use winit::event_loop::EventLoopProxy;
 
@@ -50,7 +50,8 @@ pub fn watch_gamepads(game: EventLoopProxy<Request>) {
 
 /// Until the pad is unplugged.
 fn read(player: u32, send: &impl Fn(Vec<Input>)) {
-    let (stick, trigger) = (i16::MIN.into()..=i16::MAX.into(), 0..=u8::MAX.into());
+    let stick = i16::MIN.into()..=i16::MAX.into();
+    let trigger = 0..=u8::MAX.into();
     let mut pad = Gamepad::new(
         (0..).zip([&stick, &stick, &trigger, &stick, &stick, &trigger].map(Clone::clone)),
     );

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use etcetera::BaseStrategy;
 pub use gamepads::watch_gamepads;
 use gpl_runtime::options::GameOptions;
-use gpl_runtime::settings::Settings;
+use gpl_runtime::world::Settings;
 pub use speaker::start_speaker;
 use windows_sys::Win32::System::Console::{
     ATTACH_PARENT_PROCESS, AttachConsole, GetStdHandle, STD_ERROR_HANDLE,

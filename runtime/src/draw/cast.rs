@@ -1,15 +1,16 @@
 //! Paints the stage. What stands still is kept in layers, so a frame draws only the running views.
 
-use super::canvas::{Canvas, WHITE, blend};
-use super::sprite::Surface;
-use crate::images::Images;
-use crate::sprites::Sheets;
-use crate::stage::{Figure, Stage};
+use crate::media::images::Images;
+use crate::media::sheets::Sheets;
+use crate::raster::canvas::{Canvas, WHITE, blend};
+use crate::raster::sprite::Surface;
+use crate::stage::{Figure, Look, Stage};
 use crate::world::World;
 
 const CLEAR: u32 = 0xff << 24;
 
-/// As large as the window. A pixel's top byte is its transparency, and its colour is premultiplied.
+/// A layer is as large as the window. A pixel's top byte is its transparency, and its colour is
+/// premultiplied.
 #[derive(Clone, Default)]
 struct Layer {
     pixels: Vec<u32>,
@@ -32,15 +33,16 @@ pub struct Cast {
 
 /// Brings the figures up to date with their objects.
 pub fn refresh(world: &mut World) {
-    let (mut stopped, mut running) =
-        (std::mem::take(&mut world.stage.stopped), std::mem::take(&mut world.stage.running));
+    let mut stopped = std::mem::take(&mut world.story.stage.stopped);
+    let mut running = std::mem::take(&mut world.story.stage.running);
     for figure in stopped.values_mut() {
-        let look = world.look(figure.owner);
-        world.stage.stopped_changes += u64::from(std::mem::replace(&mut figure.look, look) != look);
+        let look = Look::of(&world.story.heap, figure.owner);
+        world.story.stage.stopped_changes +=
+            u64::from(std::mem::replace(&mut figure.look, look) != look);
     }
-    running.iter_mut().for_each(|figure| figure.look = world.look(figure.owner));
+    running.iter_mut().for_each(|figure| figure.look = Look::of(&world.story.heap, figure.owner));
     running.sort_unstable_by_key(|figure| figure.turn);
-    (world.stage.stopped, world.stage.running) = (stopped, running);
+    (world.story.stage.stopped, world.story.stage.running) = (stopped, running);
 }
 
 impl Cast {
@@ -109,7 +111,8 @@ impl Layer {
         Layer { pixels: vec![CLEAR; canvas.pixels.len()], priorities }
     }
 
-    /// In short stretches, since most are wholly clear or wholly opaque.
+    /// Blends the layer over the canvas in short stretches, since most are wholly clear or wholly
+    /// opaque.
     fn lay_over(&self, canvas: &mut Canvas) {
         const STRETCH: usize = 16;
         for (under, over) in canvas.pixels.chunks_mut(STRETCH).zip(self.pixels.chunks(STRETCH)) {

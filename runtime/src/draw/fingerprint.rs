@@ -2,15 +2,16 @@
 
 use std::hash::{Hash, Hasher};
 
+use gpl_abi::attribute::{Attribute, Role};
+use gpl_abi::text::Text;
+use gpl_abi::value::Type;
 use rustc_hash::FxHasher;
 
-use crate::attribute::{Attribute, Role};
-use crate::text::Text;
-use crate::value::Type;
 use crate::world::World;
 
 pub fn fingerprint(world: &mut World) -> u64 {
-    let (memory, hasher) = (&world.memory, &mut FxHasher::default());
+    let memory = &world.story.heap.memory;
+    let hasher = &mut FxHasher::default();
     for &attribute in Attribute::ALL.iter().filter(|attribute| attribute.info().role != Role::User)
     {
         match attribute.info().ty {
@@ -23,17 +24,23 @@ pub fn fingerprint(world: &mut World) -> u64 {
         }
     }
     world
+        .story
+        .heap
         .order
         .runs(memory.table(Attribute::DrawingOrder))
         .iter()
         .for_each(|run| run.objects.hash(hasher));
-    let stage = &world.stage;
+    let stage = &world.story.stage;
     (stage.picture_count, stage.painted.len(), stage.stopped_changes).hash(hasher);
     stage.running.iter().for_each(|figure| {
         (figure.sprite, figure.picture, figure.left, figure.top, figure.priority, figure.turn)
             .hash(hasher)
     });
-    (world.camera, world.maps.edit_count, world.maps.is_any_animated.then_some(world.ticks))
+    (
+        world.story.camera,
+        world.story.maps.edit_count,
+        world.story.maps.is_any_animated.then_some(world.story.ticks),
+    )
         .hash(hasher);
     hasher.finish()
 }

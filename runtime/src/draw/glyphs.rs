@@ -1,12 +1,12 @@
 //! Draws text from smoothed masks of its glyphs, each rasterised once for a size.
 
+use gpl_abi::attribute::Attribute;
 use rustc_hash::FxHashMap;
 use zeno::{Join, Placement, Stroke, Transform};
 
 use super::Subject;
-use super::canvas::{Canvas, Paint, blend, centres};
-use crate::attribute::Attribute;
-use crate::font::{self, Font, Fonts, LINE_HEIGHT};
+use crate::media::font::{self, Font, Fonts, LINE_HEIGHT};
+use crate::raster::canvas::{Canvas, Paint, blend, centres};
 
 /// A pen is placed to a quarter of a pixel, which keeps small text evenly spaced.
 const PHASES: f64 = 4.0;
@@ -53,11 +53,12 @@ impl Glyphs {
         spread: u8,
     ) {
         let Subject { memory, object, .. } = *subject;
-        let ((x, y), size) =
-            (subject.corner(subject.int(Attribute::Height)), subject.double(Attribute::TextSize));
-        let (font, share) = (fonts.of(memory, object), font::share_on_the_left(memory, object));
-        let (reach, mask_size) =
-            (MAX_REACH * size.abs(), size.clamp(-MAX_MASK_SIZE, MAX_MASK_SIZE));
+        let (x, y) = subject.corner(subject.int(Attribute::Height));
+        let size = subject.double(Attribute::TextSize);
+        let share = font::share_on_the_left(memory, object);
+        let font = fonts.of(memory, object);
+        let reach = MAX_REACH * size.abs();
+        let mask_size = size.clamp(-MAX_MASK_SIZE, MAX_MASK_SIZE);
         for (lines_below, line) in font::lines(memory, object).rev().enumerate() {
             let baseline = y as f64 + (lines_below as f64 * LINE_HEIGHT * size).floor();
             if !size.is_normal()

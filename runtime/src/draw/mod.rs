@@ -1,31 +1,23 @@
 //! Paints the world on the CPU, so that a picture is the same on every machine.
 
-mod brush;
-mod canvas;
 mod cast;
 mod fingerprint;
 mod glyphs;
-mod mask;
 mod pictures;
 mod shapes;
-mod sprite;
 
-pub use canvas::Canvas;
-pub(crate) use canvas::byte;
+pub use crate::raster::canvas::Canvas;
 pub(crate) use fingerprint::fingerprint;
-pub(crate) use pictures::frame_size;
-pub(crate) use sprite::Sprite;
 
 use std::time::Duration;
 
 use fearless_simd::{Simd, dispatch};
+use gpl_abi::attribute::{Attribute, Shape};
 
-use crate::attribute::{Attribute, Shape};
 use crate::memory::Memory;
-use crate::order;
-use crate::settings::Settings;
-use crate::world::World;
-use canvas::{Colour, Paint};
+use crate::objects::order;
+use crate::raster::canvas::{self, Colour, Paint};
+use crate::world::{Settings, World};
 use cast::Cast;
 use glyphs::Glyphs;
 
@@ -58,22 +50,26 @@ impl Painter {
 
     pub fn paint(&mut self, world: &mut World) -> &Canvas {
         cast::refresh(world);
-        let milliseconds = (self.tick_interval.as_micros() as u64).wrapping_mul(world.ticks) / 1000;
+        let milliseconds =
+            (self.tick_interval.as_micros() as u64).wrapping_mul(world.story.ticks) / 1000;
         let view = &View {
-            camera: world.camera,
+            camera: world.story.camera,
             is_y_down: self.is_y_down,
             height: self.canvas.height.into(),
             milliseconds,
         };
         self.canvas.clear(self.background);
-        if let Some(image) = world.stage.backdrop {
-            pictures::backdrop(&mut self.canvas, world.images.sprite(image), world.camera);
+        if let Some(image) = world.story.stage.backdrop {
+            pictures::backdrop(
+                &mut self.canvas,
+                world.assets.images.sprite(image),
+                world.story.camera,
+            );
         }
         let mut shown = std::mem::take(&mut self.shown);
-        let (visible, runs) = (
-            world.memory.table::<i32>(Attribute::Visible),
-            world.order.runs(world.memory.table(Attribute::DrawingOrder)),
-        );
+        let visible = world.story.heap.memory.table::<i32>(Attribute::Visible);
+        let runs =
+            world.story.heap.order.runs(world.story.heap.memory.table(Attribute::DrawingOrder));
         shown.clear();
         shown.extend(
             order::objects(runs).filter(|object| visible[*object] != 0).map(|object| object as u32),
@@ -101,25 +97,32 @@ impl Painter {
 
     #[inline(always)]
     fn draw<S: Simd>(&mut self, simd: S, world: &mut World, view: &View, object: usize) {
-        let (canvas, subject) = (
-            &mut self.canvas,
-            &Subject { memory: &world.memory, view, object, shape: world.objects.shapes[object] },
-        );
+        let canvas = &mut self.canvas;
+        let subject = &Subject {
+            memory: &world.story.heap.memory,
+            view,
+            object,
+            shape: world.story.heap.shapes[object],
+        };
         match subject.shape {
-            _ if object == world.stage.host => self.cast.paint(
+            _ if object == world.story.stage.host => self.cast.paint(
                 canvas,
-                &world.stage,
-                &mut world.images,
-                &world.sheets,
-                world.camera,
+                &world.story.stage,
+                &mut world.assets.images,
+                &world.assets.sheets,
+                world.story.camera,
             ),
             Shape::Rectangle => shapes::rectangle(simd, canvas, subject),
             Shape::Circle => shapes::circle(simd, canvas, subject),
             Shape::Triangle => shapes::triangle(simd, canvas, subject),
             Shape::Line => shapes::line(simd, canvas, subject),
-            Shape::Textbox => self.glyphs.draw_textbox(canvas, &world.fonts, subject),
-            Shape::Pixmap => pictures::pixmap(canvas, &mut world.images, &world.maps, subject),
-            Shape::Object => pictures::object(canvas, &mut world.images, &world.sheets, subject),
+            Shape::Textbox => self.glyphs.draw_textbox(canvas, &world.assets.fonts, subject),
+            Shape::Pixmap => {
+                pictures::pixmap(canvas, &mut world.assets.images, &world.story.maps, subject)
+            }
+            Shape::Object => {
+                pictures::object(canvas, &mut world.assets.images, &world.assets.sheets, subject)
+            }
         }
     }
 }
@@ -127,12 +130,16 @@ impl Painter {
 /// Whether an object hides all that is behind each pixel that it touches.
 #[inline]
 fn is_solid(world: &World, view: &View, object: usize) -> bool {
-    let subject =
-        &Subject { memory: &world.memory, view, object, shape: world.objects.shapes[object] };
+    let subject = &Subject {
+        memory: &world.story.heap.memory,
+        view,
+        object,
+        shape: world.story.heap.shapes[object],
+    };
     match subject.shape {
-        Shape::Pixmap => pictures::is_solid(&world.images, subject),
+        Shape::Pixmap => pictures::is_solid(&world.assets.images, subject),
         Shape::Textbox | Shape::Object => false,
-        _ => subject.double(Attribute::Alpha) >= 1.0 && object != world.stage.host,
+        _ => subject.double(Attribute::Alpha) >= 1.0 && object != world.story.stage.host,
     }
 }
 
@@ -155,7 +162,7 @@ struct Subject<'a> {
 }
 
 impl Subject<'_> {
-    /// In a type that no sum of coordinates overflows.
+    /// Returns an int attribute, in a type that no sum of coordinates overflows.
     #[inline(always)]
     fn int(&self, attribute: Attribute) -> i64 {
         self.memory.int_or_default(attribute, self.shape, self.object).into()
@@ -172,7 +179,7 @@ impl Subject<'_> {
         self.corner_with(height, (1.0, 1.0))
     }
 
-    /// The same, for a part that has a parallax of its own as well.
+    /// Returns the corner as `corner` does, for a part that has a parallax of its own as well.
     #[inline(always)]
     fn corner_with(&self, height: i64, parallax: (f64, f64)) -> (i64, i64) {
         let own = self.double(Attribute::Parallax);

@@ -1,27 +1,17 @@
 //! What a pixmap shows: an image, one frame of a sheet, or a tile map. And what an `object` does.
 
+use gpl_abi::attribute::Attribute;
+use gpl_abi::tile_map::{FLIP_X, FLIP_Y, Layer, TRANSPOSE, TileMap};
+
 use super::Subject;
-use super::canvas::{self, Canvas, WHITE};
-use super::sprite::{Placement, Sprite};
-use crate::attribute::{Attribute, Shape};
-use crate::images::Images;
-use crate::memory::Memory;
-use crate::sprites::Sheets;
-use crate::tile_map::{FLIP_X, FLIP_Y, Layer, Maps, TRANSPOSE, TileMap};
+use crate::media::images::{Images, frame_size};
+use crate::media::maps::Maps;
+use crate::media::sheets::Sheets;
+use crate::raster::canvas::{self, Canvas, WHITE};
+use crate::raster::sprite::{Placement, Sprite};
 
 /// A tile may be larger than its cell, and is looked for this many cells outside the window.
 const OVERHANG: i64 = 8;
-
-/// The size of one frame of a pixmap's image, before scaling.
-#[inline]
-pub fn frame_size(sprite: &Sprite, memory: &Memory, pixmap: usize) -> (u32, u32) {
-    let side = |attribute, whole: u32| match memory.int_or_default(attribute, Shape::Pixmap, pixmap)
-    {
-        given @ 1.. => whole.min(given as u32),
-        _ => whole,
-    };
-    (side(Attribute::FrameWidth, sprite.width), side(Attribute::FrameHeight, sprite.height))
-}
 
 pub(super) fn pixmap(canvas: &mut Canvas, images: &mut Images, maps: &Maps, subject: &Subject) {
     let picture = subject.int(Attribute::Picture) as i32;
@@ -42,8 +32,8 @@ pub(super) fn object(canvas: &mut Canvas, images: &mut Images, sheets: &Sheets, 
         [Attribute::Sprite, Attribute::Loop, Attribute::Cel, Attribute::Filter]
             .map(|attribute| subject.int(attribute) as i32);
     let Some(sheet) = sheets.get(handle).filter(|_| handle != 0) else { return };
-    let (cel, (x, y)) =
-        (sheet.cel(loop_number, cel).scaled(subject.double(Attribute::Scale)), subject.corner(0));
+    let cel = sheet.cel(loop_number, cel).scaled(subject.double(Attribute::Scale));
+    let (x, y) = subject.corner(0);
     let placement = Placement {
         corner: (x - i64::from(cel.anchor.0), y + i64::from(cel.anchor.1 - cel.height)),
         size: (cel.width.into(), cel.height.into()),
@@ -55,7 +45,7 @@ pub(super) fn object(canvas: &mut Canvas, images: &mut Images, sheets: &Sheets, 
     images.cel(handle, sheet, cel.picture).draw(canvas, [0, 0, u32::MAX, u32::MAX], &placement);
 }
 
-/// Its top left is the origin of the game's world.
+/// Draws the backdrop, whose top left is the origin of the game's world.
 pub(super) fn backdrop(canvas: &mut Canvas, image: &Sprite, camera: (i32, i32)) {
     let size = (i64::from(image.width), i64::from(image.height));
     let corner = (-i64::from(camera.0), i64::from(canvas.height) + i64::from(camera.1) - size.1);
@@ -105,18 +95,17 @@ fn tiles(
     subject: &Subject,
 ) {
     let (cell_width, cell_height) = map.tile_size(subject.double(Attribute::Scale));
-    let (cell_width, cell_height, rows) =
-        (i64::from(cell_width), i64::from(cell_height), i64::from(map.rows));
+    let cell_width = i64::from(cell_width);
+    let cell_height = i64::from(cell_height);
+    let rows = i64::from(map.rows);
     let scaled = |(x, y): (i32, i32)| {
         (
             i64::from(x) * cell_width / i64::from(map.tile_width),
             i64::from(y) * cell_height / i64::from(map.tile_height),
         )
     };
-    let (corner, offset) = (
-        subject.corner_with(rows * cell_height, layer.parallax),
-        scaled((layer.offset.0 as i32, layer.offset.1 as i32)),
-    );
+    let corner = subject.corner_with(rows * cell_height, layer.parallax);
+    let offset = scaled((layer.offset.0 as i32, layer.offset.1 as i32));
     let (left, bottom) = (corner.0 + offset.0, corner.1 - offset.1);
     let in_window = |origin: i64, cell: i64, window: u32, count: i32| {
         (-origin / cell - OVERHANG).max(0)
@@ -131,10 +120,8 @@ fn tiles(
             let sheet = &map.sheets[tile.sheet];
             let number = images.find_resource(handle, tile.sheet, &sheet.file, sheet.clear);
             let corner = (left + column * cell_width, bottom + rows_below * cell_height);
-            let (size, turns) = (
-                scaled((tile.area[2] as i32, tile.area[3] as i32)),
-                [FLIP_X, FLIP_Y, TRANSPOSE].map(|bit| cell & bit != 0),
-            );
+            let size = scaled((tile.area[2] as i32, tile.area[3] as i32));
+            let turns = [FLIP_X, FLIP_Y, TRANSPOSE].map(|bit| cell & bit != 0);
             images.sprite(number).draw(
                 canvas,
                 tile.area,

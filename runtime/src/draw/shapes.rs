@@ -2,21 +2,23 @@
 
 use std::ops::Range;
 
-use fearless_simd::{f64x4, prelude::*};
+use fearless_simd::f64x4;
+use fearless_simd::prelude::*;
+use gpl_abi::attribute::Attribute;
 
 use super::Subject;
-use super::canvas::{Canvas, Paint, centres};
-use crate::attribute::Attribute;
-use crate::measure;
-use crate::trigonometry::sine_and_cosine;
-
-pub type Point = (f64, f64);
+use crate::objects::boxes;
+use crate::raster::canvas::{Canvas, Paint, centres};
+use crate::raster::geometry::{Point, extremes, rotate};
 
 #[inline(always)]
 pub fn rectangle<S: Simd>(simd: S, canvas: &mut Canvas, subject: &Subject) {
     let (width, height) = (subject.int(Attribute::Width), subject.int(Attribute::Height));
-    let ((x, y), paint) = (subject.corner(height), subject.paint());
-    let (right, top, rotation) = (x + width, y + height, subject.double(Attribute::Rotation));
+    let (x, y) = subject.corner(height);
+    let paint = subject.paint();
+    let right = x + width;
+    let top = y + height;
+    let rotation = subject.double(Attribute::Rotation);
     if rotation == 0.0 {
         let span = [x.min(right), x.max(right)].map(|edge| f64x4::splat(simd, edge as f64));
         return fill_rows(
@@ -36,8 +38,10 @@ pub fn rectangle<S: Simd>(simd: S, canvas: &mut Canvas, subject: &Subject) {
 #[inline(always)]
 pub fn circle<S: Simd>(simd: S, canvas: &mut Canvas, subject: &Subject) {
     let radius = subject.int(Attribute::Radius);
-    let ((x, y), paint) = (subject.corner(2 * radius), subject.paint());
-    let (middle, square) = (((x + radius) as f64, (y + radius) as f64), (radius * radius) as f64);
+    let (x, y) = subject.corner(2 * radius);
+    let paint = subject.paint();
+    let middle = ((x + radius) as f64, (y + radius) as f64);
+    let square = (radius * radius) as f64;
     fill_rows(
         simd,
         canvas,
@@ -55,30 +59,34 @@ pub fn circle<S: Simd>(simd: S, canvas: &mut Canvas, subject: &Subject) {
 #[inline(always)]
 pub fn triangle<S: Simd>(simd: S, canvas: &mut Canvas, subject: &Subject) {
     let Subject { memory, object, .. } = *subject;
-    let height = i64::from(measure::apex(memory, object)) - subject.int(Attribute::Y);
-    let ((x, y), own_x) = (subject.corner(height), subject.int(Attribute::X) as f64);
-    let (x, y, size) = (x as f64, y as f64, subject.int(Attribute::TriangleSize) as f64);
+    let height = i64::from(boxes::apex(memory, object)) - subject.int(Attribute::Y);
+    let (x, y) = subject.corner(height);
+    let own_x = subject.int(Attribute::X) as f64;
+    let x = x as f64;
+    let y = y as f64;
+    let size = subject.int(Attribute::TriangleSize) as f64;
     let apex = (x + ((own_x + size / 2.0).trunc() - own_x), y + height as f64);
-    let (mut corners, rotation) =
-        ([(x, y), (x + size, y), apex], subject.double(Attribute::Rotation));
+    let mut corners = [(x, y), (x + size, y), apex];
+    let rotation = subject.double(Attribute::Rotation);
     if rotation != 0.0 {
         corners = rotate(
             corners,
-            (x + size / 2.0, y + measure::triangle_height(memory, object) / 2.0),
+            (x + size / 2.0, y + boxes::triangle_height(memory, object) / 2.0),
             rotation,
         );
     }
     convex_polygon(simd, canvas, corners, subject.paint());
 }
 
-/// It runs between the centres of its end pixels, and overlaps each end by half its thickness.
+/// Draws a line. It runs between the centres of its end pixels, and overlaps each end by half its
+/// thickness.
 #[inline(always)]
 pub fn line<S: Simd>(simd: S, canvas: &mut Canvas, subject: &Subject) {
     let (x, y) = subject.corner(1);
     let up =
         subject.int(Attribute::Height) as f64 * if subject.view.is_y_down { -1.0 } else { 1.0 };
-    let (across, half) =
-        (subject.int(Attribute::Width) as f64, subject.double(Attribute::Thickness).max(0.0) / 2.0);
+    let across = subject.int(Attribute::Width) as f64;
+    let half = subject.double(Attribute::Thickness).max(0.0) / 2.0;
     let length = (across * across + up * up).sqrt();
     let along =
         if length == 0.0 { (half, 0.0) } else { (across / length * half, up / length * half) };
@@ -95,15 +103,6 @@ pub fn line<S: Simd>(simd: S, canvas: &mut Canvas, subject: &Subject) {
         [corner(0.0, -1.0), corner(1.0, -1.0), corner(1.0, 1.0), corner(0.0, 1.0)],
         subject.paint(),
     );
-}
-
-#[inline(always)]
-pub fn rotate<const N: usize>(points: [Point; N], centre: Point, degrees: f64) -> [Point; N] {
-    let (sine, cosine) = sine_and_cosine(degrees);
-    points.map(|(x, y)| {
-        let (across, up) = (x - centre.0, y - centre.1);
-        (centre.0 + (across * cosine - up * sine), centre.1 + (across * sine + up * cosine))
-    })
 }
 
 /// A corner that is not a number leaves no row or no span, so nothing is drawn.
@@ -124,13 +123,11 @@ fn convex_polygon<S: Simd, const N: usize>(
         paint,
         #[inline(always)]
         |heights| {
-            let (mut left, mut right) =
-                (f64x4::splat(simd, f64::INFINITY), f64x4::splat(simd, f64::NEG_INFINITY));
+            let mut left = f64x4::splat(simd, f64::INFINITY);
+            let mut right = f64x4::splat(simd, f64::NEG_INFINITY);
             for Edge { lower, top, slope } in edges {
-                let (is_crossed, x) = (
-                    heights.simd_ge(lower.1) & heights.simd_lt(top),
-                    (heights - lower.1) * slope + lower.0,
-                );
+                let is_crossed = heights.simd_ge(lower.1) & heights.simd_lt(top);
+                let x = (heights - lower.1) * slope + lower.0;
                 (left, right) = (
                     (is_crossed & x.simd_lt(left)).select(x, left),
                     (is_crossed & x.simd_gt(right)).select(x, right),
@@ -153,30 +150,22 @@ fn fill_rows<S: Simd>(
 ) {
     // Adding this leaves a whole number in the low bits.
     const SHIFT: f64 = 1.0 / f64::EPSILON;
-    let (rows, width, height) =
-        (canvas.rows(rows), f64::from(canvas.width), f64::from(canvas.height));
-    let (mut brush, mut heights) =
-        (canvas.brush(), f64x4::from_fn(simd, |lane| lane as f64 + 0.5) + rows.start as f64);
+    let rows = canvas.rows(rows);
+    let width = f64::from(canvas.width);
+    let height = f64::from(canvas.height);
+    let mut brush = canvas.brush();
+    let mut heights = f64x4::from_fn(simd, |lane| lane as f64 + 0.5) + rows.start as f64;
     let mut left_over = rows.end - rows.start;
     while left_over > 0 {
-        let ([left, right], row_starts) =
-            (spans(heights), (-heights + (height - 0.5)) * width + SHIFT);
-        let (starts, ends) = (
-            (left.max(0.0).min(width) + row_starts).to_array(),
-            (right.max(0.0).min(width) + row_starts).to_array(),
-        );
+        let [left, right] = spans(heights);
+        let row_starts = (-heights + (height - 0.5)) * width + SHIFT;
+        let starts = (left.max(0.0).min(width) + row_starts).to_array();
+        let ends = (right.max(0.0).min(width) + row_starts).to_array();
         for (start, end) in starts.into_iter().zip(ends).take(left_over.min(4) as usize) {
             brush.fill(simd, start.to_bits() as u32 as usize..end.to_bits() as u32 as usize, paint);
         }
         (heights, left_over) = (heights + 4.0, left_over - 4);
     }
-}
-
-#[inline]
-pub fn extremes(values: impl Iterator<Item = f64>) -> (f64, f64) {
-    values.fold((f64::INFINITY, f64::NEG_INFINITY), |(least, greatest), value| {
-        (if value < least { value } else { least }, if value > greatest { value } else { greatest })
-    })
 }
 
 #[derive(Clone, Copy)]

@@ -1,65 +1,38 @@
 //! The life of a game: start-up, events, ticks and the ending.
 
+mod clip;
 mod player_data;
 mod rehearsals;
 mod reloading;
 mod results;
 mod saving;
+mod symbols;
 
 use std::io::{self, BufReader, Read, Write};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{SystemTime, UNIX_EPOCH};
 
-use crate::clip::Clip;
+use gpl_abi::fault::Fault;
+use gpl_abi::manifest::{FunctionId, Manifest};
+use gpl_abi::settings::MOUSE_VARIABLES;
+use gpl_abi::value::{Type, Value};
+
 use crate::draw::{self, Canvas, Painter};
-use crate::fault::Fault;
+use crate::host::Host;
+use crate::input::replay::{self, Recorder, Replay};
 use crate::input::{Event, Input, Key};
-use crate::manifest::{FunctionId, Manifest};
+use crate::media::sound::Sound;
 use crate::options::{GameOptions, Moment};
-use crate::profile::Profile;
-use crate::replay::{self, Recorder, Replay};
 use crate::save::format::State;
-use crate::settings::{MOUSE_VARIABLES, Settings};
-use crate::value::{Type, Value};
-use crate::world::{Ending, Host, World};
+use crate::world::profile::Profile;
+use crate::world::{Ending, Session, Settings, World};
+use clip::Clip;
 use player_data::{start_recording, take_player_data};
 use results::cannot_write;
 
+pub use crate::host::Failure;
+pub use crate::world::Code;
+
 /// A cutscene that never ends is skipped no further than this, which is about two hours.
 const MAX_SKIPPED_TICKS: u32 = 200_000;
-
-/// A program's blocks, interpreted or native. All methods return early when the game is ending.
-pub trait Code {
-    /// Runs a block that has no parameter.
-    fn run(&mut self, world: &mut World, block: FunctionId);
-
-    /// Runs a function that waits, from a resume point up to the next. `scripts` explains the result.
-    fn resume(&mut self, world: &mut World, block: FunctionId, frame: i32, point: i32) -> i32;
-
-    /// Runs each object's animation block, in the order as it is now.
-    fn animate(&mut self, world: &mut World);
-}
-
-/// What stops a game from starting or from writing its results.
-#[derive(Clone)]
-pub enum Failure {
-    /// A mistake in the command line, or in a file that it names.
-    Usage(String),
-    System(String),
-}
-
-impl Failure {
-    /// Prints the message, and returns the status to exit with.
-    pub fn report(self) -> u8 {
-        let (message, status) = match self {
-            Failure::Usage(message) => (message, 2),
-            Failure::System(message) => (message, 1),
-        };
-        // If errors cannot be written, there is nowhere to say so.
-        let _ = writeln!(io::stderr(), "error: {message}");
-        status
-    }
-}
 
 pub struct Game<'a, C> {
     pub settings: Settings,
@@ -76,7 +49,7 @@ pub struct Game<'a, C> {
     /// The ticks that have been played. Unlike the world's own count, a restore does not turn it back.
     clock: u64,
     restore_count: u64,
-    quit_request: Option<&'static AtomicBool>,
+    host: &'a dyn Host,
     /// The constants for the scene that was saved in last.
     constants: Option<State>,
 }
@@ -87,13 +60,16 @@ impl<'a, C: Code> Game<'a, C> {
         manifest: &'a Manifest,
         mut code: C,
         options: &'a GameOptions,
-        host: Host,
+        host: &'a dyn Host,
     ) -> Result<Game<'a, C>, Failure> {
-        let replay = options.input.as_deref().map(Replay::read).transpose();
+        let replay =
+            options.input.as_deref().map(|path| Replay::read(host.files(), path)).transpose();
         let mut replay = replay.map_err(Failure::Usage)?.unwrap_or_default();
-        let seed = options.seed.or(replay.seed).unwrap_or_else(seed_from_clock);
-        let Host { quit_request, standard_input, .. } = host;
-        let mut world = World::new(manifest, seed, options, host);
+        let seed = options.seed.or(replay.seed).unwrap_or_else(|| host.fresh_seed());
+        let data_folder = options.data_dir.clone().or_else(|| host.files().data_folder());
+        let mut world =
+            World::new(manifest, seed, Session::new(manifest, options, host, data_folder));
+        world.session.sound = Sound::new(Some(host));
         take_player_data(&mut world, replay.data.take(), options)?;
         let recorder = options
             .record
@@ -101,17 +77,22 @@ impl<'a, C: Code> Game<'a, C> {
             .map(|path| start_recording(path, &mut world, options))
             .transpose()?;
         if let Some(path) = &options.dump_sound {
-            world.sound.record_to(path).map_err(|error| cannot_write(path, error))?;
+            world
+                .session
+                .sound
+                .record_to(host.files(), path)
+                .map_err(|error| cannot_write(path, error))?;
         }
-        world.profile = options.profile.then(Profile::default);
+        world.session.profile = options.profile.then(Profile::default);
         // With a save to start from, this first world only tells what the window is like.
-        world.console.is_muted = options.restore.is_some();
+        world.session.console.is_muted = options.restore.is_some();
         code.run(&mut world, FunctionId::DECLARATIONS);
-        world.console.is_muted = false;
-        let (settings, is_declared) = (world.fix_settings(), world.ending().is_none());
+        world.session.console.is_muted = false;
+        let settings = world.fix_settings();
+        let is_declared = world.ending().is_none();
         let painter = Painter::new(&settings);
         let start_clip = |path| {
-            Clip::create(path, settings.width, settings.height)
+            Clip::create(host, path, settings.width, settings.height)
                 .map_err(|error| cannot_write(path, error))
         };
         let clip = options.gif.as_deref().map(start_clip).transpose()?;
@@ -129,7 +110,7 @@ impl<'a, C: Code> Game<'a, C> {
             handles_ticks,
             clock: 0,
             restore_count: 0,
-            quit_request,
+            host,
             constants: None,
         };
         game.dump_symbols(Moment::Start);
@@ -139,17 +120,15 @@ impl<'a, C: Code> Game<'a, C> {
         }
         game.run_fresh_scripts();
         if options.stdin {
-            game.deliver_keys(
-                standard_input.map_or_else(|| Box::new(io::stdin()) as _, |open| open()),
-            );
+            game.deliver_keys(host.input());
             game.run_fresh_scripts();
         }
         Ok(game)
     }
 
     fn begin(&mut self) {
-        self.world.checkpoints.are_kept = self.can_save();
-        self.world.checkpoints.begin_new_game();
+        self.world.story.checkpoints.are_kept = self.can_save();
+        self.world.story.checkpoints.begin_new_game();
         self.run_blocks(Event::Initialization);
         if self.can_save() {
             self.world.watch_for_changes(&Default::default());
@@ -160,7 +139,7 @@ impl<'a, C: Code> Game<'a, C> {
     pub fn is_over(&self) -> bool {
         self.world.ending().is_some()
             || self.options.frames.is_some_and(|frames| self.clock >= frames)
-            || self.quit_request.is_some_and(|request| request.load(Ordering::Relaxed))
+            || self.host.is_quit_requested()
     }
 
     pub fn stack_bytes(&self) -> u64 {
@@ -168,11 +147,11 @@ impl<'a, C: Code> Game<'a, C> {
     }
 
     pub fn wants_fullscreen(&self) -> bool {
-        self.world.is_fullscreen
+        self.world.session.is_fullscreen
     }
 
     pub fn hides_pointer(&self) -> bool {
-        self.world.is_pointer_hidden
+        self.world.story.is_pointer_hidden
     }
 
     pub fn quit(&mut self) {
@@ -196,10 +175,10 @@ impl<'a, C: Code> Game<'a, C> {
         if self.world.ending().is_some() {
             return;
         }
-        let events = self.world.controls.apply(&input);
-        let started_before = self.world.scripts.started_count();
-        if self.world.checkpoints.are_kept
-            && !self.world.scripts.has_fresh()
+        let events = self.world.session.controls.apply(&input);
+        let started_before = self.world.story.scripts.started_count();
+        if self.world.story.checkpoints.are_kept
+            && !self.world.story.scripts.has_fresh()
             && events.iter().any(|event| self.world.manifest.starting_events.contains(event))
         {
             self.world.take_checkpoint();
@@ -210,9 +189,11 @@ impl<'a, C: Code> Game<'a, C> {
             self.publish_pointer();
         }
         events.into_iter().for_each(|event| self.fire(event));
-        self.world.controls.end_event();
-        if matches!(input, Input::Down(_)) && self.world.scripts.started_count() > started_before {
-            self.world.checkpoints.grow_older();
+        self.world.session.controls.end_event();
+        if matches!(input, Input::Down(_))
+            && self.world.story.scripts.started_count() > started_before
+        {
+            self.world.story.checkpoints.grow_older();
         }
     }
 
@@ -222,7 +203,7 @@ impl<'a, C: Code> Game<'a, C> {
         }
         match self.world.ending() {
             Some(_) => return,
-            None if self.world.is_skipping => self.skip(),
+            None if self.world.story.is_skipping => self.skip(),
             None => self.step(),
         }
         if let Some(clip) = &mut self.clip {
@@ -233,13 +214,13 @@ impl<'a, C: Code> Game<'a, C> {
     #[cold]
     fn skip(&mut self) {
         for _ in 0..MAX_SKIPPED_TICKS {
-            if !self.world.is_skipping || self.world.ending().is_some() {
+            if !self.world.story.is_skipping || self.world.ending().is_some() {
                 break;
             }
             self.step();
         }
-        self.world.is_skipping = false;
-        self.world.sound.unmute(self.world.manifest);
+        self.world.story.is_skipping = false;
+        self.world.session.sound.unmute(self.world.manifest);
     }
 
     fn step(&mut self) {
@@ -247,28 +228,28 @@ impl<'a, C: Code> Game<'a, C> {
         if let Some(recorder) = &mut self.recorder {
             recorder.begin(self.clock);
         }
-        self.world.ticks += 1;
-        if self.world.scripts.count() > 0 {
+        self.world.story.ticks += 1;
+        if self.world.story.scripts.count() > 0 {
             self.world.run_due_scripts(&mut self.code);
         }
         if self.world.ending().is_none() {
-            self.world.objects.is_animating = true;
+            self.world.story.heap.begin_animation(self.world.story.ticks);
             self.code.animate(&mut self.world);
-            self.world.objects.end_animation();
+            self.world.story.heap.end_animation();
         }
         if self.handles_ticks {
             self.run_blocks(Event::Tick);
         }
-        if self.world.scripts.count() > 0 {
+        if self.world.story.scripts.count() > 0 {
             self.world.run_fresh_scripts(&mut self.code);
         }
-        self.world.checkpoints.end_tick();
-        self.world.controls.end_tick();
-        self.world.sound.advance(self.settings.tick_interval);
+        self.world.story.checkpoints.end_tick();
+        self.world.session.controls.end_tick();
+        self.world.session.sound.advance(self.settings.tick_interval);
         self.settle();
     }
 
-    /// It is the same for as long as the picture is.
+    /// Returns a number that stays the same for as long as the picture does.
     pub fn fingerprint(&mut self) -> u64 {
         draw::fingerprint(&mut self.world) ^ self.restore_count
     }
@@ -279,7 +260,7 @@ impl<'a, C: Code> Game<'a, C> {
 
     /// Ticks until the game is over, or until nobody is left to read what it prints.
     pub fn run_headless(mut self) -> Result<u8, Failure> {
-        while !self.is_over() && self.world.console.failure().is_none() {
+        while !self.is_over() && self.world.session.console.failure().is_none() {
             self.tick();
             if self.options.profile {
                 self.draw();
@@ -301,7 +282,10 @@ impl<'a, C: Code> Game<'a, C> {
         self.report_unreached_assertions(first_ending);
         let exit_status = match self.world.ending().or(first_ending) {
             Some(Ending::Exit { status, line }) => {
-                self.world.console.write(|output| writeln!(output, "gpl[{line}]: exit({status})"));
+                self.world
+                    .session
+                    .console
+                    .write(|output| writeln!(output, "gpl[{line}]: exit({status})"));
                 status as u8
             }
             Some(Ending::Fault) => 1,
@@ -310,10 +294,10 @@ impl<'a, C: Code> Game<'a, C> {
         self.write_storage(true);
         self.dump_symbols(Moment::End);
         let saved = self.save_pictures().and(self.finish_recordings()).and(kept);
-        self.world.console.flush();
-        self.world.console.report_counts();
+        self.world.session.console.flush();
+        self.world.session.console.report_counts();
         self.print_profile();
-        match self.world.console.failure() {
+        match self.world.session.console.failure() {
             Some(error) if error.kind() != io::ErrorKind::BrokenPipe => {
                 Err(Failure::System(format!("cannot write to standard output: {error}")))
             }
@@ -321,10 +305,10 @@ impl<'a, C: Code> Game<'a, C> {
         }
     }
 
-    /// After a fault they are no news.
+    /// Reports each `assert` that a test never reached, unless a fault has ended the game already.
     fn report_unreached_assertions(&mut self, first_ending: Option<Ending>) {
         if !matches!(self.world.ending().or(first_ending), Some(Ending::Fault)) {
-            for site in std::mem::take(&mut self.world.unreached_assertions) {
+            for site in std::mem::take(&mut self.world.session.unreached_assertions) {
                 self.world.fail(site, Fault::UnreachedAssertion);
             }
         }
@@ -337,7 +321,7 @@ impl<'a, C: Code> Game<'a, C> {
 
     fn run_fresh_scripts(&mut self) {
         self.world.run_fresh_scripts(&mut self.code);
-        self.world.checkpoints.end_tick();
+        self.world.story.checkpoints.end_tick();
         self.settle();
     }
 
@@ -354,16 +338,16 @@ impl<'a, C: Code> Game<'a, C> {
         if self.world.ending().is_none() {
             self.world.measure();
             self.world.note_changes();
-            if !self.world.saves.requests.is_empty() {
+            if !self.world.story.saves.requests.is_empty() {
                 self.serve_requests();
             }
         }
         self.write_storage(false);
-        self.world.console.flush();
+        self.world.session.console.flush();
     }
 
     fn write_storage(&mut self, is_last_chance: bool) {
-        if let Err((site, fault)) = self.world.storage.write_if_due(is_last_chance) {
+        if let Err((site, fault)) = self.world.session.storage.write_if_due(is_last_chance) {
             self.world.report(site, fault);
         }
     }
@@ -380,19 +364,14 @@ impl<'a, C: Code> Game<'a, C> {
     }
 
     fn publish_pointer(&mut self) {
-        let World { manifest, memory, controls, .. } = &mut self.world;
-        for (name, coordinate) in
-            MOUSE_VARIABLES.into_iter().zip([controls.pointer.0, controls.pointer.1])
-        {
-            for table in manifest.variables(name) {
+        let memory = &mut self.world.story.heap.memory;
+        let (x, y) = self.world.session.controls.pointer;
+        for (name, coordinate) in MOUSE_VARIABLES.into_iter().zip([x, y]) {
+            for table in self.world.manifest.variables(name) {
                 if memory.ty(table) == Type::Int {
                     memory.set(table, 0, Value::Int(coordinate));
                 }
             }
         }
     }
-}
-
-fn seed_from_clock() -> u32 {
-    SystemTime::now().duration_since(UNIX_EPOCH).map_or(1, |time| time.as_micros() as u32)
 }

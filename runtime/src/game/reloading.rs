@@ -3,19 +3,18 @@
 
 use std::path::Path;
 
+use gpl_abi::manifest::Manifest;
 use rustc_hash::FxHashSet;
 
 use super::player_data::follow_new_name;
-
-use super::{Code, Failure, Game};
+use super::{Code, Game};
 use crate::input::Event;
-use crate::manifest::Manifest;
-use crate::profile::Profile;
-use crate::save::checkpoints::Checkpoints;
-use crate::save::edits::Starts;
 use crate::save::format::{self, Fate, State};
 use crate::scripts::Occasion;
 use crate::world::World;
+use crate::world::checkpoints::Checkpoints;
+use crate::world::edits::Starts;
+use crate::world::profile::Profile;
 
 impl<'a, C: Code> Game<'a, C> {
     /// After success nothing refers to the old manifest or code, and after an error to the new.
@@ -31,25 +30,26 @@ impl<'a, C: Code> Game<'a, C> {
         let old_code = std::mem::replace(&mut self.code, code);
         let edited = self.edited_world(manifest, &mut start, &mut now, old_beginnings);
         let mut world = edited.inspect_err(|_| self.code = old_code)?;
-        world.checkpoints = Checkpoints::new(
+        world.story.checkpoints = Checkpoints::new(
             manifest.saves || self.options.save.is_some(),
             Vec::new(),
-            world.ticks,
+            world.story.ticks,
         );
         self.constants = None;
-        (world.console.is_muted, world.profile) =
+        (world.session.console.is_muted, world.session.profile) =
             (false, self.options.profile.then(Profile::default));
         let old_settings = std::mem::replace(&mut self.settings, world.setting(Clone::clone));
         if (old_settings.width, old_settings.height) != (self.settings.width, self.settings.height)
         {
-            self.finish_clip().map_err(Failure::report).unwrap_or_default();
+            self.finish_clip().map_err(|failure| failure.report_to(self.host)).unwrap_or_default();
         }
         self.handles_ticks = manifest.events.contains_key(&Event::Tick);
         self.write_storage(true);
         let mut old = self.switch_to(world, &now);
-        old.console.report_counts();
+        self.world.session.swap_reports(&mut old.session);
+        old.session.console.report_counts();
         if old.manifest.game_name != manifest.game_name {
-            let folder = self.world.storage.folder().map(Path::to_owned);
+            let folder = self.world.session.storage.folder().map(Path::to_owned);
             follow_new_name(&mut self.world, folder.as_deref());
         }
         self.fire(Event::Restored);
@@ -64,15 +64,15 @@ impl<'a, C: Code> Game<'a, C> {
         old_beginnings: (usize, Vec<String>),
     ) -> Result<World<'a>, String> {
         now.renumber(&manifest.keys.numbers);
-        let mut first =
-            self.rehearse_with(manifest, now.seed, |world| world.console.tells_errors = true)?;
-        first.console.tells_errors = false;
+        let mut first = self
+            .rehearse_with(manifest, now.seed, |world| world.session.console.tells_errors = true)?;
+        first.session.console.tells_errors = false;
         if beginnings(&first.capture()) != old_beginnings {
-            first.console.note("what `initialization` spawns or starts has changed, which shows only in a new game");
+            first.session.console.note("what `initialization` spawns or starts has changed, which shows only in a new game");
         }
         let after = self.in_scene(first, now);
         let mut rehearse = |seed, skew| {
-            let world = self.rehearse_with(manifest, seed, |world| world.random.skew = skew);
+            let world = self.rehearse_with(manifest, seed, |world| world.story.random.skew = skew);
             world.map(|world| self.in_scene(world, now))
         };
         let mut before = rehearse(now.seed, 0)?;
@@ -80,7 +80,7 @@ impl<'a, C: Code> Game<'a, C> {
         let others = vec![rehearse(now.seed, 1)?, rehearse(!now.seed, 0)?, rehearse(!now.seed, 1)?];
         before.overlay(start, Occasion::Reload)?;
         let (_, losses) = world.overlay(now, Occasion::Reload)?;
-        world.saves.lost_scripts = losses.count;
+        world.story.saves.lost_scripts = losses.count;
         world.take_edits(&Starts { before, after, others });
         let touched = now
             .variables

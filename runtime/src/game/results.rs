@@ -1,29 +1,32 @@
 //! What a game writes at its ends, because a flag asks for it.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::Path;
 
-use image::{ExtendedColorType, ImageEncoder, codecs::png::PngEncoder};
+use image::codecs::png::PngEncoder;
+use image::{ExtendedColorType, ImageEncoder};
 
+use super::symbols::SymbolTable;
 use super::{Code, Failure, Game};
+use crate::host::Files;
+use crate::objects::Heap;
 use crate::options::{GameOptions, Moment};
-use crate::symbols::SymbolTable;
-use crate::world::World;
 
 impl<C: Code> Game<'_, C> {
     pub(super) fn dump_symbols(&mut self, moment: Moment) {
         if self.options.dump_symbols.contains(&moment) {
-            let World { manifest, memory, objects, console, .. } = &mut self.world;
-            console.write(|output| {
-                SymbolTable { manifest, memory, groups: &objects.groups }.write(output)
-            });
+            let Heap { manifest, memory, groups, .. } = &self.world.story.heap;
+            self.world
+                .session
+                .console
+                .write(|output| SymbolTable { manifest, memory, groups }.write(output));
         }
     }
 
     pub(super) fn finish_recordings(&mut self) -> Result<(), Failure> {
         let GameOptions { dump_sound, record, .. } = self.options;
         let sound = dump_sound.iter().try_for_each(|path| {
-            self.world.sound.finish_recording().map_err(|error| cannot_write(path, error))
+            self.world.session.sound.finish_recording().map_err(|error| cannot_write(path, error))
         });
         let input = record.iter().zip(self.recorder.take()).try_for_each(|(path, recorder)| {
             recorder.finish().map_err(|error| cannot_write(path, error))
@@ -39,10 +42,8 @@ impl<C: Code> Game<'_, C> {
     }
 
     pub(super) fn print_profile(&self) {
-        if let Some(profile) = &self.world.profile {
-            // If this cannot be written, there is nowhere to say so.
-            let _ =
-                io::stderr().write_all(profile.table(self.world.manifest, self.clock).as_bytes());
+        if let Some(profile) = &self.world.session.profile {
+            self.host.write_errors(&profile.table(self.world.manifest, self.clock));
         }
     }
 
@@ -52,6 +53,7 @@ impl<C: Code> Game<'_, C> {
             return Ok(());
         }
         self.world.measure();
+        let files = self.host.files();
         let canvas = self.draw();
         let rgb = canvas.to_rgb();
         if let Some(path) = screenshot {
@@ -59,14 +61,17 @@ impl<C: Code> Game<'_, C> {
             PngEncoder::new(&mut png)
                 .write_image(&rgb, canvas.width, canvas.height, ExtendedColorType::Rgb8)
                 .expect("any window fits in a PNG");
-            save(path, &png)?;
+            save(files, path, &png)?;
         }
-        dump_pixels.as_ref().map_or(Ok(()), |path| save(path, &rgb))
+        dump_pixels.as_ref().map_or(Ok(()), |path| save(files, path, &rgb))
     }
 }
 
-fn save(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
-    std::fs::write(path, bytes).map_err(|error| cannot_write(path, error))
+fn save(files: &dyn Files, path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    files
+        .create(path)
+        .and_then(|mut file| file.write_all(bytes))
+        .map_err(|error| cannot_write(path, error))
 }
 
 pub fn cannot_write(path: &Path, error: impl std::fmt::Display) -> Failure {

@@ -3,41 +3,43 @@
 use std::mem::swap;
 use std::path::Path;
 
+use gpl_abi::fault::Fault;
+use gpl_abi::manifest::SiteId;
+
 use super::results::cannot_write;
 use super::{Code, Failure, Game};
 use crate::draw::Painter;
-use crate::fault::Fault;
-use crate::files;
 use crate::input::Event;
-use crate::manifest::SiteId;
-use crate::save::Request;
-use crate::save::checkpoints::Checkpoints;
 use crate::save::format::{self, Checkpoint, Header, State};
 use crate::scripts::Occasion;
 use crate::world::World;
+use crate::world::checkpoints::Checkpoints;
+use crate::world::saves::Request;
 
 impl<'a, C: Code> Game<'a, C> {
     pub(super) fn can_save(&self) -> bool {
         self.world.manifest.saves || self.options.save.is_some()
     }
 
-    /// They wait for the end of the tick if a script has just been started, so that it has its first turn.
+    /// Saves and restores as the program has asked. The requests wait for the end of the tick if a
+    /// script has just been started, so that it has its first turn.
     #[cold]
     pub(super) fn serve_requests(&mut self) {
-        if self.world.scripts.has_fresh() {
+        if self.world.story.scripts.has_fresh() {
             return;
         }
         let mut outcomes = Vec::new();
-        for (request, site) in std::mem::take(&mut self.world.saves.requests) {
+        for (request, site) in std::mem::take(&mut self.world.story.saves.requests) {
             outcomes.push(self.serve(request, site));
         }
         outcomes.into_iter().for_each(|outcome| self.run_blocks(outcome));
         self.world.measure();
     }
 
-    /// As the game ends, there is no point in restoring.
+    /// Makes the saves that are still asked for as the game ends. There is no point in restoring
+    /// then.
     pub(super) fn save_last_requests(&mut self) {
-        for (request, site) in std::mem::take(&mut self.world.saves.requests) {
+        for (request, site) in std::mem::take(&mut self.world.story.saves.requests) {
             if let Request::Save { .. } = request {
                 self.serve(request, site);
             }
@@ -48,20 +50,20 @@ impl<'a, C: Code> Game<'a, C> {
         let outcome = match request {
             Request::Save { slot, note } => {
                 let bytes = self.encode_save(&note);
-                let written = self.world.saves.slots.write(&slot, bytes);
+                let written = self.world.session.slots.write(&slot, bytes);
                 written
                     .map(|()| Event::Saved)
                     .map_err(|reason| format!("cannot save `{slot}`: {reason}"))
             }
             Request::Restore { slot } => {
                 let restored =
-                    self.world.saves.slots.read(&slot).and_then(|bytes| self.restore(&bytes));
+                    self.world.session.slots.read(&slot).and_then(|bytes| self.restore(&bytes));
                 restored
                     .map(|_| Event::Restored)
                     .map_err(|reason| format!("cannot restore `{slot}`: {reason}"))
             }
         };
-        self.world.saves.error = outcome.clone().err().unwrap_or_default();
+        self.world.story.saves.error = outcome.clone().err().unwrap_or_default();
         outcome.unwrap_or_else(|message| {
             self.world.report(site, Fault::Storage(message));
             Event::SaveFailed
@@ -70,21 +72,22 @@ impl<'a, C: Code> Game<'a, C> {
 
     pub(super) fn save_for_flag(&mut self) -> Result<(), Failure> {
         let Some(path) = &self.options.save else { return Ok(()) };
-        files::replace(path, &self.encode_save("")).map_err(|error| cannot_write(path, error))
+        let bytes = self.encode_save("");
+        self.host.files().replace(path, &bytes).map_err(|error| cannot_write(path, error))
     }
 
     /// The input file goes on from the save's tick, with the keys and the pointer as they were by then.
     pub(super) fn start_from(&mut self, path: &Path) -> Result<(), Failure> {
-        let bytes = files::read(path).map_err(|error| error.to_string());
+        let bytes = self.host.files().read(path).map_err(|error| error.to_string());
         let restored = bytes.and_then(|bytes| self.restore(&bytes));
         self.clock = restored.map_err(|reason| {
             Failure::System(format!("cannot restore {}: {reason}", path.display()))
         })?;
         while let Some(input) = self.replay.next_due(self.clock) {
-            self.world.controls.apply(&input);
+            self.world.session.controls.apply(&input);
         }
-        self.world.controls.end_event();
-        self.world.controls.end_tick();
+        self.world.session.controls.end_event();
+        self.world.session.controls.end_tick();
         self.publish_pointer();
         self.fire(Event::Restored);
         Ok(())
@@ -94,7 +97,7 @@ impl<'a, C: Code> Game<'a, C> {
         self.world.note_changes();
         let mut state = self.world.capture();
         self.world.drop_unused_checkpoints(usize::MAX);
-        let mut kept = std::mem::take(&mut self.world.checkpoints.kept);
+        let mut kept = std::mem::take(&mut self.world.story.checkpoints.kept);
         for kept in kept.iter_mut().filter(|kept| !kept.is_marked) {
             kept.checkpoint.state.iter_mut().for_each(|state| self.mark_untouched(state));
             kept.is_marked = true;
@@ -103,7 +106,7 @@ impl<'a, C: Code> Game<'a, C> {
         let header = Header { game: self.world.manifest.game_name.clone(), note: note.into() };
         let checkpoints: Vec<_> = kept.iter().map(|kept| &kept.checkpoint).collect();
         let bytes = format::encode(&header, &state, &checkpoints);
-        self.world.checkpoints.kept = kept;
+        self.world.story.checkpoints.kept = kept;
         bytes
     }
 
@@ -126,15 +129,13 @@ impl<'a, C: Code> Game<'a, C> {
         }
     }
 
-    /// Returns the tick at which the save was made.
+    /// Goes on from a save, and returns the tick at which the save was made.
     fn restore(&mut self, bytes: &[u8]) -> Result<u64, String> {
         let (mut state, mut checkpoints) = format::decode(bytes, &self.world.manifest.game_name)?;
         let saved_at = state.ticks;
         let mut world = self.restored_world(&mut state, &mut checkpoints)?;
-        world.checkpoints = Checkpoints::new(self.can_save(), checkpoints, world.ticks);
-        let old = self.switch_to(world, &state);
-        (self.world.console, self.world.profile) = (old.console, old.profile);
-        self.world.unreached_assertions = old.unreached_assertions;
+        world.story.checkpoints = Checkpoints::new(self.can_save(), checkpoints, world.story.ticks);
+        self.switch_to(world, &state);
         self.world.measure();
         Ok(saved_at)
     }
@@ -148,14 +149,14 @@ impl<'a, C: Code> Game<'a, C> {
         let mut lost_at_first = None;
         loop {
             let mut world = self.rehearse(self.world.manifest, state.seed)?;
-            let (translation, losses) = world.overlay(state, Occasion::Restore)?;
+            let (renumbering, losses) = world.overlay(state, Occasion::Restore)?;
             let Some(position) =
                 checkpoints.iter().position(|own| losses.checkpoints.contains(&own.number))
             else {
                 let constants = self.find_constants(state.seed, state.scene.current)?;
-                world.take_constants(state, &constants, &translation);
-                world.saves.lost_scripts = lost_at_first.unwrap_or(losses.count);
-                world.saves.went_back = lost_at_first.is_some();
+                world.take_constants(state, &constants, &renumbering);
+                world.story.saves.lost_scripts = lost_at_first.unwrap_or(losses.count);
+                world.story.saves.went_back = lost_at_first.is_some();
                 return Ok(world);
             };
             lost_at_first.get_or_insert(losses.count);
@@ -168,25 +169,23 @@ impl<'a, C: Code> Game<'a, C> {
         }
     }
 
-    /// As a state that has no initial value to take from anywhere else.
+    /// Returns a new game, as a state that has no initial value to take from anywhere else.
     fn new_game(&mut self, seed: u32) -> Result<State, String> {
         let mut state = self.rehearse(self.world.manifest, seed)?.capture();
         state.variables.iter_mut().for_each(|variable| variable.is_untouched = false);
         Ok(state)
     }
 
-    /// What belongs to the player and the machine, and not to the story, moves to the new world.
-    /// The rest of the old one is returned.
+    /// Goes on with another world's story, in this run's session. Returns the old story, with the
+    /// session that the other world had.
     pub(super) fn switch_to(&mut self, world: World<'a>, state: &State) -> World<'a> {
         let mut old = std::mem::replace(&mut self.world, world);
         let new = &mut self.world;
-        swap(&mut new.controls, &mut old.controls);
-        swap(&mut new.sound, &mut old.sound);
-        swap(&mut new.storage, &mut old.storage);
-        swap(&mut new.saves.slots, &mut old.saves.slots);
-        (new.saves.requests, new.is_fullscreen, new.is_skipping) =
-            (Vec::new(), old.is_fullscreen, false);
-        new.sound.restore(&state.sound, new.manifest);
+        swap(&mut new.session, &mut old.session);
+        // The unseen start may have asked for these.
+        new.story.saves.requests.clear();
+        new.story.is_skipping = false;
+        new.session.sound.restore(&state.sound, new.manifest);
         self.painter = Painter::new(&self.settings);
         self.restore_count += 1;
         self.publish_pointer();

@@ -4,110 +4,18 @@
 //! just set something to a constant. Nothing in it comes from chance, input or storage. A save marks what
 //! is still equal to the old game's constants, and a restore gives that the new game's.
 
+use gpl_abi::attribute::Attribute;
+use gpl_abi::manifest::Manifest;
+use gpl_abi::memory::TableId;
 use rustc_hash::FxHashSet;
 
-use super::Translation;
 use super::format::{self, Column, Fate, Number, Objects, Runs, State, Values};
-use super::keys::{self, Key};
-use super::objects::key_of;
-use crate::attribute::Attribute;
-use crate::manifest::Manifest;
-use crate::memory::TableId;
-use crate::value::Value;
-use crate::world::World;
+use super::keys::{self, Key, key_of};
 
 /// Of the library's private variables, only those that describe a room are initial values. The parts of
 /// the walk area make sense only together.
 const WALK_AREA: [&str; 5] = ["@_xs", "@_ys", "@_next", "@_previous", "@_borderCount"];
 const DEPTH: [&str; 4] = ["@_farY", "@_nearY", "@_farScale", "@_nearScale"];
-
-/// The program's variables that have had one value ever since the game began. One that has changed and
-/// changed back is the player's, although it is equal to its constant.
-#[derive(Default)]
-pub(crate) struct Unchanged(Vec<(TableId, Value)>);
-
-impl Unchanged {
-    pub fn tables(&self) -> FxHashSet<TableId> {
-        self.0.iter().map(|(table, _)| *table).collect()
-    }
-}
-
-pub(super) fn is_watched(variable: &keys::Variable) -> bool {
-    variable.can_change && !variable.is_array && !variable.key.name.starts_with('@')
-}
-
-impl World<'_> {
-    pub(crate) fn watch_for_changes(&mut self, except: &FxHashSet<TableId>) {
-        let watched = self
-            .manifest
-            .keys
-            .variables
-            .iter()
-            .filter(|own| is_watched(own) && !except.contains(&own.table));
-        self.unchanged =
-            Unchanged(watched.map(|own| (own.table, self.memory.get(own.table, 0))).collect());
-    }
-
-    #[inline]
-    pub(crate) fn note_changes(&mut self) {
-        self.unchanged.0.retain(|(table, value)| self.memory.get(*table, 0) == *value);
-    }
-
-    /// Gives all that a restored state marks as untouched the value that it has among these constants.
-    pub(crate) fn take_constants(
-        &mut self,
-        state: &State,
-        constants: &World,
-        translation: &Translation,
-    ) {
-        let own = &self.manifest.keys.variables;
-        let positions =
-            keys::pair(state.variables.iter().map(|one| &one.key), own.iter().map(|one| &one.key));
-        let mut touched = FxHashSet::default();
-        for (saved, own) in state
-            .variables
-            .iter()
-            .zip(positions)
-            .filter_map(|(saved, position)| Some((saved, &own[position?])))
-        {
-            match saved.is_untouched && own.can_change {
-                true => self.take_table(own.table, constants),
-                false => _ = touched.insert(own.table),
-            }
-        }
-        self.watch_for_changes(&touched);
-        // Only an array whose size comes from storage can make them differ.
-        if self.objects.groups == constants.objects.groups {
-            self.take_constant_cells(&state.objects.columns, constants, translation);
-        }
-    }
-
-    fn take_constant_cells(
-        &mut self,
-        saved: &[Column],
-        constants: &World,
-        translation: &Translation,
-    ) {
-        let own = self.saved_columns();
-        let positions =
-            keys::pair(saved.iter().map(|column| &column.key), own.iter().map(|(key, _)| key));
-        for (column, position) in saved.iter().zip(positions) {
-            let Some((_, table)) = position.map(|position| &own[position]) else { continue };
-            let marks = translation.objects.iter().zip(format::elements(&column.are_untouched));
-            for object in
-                marks.filter(|(_, is_untouched)| **is_untouched).map(|(object, _)| *object as usize)
-            {
-                let model = self.model_of(object).filter(|_| self.exists(object));
-                let value = model.and_then(|model| constants.lasting(*table, model));
-                if let Some(value) =
-                    value.filter(|value| self.lasting(*table, object).as_ref() != Some(value))
-                {
-                    self.change_cell(*table, object, value);
-                }
-            }
-        }
-    }
-}
 
 impl State {
     /// `constants` come from the same program as this state does.
@@ -157,7 +65,7 @@ impl Objects {
         manifest: &Manifest,
     ) {
         let models = self.models(fates);
-        let tables: Vec<_> = super::objects::column_keys(manifest).collect();
+        let tables: Vec<_> = keys::column_keys(manifest).collect();
         for (column, constant) in self.columns.iter_mut().zip(&constants.columns) {
             let table = tables
                 .iter()

@@ -3,12 +3,12 @@
 //! These types *are* version 2 of the format, field by field. Saves have to keep opening, so a change
 //! to any of them needs a new version, and a way from the old one such as `version_1` has.
 
+use gpl_abi::attribute::Shape;
+use gpl_abi::frame_plan::Wait;
 use serde::{Deserialize, Serialize};
 
 use super::keys::{self, Key};
 use super::version_1;
-use crate::attribute::Shape;
-use crate::frame_plan::Wait;
 
 const MAGIC: &[u8; 8] = b"GPLCSAVE";
 const VERSION: u32 = 2;
@@ -28,17 +28,17 @@ pub struct Header {
 /// The game as it was before some of the scripts that are running began.
 #[derive(Serialize, Deserialize)]
 pub struct Checkpoint {
-    /// They rise from 1.
+    /// The numbers of checkpoints rise from 1.
     pub number: u32,
     /// How many clicks and keys have started a script since.
     pub age: u32,
-    /// `None` is a new game.
+    /// The state to go back to, or `None` for a new game.
     pub state: Option<State>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct State {
-    /// That of the game's start.
+    /// The seed that the game was started with.
     pub seed: u32,
     /// The last terms of the sequence, the oldest first.
     pub random: [u32; 32],
@@ -83,7 +83,7 @@ pub struct Objects {
     pub groups: Vec<Group>,
     /// The places that spawning reuses, the next one last.
     pub free: Vec<Number>,
-    /// Those in play, in the order that they are drawn, as ranges that each count down.
+    /// The objects in play, in the order that they are drawn, as ranges that each count down.
     pub order: Vec<(Number, Number)>,
     pub columns: Vec<Column>,
     /// What the values of `animation_block` stand for.
@@ -95,7 +95,8 @@ pub struct Objects {
 pub struct Column {
     pub key: Key,
     pub values: Values,
-    /// The same as for a variable. It may stop short, and then the rest are false.
+    /// Whether each element still has its constant initial value. The list may stop short, and then
+    /// the rest are false.
     pub are_untouched: Runs<bool>,
 }
 
@@ -132,7 +133,7 @@ pub struct Scene {
 pub struct Scripts {
     pub started_count: u64,
     pub functions: Vec<Function>,
-    /// In the order that they were started.
+    /// The scripts, in the order that they were started.
     pub waiting: Vec<Script>,
 }
 
@@ -198,7 +199,7 @@ pub enum Local {
 pub struct Stage {
     /// The handles of the backdrop, the priority image and the control image.
     pub picture: [i32; 3],
-    /// Those that are painted, stopped and running.
+    /// The figures that are painted, stopped and running.
     pub figures: [Vec<Figure>; 3],
     pub solids: Vec<Solid>,
 }
@@ -217,7 +218,7 @@ pub struct Figure {
 
 #[derive(Serialize, Deserialize)]
 pub struct Solid {
-    /// `None` is the picture.
+    /// The object that it belongs to, or `None` if it is part of the picture.
     pub owner: Option<Number>,
     /// The left, top, right and bottom.
     pub area: [i32; 4],
@@ -271,7 +272,7 @@ pub fn open<'a>(bytes: &'a [u8], game: &str) -> Result<(Header, &'a [u8]), Strin
         return Err(damaged());
     }
     match postcard::take_from_bytes::<Header>(body).map_err(|_| damaged())? {
-        (header, _) if !crate::game_name::is_same_game(&header.game, game) => {
+        (header, _) if !gpl_abi::game_name::is_same_game(&header.game, game) => {
             Err("it belongs to another game".into())
         }
         opened => Ok(opened),

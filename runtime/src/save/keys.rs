@@ -1,71 +1,15 @@
-//! The names under which a game's state is saved. Numbers change with every edit, and names seldom do.
+//! Finds what the names in a save stand for in the program that it is restored into.
 
 use std::hash::Hash;
 
+use gpl_abi::attribute::{Attribute, Shape};
+use gpl_abi::manifest::Manifest;
+use gpl_abi::memory::TableId;
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
-use crate::attribute::Shape;
-use crate::frame_plan::Extent;
-use crate::memory::TableId;
+pub use gpl_abi::keys::{Key, Number, Variable};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Key {
-    /// After its scene's and a dot, if it is in one. The library's start with `@`.
-    pub name: String,
-    /// It counts only where two have one name, so a declaration can move to another file. A file that
-    /// is not beside the main one has a `#` and a hash of its folder after its name.
-    pub file: String,
-}
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Keys {
-    pub variables: Vec<Variable>,
-    /// Of the members, in the order of their columns.
-    pub members: Vec<Key>,
-    /// For each declaration of objects, in the order that they run.
-    pub groups: Vec<Group>,
-    /// The numbers of the animation blocks.
-    pub animations: Vec<Number>,
-    /// Those of the scenes, the notifications and the resources, which any int may hold.
-    pub numbers: Vec<Number>,
-    /// The hashes of the program's string literals, in order, if the library asks for those.
-    pub texts: Vec<u32>,
-    /// The shapes that the program can spawn.
-    pub spawned: Vec<Shape>,
-    /// What the declarations set to something that is not a constant: a whole table, or one object's
-    /// element of a column.
-    pub varying: Vec<(TableId, Option<u32>)>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Variable {
-    pub key: Key,
-    pub table: TableId,
-    /// A list has none.
-    pub dimensions: Vec<Extent>,
-    /// What the program cannot change is not saved, so an update decides it.
-    pub can_change: bool,
-    pub is_array: bool,
-}
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Group {
-    pub key: Key,
-    pub dimensions: Vec<Extent>,
-    /// Of the words in its block, or 0. By this it is known again after it has been renamed.
-    pub fingerprint: u32,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Number {
-    pub key: Key,
-    pub value: i32,
-    /// The same as a group's.
-    pub fingerprint: u32,
-}
-
-/// For each saved key, the position of the one that it is now.
+/// Returns, for each saved key, the position of the current key that it stands for.
 pub fn pair<'a>(
     saved: impl Iterator<Item = &'a Key>,
     current: impl Iterator<Item = &'a Key>,
@@ -73,7 +17,8 @@ pub fn pair<'a>(
     pair_or_rename(saved.map(|key| (key, 0)), current.map(|key| (key, 0)))
 }
 
-/// The same for keys that come with fingerprints. Each step pairs what the earlier ones have left.
+/// Pairs keys as [`pair`] does, when they come with fingerprints. Each step pairs what the earlier
+/// ones have left.
 pub fn pair_or_rename<'a>(
     saved: impl Iterator<Item = (&'a Key, u32)>,
     current: impl Iterator<Item = (&'a Key, u32)>,
@@ -148,9 +93,14 @@ pub fn moved(index: usize, [old, new]: [&[u32]; 2], length: usize) -> Option<usi
     Some(moved + rest * stride).filter(|index| *index < length)
 }
 
-/// The int that stands for a name in every version of a game, unless another name has taken that.
-/// It is above the numbers of view files.
-pub fn number_for(name: &str, is_taken: impl Fn(i32) -> bool) -> i32 {
-    let first = (crc32fast::hash(name.as_bytes()) >> 2) as i32 + 1001;
-    (first..).find(|number| !is_taken(*number)).expect("there are far more numbers than names")
+/// Two attributes can have one name, so each goes by its first shape too.
+pub fn key_of(attribute: Attribute) -> Key {
+    let shape = Shape::ALL.into_iter().find(|shape| attribute.belongs_to(*shape));
+    let shape = shape.expect("some shape has it");
+    Key { name: format!("{shape}.{}", attribute.info().name), file: String::new() }
+}
+
+pub fn column_keys(manifest: &Manifest) -> impl Iterator<Item = (Key, TableId)> {
+    let attributes = Attribute::ALL.iter().copied().map(key_of);
+    attributes.chain(manifest.keys.members.iter().cloned()).zip(manifest.columns())
 }

@@ -4,10 +4,13 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::{files, game_name};
+use gpl_abi::game_name;
 
-#[derive(Default)]
-pub(crate) struct Slots {
+use crate::host::Files;
+use crate::host::paths::name_for;
+
+pub(crate) struct Slots<'a> {
+    files: &'a dyn Files,
     folder: Option<PathBuf>,
     /// That of the game's former name. It is read for a slot that the game lacks, and never changed.
     former_folder: Option<PathBuf>,
@@ -15,33 +18,36 @@ pub(crate) struct Slots {
     in_memory: BTreeMap<String, Vec<u8>>,
 }
 
-impl Slots {
-    pub fn new(data_folder: Option<&Path>, name: &str) -> Slots {
-        let folder_for = |name| Some(data_folder?.join(files::name_for(name, "saves")));
+impl<'a> Slots<'a> {
+    pub fn new(files: &'a dyn Files, data_folder: Option<&Path>, name: &str) -> Slots<'a> {
+        let folder_for = |name| Some(data_folder?.join(name_for(name, "saves")));
         Slots {
             folder: folder_for(name),
             former_folder: game_name::former(name).and_then(folder_for),
-            ..Slots::default()
+            files,
+            in_memory: BTreeMap::new(),
         }
     }
 
     pub fn sweep(&self) {
-        self.folder.iter().for_each(|folder| files::sweep_data(folder));
+        self.folder.iter().for_each(|folder| self.files.sweep_data(folder));
     }
 
-    pub fn holding(in_memory: BTreeMap<String, Vec<u8>>) -> Slots {
-        Slots { in_memory, ..Slots::default() }
+    /// Makes slots that start with these saves, and never touch a file.
+    pub fn holding(files: &'a dyn Files, in_memory: BTreeMap<String, Vec<u8>>) -> Slots<'a> {
+        Slots { files, folder: None, former_folder: None, in_memory }
     }
 
     /// By the name of the file.
     pub fn all(&self) -> BTreeMap<String, Vec<u8>> {
         // Of two with one name, the later counts.
         let folders = self.former_folder.iter().chain(&self.folder);
-        let entries = folders.flat_map(|folder| folder.read_dir()).flatten().flatten();
-        let on_disk = entries.filter_map(|entry| {
-            let name =
-                entry.file_name().into_string().ok().filter(|name| name.ends_with(".save"))?;
-            Some((name, files::read(&entry.path()).ok()?))
+        let on_disk = folders.flat_map(|folder| {
+            let names =
+                self.files.names_in(folder).into_iter().filter(|name| name.ends_with(".save"));
+            names.filter_map(|name| {
+                self.files.read(&folder.join(&name)).ok().map(|bytes| (name, bytes))
+            })
         });
         on_disk.chain(self.in_memory.clone()).collect()
     }
@@ -52,9 +58,9 @@ impl Slots {
 
     pub fn read(&self, slot: &str) -> Result<Vec<u8>, String> {
         let bytes = match self.path(slot) {
-            Some(path) => files::read(&path).or_else(|error| match &self.former_folder {
+            Some(path) => self.files.read(&path).or_else(|error| match &self.former_folder {
                 Some(former) if error.kind() == io::ErrorKind::NotFound => {
-                    files::read(&former.join(file_name(slot)))
+                    self.files.read(&former.join(file_name(slot)))
                 }
                 _ => Err(error),
             }),
@@ -70,7 +76,7 @@ impl Slots {
 
     pub fn write(&mut self, slot: &str, bytes: Vec<u8>) -> Result<(), String> {
         match self.path(slot) {
-            Some(path) => files::replace(&path, &bytes).map_err(|error| error.to_string())?,
+            Some(path) => self.files.replace(&path, &bytes).map_err(|error| error.to_string())?,
             None => _ = self.in_memory.insert(file_name(slot), bytes),
         }
         Ok(())
@@ -78,5 +84,5 @@ impl Slots {
 }
 
 fn file_name(slot: &str) -> String {
-    files::name_for(slot, "save")
+    name_for(slot, "save")
 }

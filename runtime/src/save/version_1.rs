@@ -1,10 +1,10 @@
 //! Reads a save of version 1. Only the types that have changed since are here.
 
+use gpl_abi::attribute::Shape;
 use serde::Deserialize;
 
 use super::format::{self, Fate, Identity, Number, Runs, Scene, Sound, Stage, Tile, Values};
 use super::keys::{self, Key};
-use crate::attribute::Shape;
 
 #[derive(Deserialize)]
 struct State {

@@ -1,36 +1,55 @@
 //! Puts the scripts into a save.
 
-use rustc_hash::FxHashMap;
+use gpl_abi::frame_plan::{Extent, FramePlan, Role, Slot, Standing};
+use gpl_abi::memory::TableId;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Script;
 use super::frames::Call;
 use super::queue::Ticket;
-use crate::frame_plan::{Extent, FramePlan, Role, Slot, Standing};
-use crate::memory::TableId;
+use super::{Script, Scripts};
+use crate::objects::Heap;
 use crate::save::format::{self, Identity, Local, Values};
-use crate::world::World;
 
 /// For each array that a call of the script owns, the positions of that call and of its slot.
 type Owners = FxHashMap<TableId, (u32, u32)>;
 
-impl<'a> World<'a> {
-    pub(crate) fn capture_scripts(&self) -> format::Scripts {
+impl Scripts {
+    /// Returns the scripts as a save holds them. `now` is the current tick.
+    pub fn capture(&self, heap: &Heap, now: u64) -> format::Scripts {
+        Capturer { scripts: self, heap }.capture(now)
+    }
+
+    /// Returns the numbers of the checkpoints that the scripts may have to go back to.
+    pub fn checkpoints_in_use(&self, heap: &Heap) -> FxHashSet<u32> {
+        let capturer = Capturer { scripts: self, heap };
+        capturer.living_scripts().map(|script| capturer.checkpoint_of(script)).collect()
+    }
+}
+
+/// The scripts, with the heap that holds their frames.
+struct Capturer<'a> {
+    scripts: &'a Scripts,
+    heap: &'a Heap<'a>,
+}
+
+impl<'a> Capturer<'a> {
+    fn capture(&self, now: u64) -> format::Scripts {
         let wake_ticks: FxHashMap<_, _> = self.scripts.queue.long_sleepers().collect();
         let mut alive: Vec<_> = self.living_scripts().collect();
         alive.sort_unstable_by_key(|script| script.ticket);
         let mut functions = Vec::new();
-        let mut positions = vec![None; self.manifest.frames.len()];
+        let mut positions = vec![None; self.heap.manifest.frames.len()];
         let mut position_of = |plan: u32| {
             *positions[plan as usize].get_or_insert_with(|| {
-                functions.push(describe(&self.manifest.frames[plan as usize]));
+                functions.push(describe(&self.heap.manifest.frames[plan as usize]));
                 functions.len() as u32 - 1
             })
         };
         let waiting = alive.into_iter().map(|script| format::Script {
             serial: script.ticket.serial(),
             has_handle: script.has_handle,
-            scene: self.scenes.value_of(script.scene),
-            sleep: wake_ticks.get(&script.ticket).map_or(1, |tick| (tick - self.ticks) as i32),
+            scene: self.heap.scenes.value_of(script.scene),
+            sleep: wake_ticks.get(&script.ticket).map_or(1, |tick| (tick - now) as i32),
             checkpoint: self.checkpoint_of(script),
             calls: self.capture_calls(script, &mut position_of),
         });
@@ -43,7 +62,7 @@ impl<'a> World<'a> {
     }
 
     fn plan_of(&self, call: &Call) -> &'a FramePlan {
-        &self.manifest.frames[call.plan as usize]
+        &self.heap.manifest.frames[call.plan as usize]
     }
 
     /// A relay counts only until it has passed its call on.
@@ -53,25 +72,10 @@ impl<'a> World<'a> {
         calls.filter(move |call| is_fresh || self.plan_of(call).role != Role::Relay)
     }
 
-    /// For a script that is about to have its first turn.
-    #[cold]
-    pub(super) fn give_checkpoint(&mut self, ticket: Ticket) {
-        let script = &self.scripts.slots[ticket.slot()];
-        let plan = self.plan_of(&script.top);
-        let may_need_one = !plan.waits.is_empty() && matches!(plan.role, Role::Task | Role::Relay);
-        if may_need_one && script.ticket == ticket && self.ending().is_none() {
-            self.scripts.slots[ticket.slot()].checkpoint = self.current_checkpoint();
-        }
-    }
-
     /// What a relay starts is not known until it has run, and may turn out to need none.
     fn checkpoint_of(&self, script: &Script) -> u32 {
         let root = self.saved_calls(script).next().map(|call| self.plan_of(call).role);
         if root == Some(Role::Task) { script.checkpoint } else { 0 }
-    }
-
-    pub(crate) fn checkpoints_in_use(&self) -> impl Iterator<Item = u32> {
-        self.living_scripts().map(|script| self.checkpoint_of(script))
     }
 
     fn capture_calls(
@@ -106,24 +110,24 @@ impl<'a> World<'a> {
             Standing::Site => Local::Nothing,
             Standing::Object => {
                 // It may have been destroyed during the wait.
-                let object = self.memory.int(slot.table, frame) as u32;
-                let number = if self.exists(object as usize) { object } else { 0 };
+                let object = self.heap.memory.int(slot.table, frame) as u32;
+                let number = if self.heap.exists(object as usize) { object } else { 0 };
                 Local::Value(Values::Object(vec![(1, number)]))
             }
             Standing::OwnArray { dimensions, .. } => match self.table_in(slot, call) {
                 TableId(0) => Local::Nothing,
                 table => Local::Array {
-                    is_fixed: self.memory.is_fixed(table),
+                    is_fixed: self.heap.memory.is_fixed(table),
                     inner_dimensions: dimensions
                         .iter()
                         .skip(1)
                         .map(|extent| self.extent_in(*extent, call) as u32)
                         .collect(),
-                    values: self.capture_table(table),
+                    values: self.heap.capture_table(table),
                 },
             },
             Standing::GivenArray { .. } => self.capture_given(self.table_in(slot, call), owners),
-            _ => Local::Value(self.capture_elements(slot.table, frame..frame + 1)),
+            _ => Local::Value(self.heap.capture_elements(slot.table, frame..frame + 1)),
         }
     }
 
@@ -131,20 +135,21 @@ impl<'a> World<'a> {
         if let Some(&(call, local)) = owners.get(&table) {
             return Local::Borrowed { call, local };
         }
-        let global = self.manifest.keys.variables.iter().find(|global| global.table == table);
+        let global = self.heap.manifest.keys.variables.iter().find(|global| global.table == table);
         global.map_or(Local::Nothing, |global| Local::Global(global.key.clone()))
     }
 
     fn table_in(&self, slot: &Slot, call: &Call) -> TableId {
-        TableId(self.memory.int(slot.table, call.frame as usize) as u32)
+        TableId(self.heap.memory.int(slot.table, call.frame as usize) as u32)
     }
 
     fn extent_in(&self, extent: Extent, call: &Call) -> i32 {
         match extent {
             Extent::Slot(position) => self
+                .heap
                 .memory
                 .int(self.plan_of(call).slots[position as usize].table, call.frame as usize),
-            _ => self.global_extent(extent),
+            _ => self.heap.global_extent(extent),
         }
     }
 }

@@ -1,9 +1,9 @@
 //! Matches the functions in a save to those of the game that it is restored into.
 
+use gpl_abi::frame_plan::{FramePlan, Role};
 use rustc_hash::FxHashMap;
 
 use super::waits;
-use crate::frame_plan::{FramePlan, Role};
 use crate::save::format::{self, Function, Identity, Local};
 
 pub struct Matcher<'a> {

@@ -1,7 +1,7 @@
 //! Scripts: code that can wait, and goes on later.
 //!
 //! A script is plain data, a stack of [`Call`]s. The compiler has turned each function that waits into
-//! a block that takes a frame and a resume point, runs up to its next wait, and returns one of:
+//! a function that takes a frame and a resume point, runs up to its next wait, and returns one of:
 //!
 //! | Result | Meaning |
 //! |---|---|
@@ -14,17 +14,18 @@ mod frames;
 mod matching;
 mod queue;
 mod restored;
+mod turns;
 mod waits;
 
+use gpl_abi::limits::MAX_SCRIPTS;
+use gpl_abi::manifest::Manifest;
 use rustc_hash::FxHashMap;
 
-use crate::fault::Fault;
-use crate::game::Code;
-use crate::limits::{MAX_RECURSION, MAX_SCRIPTS, MAX_STARTS_IN_A_TICK, MAX_WAITING_CALLS};
-use crate::manifest::{Manifest, SiteId};
-use crate::world::World;
+use crate::objects::Heap;
 use frames::{Call, Frames};
-use queue::{Queue, Ticket};
+use queue::Queue;
+
+pub(crate) use queue::Ticket;
 pub(crate) use restored::{Losses, Occasion};
 
 /// So many stopped scripts are always allowed to linger in the queue.
@@ -59,7 +60,7 @@ pub struct Scripts {
     newest: Ticket,
     /// The next frame that is pushed is the first of a new script.
     is_starting: bool,
-    /// What the running block has asked for: a call, a sleep longer than one tick, or its own end.
+    /// What the running function has asked for: a call, a sleep longer than one tick, or its own end.
     callee: Option<Call>,
     sleep: Option<i32>,
     is_stopping: bool,
@@ -79,7 +80,7 @@ impl Scripts {
         self.sleep = Some(ticks);
     }
 
-    /// That of the script that was started last, or 0 if it could not be.
+    /// Returns the handle of the script that was started last, or 0 if it could not be started.
     pub fn newest_handle(&mut self) -> i32 {
         if self.newest == Ticket::default() || self.slots[self.newest.slot()].ticket != self.newest
         {
@@ -88,7 +89,7 @@ impl Scripts {
         self.handle_of(self.newest)
     }
 
-    /// That of the script whose turn it is, or 0.
+    /// Returns the handle of the script whose turn it is, or 0.
     pub fn own_handle(&mut self) -> i32 {
         self.running.map_or(0, |slot| self.handle_of(self.slots[slot].ticket))
     }
@@ -99,12 +100,12 @@ impl Scripts {
         ticket.handle()
     }
 
-    /// Whether any has yet to have its first turn.
+    /// Whether any script has yet to have its first turn.
     pub fn has_fresh(&self) -> bool {
         !self.queue.fresh.is_empty()
     }
 
-    /// How many have ever been started.
+    /// Returns how many scripts have ever been started.
     pub fn started_count(&self) -> u64 {
         self.started_count
     }
@@ -130,152 +131,76 @@ impl Scripts {
         }
         ticket
     }
-}
 
-impl World<'_> {
-    /// Returns whether there is room. If so, the caller pushes the script's first frame next.
-    pub(crate) fn start_script(&mut self, site: SiteId) -> bool {
-        self.scripts.newest = Ticket::default();
-        self.scripts.is_starting = self.scripts.count() < MAX_SCRIPTS;
-        if !self.scripts.is_starting {
-            self.report(site, Fault::TooManyScripts);
-        }
-        self.scripts.is_starting
+    /// Returns whether there is room for another script. If so, the caller pushes its first frame next.
+    pub fn prepare_to_start(&mut self) -> bool {
+        self.newest = Ticket::default();
+        self.is_starting = self.count() < MAX_SCRIPTS;
+        self.is_starting
     }
 
-    /// Returns the frame, for the caller to put the arguments into.
-    pub(crate) fn push_frame(&mut self, plan: usize) -> usize {
-        let scripts = &mut self.scripts;
-        let call = scripts.frames.open(plan, self.manifest, &mut self.memory);
-        match std::mem::take(&mut scripts.is_starting) {
-            true => scripts.start(call, self.scenes.current),
-            false => scripts.callee = Some(call),
+    /// Opens a frame for a call, and returns it for the caller to put the arguments into.
+    pub fn push_frame(&mut self, plan: usize, heap: &mut Heap) -> usize {
+        let call = self.frames.open(plan, heap.manifest, &mut heap.memory);
+        match std::mem::take(&mut self.is_starting) {
+            true => self.start(call, heap.scenes.current),
+            false => self.callee = Some(call),
         }
         call.frame as usize
     }
 
-    /// A script that stops itself runs on until it next waits.
-    pub(crate) fn stop_script(&mut self, handle: i32) {
-        match self.scripts.handles.remove(&handle).map(Ticket::slot) {
-            Some(slot) if Some(slot) == self.scripts.running => self.scripts.is_stopping = true,
-            Some(slot) => self.stop(slot),
+    /// Stops the script with a handle. One that stops itself runs on until it next waits.
+    pub fn stop(&mut self, handle: i32, heap: &mut Heap) {
+        match self.handles.remove(&handle).map(Ticket::slot) {
+            Some(slot) if Some(slot) == self.running => self.is_stopping = true,
+            Some(slot) => self.stop_slot(slot, heap),
             None => {}
         }
     }
 
-    /// All that were started in the scene, but the one that is running.
-    pub(crate) fn stop_scripts_of(&mut self, scene: u32) {
-        for slot in 0..self.scripts.slots.len() {
-            let script = &self.scripts.slots[slot];
+    /// Stops all the scripts that were started in a scene, except the one that is running.
+    pub fn stop_those_of(&mut self, scene: u32, heap: &mut Heap) {
+        for slot in 0..self.slots.len() {
+            let script = &self.slots[slot];
             if script.scene == scene
                 && script.ticket != Ticket::default()
-                && Some(slot) != self.scripts.running
+                && Some(slot) != self.running
             {
-                self.stop(slot);
+                self.stop_slot(slot, heap);
             }
         }
     }
 
-    fn stop(&mut self, slot: usize) {
-        self.end_script(slot);
-        let scripts = &mut self.scripts;
-        scripts.stopped_since_purge += 1;
-        if scripts.stopped_since_purge > scripts.count() + MIN_PURGE {
-            scripts.queue.purge(|ticket| scripts.slots[ticket.slot()].ticket == *ticket);
-            scripts.stopped_since_purge = 0;
+    /// Ends every script, and empties the queue.
+    pub fn end_all(&mut self, heap: &mut Heap) {
+        for slot in 0..self.slots.len() {
+            if self.slots[slot].ticket != Ticket::default() {
+                self.end(slot, heap);
+            }
+        }
+        self.queue = Queue::default();
+        self.newest = Ticket::default();
+    }
+
+    fn stop_slot(&mut self, slot: usize, heap: &mut Heap) {
+        self.end(slot, heap);
+        self.stopped_since_purge += 1;
+        if self.stopped_since_purge > self.count() + MIN_PURGE {
+            self.queue.purge(|ticket| self.slots[ticket.slot()].ticket == *ticket);
+            self.stopped_since_purge = 0;
         }
     }
 
-    fn end_script(&mut self, slot: usize) {
-        let Scripts { slots, free_slots, frames, handles, .. } = &mut self.scripts;
-        let script = &mut slots[slot];
+    /// Closes all the frames of the script in a slot, and frees the slot.
+    pub fn end(&mut self, slot: usize, heap: &mut Heap) {
+        let script = &mut self.slots[slot];
         for call in std::mem::take(&mut script.callers).into_iter().chain([script.top]) {
-            frames.close(call, self.manifest, &mut self.memory);
+            self.frames.close(call, heap.manifest, &mut heap.memory);
         }
         let ticket = std::mem::take(&mut script.ticket);
         if script.has_handle {
-            handles.remove(&ticket.handle());
+            self.handles.remove(&ticket.handle());
         }
-        free_slots.push(slot);
-    }
-
-    /// Gives a turn to each script that wakes in this tick, and then to the new ones.
-    pub(crate) fn run_due_scripts(&mut self, code: &mut impl Code) {
-        let mut due = std::mem::take(&mut self.scripts.due);
-        self.scripts.queue.wake(self.ticks, &mut due);
-        due.iter().for_each(|ticket| self.take_turn(*ticket, code));
-        self.scripts.due = due;
-        self.run_fresh_scripts(code);
-    }
-
-    pub(crate) fn run_fresh_scripts(&mut self, code: &mut impl Code) {
-        let mut count = 0;
-        while let Some(ticket) = self.scripts.queue.fresh.pop_front() {
-            count += 1;
-            if count == MAX_STARTS_IN_A_TICK + 1 {
-                self.fail(
-                    self.manifest.frames[self.scripts.slots[ticket.slot()].top.plan as usize].site,
-                    Fault::Restless,
-                );
-            }
-            if self.checkpoints.are_kept {
-                self.give_checkpoint(ticket);
-            }
-            self.take_turn(ticket, code);
-        }
-        self.scripts.running = None;
-    }
-
-    #[inline]
-    fn take_turn(&mut self, ticket: Ticket, code: &mut impl Code) {
-        let slot = ticket.slot();
-        self.scripts.running = Some(slot);
-        while self.scripts.slots[slot].ticket == ticket && self.ending().is_none() {
-            let Call { block, frame, point, .. } = self.scripts.slots[slot].top;
-            let next = code.resume(self, block, frame as i32, point);
-            self.scripts.slots[slot].top.point = next.abs();
-            match next {
-                // It has been abandoned, so its callers must not go on in a save.
-                0 if self.ending().is_some() => self.end_script(slot),
-                0 => self.return_from_call(slot),
-                1.. => self.enter_call(slot),
-                _ => return self.put_to_sleep(ticket),
-            }
-        }
-        self.scripts.is_stopping = false;
-    }
-
-    #[inline]
-    fn put_to_sleep(&mut self, ticket: Ticket) {
-        let ticks = self.scripts.sleep.take().unwrap_or(1);
-        match std::mem::take(&mut self.scripts.is_stopping) {
-            true => self.end_script(ticket.slot()),
-            false => self.scripts.queue.sleep(ticket, self.ticks, ticks),
-        }
-    }
-
-    fn enter_call(&mut self, slot: usize) {
-        let callee = self.scripts.callee.take().expect("the block has pushed a frame");
-        let script = &mut self.scripts.slots[slot];
-        // Most scripts never go deeper than one call, and there may be very many.
-        script.callers.reserve_exact(usize::from(script.callers.is_empty()));
-        script.callers.push(std::mem::replace(&mut script.top, callee));
-        let site = self.manifest.frames[callee.plan as usize].site;
-        if script.callers.len() > MAX_RECURSION {
-            self.fail(site, Fault::TooDeep);
-        } else if self.scripts.frames.in_use > MAX_WAITING_CALLS {
-            self.fail(site, Fault::TooManyWaitingCalls);
-        }
-    }
-
-    fn return_from_call(&mut self, slot: usize) {
-        let script = &mut self.scripts.slots[slot];
-        match script.callers.pop() {
-            Some(caller) => {
-                let finished = std::mem::replace(&mut script.top, caller);
-                self.scripts.frames.close(finished, self.manifest, &mut self.memory);
-            }
-            None => self.end_script(slot),
-        }
+        self.free_slots.push(slot);
     }
 }

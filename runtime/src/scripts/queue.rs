@@ -3,9 +3,8 @@
 
 use std::collections::VecDeque;
 
+use gpl_abi::limits::MAX_SCRIPTS;
 use rustc_hash::FxHashMap;
-
-use crate::limits::MAX_SCRIPTS;
 
 /// Names one script for good, although its slot is reused. Tickets sort in the order of starting.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -36,7 +35,7 @@ impl Ticket {
 /// The ticket of a script that has been stopped stays until its turn, or until a purge.
 #[derive(Default)]
 pub struct Queue {
-    /// They have not had a turn yet.
+    /// The scripts that have not had a turn yet.
     pub fresh: VecDeque<Ticket>,
     next_tick: Vec<Ticket>,
     later: FxHashMap<u64, Vec<Ticket>>,
@@ -62,7 +61,8 @@ impl Queue {
         }
     }
 
-    /// Those that sleep beyond the next tick, or did, each with the tick that wakes it.
+    /// Returns the scripts that sleep beyond the next tick, or did, each with the tick that wakes
+    /// it.
     pub fn long_sleepers(&self) -> impl Iterator<Item = (Ticket, u64)> {
         self.later
             .iter()

@@ -3,16 +3,18 @@
 //! Generated code trusts some of its locals, and does not check them again after a wait. So nothing goes
 //! into a frame until it has been checked here against the game as it is now, whoever made the file.
 
+use gpl_abi::frame_plan::{Extent, Slot, Standing};
+use gpl_abi::limits::{MAX_ARRAY_LENGTH, MAX_SCRIPTS, MAX_WAITING_CALLS};
+use gpl_abi::memory::TableId;
+use gpl_abi::value::{Type, Value};
+
+use super::Scripts;
 use super::frames::Call;
 use super::matching::{Matched, Matcher};
 use super::queue::Ticket;
-use crate::frame_plan::{Extent, Slot, Standing};
-use crate::limits::{MAX_ARRAY_LENGTH, MAX_SCRIPTS, MAX_WAITING_CALLS};
-use crate::memory::TableId;
+use crate::objects::{Heap, Renumbering};
 use crate::save::format::{self, Local, Values};
-use crate::save::{Translation, keys};
-use crate::value::{Type, Value};
-use crate::world::World;
+use crate::save::keys;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Occasion {
@@ -56,63 +58,75 @@ struct Array<'a> {
     first_object: Option<usize>,
 }
 
-impl<'w> World<'w> {
-    pub(crate) fn end_all_scripts(&mut self) {
-        for slot in 0..self.scripts.slots.len() {
-            if self.scripts.slots[slot].ticket != Ticket::default() {
-                self.end_script(slot);
-            }
-        }
-        self.scripts.queue = Default::default();
-        self.scripts.newest = Ticket::default();
-    }
-
-    pub(crate) fn restore_scripts(
+impl Scripts {
+    /// Adds the scripts of a save, as far as they can go on. `now` is the tick of that save.
+    pub(crate) fn restore(
         &mut self,
         saved: &format::Scripts,
-        translation: &Translation,
+        heap: &mut Heap,
+        now: u64,
+        renumbering: &Renumbering,
+        occasion: Occasion,
+    ) -> Result<Losses, String> {
+        Restorer { scripts: self, heap, ticks: now }.restore(saved, renumbering, occasion)
+    }
+}
+
+/// The scripts, with the heap that holds their frames.
+struct Restorer<'r, 'a> {
+    scripts: &'r mut Scripts,
+    heap: &'r mut Heap<'a>,
+    ticks: u64,
+}
+
+impl Restorer<'_, '_> {
+    fn restore(
+        &mut self,
+        saved: &format::Scripts,
+        renumbering: &Renumbering,
         occasion: Occasion,
     ) -> Result<Losses, String> {
         if !is_whole(saved) {
             return Err(format::damaged());
         }
-        let mut matcher = Matcher::new(&self.manifest.frames, &saved.functions);
+        let mut matcher = Matcher::new(&self.heap.manifest.frames, &saved.functions);
         let mut losses = Losses::default();
         for script in &saved.waiting {
             // A script ends with its scene.
-            let Some(scene) = self.scenes.numbered(script.scene) else {
+            let Some(scene) = self.heap.scenes.numbered(script.scene) else {
                 losses.count += 1;
                 continue;
             };
-            let mut calls = self.calls_that_go_on(script, &mut matcher, translation);
+            let mut calls = self.calls_that_go_on(script, &mut matcher, renumbering);
             if let Some(stuck) = script.calls.get(calls.len()) {
                 let depth = calls.len();
                 let is_ended = occasion == Occasion::Restore && matcher.is_from_version_1(stuck);
-                self.start_again(script, &mut calls, &matcher, translation);
+                self.start_again(script, &mut calls, &matcher, renumbering);
                 if !(matcher.is_from_library(stuck) && calls.len() > depth) {
                     losses.count += usize::from(occasion == Occasion::Restore || calls.is_empty());
                     losses.checkpoints.push(script.checkpoint);
                     calls.truncate(if is_ended { 0 } else { calls.len() });
                 }
             }
-            self.resume(script, calls, scene, translation)?;
+            self.resume(script, calls, scene, renumbering)?;
         }
         self.scripts.started_count = saved.started_count;
         Ok(losses)
     }
 
-    /// From the outermost, up to the first that cannot.
+    /// Returns the calls of a script that can go on, from the outermost up to the first that
+    /// cannot.
     fn calls_that_go_on<'s>(
         &self,
         script: &'s format::Script,
         matcher: &mut Matcher<'s>,
-        translation: &Translation,
+        renumbering: &Renumbering,
     ) -> Vec<Checked<'s>> {
         let mut calls = Vec::new();
         for call in &script.calls {
             match matcher
                 .going_on(call)
-                .and_then(|call| self.check_call(&call, &calls, translation))
+                .and_then(|call| self.check_call(&call, &calls, renumbering))
             {
                 Some(call) => calls.push(call),
                 None => break,
@@ -127,11 +141,11 @@ impl<'w> World<'w> {
         script: &'s format::Script,
         calls: &mut Vec<Checked<'s>>,
         matcher: &Matcher<'s>,
-        translation: &Translation,
+        renumbering: &Renumbering,
     ) {
         loop {
             let matched = matcher.starting_again(&script.calls[calls.len()]);
-            if let Some(call) = matched.and_then(|call| self.check_call(&call, calls, translation))
+            if let Some(call) = matched.and_then(|call| self.check_call(&call, calls, renumbering))
             {
                 return calls.push(call);
             }
@@ -141,14 +155,14 @@ impl<'w> World<'w> {
         }
     }
 
-    /// `None` unless every live local has a sound value.
+    /// Checks a call's locals, and returns `None` unless every live local has a sound value.
     fn check_call<'s>(
         &self,
         call: &Matched<'s>,
         callers: &[Checked<'s>],
-        translation: &Translation,
+        renumbering: &Renumbering,
     ) -> Option<Checked<'s>> {
-        let plan = &self.manifest.frames[call.plan];
+        let plan = &self.heap.manifest.frames[call.plan];
         let mut contents = vec![None; plan.slots.len()];
         let mut held = plan.held[call.point].clone();
         // An array's dimensions are checked before it is, and a given array then corrects its own.
@@ -160,7 +174,7 @@ impl<'w> World<'w> {
                     Some((usize::MAX, Content::Int(plan.site.0 as i32)))
                 }
                 Some((position, local)) => self
-                    .check_local(local, slot, &mut contents, callers, translation)
+                    .check_local(local, slot, &mut contents, callers, renumbering)
                     .map(|content| (position, content)),
                 None if slot.name == "this" => Some((usize::MAX, self.inherited_this(callers))),
                 None => None,
@@ -173,10 +187,11 @@ impl<'w> World<'w> {
         Some(Checked { plan: call.plan, point: call.point, contents })
     }
 
-    /// For a function that had no use for the active object until it was edited.
+    /// Returns the nearest caller's `this`, for a function that had no use for the active object
+    /// until it was edited.
     fn inherited_this<'s>(&self, callers: &[Checked<'s>]) -> Content<'s> {
         let this = callers.iter().rev().find_map(|caller| {
-            let slot = self.manifest.frames[caller.plan]
+            let slot = self.heap.manifest.frames[caller.plan]
                 .slots
                 .iter()
                 .position(|slot| slot.name == "this")?;
@@ -191,7 +206,7 @@ impl<'w> World<'w> {
         slot: &Slot,
         contents: &mut [Option<(usize, Content<'s>)>],
         callers: &[Checked<'s>],
-        translation: &Translation,
+        renumbering: &Renumbering,
     ) -> Option<Content<'s>> {
         let evaluate = |extents: &[Extent]| self.dimensions_in(extents, contents);
         match (local, &slot.standing) {
@@ -203,7 +218,7 @@ impl<'w> World<'w> {
                 values.only_int().filter(|position| (*position as u32) < limit).map(Content::Int)
             }
             (Local::Value(values), standing) => {
-                self.check_value(values, slot.table, standing, translation)
+                self.check_value(values, slot.table, standing, renumbering)
             }
             (
                 Local::Array { is_fixed, inner_dimensions, values },
@@ -213,7 +228,7 @@ impl<'w> World<'w> {
                 is_fixed: *is_fixed || !dimensions.is_empty(),
                 saved_inner_dimensions: inner_dimensions,
                 dimensions: evaluate(dimensions)?,
-                first_object: first_object.map(|first| self.global_extent(first) as usize),
+                first_object: first_object.map(|first| self.heap.global_extent(first) as usize),
             })),
             (_, Standing::GivenArray { ty, dimensions }) => {
                 let (content, sizes) = self.find_given(local, *ty, callers)?;
@@ -236,14 +251,14 @@ impl<'w> World<'w> {
         values: &'s Values,
         table: TableId,
         standing: &Standing,
-        translation: &Translation,
+        renumbering: &Renumbering,
     ) -> Option<Content<'s>> {
-        let ty = self.memory.ty(table);
+        let ty = self.heap.memory.ty(table);
         match (values, standing) {
             _ if values.count() != 1 => None,
             (Values::Object(runs), Standing::Object | Standing::Plain) => {
                 let number = *format::elements(runs).next()?;
-                let object = Some(translation.object(number))
+                let object = Some(renumbering.object(number))
                     .filter(|object| number == 0 || *object != 0)?;
                 match standing {
                     Standing::Object => Some(Content::Int(object as i32)),
@@ -254,7 +269,7 @@ impl<'w> World<'w> {
                 (values.fit(ty) && values.ty() <= ty).then_some(Content::Value(values))
             }
             (_, Standing::Animation) => {
-                translation.animations.get(&values.only_int()?).copied().map(Content::Int)
+                renumbering.animations.get(&values.only_int()?).copied().map(Content::Int)
             }
             (_, Standing::Dimension) => values
                 .only_int()
@@ -264,7 +279,8 @@ impl<'w> World<'w> {
         }
     }
 
-    /// `None` if one is missing, or if together they are too large for an array.
+    /// Returns the sizes of an array's dimensions, or `None` if one is missing or if together they
+    /// are too large for an array.
     fn dimensions_in(
         &self,
         extents: &[Extent],
@@ -275,7 +291,7 @@ impl<'w> World<'w> {
                 Some((_, Content::Int(size))) => Some(size as u32),
                 _ => None,
             },
-            _ => Some(self.global_extent(*extent) as u32),
+            _ => Some(self.heap.global_extent(*extent) as u32),
         };
         let sizes: Vec<_> = extents.iter().map(size).collect::<Option<_>>()?;
         let count = sizes.iter().try_fold(1, |count: u32, size| count.checked_mul(*size))?;
@@ -302,11 +318,11 @@ impl<'w> World<'w> {
                 })
             }
             Local::Global(ref key) => {
-                let globals = &self.manifest.keys.variables;
+                let globals = &self.heap.manifest.keys.variables;
                 let position =
                     keys::pair([key].into_iter(), globals.iter().map(|global| &global.key))[0]?;
                 let global = Some(&globals[position])
-                    .filter(|global| global.is_array && self.memory.ty(global.table) == ty)?;
+                    .filter(|global| global.is_array && self.heap.memory.ty(global.table) == ty)?;
                 Some((
                     Content::Int(global.table.0 as i32),
                     self.dimensions_in(&global.dimensions, &[])?,
@@ -321,11 +337,11 @@ impl<'w> World<'w> {
         saved: &format::Script,
         checked: Vec<Checked>,
         scene: u32,
-        translation: &Translation,
+        renumbering: &Renumbering,
     ) -> Result<(), String> {
         let mut calls = Vec::with_capacity(checked.len());
         for call in checked {
-            calls.push(self.fill_frame(call, &calls, translation)?);
+            calls.push(self.fill_frame(call, &calls, renumbering)?);
         }
         let Some(top) = calls.pop() else { return Ok(()) };
         let scripts = &mut self.scripts;
@@ -347,48 +363,51 @@ impl<'w> World<'w> {
         &mut self,
         checked: Checked,
         callers: &[Call],
-        translation: &Translation,
+        renumbering: &Renumbering,
     ) -> Result<Call, String> {
-        let plans = &self.manifest.frames;
-        let call = self.scripts.frames.open(checked.plan, self.manifest, &mut self.memory);
+        let plans = &self.heap.manifest.frames;
+        let call =
+            self.scripts.frames.open(checked.plan, self.heap.manifest, &mut self.heap.memory);
         let frame = call.frame as usize;
         for (slot, content) in plans[checked.plan].slots.iter().zip(checked.contents) {
             let number = match content.map(|(_, content)| content) {
                 None | Some(Content::Int(0)) => continue,
                 Some(Content::Int(number)) => number,
                 Some(Content::Value(values)) => {
-                    self.fill_from(slot.table, values, translation, |_| Some(frame));
+                    self.heap.fill_from(slot.table, values, renumbering, |_| Some(frame));
                     continue;
                 }
-                Some(Content::Array(array)) => self.make_array(&array, translation)?.0 as i32,
+                Some(Content::Array(array)) => self.make_array(&array, renumbering)?.0 as i32,
                 Some(Content::Borrowed(caller, slot)) => {
                     let owner = callers[caller];
-                    self.memory
+                    self.heap
+                        .memory
                         .int(plans[owner.plan as usize].slots[slot].table, owner.frame as usize)
                 }
             };
-            self.memory.set(slot.table, frame, Value::Int(number));
+            self.heap.memory.set(slot.table, frame, Value::Int(number));
         }
         Ok(Call { point: checked.point as i32, ..call })
     }
 
     /// An array that an edit has resized keeps the elements that still fit, as a global one does.
-    fn make_array(&mut self, array: &Array, translation: &Translation) -> Result<TableId, String> {
+    fn make_array(&mut self, array: &Array, renumbering: &Renumbering) -> Result<TableId, String> {
         let count = array.values.count();
         let length = if array.dimensions.is_empty() {
             count
         } else {
             array.dimensions.iter().product::<u32>() as usize
         };
-        self.check_room(length.max(count))?;
-        let table = self.memory.add_table(array.values.ty());
+        self.heap.check_room(length.max(count))?;
+        let table = self.heap.memory.add_table(array.values.ty());
         if let Some(first) = array.first_object.filter(|_| length != count) {
-            self.list_objects(table, first..first + length, true);
+            self.heap.list_objects(table, first..first + length, true);
             return Ok(table);
         }
-        self.memory.allocate(table, length, array.is_fixed);
+        self.heap.memory.allocate(table, length, array.is_fixed);
         let inner = [array.saved_inner_dimensions, array.dimensions.get(1..).unwrap_or_default()];
-        self.fill_from(table, array.values, translation, |index| keys::moved(index, inner, length));
+        self.heap
+            .fill_from(table, array.values, renumbering, |index| keys::moved(index, inner, length));
         Ok(table)
     }
 }

@@ -4,9 +4,8 @@
 //! by what they call, and then by how alike they read. Where that leaves a doubt there is no answer,
 //! since going on from the wrong place would repeat or skip part of the story.
 
+use gpl_abi::frame_plan::Wait;
 use rustc_hash::FxHashMap;
-
-use crate::frame_plan::Wait;
 
 /// The position in `new` of the wait at this position in `old`.
 pub fn find(old: &[Wait], new: &[Wait], position: usize) -> Option<usize> {

@@ -6,18 +6,20 @@
 mod saved;
 mod solids;
 
+use gpl_abi::attribute::{Attribute, Shape};
+use gpl_abi::fault::Fault;
+use gpl_abi::manifest::Resource;
+use gpl_abi::sprites::EGA_COLOURS;
 use image::RgbaImage;
 use rustc_hash::FxHashMap;
 
-use crate::attribute::{Attribute, Shape};
-use crate::draw::byte;
-use crate::fault::Fault;
-use crate::images;
-use crate::manifest::Resource;
-use crate::sprites::EGA_COLOURS;
-use crate::world::World;
-pub use solids::Area;
+use crate::media::images::{self, Images};
+use crate::media::sheets::Sheets;
+use crate::objects::Heap;
+use crate::raster::canvas::byte;
 use solids::{Solid, Solids};
+
+pub use solids::Area;
 
 /// One cel, at one place.
 #[derive(Clone, Copy, PartialEq)]
@@ -30,7 +32,7 @@ pub struct Figure {
     pub left: i32,
     pub top: i32,
     pub priority: u8,
-    /// They are drawn in this order: by y, by z, and by when they joined the cast.
+    /// Figures are drawn in this order: by y, by z, and by when they joined the cast.
     pub turn: [i32; 3],
     pub look: Look,
 }
@@ -41,6 +43,24 @@ pub struct Look {
     pub tint: u32,
     /// 0 if the object is not to be seen.
     pub alpha: u8,
+}
+
+impl Look {
+    /// Returns how the object with this reference looks now.
+    #[inline]
+    pub fn of(heap: &Heap, owner: u64) -> Look {
+        let object = heap.resolve(owner);
+        let memory = &heap.memory;
+        let is_seen = heap.order.contains(object) && memory.int(Attribute::Visible, object) != 0;
+        Look {
+            tint: memory.int_or_default(Attribute::Filter, Shape::Object, object) as u32,
+            alpha: if is_seen {
+                byte(memory.double_or_default(Attribute::Alpha, Shape::Object, object))
+            } else {
+                0
+            },
+        }
+    }
 }
 
 /// An image as one of the 16 colours for each pixel.
@@ -71,7 +91,7 @@ impl Zones {
         Zones { width: image.width() as usize, colours }
     }
 
-    /// As much of a row as there is, which may be nothing.
+    /// Returns as much of a row as there is, which may be nothing.
     pub fn row(&self, y: i64) -> &[u8] {
         let start = usize::try_from(y).ok().and_then(|y| y.checked_mul(self.width));
         start.and_then(|start| self.colours.get(start..)?.get(..self.width)).unwrap_or_default()
@@ -79,8 +99,8 @@ impl Zones {
 
     /// A bit for each colour within the area.
     fn colours_in(&self, area: Area) -> i32 {
-        let (rows, column) =
-            (self.colours.len() / self.width.max(1), |x: i32| (x.max(0) as usize).min(self.width));
+        let rows = self.colours.len() / self.width.max(1);
+        let column = |x: i32| (x.max(0) as usize).min(self.width);
         let row = |y: i32| {
             self.row(y.into()).get(column(area.left)..column(area.right)).unwrap_or_default()
         };
@@ -128,6 +148,17 @@ impl Stage {
         self.stopped_changes += u64::from(self.stopped.remove(&object).is_some());
     }
 
+    /// Whether the control image or anything but the object itself has one of these bits in the area.
+    pub(crate) fn is_blocked(&self, heap: &Heap, object: usize, area: Area, mask: i32) -> bool {
+        let is_present =
+            |owner| heap.resolve(owner) != object && heap.order.contains(heap.resolve(owner));
+        self.controls.colours_in(area) & mask != 0
+            || mask != 0
+                && self
+                    .solids
+                    .any(area, |solid| solid.bits & mask != 0 && solid.owner.is_none_or(is_present))
+    }
+
     pub fn clear_picture(&mut self) {
         (self.backdrop, self.priorities, self.controls, self.painted, self.settled) =
             Default::default();
@@ -137,11 +168,19 @@ impl Stage {
     }
 }
 
-impl World<'_> {
+/// Changes the stage, with the objects and the pictures at hand.
+pub struct Stagehand<'s, 'a> {
+    pub stage: &'s mut Stage,
+    pub heap: &'s Heap<'a>,
+    pub(crate) images: &'s mut Images<'a>,
+    pub(crate) sheets: &'s Sheets<'a>,
+}
+
+impl Stagehand<'_, '_> {
     /// The handles are of a backdrop, a priority image and a control image, or 0.
     pub(crate) fn set_picture(&mut self, handles: [i32; 3]) -> Result<(), Fault> {
         let [backdrop, priorities, controls] =
-            handles.map(|handle| match self.manifest.resource(handle) {
+            handles.map(|handle| match self.heap.manifest.resource(handle) {
                 Some(Resource::Image(file)) => Ok(Some(&**file)),
                 _ if handle == 0 => Ok(None),
                 _ => Err(Fault::BadHandle { handle, kind: "an image" }),
@@ -151,7 +190,9 @@ impl World<'_> {
                 .map(|image| Zones::new(&image))
                 .unwrap_or_default()
         };
-        let (backdrop, priorities, controls) = (backdrop?, zones(priorities?), zones(controls?));
+        let backdrop = backdrop?;
+        let priorities = zones(priorities?);
+        let controls = zones(controls?);
         self.stage.clear_picture();
         self.stage.backdrop =
             backdrop.map(|file| self.images.find_resource(handles[0], 0, file, None));
@@ -173,11 +214,9 @@ impl World<'_> {
         let Some(cel) = self.sheets.get(sprite).map(|sheet| sheet.cel(loop_number, cel)) else {
             return self.stage.erase(object);
         };
-        let (x, y, owner) = (
-            self.memory.int(Attribute::X, object),
-            self.memory.int(Attribute::Y, object),
-            self.refer(object),
-        );
+        let x = self.heap.memory.int(Attribute::X, object);
+        let y = self.heap.memory.int(Attribute::Y, object);
+        let owner = self.heap.refer(object);
         let figure = Figure {
             owner,
             sprite,
@@ -186,7 +225,7 @@ impl World<'_> {
             top: y.wrapping_sub(cel.anchor.1).wrapping_sub(z),
             priority: priority.clamp(0, 255) as u8,
             turn: [y, z, joined],
-            look: self.look(owner),
+            look: Look::of(self.heap, owner),
         };
         let stage = &mut self.stage;
         match layer {
@@ -199,40 +238,15 @@ impl World<'_> {
         }
     }
 
-    #[inline]
-    pub(crate) fn look(&self, owner: u64) -> Look {
-        let (object, memory) = (self.resolve(owner), &self.memory);
-        let is_seen = self.order.contains(object) && memory.int(Attribute::Visible, object) != 0;
-        Look {
-            tint: memory.int_or_default(Attribute::Filter, Shape::Object, object) as u32,
-            alpha: if is_seen {
-                byte(memory.double_or_default(Attribute::Alpha, Shape::Object, object))
-            } else {
-                0
-            },
-        }
-    }
-
     /// Says where an object stops actors, and which. Object 0 adds to the picture.
     pub(crate) fn occupy(&mut self, object: usize, area: Area, bits: i32) {
         let area = if bits == 0 { Area::default() } else { area };
         match object {
             0 => self.stage.solids.paint(Solid { area, owner: None, bits }),
-            _ => {
-                self.stage.solids.set(object, Solid { area, owner: Some(self.refer(object)), bits })
-            }
+            _ => self
+                .stage
+                .solids
+                .set(object, Solid { area, owner: Some(self.heap.refer(object)), bits }),
         }
-    }
-
-    /// Whether the control image or anything but the object itself has one of these bits in the area.
-    pub(crate) fn is_blocked(&self, object: usize, area: Area, mask: i32) -> bool {
-        let is_present =
-            |owner| self.resolve(owner) != object && self.order.contains(self.resolve(owner));
-        self.stage.controls.colours_in(area) & mask != 0
-            || mask != 0
-                && self
-                    .stage
-                    .solids
-                    .any(area, |solid| solid.bits & mask != 0 && solid.owner.is_none_or(is_present))
     }
 }

@@ -1,17 +1,18 @@
 //! The stage in a save.
 
-use super::solids::Solid;
-use super::{Area, Figure, Look, Stage};
-use crate::save::{Translation, format};
-use crate::world::World;
+use gpl_abi::reference;
 
-impl World<'_> {
-    pub(crate) fn capture_stage(&self) -> format::Stage {
-        let (stage, mut stopped): (_, Vec<_>) =
-            (&self.stage, self.stage.stopped.values().copied().collect());
-        stopped.sort_unstable_by_key(|figure| figure.owner as u32);
+use super::solids::Solid;
+use super::{Area, Figure, Look, Stage, Stagehand};
+use crate::objects::{Heap, Renumbering};
+use crate::save::format;
+
+impl Stage {
+    pub(crate) fn capture(&self, heap: &Heap) -> format::Stage {
+        let mut stopped: Vec<_> = self.stopped.values().copied().collect();
+        stopped.sort_unstable_by_key(|figure| reference::object(figure.owner));
         let figure = |figure: &Figure| format::Figure {
-            owner: self.number_of(figure.owner),
+            owner: heap.number_of(figure.owner),
             sprite: figure.sprite,
             picture: figure.picture as u32,
             corner: (figure.left, figure.top),
@@ -22,44 +23,46 @@ impl World<'_> {
         };
         let solid =
             |&Solid { area: Area { left, top, right, bottom }, owner, bits }| format::Solid {
-                owner: owner.map(|owner| self.number_of(owner)),
+                owner: owner.map(|owner| heap.number_of(owner)),
                 area: [left, top, right, bottom],
                 bits,
             };
         format::Stage {
-            picture: stage.handles,
-            figures: [&stage.painted, &stopped, &stage.running]
+            picture: self.handles,
+            figures: [&self.painted, &stopped, &self.running]
                 .map(|figures| figures.iter().map(figure).collect()),
-            solids: stage.solids.iter().map(solid).collect(),
+            solids: self.solids.iter().map(solid).collect(),
         }
     }
+}
 
-    pub(crate) fn restore_stage(&mut self, saved: &format::Stage, translation: &Translation) {
-        self.stage = Stage { host: self.stage.host, ..Stage::default() };
+impl Stagehand<'_, '_> {
+    pub(crate) fn restore(&mut self, saved: &format::Stage, renumbering: &Renumbering) {
+        *self.stage = Stage { host: self.stage.host, ..Stage::default() };
         // An image that an update has removed is left out.
         let handles = saved
             .picture
-            .map(|handle| if self.manifest.resource(handle).is_some() { handle } else { 0 });
+            .map(|handle| if self.heap.manifest.resource(handle).is_some() { handle } else { 0 });
         let _ = self.set_picture(handles);
         let [painted, stopped, running] = saved.figures.each_ref().map(|figures| {
             figures
                 .iter()
-                .filter_map(|figure| self.restored_figure(figure, translation))
+                .filter_map(|figure| self.restored_figure(figure, renumbering))
                 .collect::<Vec<_>>()
         });
         self.stage.stopped =
-            stopped.into_iter().map(|figure| (figure.owner as u32 as usize, figure)).collect();
+            stopped.into_iter().map(|figure| (reference::object(figure.owner), figure)).collect();
         (self.stage.settled, self.stage.painted, self.stage.running) =
             (painted.len(), painted, running);
         for &format::Solid { owner, area: [left, top, right, bottom], bits } in &saved.solids {
-            match owner.map(|owner| translation.object(owner)) {
+            match owner.map(|owner| renumbering.object(owner)) {
                 Some(0) => {}
                 object => self.occupy(object.unwrap_or(0), Area { left, top, right, bottom }, bits),
             }
         }
     }
 
-    fn restored_figure(&self, saved: &format::Figure, translation: &Translation) -> Option<Figure> {
+    fn restored_figure(&self, saved: &format::Figure, renumbering: &Renumbering) -> Option<Figure> {
         let &format::Figure {
             owner,
             sprite,
@@ -70,7 +73,8 @@ impl World<'_> {
             tint,
             alpha,
         } = saved;
-        let (owner, picture) = (self.reference_to(owner, translation), picture as usize);
+        let owner = self.heap.reference_to(owner, renumbering);
+        let picture = picture as usize;
         let figure = Figure {
             owner,
             sprite,

@@ -131,11 +131,9 @@ mod tests {
     fn agrees_with_testing_every_pair() {
         let mut random = fastrand::Rng::with_seed(5);
         let mut area = || {
-            let (left, top, reach) = (
-                random.i32(-300..300),
-                random.i32(-300..300),
-                random.choice([8, 8, 40, 40, 40, 2000]).unwrap(),
-            );
+            let left = random.i32(-300..300);
+            let top = random.i32(-300..300);
+            let reach = random.choice([8, 8, 40, 40, 40, 2000]).unwrap();
             Area {
                 left,
                 top,
@@ -143,9 +141,11 @@ mod tests {
                 bottom: top + random.i32(-1..reach),
             }
         };
-        let (mut solids, mut plain) = (Solids::default(), [Area::default(); 12]);
+        let mut solids = Solids::default();
+        let mut plain = [Area::default(); 12];
         for round in 0..5000 {
-            let (placed, asked) = (area(), area());
+            let placed = area();
+            let asked = area();
             plain[round % 12] = placed;
             solids.set(round % 12, Solid { area: placed, owner: None, bits: 1 });
             let expected = !asked.is_empty()

@@ -1,0 +1,333 @@
+//! The one table of builtins.
+
+/// Calls a macro with the table of builtins.
+///
+/// A row has the name of the variant of [`Builtin`](super::Builtin), and then the name and the signature
+/// of the function that implements it. That function borrows each `Text` that it is given, and takes the
+/// world first unless it is pure. The groups are those of [`Effect`](super::Effect).
+#[macro_export]
+macro_rules! with_builtins {
+    ($callback:ident) => {
+        $callback! {
+            Pure {
+                /// The sine of an angle in degrees.
+                Sin sin(angle: f64) -> f64;
+                /// The cosine of an angle in degrees.
+                Cos cos(angle: f64) -> f64;
+                /// The tangent of an angle in degrees.
+                Tan tan(angle: f64) -> f64;
+                /// The angle, in degrees, that has this sine.
+                Asin asin(sine: f64) -> f64;
+                /// The angle, in degrees, that has this cosine.
+                Acos acos(cosine: f64) -> f64;
+                /// The angle, in degrees, that has this tangent.
+                Atan atan(tangent: f64) -> f64;
+                /// The angle, in degrees, of a direction.
+                Atan2 atan2(y: f64, x: f64) -> f64;
+                /// A number to a power.
+                Pow pow(base: f64, exponent: f64) -> f64;
+                /// What `%` would give if it took doubles.
+                Remainder remainder(value: f64, divisor: f64) -> f64;
+                /// The natural logarithm.
+                Log log(value: f64) -> f64;
+                /// -1, 0 or 1, as the left string comes before, with or after the right one, byte by
+                /// byte.
+                CompareText compare_text(left: Text, right: Text) -> i32;
+                /// How many characters a string has.
+                TextLength text_length(text: Text) -> i32;
+                /// The characters from `start` up to `end`, as far as there are any.
+                Slice slice(text: Text, start: i32, end: i32) -> Text;
+                /// The position of the first `part` from `start` on, or -1.
+                Find find(text: Text, part: Text, start: i32) -> i32;
+                /// The code point at a position, or -1.
+                CodeAt code_at(text: Text, position: i32) -> i32;
+                /// The character with a code point, or the empty string.
+                FromCode from_code(code: i32) -> Text;
+                /// A string in capitals or in small letters, by Unicode's rules.
+                ChangeCase change_case(text: Text, to_upper: bool) -> Text;
+                /// The number that a string spells, or NaN.
+                ParseNumber parse_number(text: Text) -> f64;
+                /// A double as a template writes it.
+                InFull in_full(value: f64) -> Text;
+                /// A double with so many digits after the point, or for -1 with as many as it takes to
+                /// read it back.
+                FormatNumber format_number(value: f64, places: i32) -> Text;
+            }
+            World {
+                /// A random int from 0 up to, but not including, the range.
+                RandomInt random_int(range: i32, site: SiteId) -> i32;
+                /// A random int below a range that is a double, which is rounded down first.
+                RandomDouble random_double(range: f64, site: SiteId) -> i32;
+                /// Writes a line to standard output.
+                Print print(text: Text, line: i32) -> ();
+                /// Ends the game, once the running blocks have been abandoned.
+                Exit exit(status: i32, line: i32) -> ();
+                /// The length of a dimension whose size the compiler did not know, inside `outer` rows.
+                ArrayLength array_length(size: i32, outer: i32, holds_objects: bool, site: SiteId) -> i32;
+                /// The position of an object's shape in `Shape::ALL`.
+                ShapeOf shape_of(object: usize) -> i32;
+                /// Moves an object to its place after a write to `drawing_order`.
+                Reorder reorder(object: usize) -> ();
+                /// Updates the tick's batches after a write to `animation_block`.
+                Reschedule reschedule(object: usize) -> ();
+                /// Lists an object for measuring after a write to an attribute that measuring reads or
+                /// sets.
+                Remeasure remeasure(object: usize) -> ();
+                /// The first object from `start` up to `end` that collides with the subject, or else
+                /// `end`. One that has been destroyed counts as a hit, if the loop has to report it.
+                FirstHit first_hit(reach: Reach, subject: usize, start: usize, end: usize, minds_destroyed: bool) -> i32;
+                /// The last object from `start` up to `end` that collides with the subject, or else
+                /// `start - 1`.
+                LastHit last_hit(reach: Reach, subject: usize, start: usize, end: usize, minds_destroyed: bool) -> i32;
+                /// Reports an index outside its array, and leaves the one to use in the arena.
+                BadIndex bad_index(index: i32, length: i32, spare: i32, site: SiteId) -> ();
+                /// Leaves the index of a spare element in the arena.
+                SpareIndex spare_index(spare: i32) -> ();
+                /// Reports the use of a declared object that has been destroyed.
+                Destroyed destroyed(object: usize, site: SiteId) -> ();
+                /// Whether the game is being started only to find its constant initial values.
+                IsFindingConstants is_finding_constants() -> i32;
+                /// Reports a change to a list at an index that it does not have.
+                BadPosition bad_position(index: i32, length: i32, site: SiteId) -> ();
+                /// Reports `/` by zero.
+                DivisionByZero division_by_zero(site: SiteId) -> ();
+                /// Reports `%` by zero.
+                RemainderByZero remainder_by_zero(site: SiteId) -> ();
+                /// Reports the use of a reference to no object.
+                NoObject no_object(site: SiteId) -> ();
+                /// Reports a runaway recursion, and ends the game.
+                TooDeep too_deep(site: SiteId) -> ();
+                /// Reports an `assert` that does not hold, and ends the game.
+                FailAssertion fail_assertion(words: Text, site: SiteId) -> ();
+                /// Notes that a test has reached an `assert`.
+                ReachAssertion reach_assertion(site: SiteId) -> ();
+                /// Reports that a library function was given no object.
+                NoArgument no_argument(site: SiteId) -> ();
+                /// Reports that a polygon lacks its last coordinate.
+                OddCoordinates odd_coordinates(count: i32, site: SiteId) -> ();
+                /// Reports that an int is not a sprite.
+                NoSprite no_sprite(handle: i32, site: SiteId) -> ();
+                /// Reports a call of a method that the object does not have.
+                NoMethod no_method(object: usize, site: SiteId) -> ();
+                /// The first object from `start` up its chain that has this declaration.
+                Holder holder(start: usize, declaration: i32) -> i32;
+                /// Whether an object is global or in the current scene.
+                IsInPlay is_in_play(object: usize) -> i32;
+                /// The current scene, or 0 before one has been entered.
+                CurrentScene current_scene() -> i32;
+                /// The scene before the current one, or 0.
+                PreviousScene previous_scene() -> i32;
+                /// How many times a scene has been entered.
+                SceneEntries scene_entries() -> i32;
+                /// Whether the scene of the save that was restored last is no longer in the game.
+                WasSceneLost was_scene_lost() -> i32;
+                /// Makes the next frame that is pushed the first of a new script, and returns whether
+                /// it could.
+                StartScript start_script(site: SiteId) -> i32;
+                /// The handle of the script that was started last.
+                NewestScript newest_script() -> i32;
+                /// The handle of the script that is running.
+                OwnScript own_script() -> i32;
+                /// Starts or stops running the ticks at once, unseen and unheard.
+                SetSkipping set_skipping(is_wanted: bool) -> ();
+                /// Whether the script with this handle has not ended.
+                IsRunning is_running(handle: i32) -> i32;
+                /// Prints a spoken line, if the game was asked to.
+                Transcribe transcribe(line: Text) -> ();
+                /// How many loops a sprite has, or 0 if it is not one.
+                LoopCount loop_count(sprite: i32) -> i32;
+                /// How many cels one of a sprite's loops has.
+                CelCount cel_count(sprite: i32, loop_number: i32) -> i32;
+                /// The number of the loop with a name, in any letter case, or -1.
+                LoopNamed loop_named(sprite: i32, name: Text) -> i32;
+                /// A cel's width in pixels.
+                CelWidth cel_width(sprite: i32, loop_number: i32, cel: i32) -> i32;
+                /// A cel's height in pixels.
+                CelHeight cel_height(sprite: i32, loop_number: i32, cel: i32) -> i32;
+                /// How far a cel's anchor is from its left edge.
+                CelAnchorX cel_anchor_x(sprite: i32, loop_number: i32, cel: i32) -> i32;
+                /// How far a cel's anchor is from its top edge.
+                CelAnchorY cel_anchor_y(sprite: i32, loop_number: i32, cel: i32) -> i32;
+                /// How long a cel is shown, or 0 if its file does not say.
+                CelMilliseconds cel_milliseconds(sprite: i32, loop_number: i32, cel: i32) -> i32;
+                /// Has the cast drawn in the place of this object.
+                HostCast host_cast(object: usize) -> ();
+                /// Replaces the picture by a backdrop, a priority image and a control image.
+                SetPicture set_picture(backdrop: i32, priorities: i32, controls: i32, site: SiteId) -> ();
+                /// Erases the running views.
+                BeginFrame begin_frame() -> ();
+                /// Puts what this frame has added to the picture in order.
+                EndFrame end_frame() -> ();
+                /// Shows a cel at an object's position: for this frame, until it is erased, or for
+                /// good.
+                Show show(object: usize, layer: i32, sprite: i32, loop_number: i32, cel: i32, priority: i32, z: i32, joined: i32) -> ();
+                /// Erases a stopped view.
+                Erase erase(object: usize) -> ();
+                /// Says where an object stops the actors that mind these bits.
+                Occupy occupy(object: usize, left: i32, top: i32, right: i32, bottom: i32, bits: i32) -> ();
+                /// Whether anything but the object itself has one of these bits in an area.
+                IsBlocked is_blocked(object: usize, left: i32, top: i32, right: i32, bottom: i32, mask: i32) -> i32;
+                /// Whether any key or button has gone down since the last tick.
+                AnyPressed any_pressed() -> i32;
+                /// How many ticks have begun.
+                Ticks ticks() -> i32;
+                /// The window's width in pixels.
+                WindowWidth window_width() -> i32;
+                /// The window's height in pixels.
+                WindowHeight window_height() -> i32;
+                /// Whether y counts down from the top of the window.
+                IsYDown is_y_down() -> i32;
+                /// How many microseconds a tick lasts.
+                TickMicroseconds tick_microseconds() -> i32;
+                /// Puts this point of the game's world at the window's origin.
+                SetCamera set_camera(x: i32, y: i32) -> ();
+                /// Asks for the whole screen, or for a window.
+                SetFullscreen set_fullscreen(is_wanted: bool) -> ();
+                /// Whether the game last asked for the whole screen.
+                IsFullscreen is_fullscreen() -> i32;
+                /// Hides the system's pointer while it is over the window, or shows it.
+                HidePointer hide_pointer(is_hidden: bool) -> ();
+                /// The sum of 1 if the key is down, 2 if it went down since the last tick, and 4 if it
+                /// went up.
+                KeyState key_state(key: usize) -> i32;
+                /// The text that was typed in this event, or else since the last tick.
+                Typed typed() -> Text;
+                /// The notches that the wheel turned in this event, or else since the last tick.
+                Wheel wheel() -> i32;
+                /// How far a gamepad's axis is pushed.
+                Axis axis(axis: usize) -> f64;
+                /// Starts a sound resource, and returns the number of its voice.
+                Play play(handle: i32, is_looped: bool, volume: f64, pan: f64, site: SiteId) -> i32;
+                /// Starts a tone that slides from one pitch to another.
+                PlayTone play_tone(wave: i32, start_hertz: f64, end_hertz: f64, seconds: f64, volume: f64) -> i32;
+                /// Changes a voice that is playing.
+                AdjustVoice adjust_voice(voice: i32, volume: f64, pan: f64) -> ();
+                /// Stops a voice, or all of them for -1.
+                StopVoice stop_voice(voice: i32) -> ();
+                /// Scales the whole mix.
+                SetVolume set_volume(volume: f64) -> ();
+                /// Whether a value is stored under the name. It must be asked before `stored` or
+                /// `store`.
+                IsStored is_stored(name: Text, site: SiteId) -> i32;
+                /// The value that is stored under the name.
+                Stored stored(name: Text) -> Text;
+                /// Stores a value, or else forgets the name.
+                Store store(name: Text, value: Text, is_kept: bool, site: SiteId) -> ();
+                /// Asks for the game to be saved.
+                Save save(slot: Text, note: Text, site: SiteId) -> ();
+                /// Asks for a saved game to take the place of this one.
+                Restore restore(slot: Text, site: SiteId) -> ();
+                /// Whether a slot has a whole save of this game.
+                HasSave has_save(slot: Text) -> i32;
+                /// The note that a slot's save was made with.
+                SaveNote save_note(slot: Text) -> Text;
+                /// Why the last request to save or restore failed.
+                SaveError save_error() -> Text;
+                /// How many scripts could not go on at the last restore.
+                LostScripts lost_scripts() -> i32;
+                /// Whether the last restore went back to before its lost scripts began.
+                WentBack went_back() -> i32;
+                /// Whether the program has a text as a literal. One that it had before an update may
+                /// have been reworded.
+                IsWritten is_written(text: Text) -> i32;
+                /// A text in the player's language.
+                Translate translate(text: Text) -> Text;
+                /// The name of a translation by its position, or of the one in use for -1.
+                Language language(position: i32) -> Text;
+                /// Changes the language, and returns whether the game has one of that name.
+                SetLanguage set_language(name: Text) -> i32;
+                /// How many columns a map has.
+                MapColumns map_columns(map: i32, site: SiteId) -> i32;
+                /// How many rows a map has.
+                MapRows map_rows(map: i32, site: SiteId) -> i32;
+                /// The width of a map's cells at a scale.
+                TileWidth tile_width(map: i32, scale: f64, site: SiteId) -> i32;
+                /// The height of a map's cells at a scale.
+                TileHeight tile_height(map: i32, scale: f64, site: SiteId) -> i32;
+                /// How many tile layers a map has.
+                LayerCount layer_count(map: i32, site: SiteId) -> i32;
+                /// How many markers a map has.
+                MarkerCount marker_count(map: i32, site: SiteId) -> i32;
+                /// The name of a layer.
+                LayerName layer_name(map: i32, layer: usize, site: SiteId) -> Text;
+                /// The number of the tile in a cell.
+                MapTile map_tile(map: i32, layer: i32, column: i32, row: i32, site: SiteId) -> i32;
+                /// Puts a tile into a cell.
+                SetMapTile set_map_tile(map: i32, layer: i32, column: i32, row: i32, tile: i32, site: SiteId) -> ();
+                /// The class of the tile with a number.
+                TileClass tile_class(map: i32, tile: i32, site: SiteId) -> Text;
+                /// Whether any layer has a solid tile in a cell.
+                IsSolid is_solid(map: i32, column: i32, row: i32, site: SiteId) -> i32;
+                /// A marker's left edge, in the map's own pixels.
+                MarkerLeft marker_left(map: i32, marker: usize, site: SiteId) -> f64;
+                /// A marker's top edge, in the map's own pixels.
+                MarkerTop marker_top(map: i32, marker: usize, site: SiteId) -> f64;
+                /// A marker's width, in the map's own pixels.
+                MarkerWidth marker_width(map: i32, marker: usize, site: SiteId) -> f64;
+                /// A marker's height, in the map's own pixels.
+                MarkerHeight marker_height(map: i32, marker: usize, site: SiteId) -> f64;
+                /// A marker's property.
+                MarkerProperty marker_property(map: i32, marker: usize, name: Text, site: SiteId) -> Text;
+            }
+            Memory {
+                /// Makes default objects at `first`, or at new places if that is 0, and returns the
+                /// first.
+                CreateObjects create_objects(shape: Shape, first: usize, count: usize) -> i32;
+                /// Makes the object that a forward's parameter names. It is never in play.
+                CreatePlaceholder create_placeholder(shape: Shape, first: usize, count: usize) -> i32;
+                /// Makes the `object`s that are not arrays. They are not in play until they are
+                /// enrolled.
+                CreateNamedObjects create_named_objects(count: usize) -> ();
+                /// Gives an array of `object`s its declaration.
+                Declare declare(first: usize, count: usize, declaration: i32) -> ();
+                /// Gives declared objects to a scene, or to the whole game for 0.
+                Enrol enrol(first: usize, count: usize, scene: i32) -> ();
+                /// Sets an object's class, and returns whether it could.
+                Link link(heir: usize, class: usize, site: SiteId) -> i32;
+                /// Changes the scene, and returns whether it could.
+                Enter enter(scene: i32, site: SiteId) -> i32;
+                /// Starts the handler for one object's use on another, and returns whether there is
+                /// one.
+                Trigger trigger(verb: usize, target: usize, site: SiteId) -> i32;
+                /// Starts a scene's handler for a notification, and returns whether there is one.
+                Notify notify(notification: i32, target: usize, scene: i32, site: SiteId) -> i32;
+                /// Makes a frame for a function that waits, and returns it.
+                PushFrame push_frame(plan: usize) -> i32;
+                /// Says for how many ticks the running script is about to sleep.
+                Sleep sleep(ticks: i32) -> ();
+                /// Ends the script with a handle.
+                StopScript stop_script(handle: i32) -> ();
+                /// Fills a list with the objects in play that inherit from a class.
+                ListHeirs list_heirs(list: TableId, class: usize) -> ();
+                /// Fills a list with the `object`s that a scene declares.
+                ListResidents list_residents(list: TableId, scene: i32) -> ();
+                /// Fills a list with the `object`s in play, in the order that they are drawn.
+                ListInPlay list_in_play(list: TableId) -> ();
+                /// Makes a default object, and returns it.
+                Spawn spawn(shape: Shape, site: SiteId) -> i32;
+                /// Destroys an object, unless it is object 0.
+                Destroy destroy(object: usize) -> ();
+                /// Measures one object now.
+                Measure measure(object: usize) -> ();
+                /// Gives an empty table its elements.
+                Allocate allocate(table: TableId, length: usize, is_fixed: bool) -> ();
+                /// Frees a local's table, if it has one, and returns 0.
+                FreeTable free_table(table: TableId) -> i32;
+                /// Frees a local's table, if it has one, and returns a new, empty table.
+                RenewTable renew_table(table: TableId, ty: Type) -> i32;
+                /// Fills an empty table with another's elements.
+                CopyTable copy_table(target: TableId, source: TableId) -> ();
+                /// Fills an empty table with references to declared objects.
+                ListObjects list_objects(table: TableId, first: usize, count: usize) -> ();
+                /// Raises the capacity of a full list.
+                Grow grow(list: TableId, site: SiteId) -> ();
+                /// Opens a gap in a list, and returns whether it could.
+                Insert insert(list: TableId, index: i32, site: SiteId) -> i32;
+                /// Takes an element out of a list.
+                Remove remove(list: TableId, index: i32, site: SiteId) -> ();
+                /// Empties a list.
+                Clear clear(list: TableId, site: SiteId) -> ();
+            }
+        }
+    };
+}

@@ -1,0 +1,107 @@
+//! A game's variables, laid out so that native code reaches them with no help.
+//!
+//! Everything is a *table*: a global is a table of one element, an array is a table, and so is each
+//! attribute's column. All tables hang off one zeroed arena:
+//!
+//! ```text
+//! | the world's address | the directory's address | is ending | a spare's index | the inline tables ... |
+//! ```
+//!
+//! A table whose length is known at build time lies inline, at a constant offset, so one register
+//! addresses them all. Any other has an allocation of its own, which can grow, and is found through
+//! the *directory* of all tables.
+//!
+//! Each table has one *spare* element, just past its capacity. A bad index selects that after it has
+//! been cleared, so a read gives zero and a write is lost.
+
+use serde::{Deserialize, Serialize};
+
+use crate::value::Type;
+
+/// The bytes in a word of the arena, on every target.
+pub const WORD: usize = size_of::<u64>();
+/// The arena starts at a multiple of this many bytes.
+pub const CACHE_LINE: usize = 64;
+const POINTER: usize = size_of::<usize>();
+/// Keeps every inline offset well within the 32-bit displacement of an instruction.
+const MAX_INLINE_BYTES: usize = 1 << 30;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct TableId(pub u32);
+
+impl TableId {
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct TablePlan {
+    pub ty: Type,
+    /// The length is `None` if it is decided while the game runs. A column that nothing uses has
+    /// the length 0.
+    pub length: Option<u32>,
+}
+
+/// Where things lie in the arena, in bytes. The compiler and the game each work this out.
+pub struct Layout {
+    inline_offsets: Vec<Option<usize>>,
+    size: usize,
+}
+
+impl Layout {
+    pub const WORLD_OFFSET: usize = 0;
+    pub const DIRECTORY_OFFSET: usize = WORD;
+    /// A word that is not 0 while the game is ending.
+    pub const ENDING_OFFSET: usize = 2 * WORD;
+    /// The index to use in place of the last bad one.
+    pub const SPARE_OFFSET: usize = 3 * WORD;
+
+    /// The size of an entry in the directory, and where its fields are. The runtime checks these
+    /// against its own type when it is compiled.
+    pub const ENTRY_SIZE: usize = (POINTER + 12).next_multiple_of(POINTER) + 3 * POINTER;
+    pub const START_OFFSET: usize = 0;
+    pub const LENGTH_OFFSET: usize = POINTER;
+    pub const CAPACITY_OFFSET: usize = POINTER + size_of::<u32>();
+
+    pub fn new(plans: &[TablePlan]) -> Layout {
+        let mut size = Layout::SPARE_OFFSET + WORD;
+        let mut place = |plan: &TablePlan| {
+            let with_spare = plan.length? as usize + 1;
+            let bytes = (with_spare * plan.ty.size()).next_multiple_of(WORD);
+            // Long tables start on a cache line and leave one free, lest columns whose size is a
+            // power of two all compete for the same cache sets.
+            let is_long = bytes >= CACHE_LINE;
+            let offset =
+                if is_long { size.next_multiple_of(CACHE_LINE) + CACHE_LINE } else { size };
+            (offset + bytes <= MAX_INLINE_BYTES).then(|| {
+                size = offset + bytes;
+                offset
+            })
+        };
+        Layout { inline_offsets: plans.iter().map(&mut place).collect(), size }
+    }
+
+    /// Returns the bytes in the whole arena.
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    pub fn inline_offset(&self, table: TableId) -> Option<usize> {
+        self.inline_offsets[table.index()]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_table_too_far_for_an_instruction_is_not_inline() {
+        let large = TablePlan { ty: Type::Double, length: Some(100 << 20) };
+        let layout = Layout::new(&[large, large, TablePlan { ty: Type::Int, length: Some(1) }]);
+        let inline = [0, 1, 2].map(|table| layout.inline_offset(TableId(table)).is_some());
+        assert_eq!(inline, [true, false, true]);
+    }
+}

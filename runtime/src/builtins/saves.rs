@@ -1,0 +1,65 @@
+//! Builtins for stored values and saved games.
+
+use gpl_abi::manifest::SiteId;
+use gpl_abi::text::Text;
+
+use crate::world::World;
+use crate::world::saves::Request;
+
+#[inline]
+pub fn is_stored(world: &mut World, name: &Text, site: SiteId) -> i32 {
+    let opened = world.session.storage.open();
+    world.or_report(opened, site);
+    world.session.storage.get(name).is_some().into()
+}
+
+#[inline]
+pub fn stored(world: &mut World, name: &Text) -> Text {
+    world.session.storage.get(name).unwrap_or_default().into()
+}
+
+#[inline]
+pub fn store(world: &mut World, name: &Text, value: &Text, is_kept: bool, site: SiteId) {
+    let stored = world.session.storage.set(name, is_kept.then_some(&**value), site);
+    world.or_report(stored, site)
+}
+
+#[inline]
+pub fn save(world: &mut World, slot: &Text, note: &Text, site: SiteId) {
+    world.story.saves.ask(Request::Save { slot: slot.to_string(), note: note.to_string() }, site)
+}
+
+#[inline]
+pub fn restore(world: &mut World, slot: &Text, site: SiteId) {
+    world.story.saves.ask(Request::Restore { slot: slot.to_string() }, site)
+}
+
+#[inline]
+pub fn has_save(world: &mut World, slot: &Text) -> i32 {
+    world.note_in(slot).is_some().into()
+}
+
+#[inline]
+pub fn save_note(world: &mut World, slot: &Text) -> Text {
+    world.note_in(slot).unwrap_or_default().into()
+}
+
+#[inline]
+pub fn save_error(world: &mut World) -> Text {
+    world.story.saves.error.as_str().into()
+}
+
+#[inline]
+pub fn lost_scripts(world: &mut World) -> i32 {
+    world.story.saves.lost_scripts as i32
+}
+
+#[inline]
+pub fn went_back(world: &mut World) -> i32 {
+    world.story.saves.went_back.into()
+}
+
+#[inline]
+pub fn is_written(world: &mut World, text: &Text) -> i32 {
+    world.manifest.keys.texts.binary_search(&crc32fast::hash(text.as_bytes())).is_ok().into()
+}

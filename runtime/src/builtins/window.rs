@@ -1,0 +1,38 @@
+//! Builtins for the window and the camera.
+
+use crate::world::World;
+
+#[inline]
+pub fn window_width(world: &mut World) -> i32 {
+    world.setting(|settings| settings.width as i32)
+}
+
+#[inline]
+pub fn window_height(world: &mut World) -> i32 {
+    world.setting(|settings| settings.height as i32)
+}
+
+#[inline]
+pub fn is_y_down(world: &mut World) -> i32 {
+    world.setting(|settings| settings.is_y_down.into())
+}
+
+#[inline]
+pub fn set_camera(world: &mut World, x: i32, y: i32) {
+    world.story.camera = (x, y)
+}
+
+#[inline]
+pub fn set_fullscreen(world: &mut World, is_wanted: bool) {
+    world.session.is_fullscreen = is_wanted
+}
+
+#[inline]
+pub fn is_fullscreen(world: &mut World) -> i32 {
+    world.session.is_fullscreen.into()
+}
+
+#[inline]
+pub fn hide_pointer(world: &mut World, is_hidden: bool) {
+    world.story.is_pointer_hidden = is_hidden
+}

@@ -1,0 +1,117 @@
+//! The symbol table that `--dump-symbols` prints.
+
+use std::io::{self, Write};
+use std::ops::Range;
+
+use gpl_abi::attribute::{Attribute, Role, Shape};
+use gpl_abi::manifest::{Manifest, Symbol};
+use gpl_abi::memory::TableId;
+use gpl_abi::value::Value;
+
+use crate::memory::Memory;
+
+pub struct SymbolTable<'a> {
+    pub manifest: &'a Manifest<'a>,
+    pub memory: &'a Memory,
+    pub groups: &'a [Range<usize>],
+}
+
+impl SymbolTable<'_> {
+    pub fn write(&self, output: &mut impl Write) -> io::Result<()> {
+        for (name, symbol) in &self.manifest.symbols {
+            let element = |index: usize| format!("{name}[{index}]");
+            match *symbol {
+                Symbol::Variable(table) => self.write_value(output, name, table, 0)?,
+                Symbol::Array(table) => {
+                    for index in 0..self.memory.length(table) {
+                        self.write_value(output, &element(index), table, index)?;
+                    }
+                }
+                Symbol::Objects { shape, group, is_array } => {
+                    for (index, object) in
+                        self.groups.get(group as usize).cloned().unwrap_or_default().enumerate()
+                    {
+                        let name = if is_array { &element(index) } else { name };
+                        self.write_object(output, name, shape, object)?;
+                    }
+                }
+                Symbol::Animation => writeln!(output, "animation code {name}")?,
+            }
+        }
+        Ok(())
+    }
+
+    fn write_value(
+        &self,
+        output: &mut impl Write,
+        name: &str,
+        table: TableId,
+        index: usize,
+    ) -> io::Result<()> {
+        let value = self.memory.get(table, index);
+        writeln!(output, "{} {name} = {}", value.ty(), self.quoted(&value))
+    }
+
+    fn write_object(
+        &self,
+        output: &mut impl Write,
+        name: &str,
+        shape: Shape,
+        object: usize,
+    ) -> io::Result<()> {
+        let is_listed = |attribute: &Attribute| {
+            !matches!(attribute.info().role, Role::Graphics | Role::Sprite)
+                || self.memory.length(attribute.column()) > 0
+        };
+        let attributes = (shape.attributes().filter(is_listed))
+            .map(|attribute| (attribute.info().name, self.describe(attribute, shape, object)));
+        let mut fields: Vec<_> = attributes.collect();
+        if shape == Shape::Object {
+            fields.extend(self.members(object));
+        }
+        fields.sort_by_key(|(name, _)| *name);
+        let lines: Vec<_> =
+            fields.iter().map(|(name, value)| format!("    {name} = {value}")).collect();
+        writeln!(output, "{shape} {name}\n{{\n{}\n}}", lines.join(",\n"))
+    }
+
+    /// The name and the value of each, but for the library's private ones, whose keys begin with `@`.
+    fn members(&self, object: usize) -> impl Iterator<Item = (&str, String)> {
+        let columns = self.manifest.columns().skip(Attribute::ALL.len());
+        let members = self.manifest.keys.members.iter().zip(columns);
+        members.filter(|(key, _)| !key.name.starts_with('@')).map(move |(key, column)| {
+            let value = match self.memory.length(column) {
+                0 => self.manifest.tables[column.index()].ty.zero(),
+                _ => self.memory.get(column, object),
+            };
+            (key.name.as_str(), format!("{}({})", value.ty(), self.quoted(&value)))
+        })
+    }
+
+    fn describe(&self, attribute: Attribute, shape: Shape, object: usize) -> String {
+        let column = attribute.column();
+        let is_stored = self.memory.length(column) > 0;
+        let value =
+            if is_stored { self.memory.get(column, object) } else { attribute.default(shape) };
+        if attribute == Attribute::AnimationBlock {
+            if value.int() == 0 {
+                "NULL".into()
+            } else {
+                self.manifest.block_names[value.int() as usize].clone()
+            }
+        } else {
+            format!("{}({})", value.ty(), self.quoted(&value))
+        }
+    }
+
+    fn quoted(&self, value: &Value) -> String {
+        match value {
+            Value::String(_) => format!("\"{value}\""),
+            Value::Reference(reference) => match self.memory.resolve(*reference) {
+                0 => "none".into(),
+                object => format!("object {object}"),
+            },
+            _ => value.to_string(),
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! What the player does, whether that comes from a window, a gamepad or a file.
+
+pub(crate) mod controls;
+pub mod gamepad;
+pub mod replay;
+pub mod viewport;
+
+pub use gpl_abi::input::{AXES, Event, Key};
+
+/// One thing that the player did, in a window or in an input file.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Input {
+    /// For a key that is already down, a repeat.
+    Down(Key),
+    Up(Key),
+    /// The pointer moved to this x and y, in the window's coordinates.
+    Move(i32, i32),
+    /// Notches away from the player.
+    Wheel(i32),
+    Text(String),
+    /// A position in [`AXES`], and how far it is pushed: from -1 to 1, with right and up positive.
+    Axis(usize, f64),
+    /// The window has lost the focus, and will not hear of what is let go.
+    Blur,
+    /// The window is closed.
+    Quit,
+}

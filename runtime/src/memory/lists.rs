@@ -1,0 +1,60 @@
+//! Changes to lists.
+
+use gpl_abi::fault::Fault;
+use gpl_abi::limits::{MAX_ARRAY_LENGTH, MAX_ELEMENTS};
+use gpl_abi::memory::TableId;
+
+use super::Memory;
+
+const FIRST_CAPACITY: usize = 8;
+
+/// A function takes an array as it takes a list, so only now can the two be told apart.
+fn require_list(memory: &Memory, list: TableId) -> Result<(), Fault> {
+    if memory.is_fixed(list) { Err(Fault::FixedSize) } else { Ok(()) }
+}
+
+/// Makes room for one more element.
+pub fn grow(memory: &mut Memory, list: TableId) -> Result<(), Fault> {
+    require_list(memory, list)?;
+    let length = memory.length(list);
+    if length == memory.capacity(list) {
+        let room = MAX_ELEMENTS
+            .saturating_sub(memory.allocated_elements())
+            .min((MAX_ARRAY_LENGTH as usize).saturating_sub(length));
+        if room == 0 {
+            return Err(Fault::ListFull);
+        }
+        memory.reserve(list, length + length.max(FIRST_CAPACITY).min(room));
+    }
+    Ok(())
+}
+
+/// Opens a gap at the index.
+pub fn insert(memory: &mut Memory, list: TableId, index: i32) -> Result<(), Fault> {
+    let length = memory.length(list);
+    if !(0..=length as i32).contains(&index) {
+        return Err(Fault::BadPosition { index, length: length as i32 });
+    }
+    grow(memory, list)?;
+    memory.resize(list, length + 1);
+    memory.rotate(list, index as usize..length + 1, false);
+    Ok(())
+}
+
+#[inline]
+pub fn remove(memory: &mut Memory, list: TableId, index: i32) -> Result<(), Fault> {
+    require_list(memory, list)?;
+    let length = memory.length(list);
+    if !(0..length as i32).contains(&index) {
+        return Err(Fault::BadPosition { index, length: length as i32 });
+    }
+    if index as usize + 1 < length {
+        memory.rotate(list, index as usize..length, true);
+    }
+    memory.resize(list, length - 1);
+    Ok(())
+}
+
+pub fn clear(memory: &mut Memory, list: TableId) -> Result<(), Fault> {
+    require_list(memory, list).map(|()| memory.resize(list, 0))
+}

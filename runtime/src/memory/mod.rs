@@ -1,0 +1,419 @@
+//! The tables that hold a running game's variables. [`gpl_abi::memory`] describes their layout.
+
+pub(crate) mod bit_set;
+pub mod collision;
+pub(crate) mod lists;
+
+use std::mem::offset_of;
+use std::ops::Range;
+
+use gpl_abi::attribute::{Attribute, Shape};
+use gpl_abi::memory::{CACHE_LINE, Layout, TableId, TablePlan, WORD};
+use gpl_abi::reference;
+use gpl_abi::text::Text;
+use gpl_abi::value::{Type, Value};
+
+/// A type that tables hold.
+///
+/// # Safety
+/// It must be the only type with its `TYPE`, be valid when zeroed, and need at most word alignment.
+pub unsafe trait Element {
+    const TYPE: Type;
+}
+
+// SAFETY: the only `Int`, and any bits are valid.
+unsafe impl Element for i32 {
+    const TYPE: Type = Type::Int;
+}
+
+// SAFETY: the only `Double`, and any bits are valid.
+unsafe impl Element for f64 {
+    const TYPE: Type = Type::Double;
+}
+
+// SAFETY: the only `String`. It is one pointer, and null is the empty string.
+unsafe impl Element for Text {
+    const TYPE: Type = Type::String;
+}
+
+// SAFETY: the only `Reference`, and any bits are valid.
+unsafe impl Element for u64 {
+    const TYPE: Type = Type::Reference;
+}
+
+/// Evaluates the expression with `$element` as the Rust type of `$ty`.
+macro_rules! for_type {
+    ($ty:expr, $element:ident => $expression:expr) => {
+        match $ty {
+            Type::Int => {
+                type $element = i32;
+                $expression
+            }
+            Type::Double => {
+                type $element = f64;
+                $expression
+            }
+            Type::String => {
+                type $element = Text;
+                $expression
+            }
+            Type::Reference => {
+                type $element = u64;
+                $expression
+            }
+        }
+    };
+}
+
+/// An entry of the directory.
+///
+/// It has room for its capacity and for the spare element. All between its length and the spare is zero.
+#[repr(C)]
+struct Table {
+    /// In the arena, or in `allocation`.
+    start: *mut u64,
+    length: u32,
+    /// The length that a list can reach without moving. That of an array is its length.
+    capacity: u32,
+    ty: Type,
+    is_fixed: bool,
+    /// Whether the runtime sizes it, so that it does not count as one of the script's arrays.
+    is_managed: bool,
+    allocation: Vec<u64>,
+}
+
+// Generated code finds these fields by the offsets in `Layout`.
+const _: () = {
+    assert!(size_of::<Table>() == Layout::ENTRY_SIZE);
+    assert!(offset_of!(Table, start) == Layout::START_OFFSET);
+    assert!(offset_of!(Table, length) == Layout::LENGTH_OFFSET);
+    assert!(offset_of!(Table, capacity) == Layout::CAPACITY_OFFSET);
+};
+
+impl Table {
+    fn empty(ty: Type) -> Table {
+        let mut allocation = vec![0];
+        Table {
+            start: allocation.as_mut_ptr(),
+            length: 0,
+            capacity: 0,
+            ty,
+            is_fixed: false,
+            is_managed: false,
+            allocation,
+        }
+    }
+}
+
+pub struct Memory {
+    /// Owns the arena, which is only ever reached through `base`.
+    _arena: Vec<u64>,
+    base: *mut u64,
+    tables: Vec<Table>,
+    /// Tables of locals that have been freed.
+    spare_tables: Vec<TableId>,
+    /// The room in the allocations of all arrays and lists, in words or ints.
+    allocated_elements: usize,
+}
+
+impl Memory {
+    pub fn new(plans: &[TablePlan]) -> Memory {
+        let layout = Layout::new(plans);
+        let mut arena = zeroed_words(layout.size() + CACHE_LINE);
+        let base = arena.as_mut_ptr().map_addr(|address| address.next_multiple_of(CACHE_LINE));
+        let mut memory = Memory {
+            _arena: arena,
+            base,
+            tables: Vec::new(),
+            spare_tables: Vec::new(),
+            allocated_elements: 0,
+        };
+        for plan in plans {
+            let id = memory.add_table(plan.ty);
+            match (plan.length, layout.inline_offset(id)) {
+                (Some(length @ 1..), Some(offset)) => {
+                    let start = base.wrapping_byte_add(offset);
+                    let allocation = Vec::new();
+                    memory.tables[id.index()] = Table {
+                        start,
+                        length,
+                        capacity: length,
+                        ty: plan.ty,
+                        is_fixed: true,
+                        is_managed: false,
+                        allocation,
+                    };
+                }
+                (Some(length), _) => memory.allocate(id, length as usize, true),
+                (None, _) => {}
+            }
+        }
+        memory
+    }
+
+    /// The arena's address, which native code is given.
+    #[cfg(target_arch = "x86_64")]
+    pub(crate) fn base(&mut self) -> *mut u64 {
+        self.base
+    }
+
+    /// Sets one of the words before the tables.
+    pub(crate) fn set_word(&mut self, offset: usize, word: usize) {
+        assert!(offset <= Layout::SPARE_OFFSET);
+        // SAFETY: the arena starts with these words.
+        unsafe { self.base.byte_add(offset).write(word as u64) };
+    }
+
+    /// Makes an empty list.
+    pub fn add_table(&mut self, ty: Type) -> TableId {
+        if let Some(spare) = self.spare_tables.pop() {
+            self.tables[spare.index()].ty = ty;
+            return spare;
+        }
+        self.tables.push(Table::empty(ty));
+        let directory = self.tables.as_mut_ptr().expose_provenance();
+        self.set_word(Layout::DIRECTORY_OFFSET, directory);
+        TableId(self.tables.len() as u32 - 1)
+    }
+
+    /// A short table keeps its allocation for the next, since a function may be called very often.
+    /// Table 0 is a column, so it can stand for no table.
+    pub fn free_table(&mut self, id: TableId) {
+        const KEPT_WORDS: usize = 1 << 10;
+        if id.0 == 0 {
+            return;
+        }
+        self.resize(id, 0);
+        self.clear_spare(id);
+        let table = &mut self.tables[id.index()];
+        self.allocated_elements -= std::mem::take(&mut table.capacity) as usize;
+        table.is_fixed = false;
+        if table.allocation.len() > KEPT_WORDS {
+            *table = Table::empty(table.ty);
+        }
+        self.spare_tables.push(id);
+    }
+
+    /// Gives an empty table its first elements, which are zero.
+    pub fn allocate(&mut self, id: TableId, length: usize, is_fixed: bool) {
+        self.resize(id, length);
+        self.tables[id.index()].is_fixed = is_fixed;
+    }
+
+    /// Lengthens one of the runtime's own tables, such as a column, with room to spare.
+    pub fn lengthen(&mut self, id: TableId, length: usize) {
+        self.tables[id.index()].is_managed = true;
+        if length > self.capacity(id) {
+            self.reserve(id, length.max(self.length(id) * 3 / 2));
+        }
+        self.resize(id, length);
+    }
+
+    /// Sets a table's length. New elements are zero.
+    pub fn resize(&mut self, id: TableId, length: usize) {
+        let old_length = self.length(id);
+        if length > self.capacity(id) {
+            self.reserve(id, length);
+        } else if length < old_length {
+            for_type!(self.ty(id), T => self.table_mut::<T>(id)[length..].fill(T::default()));
+        }
+        self.tables[id.index()].length = length as u32;
+    }
+
+    /// Raises the capacity.
+    pub fn reserve(&mut self, id: TableId, capacity: usize) {
+        self.clear_spare(id);
+        let table = &mut self.tables[id.index()];
+        let bytes = (capacity + 1) * table.ty.size();
+        if bytes > table.allocation.len() * WORD {
+            let mut larger = zeroed_words(bytes);
+            larger[..table.allocation.len()].copy_from_slice(&table.allocation);
+            table.allocation = larger;
+            table.start = table.allocation.as_mut_ptr();
+        }
+        if !table.is_managed {
+            self.allocated_elements += capacity - table.capacity as usize;
+        }
+        table.capacity = capacity as u32;
+    }
+
+    /// Moves the first element of the range to its end, or else its last to its start.
+    pub fn rotate(&mut self, id: TableId, range: Range<usize>, is_leftwards: bool) {
+        for_type!(self.ty(id), T => match &mut self.table_mut::<T>(id)[range] {
+            elements if is_leftwards => elements.rotate_left(1),
+            elements => elements.rotate_right(1),
+        });
+    }
+
+    /// Copies all elements into `target`. That must be another table, which is empty and of the
+    /// same type.
+    pub fn copy(&mut self, target: TableId, source: TableId) {
+        assert!(target != source);
+        self.resize(target, self.length(source));
+        // SAFETY: both are valid, and the elements of two tables never overlap.
+        for_type!(self.ty(source), T => unsafe { (*self.elements::<T>(target)).clone_from_slice(self.table(source)) });
+    }
+
+    pub fn length(&self, table: TableId) -> usize {
+        self.tables[table.index()].length as usize
+    }
+
+    pub fn capacity(&self, table: TableId) -> usize {
+        self.tables[table.index()].capacity as usize
+    }
+
+    pub fn is_fixed(&self, table: TableId) -> bool {
+        self.tables[table.index()].is_fixed
+    }
+
+    pub fn ty(&self, table: TableId) -> Type {
+        self.tables[table.index()].ty
+    }
+
+    /// Returns the number of elements in all tables together.
+    pub fn element_count(&self) -> usize {
+        self.tables.iter().map(|table| table.length as usize).sum()
+    }
+
+    pub fn allocated_elements(&self) -> usize {
+        self.allocated_elements
+    }
+
+    #[inline]
+    fn elements<T: Element>(&self, table: TableId) -> *mut [T] {
+        let table = &self.tables[table.index()];
+        assert!(table.ty == T::TYPE, "a table is read as another type");
+        std::ptr::slice_from_raw_parts_mut(table.start.cast(), table.length as usize)
+    }
+
+    /// The address of one of the elements, or of the spare.
+    #[inline]
+    fn element<T: Element>(&self, table: TableId, index: usize) -> *mut T {
+        let elements = self.elements::<T>(table);
+        assert!(
+            index < elements.len() || index == self.capacity(table),
+            "an index is out of bounds"
+        );
+        elements.cast::<T>().wrapping_add(index)
+    }
+
+    /// Clears a table's spare element, and returns its index.
+    pub(crate) fn clear_spare(&mut self, table: TableId) -> usize {
+        self.clear(table, self.capacity(table));
+        self.capacity(table)
+    }
+
+    #[inline]
+    pub fn table<T: Element>(&self, table: impl Into<TableId>) -> &[T] {
+        // SAFETY: the elements are valid `T`s, and native code cannot run while `self` is borrowed.
+        unsafe { &*self.elements(table.into()) }
+    }
+
+    #[inline]
+    pub fn table_mut<T: Element>(&mut self, table: impl Into<TableId>) -> &mut [T] {
+        // SAFETY: as in `table`, and `self` is borrowed exclusively.
+        unsafe { &mut *self.elements(table.into()) }
+    }
+
+    #[inline]
+    pub fn int(&self, table: impl Into<TableId>, index: usize) -> i32 {
+        self.table(table)[index]
+    }
+
+    #[inline]
+    pub fn double(&self, table: impl Into<TableId>, index: usize) -> f64 {
+        self.table(table)[index]
+    }
+
+    #[inline]
+    pub fn text(&self, table: impl Into<TableId>, index: usize) -> &Text {
+        &self.table(table)[index]
+    }
+
+    /// An attribute whose column may not exist, or else its default for a shape that has it.
+    #[inline]
+    pub fn int_or_default(&self, attribute: Attribute, shape: Shape, object: usize) -> i32 {
+        self.table(attribute).get(object).copied().unwrap_or(attribute.default_number(shape) as i32)
+    }
+
+    #[inline]
+    pub fn double_or_default(&self, attribute: Attribute, shape: Shape, object: usize) -> f64 {
+        self.table(attribute).get(object).copied().unwrap_or(attribute.default_number(shape))
+    }
+
+    /// The object that a reference leads to, or 0 if there is none.
+    #[inline]
+    pub fn resolve(&self, reference: u64) -> usize {
+        let object = reference::object(reference);
+        let generation = self.table::<i32>(Attribute::Generation).get(object);
+        if generation == Some(&reference::generation(reference)) { object } else { 0 }
+    }
+
+    pub fn get(&self, table: TableId, index: usize) -> Value {
+        // SAFETY: it is a valid element, and native code cannot run while `self` is borrowed.
+        for_type!(self.ty(table), T => Value::from(unsafe { (*self.element::<T>(table, index)).to_owned() }))
+    }
+
+    #[inline]
+    pub fn set(&mut self, table: TableId, index: usize, value: Value) {
+        match value {
+            Value::Int(value) => self.put(table, index, value),
+            Value::Double(value) => self.put(table, index, value),
+            Value::String(value) => self.put(table, index, value),
+            Value::Reference(value) => self.put(table, index, value),
+        }
+    }
+
+    #[inline]
+    fn put<T: Element>(&mut self, table: TableId, index: usize, value: T) {
+        // SAFETY: it is a valid element, and `self` is borrowed exclusively.
+        unsafe { *self.element(table, index) = value }
+    }
+
+    #[inline]
+    pub fn clear(&mut self, table: TableId, index: usize) {
+        for_type!(self.ty(table), T => self.put(table, index, T::default()));
+    }
+
+    pub fn fill(&mut self, table: TableId, range: Range<usize>, value: Value) {
+        match value {
+            Value::Int(value) => self.table_mut(table)[range].fill(value),
+            Value::Double(value) => self.table_mut(table)[range].fill(value),
+            Value::String(value) => self.table_mut(table)[range].fill(value),
+            Value::Reference(value) => self.table_mut(table)[range].fill(value),
+        }
+    }
+}
+
+impl Drop for Memory {
+    fn drop(&mut self) {
+        for table in (0..self.tables.len() as u32).map(TableId) {
+            if self.ty(table) == Type::String {
+                self.clear_spare(table);
+                // SAFETY: the table owns these strings, and nothing reads it again.
+                unsafe { std::ptr::drop_in_place(self.elements::<Text>(table)) };
+            }
+        }
+    }
+}
+
+/// The system commits a zeroed page only when it is first written, so untouched elements are free.
+fn zeroed_words(bytes: usize) -> Vec<u64> {
+    vec![0; bytes.div_ceil(WORD)]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_table_keeps_its_elements_as_it_grows() {
+        let mut memory = Memory::new(&[TablePlan { ty: Type::String, length: None }]);
+        for length in 1..100 {
+            memory.resize(TableId(0), length);
+            assert_eq!(&**memory.text(TableId(0), length - 1), "");
+            memory.set(TableId(0), length - 1, Value::String(length.to_string().as_str().into()));
+        }
+        assert!((1..100).all(|length| **memory.text(TableId(0), length - 1) == length.to_string()));
+    }
+}

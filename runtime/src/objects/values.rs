@@ -1,0 +1,106 @@
+//! Moves the elements of tables into a save, and out of one.
+
+use std::ops::Range;
+
+use gpl_abi::memory::TableId;
+use gpl_abi::text::Text;
+use gpl_abi::value::Type;
+use rustc_hash::FxHashMap;
+
+use super::Heap;
+use crate::memory::Element;
+use crate::save::format::{self, Number, Runs, Values};
+
+/// How a save's objects relate to those of the game that it is restored into.
+pub(crate) struct Renumbering {
+    /// For each number in the save, the object that it is in this game, or 0 if it is gone.
+    pub objects: Vec<u32>,
+    /// By its number in the save, the number of each animation block that is still there.
+    pub animations: FxHashMap<i32, i32>,
+}
+
+impl Renumbering {
+    pub fn object(&self, number: Number) -> usize {
+        self.objects.get(number as usize).map_or(0, |object| *object as usize)
+    }
+}
+
+impl Heap<'_> {
+    pub(crate) fn capture_table(&self, table: TableId) -> Values {
+        self.capture_elements(table, 0..self.memory.length(table))
+    }
+
+    pub(crate) fn capture_elements(&self, table: TableId, range: Range<usize>) -> Values {
+        let memory = &self.memory;
+        match memory.ty(table) {
+            Type::Int => Values::Int(format::runs(&memory.table(table)[range], |int| *int)),
+            Type::Double => {
+                let bits = bytemuck::cast_slice::<f64, u64>(&memory.table(table)[range]);
+                Values::Double(format::runs(bits, |bits| *bits))
+            }
+            Type::String => {
+                Values::String(format::runs(&memory.table::<Text>(table)[range], |text| {
+                    text.to_string()
+                }))
+            }
+            Type::Reference => {
+                Values::Object(format::runs(&memory.table(table)[range], |reference| {
+                    self.number_of(*reference)
+                }))
+            }
+        }
+    }
+
+    /// An object's number in a save is its place in the game that is saved.
+    pub(crate) fn number_of(&self, reference: u64) -> Number {
+        self.resolve(reference) as Number
+    }
+
+    pub(crate) fn reference_to(&self, number: Number, renumbering: &Renumbering) -> u64 {
+        match renumbering.object(number) {
+            object if object != 0 && self.has_references() => self.refer(object),
+            _ => 0,
+        }
+    }
+
+    /// Writes saved values into a table, whose type they must fit. `place` says where each goes, if
+    /// anywhere.
+    pub(crate) fn fill_from(
+        &mut self,
+        table: TableId,
+        values: &Values,
+        renumbering: &Renumbering,
+        place: impl Fn(usize) -> Option<usize>,
+    ) {
+        fn fill<T, U: Element + Clone>(
+            heap: &mut Heap,
+            table: TableId,
+            runs: &Runs<T>,
+            place: impl Fn(usize) -> Option<usize>,
+            convert: impl Fn(&Heap, &T) -> U,
+        ) {
+            let mut start = 0;
+            for (count, saved) in runs {
+                let value = convert(heap, saved);
+                let end = start + *count as usize;
+                let elements = heap.memory.table_mut::<U>(table);
+                (start..end).filter_map(&place).for_each(|index| elements[index] = value.clone());
+                start = end;
+            }
+        }
+        match values {
+            Values::Int(runs) if self.memory.ty(table) == Type::Double => {
+                fill(self, table, runs, place, |_, int| f64::from(*int))
+            }
+            Values::Int(runs) => fill(self, table, runs, place, |_, int| *int),
+            Values::Double(runs) if self.memory.ty(table) == Type::Int => {
+                fill(self, table, runs, place, |_, bits| f64::from_bits(*bits).floor() as i32)
+            }
+            Values::Double(runs) => fill(self, table, runs, place, |_, bits| f64::from_bits(*bits)),
+            Values::String(runs) => fill(self, table, runs, place, |_, text| Text::from(&**text)),
+            Values::Object(runs) => fill(self, table, runs, place, |heap, number| {
+                heap.reference_to(*number, renumbering)
+            }),
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! Brings the initial values that an edit has changed into a running game.
+
+use gpl_abi::attribute::Attribute;
+use gpl_abi::memory::TableId;
+use gpl_abi::value::Value;
+
+use super::World;
+
+/// The edited program as it starts, several times. Wherever the first two differ, an edit has spoken.
+pub struct Starts<'a> {
+    /// This start has the old program's start laid over it.
+    pub before: World<'a>,
+    pub after: World<'a>,
+    /// These starts have other random numbers. One more call of `random` changes all that follow,
+    /// and those are not edits.
+    pub others: Vec<World<'a>>,
+}
+
+impl Starts<'_> {
+    fn edited(&self, table: TableId, index: usize) -> Option<Value> {
+        let old = self.before.lasting(table, index)?;
+        let new = self.after.lasting(table, index).filter(|new| *new != old)?;
+        let differs = |other: &World| {
+            index < other.memory().length(table)
+                && other.lasting(table, index).as_ref() != Some(&new)
+        };
+        (!self.others.iter().any(differs)).then_some(new)
+    }
+}
+
+impl World<'_> {
+    pub(crate) fn take_edits(&mut self, starts: &Starts) {
+        for variable in self.manifest.keys.variables.iter().filter(|variable| variable.can_change) {
+            let table = variable.table;
+            let length = starts.after.story.heap.memory.length(table);
+            if self.story.heap.memory.is_fixed(table) {
+                for index in 0..length {
+                    starts
+                        .edited(table, index)
+                        .into_iter()
+                        .for_each(|value| self.put(table, index, value));
+                }
+            } else if length != starts.before.story.heap.memory.length(table)
+                || (0..length).any(|index| starts.edited(table, index).is_some())
+            {
+                // A list has no fixed places, so it is taken whole or not at all.
+                self.take_table(table, &starts.after);
+            }
+        }
+        let columns = self.story.heap.saved_columns();
+        for object in self.story.heap.groups.clone().into_iter().flatten() {
+            for (_, column) in &columns {
+                if let Some(value) =
+                    starts.edited(*column, object).filter(|_| self.story.heap.exists(object))
+                {
+                    self.change_cell(*column, object, value);
+                }
+            }
+        }
+    }
+
+    /// Copies a variable from another start of this program, unless it holds a spawned object there.
+    pub(super) fn take_table(&mut self, table: TableId, start: &World) {
+        let length = start.story.heap.memory.length(table);
+        if (0..length).any(|index| start.lasting(table, index).is_none()) {
+            return;
+        }
+        if !self.story.heap.memory.is_fixed(table) {
+            self.story.heap.memory.resize(table, length);
+        }
+        for index in 0..length.min(self.story.heap.memory.length(table)) {
+            // Writing zeros would only make the system commit the pages.
+            let value = start
+                .lasting(table, index)
+                .filter(|new| self.lasting(table, index).as_ref() != Some(new));
+            value.into_iter().for_each(|value| self.put(table, index, value));
+        }
+    }
+
+    /// Sets an attribute or a member to a lasting value, and does what such a write entails.
+    pub(super) fn change_cell(&mut self, column: TableId, object: usize, value: Value) {
+        let attribute = Attribute::of_column(column);
+        match value {
+            Value::Reference(class) if attribute == Some(Attribute::Class) => {
+                let class = Some(class as usize).filter(|class| self.story.heap.exists(*class));
+                _ = self.story.heap.link(object, class.unwrap_or(0))
+            }
+            value => self.put(column, object, value),
+        }
+        match attribute {
+            Some(Attribute::DrawingOrder) => {
+                self.story.heap.order.reorder(object, self.story.heap.memory.table(column))
+            }
+            Some(Attribute::AnimationBlock) => self.story.heap.reschedule(object),
+            Some(Attribute::Sprite | Attribute::Loop | Attribute::Cel | Attribute::Scale) => {
+                self.measure_object(object)
+            }
+            _ => self.story.heap.remeasure(object),
+        }
+    }
+
+    /// An element as it would be in any world, with a reference as just its object. A spawned one is in no other.
+    pub(super) fn lasting(&self, table: TableId, index: usize) -> Option<Value> {
+        match self.story.heap.memory.get(table, index) {
+            Value::Reference(reference) => {
+                let object = self.story.heap.resolve(reference);
+                (!self.story.heap.was_spawned(object)).then_some(Value::Reference(object as u64))
+            }
+            value => Some(value),
+        }
+    }
+
+    fn put(&mut self, table: TableId, index: usize, lasting: Value) {
+        let value = match lasting {
+            Value::Reference(object @ 1..) if (object as usize) < self.story.heap.shapes.len() => {
+                Value::Reference(self.story.heap.refer(object as usize))
+            }
+            Value::Reference(_) => Value::Reference(0),
+            value => value,
+        };
+        self.story.heap.memory.set(table, index, value);
+    }
+}
