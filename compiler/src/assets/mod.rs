@@ -130,7 +130,7 @@ fn embed_images(program: &mut Program, files: &mut Files) -> Vec<Diagnostic> {
 
 /// What to embed for a name, and what is wrong with it.
 fn load_image(name: &str, files: &mut Files) -> (Option<Vec<u8>>, Option<Fault>) {
-    let Some(path) = images::locate(files.folder, name) else {
+    let Some(path) = gpl_runtime::files::locate(files.folder, name) else {
         return (None, Some(Fault::MissingImage(name.into())));
     };
     let file = files.read(&path);

@@ -204,7 +204,7 @@ impl<'a> Checker<'a> {
 
     /// An `on` block in a scene runs only while that is the current one.
     pub(super) fn return_outside_scene(&mut self) {
-        let current = Expression::call(Builtin::Scene, [Expression::int(0)]);
+        let current = Expression::call(Builtin::CurrentScene, []);
         let is_elsewhere =
             current.compare(Comparison::NotEqual, self.scene_value(self.scope.scene));
         self.emit(Statement::when(is_elsewhere, [Statement::Return(None)]));

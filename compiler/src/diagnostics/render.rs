@@ -1,7 +1,7 @@
 //! The three formats of `--error-format`.
 
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
-use gpl_runtime::options::ErrorFormat;
+use gpl_abi::ErrorFormat;
 use serde_json::json;
 
 use super::{Diagnostic, MAX_SHOWN, Severity};

@@ -1,8 +1,9 @@
 //! Evaluates expressions, and reads and writes places.
 
-use gpl_abi::collision::Boxes;
 use gpl_abi::memory::TableId;
 use gpl_abi::value::Value;
+use gpl_runtime::builtins;
+use gpl_runtime::memory::collision::Boxes;
 use gpl_runtime::world::World;
 
 use super::Interpreter;
@@ -47,8 +48,8 @@ impl Interpreter<'_> {
     fn store(&mut self, world: &mut World, location: Location, value: Value) {
         match location {
             Location::Local(local) => *self.local(local) = value,
-            Location::Element(table, index) => world.memory.set(table, index, value),
-            Location::Length(table) => world.memory.resize(table, value.int() as usize),
+            Location::Element(table, index) => world.memory_mut().set(table, index, value),
+            Location::Length(table) => world.memory_mut().resize(table, value.int() as usize),
             Location::Capacity(_) => unreachable!("only the runtime sets a capacity"),
         }
     }
@@ -59,9 +60,9 @@ impl Interpreter<'_> {
             Operation::Constant(value) => value.clone(),
             Operation::Load(place) => match self.locate(world, *place, operands) {
                 Location::Local(local) => self.local(local).clone(),
-                Location::Element(table, index) => world.memory.get(table, index),
-                Location::Length(table) => Value::Int(world.memory.length(table) as i32),
-                Location::Capacity(table) => Value::Int(world.memory.capacity(table) as i32),
+                Location::Element(table, index) => world.memory().get(table, index),
+                Location::Length(table) => Value::Int(world.memory().length(table) as i32),
+                Location::Capacity(table) => Value::Int(world.memory().capacity(table) as i32),
             },
             operation @ (Operation::And | Operation::Or) => {
                 let left = self.evaluate(world, &operands[0]);
@@ -92,10 +93,10 @@ impl Interpreter<'_> {
     /// Pops the operands.
     fn apply(&mut self, world: &mut World, operation: &Operation, base: usize) -> Value {
         let result = match (operation, &mut self.stack[base..]) {
-            (Operation::Call(builtin), arguments) => builtin.call(Some(world), arguments),
+            (Operation::Call(builtin), arguments) => builtins::call(*builtin, world, arguments),
             (Operation::Collides(reach), [one, other]) => {
                 let objects = [one.int() as usize, other.int() as usize];
-                let boxes = Boxes::new(&world.memory, *reach);
+                let boxes = Boxes::new(world.memory(), *reach);
                 (!objects.contains(&0) && boxes.collide(objects[0], objects[1])).into()
             }
             (

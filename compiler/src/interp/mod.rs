@@ -51,7 +51,7 @@ impl Code for Interpreter<'_> {
 
     fn animate(&mut self, world: &mut World) {
         for object in world.objects_in_order() {
-            let block = world.memory.int(Attribute::AnimationBlock, object);
+            let block = world.memory().int(Attribute::AnimationBlock, object);
             if block != 0 && world.is_in_play(object) && world.ending().is_none() {
                 self.call(FunctionId(block as u32), vec![Value::Int(object as i32)], None);
                 world.timed(Some(FunctionId(block as u32)), |world| self.finish(world));

@@ -40,7 +40,7 @@ pub fn apply(
             compare(*comparison, left, right).into()
         }
         (Operation::Call(builtin), _) if builtin.signature().effect != Effect::Pure => return None,
-        (Operation::Call(builtin), arguments) => builtin.call(None, arguments),
+        (Operation::Call(builtin), arguments) => builtin.evaluate(arguments),
         (Operation::Join(site), pieces) => join(pieces, |fault| report(*site, fault)),
         (Operation::Divide(site), [_, Value::Int(0)]) => fail(site, Fault::DivisionByZero),
         (Operation::Remainder(site), [_, Value::Int(0)]) => fail(site, Fault::RemainderByZero),

@@ -63,7 +63,7 @@ impl<'a> ObjectFile<'a> {
         }
     }
 
-    /// The function that `gpl_abi::native::Entry` describes.
+    /// The function that `gpl_abi::native::EXPORTS` describes.
     fn define_entry(&mut self) {
         let signature = signature(&[POINTER, types::I32, types::I32, types::I32], Some(types::I32));
         let id = self.declare(EXPORTS[1], Linkage::Export, &signature);

@@ -15,7 +15,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches};
 use gpl_runtime::game::Failure;
-use gpl_runtime::options::{self, ErrorFormat};
+use gpl_runtime::options::ErrorFormat;
 
 use crate::diagnostics::{self, Severity};
 use crate::modules::Project;
@@ -40,7 +40,7 @@ pub fn main() -> ExitCode {
 
 /// Returns the status to exit with.
 fn dispatch() -> Result<u8, Failure> {
-    let matches = CommandLine::command().get_matches_from(options::arguments());
+    let matches = CommandLine::command().get_matches_from(gpl_runtime::system::arguments());
     let command_line = CommandLine::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let Some(action) = command_line.action else { return build::build(&command_line.build) };
     match action {

@@ -9,7 +9,7 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use gpl_runtime::game::{Failure, Game};
 use gpl_runtime::options::{ErrorFormat, GameOptions};
 use gpl_runtime::shutdown::{self, signals};
-use gpl_runtime::world::Host;
+use gpl_runtime::system::System;
 
 use super::{REJECTED, files, load, relay};
 use crate::backend::link;
@@ -21,8 +21,8 @@ use crate::pipeline;
 pub fn interpret(file: &Path, options: &GameOptions) -> Result<u8, Failure> {
     let Some(program) = load_to_play(file, options)? else { return Ok(REJECTED) };
     signals::listen(|_| shutdown::request())?;
-    let host = Host { home: folder_of(file).into(), ..shutdown::host() };
-    Game::start(&program.manifest, Interpreter::new(&program), options, host)?.run_headless()
+    let host = System { home: folder_of(file).into(), ..shutdown::host() };
+    Game::start(&program.manifest, Interpreter::new(&program), options, &host)?.run_headless()
 }
 
 pub fn run(file: &Path, options: &GameOptions, flags: Vec<OsString>) -> Result<u8, Failure> {

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use gpl_runtime::options::ErrorFormat;
 use gpl_runtime::replay::Replay;
+use gpl_runtime::system::System;
 use image::RgbImage;
 use wait_timeout::ChildExt;
 
@@ -91,7 +92,7 @@ impl Test {
             input = scratch.join("comments.input");
             fs::write(&input, &self.expected.input).map_err(|error| error.to_string())?;
         }
-        let replay = Replay::read(&input)?;
+        let replay = Replay::read(&System::default(), &input)?;
         let is_classic = self.error_format() == ErrorFormat::Classic;
         let defaults = [
             ("--input", Some(input.display().to_string())),
