@@ -5,7 +5,7 @@
 //! | [`modules`] | a path              | [`modules::Project`]     |
 //! | [`syntax`]  | its sources         | [`syntax::ast::Item`]s   |
 //! | [`check`]   | the items           | [`ir::Program`]          |
-//! | [`opt`]     | the program         | [`opt::Optimised`]       |
+//! | [`opt`]     | the program         | a faster [`ir::Program`] |
 //! | [`codegen`] | that                | an object file           |
 //! | [`link`]    | the object file     | an executable            |
 //!

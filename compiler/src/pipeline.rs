@@ -7,7 +7,8 @@ use crate::assets;
 use crate::backend::cranelift::{self as codegen, Listing, Target};
 use crate::check::{self, Checked};
 use crate::diagnostics::{Diagnostic, Severity};
-use crate::ir::Program;
+use crate::ir::batch::Batched;
+use crate::ir::{self, Program};
 use crate::modules::Project;
 use crate::opt;
 use crate::syntax;
@@ -42,9 +43,36 @@ pub fn analyse(project: Project) -> Analysis {
     Analysis { project, program: program.filter(|_| is_sound), diagnostics, inputs }
 }
 
-/// For this machine.
-pub fn object_file(program: Program) -> Vec<u8> {
-    codegen::compile(&opt::optimise(program), Target::Linux, Listing::None).object
+/// How a program is taken from the lowered IR to machine code.
+#[derive(Clone, Copy)]
+pub struct Options {
+    /// Whether to run the optimiser, and to have Cranelift optimise too.
+    pub optimise: bool,
+    /// Whether to check the IR after lowering and after every pass, and Cranelift's IR too.
+    pub verify: bool,
+}
+
+/// Takes the lowered IR to the form that a back end takes.
+pub fn prepare(mut program: Program, options: Options) -> Batched {
+    if options.verify {
+        ir::verify::assert_valid(&program, "lower");
+    }
+    if options.optimise {
+        opt::optimise(&mut program, options.verify);
+    }
+    let batched = Batched::new(program);
+    if options.verify {
+        ir::verify::assert_valid(batched.program(), "batch");
+    }
+    batched
+}
+
+/// Compiles the program to an object file for this machine.
+pub fn object_file(program: Program, options: Options) -> Vec<u8> {
+    let Options { optimise, verify } = options;
+    let back_end =
+        codegen::Options { target: Target::Linux, listing: Listing::None, optimise, verify };
+    codegen::compile(&prepare(program, options), back_end).object
 }
 
 /// Any thread that runs a phase has to be one of these.

@@ -5,8 +5,9 @@ use std::path::Path;
 
 use gpl_runtime::options::ErrorFormat;
 use gplc::modules::{Project, identity};
+use gplc::pipeline::Options;
 use gplc::source::Sources;
-use gplc::{diagnostics, format, opt, pipeline};
+use gplc::{diagnostics, format, pipeline};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = String::from_utf8_lossy(bytes);
@@ -21,7 +22,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             .unwrap();
     let checked = pipeline::check(&project);
     diagnostics::render(&checked.diagnostics, &project.sources, ErrorFormat::Human, false);
-    checked.program.map(opt::optimise);
+    checked.program.map(|program| pipeline::prepare(program, Options { optimise: true, verify: true }));
     if let Some(once) = formatted(&text) {
         assert_eq!(formatted(&once).as_ref(), Some(&once));
     }

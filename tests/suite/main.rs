@@ -38,6 +38,8 @@ mod wine;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
+    // SAFETY: no other thread has been started yet, so none can be reading the environment.
+    unsafe { std::env::set_var("GPLC_VERIFY", "1") };
     let groups = [
         scripts::trials(),
         generator::trials(),

@@ -1,136 +1,122 @@
-//! Each pass of the optimiser, on a script that is meant for just that one. The random programs show
-//! that the passes change no result, and these that they do their work at all.
+//! Each pass of the optimiser alone, from the IR before it to the IR after it. The random programs
+//! show that the passes change no result, and these that they do their work at all.
+//!
+//! A case is a script in `tests/passes/PASS`, beside a snapshot of one of its functions.
+//! `docs/testing.md` describes the comments at its top.
 
+use std::fs;
+use std::path::Path;
+
+use gpl_abi::manifest::FunctionId;
+use gplc::ir::{self, Program, Purpose, Statement};
+use gplc::modules::Project;
+use gplc::opt::PASSES;
+use gplc::pipeline::{self, with_deep_stack};
+use gplc::source::Span;
 use libtest_mimic::Trial;
 
 use crate::support::*;
 
-/// A name, a script, and texts that its optimised IR must have. It must not have those after a `!`.
-const CASES: &[(&str, &str, &[&str])] = &[
-    (
-        "inline",
-        "int twice(int n) { return 2 * n; } on tick { print(twice(random(9))); }",
-        &["2 * ", "!call"],
-    ),
-    (
-        "cold",
-        "int twice(int n) { return 2 * n; } on space { print(twice(random(9))); }",
-        &["call 1 twice"],
-    ),
-    (
-        "fold",
-        "int side = 4; int area = side * side; on tick { if (area > 3) print(area); }",
-        &["@print(\"16\"", "!if"],
-    ),
-    (
-        "receiver",
-        "object A { member int n; void add() { n++; n++; } } on tick { A.add(); }",
-        &[".n[%", "!.n[dereference"],
-    ),
-    (
-        "devirtualise",
-        "object default { int one() { return 1; } } object A; on tick { A.x = A.one(); }",
-        &["!call", "!methods["],
-    ),
-    (
-        "unroll",
-        "int a[9]; on tick { for (int d = 0; d < 3; d++) a[3 * d] = d; }",
-        &["a[6] = 2", "!while"],
-    ),
-    ("forward", "import text; string s; on tick { s = slice(s, 1, 2); }", &["s = @slice(s"]),
-    (
-        "scan",
-        "circle c; circle all[50]; on tick { for (one in all) if (one.visible && one near c) c.x++; }",
-        &["@first_hit"],
-    ),
-    (
-        "scan_down",
-        "int i; circle c; circle all[50]; on tick { for (i = 49; i >= 0; i--) if (c touches all[i]) all[i].x = 0; }",
-        &["@last_hit"],
-    ),
-    (
-        "mixed",
-        "circle c[9]; animation a(circle s) { s.x++; } animation b(circle s) { s.animation_block = a; } on space { c[random(9)].animation_block = b; }",
-        &["mixed.animations"],
-    ),
-    (
-        "split",
-        "int a[99]; on tick { int gap = random(9); for (int i = gap; i < 50; i += gap + 1) a[i] = 1; for (int j = gap - 9; j < 200; j += 3) a[j] = 2; }",
-        &["< 99)", "a[%2] = 2"],
-    ),
-    (
-        "lengths",
-        "int a[]; on tick { for (int i = 0; i < length(a); i += 2) print(i); }",
-        &["while %0 < %"],
-    ),
-    (
-        "promote",
-        "int i; int n; void f() { n = random(n); if (n) f(); } on tick { for (i = 0; i < 9; i++) f(); }",
-        &["while %", "!while i"],
-    ),
-    ("hoist", "circle c; on tick { for (int i = 0; i < 9; i++) print(c.x * i); }", &["%1 = .x[1]"]),
-    (
-        "vectorise_ints",
-        "int a[99]; int sum; on tick { for (int i = 1; i < 99; i++) if (a[i] > i) sum += a[i] / 3; }",
-        &["sweep 8"],
-    ),
-    (
-        "vectorise_objects",
-        "animation a(circle s) { s.user_double += sin(s.x); if (s.y < 0) s.y = random(9); }",
-        &["sweep 4"],
-    ),
-    (
-        "vectorise_a_search",
-        "int a[99]; int key(int i) { while (i < 99 && a[i] != 7) i++; return i; } on tick { print(key(0)); }",
-        &["sweep 8"],
-    ),
-    (
-        "vectorise_no_recurrence",
-        "int a[99]; on tick { for (int i = 1; i < 99; i++) a[i] += a[i - 1]; }",
-        &["!sweep"],
-    ),
-    ("select", "on tick { int n = random(9); if (n > 4) n -= 3; print(n); }", &["select(", "!if"]),
-    (
-        "ranges",
-        "int a[9]; on tick { for (int i = 0; i < 8; i++) print(a[i + 1] + a[i % 4] + a[random(9)]); }",
-        &["& 3", "!check"],
-    ),
-    (
-        "ranges_of_a_list",
-        "int a[]; on tick { for (int i = 0; i < length(a); i++) print(a[i]); }",
-        &["!check"],
-    ),
-    (
-        "ranges_keep_a_needed_check",
-        "int a[8]; on tick { for (int i = 0; i < 8; i++) print(a[i + 1]); }",
-        &["check("],
-    ),
-];
+/// A case whose name starts like this is one that the pass must leave as it is.
+const UNCHANGED_PREFIX: &str = "leaves_";
 
 pub fn trials() -> Vec<Trial> {
-    CASES
-        .iter()
-        .map(|(name, script, texts)| trial(format!("passes/{name}"), || check(script, texts)))
-        .collect()
+    let mut trials =
+        trials!("passes": every_pass_has_both_kinds_of_case, lines_and_names_are_shown);
+    for script in files_under(&repository().join("tests/passes"), "gpl") {
+        let name = script.strip_prefix(repository().join("tests")).unwrap().display().to_string();
+        trials.push(trial(name, move || with_deep_stack(|| check(&script)).unwrap()));
+    }
+    trials
 }
 
-fn check(script: &str, texts: &[&str]) {
-    let whole = Folder::with_script(script)
-        .gplc("game.gpl --emit ir --error-format classic")
-        .succeeded()
-        .stdout;
-    // The module that objects bring with them is left out.
-    let blocks: Vec<_> = whole
-        .split("\nblock ")
-        .skip(1)
-        .filter(|block| !block.contains("._is_awake") && !block.contains("@link"))
-        .collect();
-    let ir = blocks.concat();
-    for text in texts {
-        assert_eq!(
-            ir.contains(text.trim_start_matches('!')),
-            !text.starts_with('!'),
-            "{text} in\n{ir}"
-        );
+fn every_pass_has_both_kinds_of_case() {
+    for pass in PASSES {
+        let cases = files_under(&repository().join("tests/passes").join(pass.name), "gpl");
+        let unchanged = cases.iter().filter(|case| must_not_change(case)).count();
+        assert!(0 < unchanged && unchanged < cases.len(), "`{}` lacks a case", pass.name);
+    }
+}
+
+fn lines_and_names_are_shown() {
+    let folder =
+        Folder::with_script("void show(int score) { print(score); }\non space {\n    show(1);\n}");
+    let emit = |stage| folder.gplc(&format!("game.gpl -O0 --emit {stage}")).succeeded().stdout;
+    let ir = emit("ir");
+    assert!(ir.contains("show(1)  // game.gpl:3\n") && ir.contains("show(%0.score)"), "{ir}");
+    // Cranelift writes an instruction's place in the sources as a hexadecimal offset.
+    assert!(emit("clif").lines().any(|line| line.starts_with("@0036") && line.contains("call")));
+}
+
+fn must_not_change(script: &Path) -> bool {
+    script.file_name().unwrap().to_str().unwrap().starts_with(UNCHANGED_PREFIX)
+}
+
+fn check(script: &Path) {
+    let source = fs::read_to_string(script).unwrap();
+    let settings = |key: &str| -> Vec<&str> {
+        let prefix = format!("// {key}: ");
+        source.lines().filter_map(|line| line.strip_prefix(&prefix)).collect()
+    };
+    let mut program =
+        pipeline::check(&Project::load(script).unwrap()).program.expect("it is valid");
+    settings("prepare").iter().for_each(|pass| run(pass, &mut program));
+    give_spans_to_all(&mut program);
+
+    let names = settings("function");
+    let before = print(&program, &names);
+    run(script.parent().unwrap().file_name().unwrap().to_str().unwrap(), &mut program);
+    let after = print(&program, &names);
+    assert_snapshot(
+        &script.with_extension("ir"),
+        &format!("// Before\n{before}\n// After\n{after}"),
+    );
+
+    assert!(before.lines().count() > 2 && after.lines().count() > 2, "there is no code to compare");
+    assert_eq!(before == after, must_not_change(script), "{before}\n{after}");
+    settings("has")
+        .iter()
+        .for_each(|text| assert!(after.contains(text), "no `{text}` in\n{after}"));
+    for text in settings("drops") {
+        assert!(before.contains(text) && !after.contains(text), "`{text}` in\n{before}\n{after}");
+    }
+    assert_all_have_spans(&program);
+}
+
+fn run(name: &str, program: &mut Program) {
+    let pass = PASSES.iter().find(|pass| pass.name == name).expect("there is such a pass");
+    (pass.run)(program);
+    ir::verify::assert_valid(program, name);
+}
+
+/// The functions with these names. The numbers of callees are left out, since they depend on the
+/// rest of the program.
+fn print(program: &Program, names: &[&str]) -> String {
+    let mut text = String::new();
+    for (id, function) in (0..).map(FunctionId).zip(&program.functions) {
+        if names.contains(&function.name.as_str()) && function.purpose != Purpose::Unused {
+            text += if function.is_cold { "cold " } else { "" };
+            text += &program.display_function(id).to_string();
+        }
+    }
+    (0..program.functions.len())
+        .fold(text, |text, id| text.replace(&format!("call {id} "), "call "))
+}
+
+fn give_spans_to_all(program: &mut Program) {
+    for function in &mut program.functions {
+        let body = std::mem::take(&mut function.body).into_iter();
+        function.body = body.map(|statement| statement.with_span(Span::new(0, 1))).collect();
+    }
+}
+
+/// A pass must keep the span of each statement, and give one to each that it adds.
+fn assert_all_have_spans(program: &Program) {
+    for function in &program.functions {
+        ir::visit_statements(&function.body, &mut |statement| {
+            let can_have_one = statement.expressions().next().is_some()
+                || matches!(statement, Statement::Call { .. } | Statement::Sweep(_));
+            assert!(!can_have_one || !statement.span().range().is_empty(), "{statement:?}");
+        });
     }
 }

@@ -173,36 +173,43 @@ impl Played {
     }
 }
 
-/// Runs a script natively, alone in an empty folder, and in the interpreter. Checks that output,
-/// final state and last frame are the same, and returns them.
+/// Runs a script in the interpreter, and natively in an empty folder, both optimised and built with
+/// `-O0`. Checks that output, final state and last frame are the same, and returns them.
 pub fn play_both_ways(script: &Path, flags: &[String], stdin: &[u8]) -> Played {
     let folder = Folder::new();
-    let built = execute(folder.command(GPLC).arg(script).args(["-o", "game"]), b"");
-    assert_eq!(built.status, 0, "{}", built.stderr);
     let mut interpreter = folder.command(GPLC);
     interpreter.arg("interpret").arg(script);
-    let [native, interpreted] =
-        [folder.command(folder.path("game")), interpreter].map(|mut command| {
-            command
-                .args(["--headless", "--dump-symbols=end", "--screenshot=frame.png"])
-                .args(flags);
-            let output = execute(&mut command, stdin);
-            let frame = image::open(folder.path("frame.png"))
-                .unwrap_or_else(|_| panic!("{}", output.stderr));
-            fs::remove_file(folder.path("frame.png")).unwrap();
-            Played { output, frame: frame.into_rgb8() }
-        });
-    assert_same_lines(
-        "native and interpreted stdout",
-        &native.output.stdout,
-        &interpreted.output.stdout,
-    );
-    let after_warnings = interpreted.output.stderr.strip_prefix(&built.stderr);
-    let interpreted_stderr = after_warnings.unwrap_or(&interpreted.output.stderr);
-    assert_same_lines("native and interpreted stderr", &native.output.stderr, interpreted_stderr);
-    assert_eq!(native.output.status, interpreted.output.status);
-    assert!(native.frame == interpreted.frame, "the last frames differ");
-    native
+    let interpreted = play_headless(&folder, interpreter, flags, stdin);
+    let [_, optimised] = ["-O0", "-O1"].map(|level| {
+        let built = execute(folder.command(GPLC).arg(script).args([level, "-o", "game"]), b"");
+        assert_eq!(built.status, 0, "{}", built.stderr);
+        let native = play_headless(&folder, folder.command(folder.path("game")), flags, stdin);
+        let Output { status, stdout, stderr } = &interpreted.output;
+        let after_warnings = stderr.strip_prefix(&built.stderr).unwrap_or(stderr);
+        assert_same_lines(
+            &format!("{level} and interpreted stdout"),
+            &native.output.stdout,
+            stdout,
+        );
+        assert_same_lines(
+            &format!("{level} and interpreted stderr"),
+            &native.output.stderr,
+            after_warnings,
+        );
+        assert_eq!(native.output.status, *status, "the status with {level}");
+        assert!(native.frame == interpreted.frame, "the last frame differs with {level}");
+        native
+    });
+    optimised
+}
+
+fn play_headless(folder: &Folder, mut game: Command, flags: &[String], stdin: &[u8]) -> Played {
+    game.args(["--headless", "--dump-symbols=end", "--screenshot=frame.png"]).args(flags);
+    let output = execute(&mut game, stdin);
+    let frame =
+        image::open(folder.path("frame.png")).unwrap_or_else(|_| panic!("{}", output.stderr));
+    fs::remove_file(folder.path("frame.png")).unwrap();
+    Played { output, frame: frame.into_rgb8() }
 }
 
 #[track_caller]

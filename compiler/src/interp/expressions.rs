@@ -79,7 +79,7 @@ impl Interpreter<'_> {
         }
     }
 
-    /// Returns where they start on the stack.
+    /// Evaluates the operands onto the stack, and returns the position of the first.
     fn push_operands(&mut self, world: &mut World, expression: &Expression) -> usize {
         let base = self.stack.len();
         for operand in &expression.operands {
@@ -89,7 +89,7 @@ impl Interpreter<'_> {
         base
     }
 
-    /// Pops the operands.
+    /// Applies the operation to the values on the stack from `base` up, and pops them.
     fn apply(&mut self, world: &mut World, operation: &Operation, base: usize) -> Value {
         let result = match (operation, &mut self.stack[base..]) {
             (Operation::Call(builtin), arguments) => builtin.call(Some(world), arguments),

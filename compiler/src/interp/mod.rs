@@ -15,9 +15,9 @@ use crate::ir::{Expression, Label, LocalId, Program, Statement};
 
 pub struct Interpreter<'a> {
     program: &'a Program,
-    /// The next is last.
+    /// What remains to be done. The next task is the last in the list.
     tasks: Vec<Task<'a>>,
-    /// Those of all the calls under way. The running block's start at `base`.
+    /// The locals of all the calls under way. Those of the running function start at `base`.
     locals: Vec<Value>,
     base: usize,
     /// The operands of the operations under way.
@@ -36,25 +36,25 @@ enum Task<'a> {
 }
 
 impl Code for Interpreter<'_> {
-    fn run(&mut self, world: &mut World, block: FunctionId) {
-        self.call(block, Vec::new(), None);
-        world.timed(Some(block), |world| self.finish(world));
+    fn run(&mut self, world: &mut World, function: FunctionId) {
+        self.call(function, Vec::new(), None);
+        world.timed(Some(function), |world| self.finish(world));
     }
 
-    fn resume(&mut self, world: &mut World, block: FunctionId, frame: i32, point: i32) -> i32 {
-        // The result goes to a local that lies below the block's own.
+    fn resume(&mut self, world: &mut World, function: FunctionId, frame: i32, point: i32) -> i32 {
+        // The result goes to a local that lies below the function's own.
         self.locals.push(Value::Int(0));
-        self.call(block, vec![Value::Int(frame), Value::Int(point)], Some(LocalId(0)));
-        world.timed(Some(block), |world| self.finish(world));
+        self.call(function, vec![Value::Int(frame), Value::Int(point)], Some(LocalId(0)));
+        world.timed(Some(function), |world| self.finish(world));
         self.locals.pop().map_or(0, |result| result.int())
     }
 
     fn animate(&mut self, world: &mut World) {
         for object in world.objects_in_order() {
-            let block = world.memory.int(Attribute::AnimationBlock, object);
-            if block != 0 && world.is_in_play(object) && world.ending().is_none() {
-                self.call(FunctionId(block as u32), vec![Value::Int(object as i32)], None);
-                world.timed(Some(FunctionId(block as u32)), |world| self.finish(world));
+            let function = world.memory.int(Attribute::AnimationBlock, object);
+            if function != 0 && world.is_in_play(object) && world.ending().is_none() {
+                self.call(FunctionId(function as u32), vec![Value::Int(object as i32)], None);
+                world.timed(Some(FunctionId(function as u32)), |world| self.finish(world));
             }
         }
     }
@@ -125,15 +125,15 @@ impl<'a> Interpreter<'a> {
         self.evaluate(world, condition).int() != 0
     }
 
-    fn call(&mut self, block: FunctionId, arguments: Vec<Value>, result: Option<LocalId>) {
-        let block = &self.program.functions[block.index()];
+    fn call(&mut self, function: FunctionId, arguments: Vec<Value>, result: Option<LocalId>) {
+        let function = &self.program.functions[function.index()];
         self.tasks.extend([
             Task::EndOfCall { callers_base: self.base, result },
-            Task::Execute(&block.body),
+            Task::Execute(&function.body),
         ]);
         self.base = self.locals.len();
-        self.locals.extend(block.locals.iter().map(|ty| ty.zero()));
-        for (parameter, argument) in block.parameters.iter().zip(arguments) {
+        self.locals.extend(function.locals.iter().map(|ty| ty.zero()));
+        for (parameter, argument) in function.parameters.iter().zip(arguments) {
             *self.local(*parameter) = argument;
         }
     }

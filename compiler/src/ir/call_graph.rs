@@ -1,69 +1,89 @@
-//! Which blocks call which. Blocks are given by their index here.
+//! Which functions call which. A function is given by its index in the program.
+
+use std::cmp::Reverse;
+
+use petgraph::Directed;
+use petgraph::algo::tarjan_scc;
+use petgraph::csr::Csr;
+use petgraph::visit::Dfs;
 
 use super::{Function, Statement, visit_statements};
 
+type Graph = Csr<(), (), Directed, usize>;
+
 pub struct CallGraph {
-    callees: Vec<Vec<usize>>,
-    callers: Vec<Vec<usize>>,
+    /// Has an edge from each function to each one that it calls.
+    callees: Graph,
+    /// Has the same edges, reversed.
+    callers: Graph,
 }
 
 impl CallGraph {
-    pub fn new(blocks: &[Function]) -> CallGraph {
-        let mut graph =
-            CallGraph { callees: vec![vec![]; blocks.len()], callers: vec![vec![]; blocks.len()] };
-        for (caller, block) in blocks.iter().enumerate() {
-            visit_statements(&block.body, &mut |statement| {
-                if let Statement::Call { function, .. } = statement {
-                    graph.callees[caller].push(function.index());
-                    graph.callers[function.index()].push(caller);
+    pub fn new(functions: &[Function]) -> CallGraph {
+        let mut calls = Vec::new();
+        for (caller, function) in functions.iter().enumerate() {
+            visit_statements(&function.body, &mut |statement| {
+                if let Statement::Call { function: callee, .. } = statement {
+                    calls.push((caller, callee.index()));
                 }
             });
         }
-        graph
+        let reversed = calls.iter().map(|&(caller, callee)| (callee, caller)).collect();
+        CallGraph {
+            callees: graph(functions.len(), calls),
+            callers: graph(functions.len(), reversed),
+        }
     }
 
-    /// Once for each call.
-    pub fn callers(&self, block: usize) -> &[usize] {
-        &self.callers[block]
+    /// The functions that call this one directly, each listed once.
+    pub fn callers(&self, function: usize) -> &[usize] {
+        self.callers.neighbors_slice(function)
     }
 
-    /// Marks all that the marked blocks call, however indirectly.
+    /// Marks every function that a marked function calls, however indirectly.
     pub fn spread_to_callees(&self, marks: &mut [bool]) {
         spread(marks, &self.callees);
     }
 
-    /// Raises each block's value to the greatest among the blocks that it reaches.
+    /// Raises each function's value to the greatest among the functions that it can reach.
     pub fn spread_to_callers<T: Ord + Copy>(&self, values: &mut [T]) {
         spread(values, &self.callers);
     }
 
-    /// The blocks that never lead to a recursion, each after all that it calls.
+    /// The functions that never lead to a recursion. Each comes after all those that it calls.
     pub fn leaves_first(&self) -> Vec<usize> {
-        let mut waiting_for: Vec<_> = self.callees.iter().map(Vec::len).collect();
-        let mut order: Vec<_> =
-            (0..waiting_for.len()).filter(|block| waiting_for[*block] == 0).collect();
-        let mut done = 0;
-        while let Some(&block) = order.get(done) {
-            done += 1;
-            for &caller in &self.callers[block] {
-                waiting_for[caller] -= 1;
-                order.extend((waiting_for[caller] == 0).then_some(caller));
+        let mut is_listed = vec![false; self.callees.node_count()];
+        let mut order = Vec::new();
+        // Components come callees first. A function on a cycle always has a callee that is unlisted.
+        for function in tarjan_scc(&self.callees).into_iter().flatten() {
+            if self.callees.neighbors_slice(function).iter().all(|callee| is_listed[*callee]) {
+                is_listed[function] = true;
+                order.push(function);
             }
         }
         order
     }
 }
 
-/// The greatest values go first, so that no block is raised twice.
-fn spread<T: Ord + Copy>(values: &mut [T], edges: &[Vec<usize>]) {
-    let mut pending: Vec<_> = (0..values.len()).collect();
-    pending.sort_by_key(|block| values[*block]);
-    while let Some(block) = pending.pop() {
-        for &next in &edges[block] {
-            if values[next] < values[block] {
-                values[next] = values[block];
-                pending.push(next);
-            }
+fn graph(node_count: usize, mut edges: Vec<(usize, usize)>) -> Graph {
+    edges.sort_unstable();
+    edges.dedup();
+    let mut graph = Graph::from_sorted_edges(&edges).expect("the edges are sorted and distinct");
+    while graph.node_count() < node_count {
+        graph.add_node(());
+    }
+    graph
+}
+
+/// Carries each value along the edges. The greatest goes first, so no node is visited twice.
+fn spread<T: Ord + Copy>(values: &mut [T], graph: &Graph) {
+    let mut starts: Vec<_> = (0..values.len()).collect();
+    starts.sort_by_key(|node| Reverse(values[*node]));
+    let mut search = Dfs::empty(graph);
+    for start in starts {
+        search.move_to(start);
+        while let Some(node) = search.next(graph) {
+            values[node] = values[start];
         }
     }
 }

@@ -21,7 +21,7 @@ pub struct Expression {
     pub span: Span,
 }
 
-/// Two that do the same are equal, wherever they were written.
+/// Two expressions that do the same are equal, wherever in the source they were written.
 impl PartialEq for Expression {
     fn eq(&self, other: &Expression) -> bool {
         self.ty == other.ty && self.operation == other.operation && self.operands == other.operands
@@ -55,7 +55,7 @@ pub enum Operation {
     Floor,
     Truncate,
 
-    /// These give 0 or 1.
+    /// Gives 1 if the comparison holds and 0 if not, as `And`, `Or` and `Collides` do too.
     Compare(Comparison),
     /// The operands are ints, and the second is skipped when the first decides.
     And,
@@ -70,7 +70,7 @@ pub enum Operation {
     Refer,
     /// From a reference to its object, or to object 0 if it is `none` or that has been destroyed.
     Resolve,
-    /// The same, but object 0 is reported.
+    /// Like `Resolve`, but it reports an error when it gives object 0.
     Dereference(SiteId),
 
     /// Takes a declared object, whose shape may be known. If it has been destroyed, reports that and
@@ -125,6 +125,26 @@ impl Comparison {
 impl Expression {
     pub fn new(ty: Type, operation: Operation, operands: impl Into<Vec<Expression>>) -> Expression {
         Expression { ty, operation, operands: operands.into(), span: Span::default() }
+    }
+
+    /// Gives the expression this span, unless it has one already.
+    pub fn fill_span(&mut self, span: Span) {
+        if self.span.range().is_empty() {
+            self.span = span;
+        }
+    }
+
+    /// Becomes another expression that stands for the same source, and so keeps its span.
+    pub fn replace_with(&mut self, other: Expression) {
+        let replacement_span = other.span;
+        *self = Expression { span: self.span, ..other };
+        self.fill_span(replacement_span);
+    }
+
+    /// Becomes one of its own operands, and keeps its span.
+    pub fn replace_with_operand(&mut self, position: usize) {
+        let operand = self.operands.swap_remove(position);
+        self.replace_with(operand);
     }
 
     pub fn constant(value: Value) -> Expression {
@@ -200,7 +220,7 @@ impl Expression {
         if self.operation == Operation::OrSpare
             && !self.any(&mut |part| matches!(part.operation, Operation::CheckIndex(_)))
         {
-            *self = self.operands.swap_remove(0);
+            self.replace_with_operand(0);
         }
     }
 
@@ -280,7 +300,7 @@ impl Expression {
     pub fn substitute(&mut self, place: Place, value: &Expression) {
         self.visit_mut(&mut |part| {
             if part.is_load_of(place) {
-                *part = value.clone();
+                part.replace_with(value.clone());
             }
         });
     }

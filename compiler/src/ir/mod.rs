@@ -1,15 +1,18 @@
-//! The intermediate representation: typed blocks of statements, and tables of the events that run them.
+//! The intermediate representation: functions of typed statements, and tables of the events that run them.
 //!
 //! The checker has resolved every name, made every widening explicit and spelled out what each write
 //! to an attribute entails, so the back ends know no rules of the language. An object is an int, and
 //! `ball.x` is that element of the `x` column.
 
+pub mod batch;
 mod call_graph;
+pub mod collision;
 mod expression;
 pub mod operators;
 mod print;
 mod statement;
 pub mod sweep;
+pub mod verify;
 
 use std::collections::BTreeMap;
 
@@ -34,27 +37,27 @@ use crate::source::Span;
 pub struct Program {
     /// What the runtime is told: the tables, the global names, and the event table.
     pub manifest: Manifest<'static>,
-    /// Indexed by `FunctionId`.
+    /// The program's functions, indexed by `FunctionId`.
     pub functions: Vec<Function>,
-    /// Each `event`, with its block.
+    /// Each `event` of the source, with the function that handles it.
     pub handlers: Vec<(Occasion, FunctionId)>,
-    /// Indexed by `TableId`.
+    /// The name of each table, indexed by `TableId`.
     pub table_names: Vec<String>,
     /// The arrays that are passed by number, and so may be reached as [`Place::Indirect`].
     pub shared_tables: FxHashSet<TableId>,
     /// Where each string literal first appears.
     pub literal_spans: FxHashMap<String, Span>,
-    /// By handle, each with the place that first names it.
+    /// The resources by their handles, each with the place in the source that first names it.
     pub resources: BTreeMap<i32, (Resource, Span)>,
-    /// For the blocks that wait or are started, other than dispatchers.
+    /// The origin of each function that waits or is started as a script, other than dispatchers.
     pub origins: FxHashMap<FunctionId, Origin>,
 }
 
-/// By which a save knows a function again.
+/// What a save records of a function, so as to find it again in a later build.
 #[derive(Default)]
 pub struct Origin {
     pub key: Key,
-    /// Of its tokens, for saves of version 1.
+    /// A hash of the function's tokens, by which saves of version 1 know it.
     pub fingerprint: u32,
     pub role: Role,
 }
@@ -87,7 +90,7 @@ impl Program {
         TableId(self.table_names.len() as u32 - 1)
     }
 
-    /// It follows from the name, since a save may hold it in any int.
+    /// The resource's handle. It follows from the name alone, since a save may hold it in any int.
     pub fn handle_of(&mut self, resource: &Resource, span: Span) -> i32 {
         let is_anothers = |handle| {
             self.resources.get(&handle).is_some_and(|(other, _)| other.path != resource.path)
@@ -97,19 +100,20 @@ impl Program {
         handle
     }
 
-    pub fn add_block(&mut self, block: Function) -> FunctionId {
-        self.functions.push(block);
+    pub fn add_block(&mut self, function: Function) -> FunctionId {
+        self.functions.push(function);
         FunctionId(self.functions.len() as u32 - 1)
     }
 
-    /// So a game pays nothing for what it does not call.
+    /// Empties the functions that nothing can reach, so a game pays nothing for what it does not call.
     pub fn drop_unused_functions(&mut self, graph: &CallGraph) {
         let mut is_used: Vec<_> =
-            self.functions.iter().map(|block| block.purpose.is_entry()).collect();
-        self.handlers.iter().for_each(|(_, block)| is_used[block.index()] = true);
+            self.functions.iter().map(|function| function.purpose.is_entry()).collect();
+        self.handlers.iter().for_each(|(_, function)| is_used[function.index()] = true);
         graph.spread_to_callees(&mut is_used);
-        for (block, _) in self.functions.iter_mut().zip(is_used).filter(|(_, is_used)| !is_used) {
-            (block.purpose, block.body) = (Purpose::Unused, Vec::new());
+        for (function, _) in self.functions.iter_mut().zip(is_used).filter(|(_, is_used)| !is_used)
+        {
+            (function.purpose, function.body) = (Purpose::Unused, Vec::new());
         }
     }
 }
@@ -118,12 +122,12 @@ impl Program {
 pub struct Function {
     pub name: String,
     pub purpose: Purpose,
-    /// Where a runaway recursion is reported. A block that only passes a call on has none.
+    /// Where a runaway recursion is reported. A function that only passes a call on has none.
     pub site: Option<SiteId>,
     pub parameters: Vec<LocalId>,
     /// The type of each local. All start as zero.
     pub locals: Vec<Type>,
-    /// The locals that number a table of the block's own, which it frees as it returns.
+    /// The locals that number a table of the function's own, which it frees as it returns.
     pub arrays: Vec<LocalId>,
     /// What the source calls the locals. A temporary is not here.
     pub names: Vec<(LocalId, String)>,
@@ -134,9 +138,10 @@ pub struct Function {
     /// The ints that are not just numbers.
     pub standings: Vec<(LocalId, Standing)>,
     pub label_count: u32,
-    /// It is called from so many places that copies would only slow the build.
+    /// Whether it is called from so many places that copies of it would only slow the build.
     pub is_never_inlined: bool,
-    /// It runs once, or once for something that the player does. So it is built quickly and not well.
+    /// Whether it runs only once, or once for something that the player does. Such a function is
+    /// compiled for a short build and not for speed.
     pub is_cold: bool,
     /// Whether it may be abandoned because the game is ending. Then so is its caller.
     pub may_abandon: bool,
@@ -147,9 +152,9 @@ pub struct Function {
 pub enum Purpose {
     /// The runtime runs it, with no arguments.
     Handler,
-    /// It takes its object, until the optimiser makes it a loop over a batch.
+    /// An animation block. It takes its object, until [`batch`] makes it a loop over many.
     Animation,
-    /// Other blocks call it.
+    /// Other functions call it.
     Function { result: Option<Type> },
     /// A call starts it as a script. Lowering leaves none of these.
     Script,
@@ -219,7 +224,7 @@ impl Function {
     }
 }
 
-/// Names a [`Statement::Labelled`] within its block.
+/// Names a [`Statement::Labelled`] within its function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Label(pub u32);
 
@@ -240,7 +245,7 @@ pub enum Place {
     Global(TableId),
     /// An element of an array or a column. Its operand is an index that is known to be in range.
     Element(TableId),
-    /// The same, with the table's number as a first operand.
+    /// An element of a table that is chosen at run time. The operands are its number and the index.
     Indirect,
     /// How many elements a table has, and how many it has room for. The operand is its number.
     Length,

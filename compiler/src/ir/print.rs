@@ -1,30 +1,59 @@
-//! The IR as text, for `--emit ir`. A column is `.x`, a local is `%0`, and a builtin is `@print`.
+//! The IR as text, for `--emit ir` and for the tests.
+//!
+//! A column is `.x`, a builtin is `@print`, and a local is `%0`, or `%0.score` if the source names
+//! it. Invalid IR can be printed too, since the verifier shows what it rejects.
 
-use std::fmt::{self, Formatter};
+use std::fmt::{self, Display, Formatter};
 
 use gpl_abi::collision::Reach;
-use gpl_abi::manifest::Occasion;
+use gpl_abi::manifest::{FunctionId, Occasion};
 use gpl_abi::value::Value;
+use rustc_hash::FxHashMap;
 
-use super::{Comparison, Expression, Function, Operation, Place, Program, Purpose, Statement};
+use super::{
+    Comparison, Expression, Function, LocalId, Operation, Place, Program, Purpose, Statement,
+};
+use crate::source::{Sources, Span};
 
 /// Deeper statements are indented no further, so that the text grows only with the program.
 const MAX_INDENT: usize = 32;
 
-impl fmt::Display for Program {
+/// This text says nothing of source lines, so it stays the same when the source is laid out anew.
+impl Display for Program {
     fn fmt(&self, formatter: &mut Formatter) -> fmt::Result {
-        Printer { program: self, out: formatter }.program()
+        Printer::new(self, None, formatter).program()
+    }
+}
+
+impl Program {
+    /// The whole program, with each statement's file and line in a comment after it.
+    pub fn display_with_lines(&self, sources: &Sources) -> impl Display {
+        fmt::from_fn(move |out| Printer::new(self, Some(sources), out).program())
+    }
+
+    /// One function, without its number.
+    pub fn display_function(&self, id: FunctionId) -> impl Display {
+        fmt::from_fn(move |out| Printer::new(self, None, out).function(&self.functions[id.index()]))
     }
 }
 
 struct Printer<'a, 'f> {
     program: &'a Program,
+    /// The program's sources, if lines are to be shown.
+    sources: Option<&'a Sources>,
+    /// The names of the current function's locals.
+    names: FxHashMap<LocalId, &'a str>,
+    /// The span of the statement that the current line of text starts with.
+    line_span: Span,
     out: &'a mut Formatter<'f>,
 }
 
-impl Printer<'_, '_> {
+impl<'a, 'f> Printer<'a, 'f> {
+    fn new(program: &'a Program, sources: Option<&'a Sources>, out: &'a mut Formatter<'f>) -> Self {
+        Printer { program, sources, names: FxHashMap::default(), line_span: Span::default(), out }
+    }
     fn program(&mut self) -> fmt::Result {
-        let Program { manifest, functions: blocks, table_names, .. } = self.program;
+        let Program { manifest, functions, table_names, .. } = self.program;
         for (name, plan) in table_names.iter().zip(&manifest.tables) {
             match plan.length {
                 Some(0) => {}
@@ -34,33 +63,60 @@ impl Printer<'_, '_> {
         }
         for (event, handlers) in &manifest.events {
             let handlers: Vec<_> =
-                handlers.iter().map(|block| format!("block {}", block.0)).collect();
+                handlers.iter().map(|function| format!("block {}", function.0)).collect();
             writeln!(self.out, "event {event} -> {}", handlers.join(", "))?;
         }
         for (Occasion { scene, cause, target }, plan) in &manifest.handlers {
-            let block = manifest.frames[*plan as usize].block.0;
-            writeln!(self.out, "event {cause:?} on {target} in scene {scene} -> block {block}")?;
+            let number = manifest.frames[*plan as usize].block.0;
+            writeln!(self.out, "event {cause:?} on {target} in scene {scene} -> block {number}")?;
         }
-        let mut in_use =
-            blocks.iter().enumerate().filter(|(_, block)| block.purpose != Purpose::Unused);
-        in_use.try_for_each(|(number, block)| self.block(number, block))
+        for (number, function) in functions.iter().enumerate() {
+            if function.purpose != Purpose::Unused {
+                write!(self.out, "\nblock {number} ")?;
+                self.function(function)?;
+            }
+        }
+        Ok(())
     }
 
-    fn block(&mut self, number: usize, block: &Function) -> fmt::Result {
+    fn function(&mut self, function: &'a Function) -> fmt::Result {
+        self.names = function.names.iter().map(|(local, name)| (*local, name.as_str())).collect();
         let parameters: Vec<_> =
-            block.parameters.iter().map(|local| format!("%{}", local.0)).collect();
-        write!(self.out, "\nblock {number} {}({}) ", block.name, parameters.join(", "))?;
-        self.body(&block.body, 0)?;
+            function.parameters.iter().map(|local| self.local(*local)).collect();
+        write!(self.out, "{}({}) ", function.name, parameters.join(", "))?;
+        self.body(&function.body, 0)?;
+        self.end_line()
+    }
+
+    fn local(&self, local: LocalId) -> String {
+        match self.names.get(&local) {
+            Some(name) => format!("%{}.{name}", local.0),
+            None => format!("%{}", local.0),
+        }
+    }
+
+    fn end_line(&mut self) -> fmt::Result {
+        let span = std::mem::take(&mut self.line_span);
+        if let Some(sources) = self.sources.filter(|_| !span.range().is_empty()) {
+            write!(
+                self.out,
+                "  // {}:{}",
+                sources.file(span.start).name,
+                sources.line(span.start)
+            )?;
+        }
         writeln!(self.out)
     }
 
     fn body(&mut self, body: &[Statement], depth: usize) -> fmt::Result {
         let indent = |depth: usize| "    ".repeat(depth.min(MAX_INDENT));
-        writeln!(self.out, "{{")?;
+        write!(self.out, "{{")?;
+        self.end_line()?;
         for statement in body {
             write!(self.out, "{}", indent(depth + 1))?;
+            self.line_span = statement.span();
             self.statement(statement, depth + 1)?;
-            writeln!(self.out)?;
+            self.end_line()?;
         }
         write!(self.out, "{}}}", indent(depth))
     }
@@ -73,9 +129,7 @@ impl Printer<'_, '_> {
             }
             Statement::Evaluate(expression) => self.expression(expression),
             Statement::Call { function, arguments, result, .. } => {
-                let result = result.map_or(String::new(), |local| format!("%{} = ", local.0));
-                let name = &self.program.functions[function.index()].name;
-                self.list(&format!("{result}call {} {name}", function.0), "(", arguments, ")")
+                self.call(*function, arguments, *result)
             }
             Statement::If { condition, then, otherwise } => {
                 self.compound(["if", "else"], condition, [then, otherwise], depth)
@@ -84,13 +138,7 @@ impl Printer<'_, '_> {
                 self.compound(["while", "step"], condition, [body, step], depth)
             }
             Statement::Switch { value, cases, otherwise } => {
-                self.list("switch", " ", std::slice::from_ref(value), "")?;
-                for (labels, body) in cases {
-                    write!(self.out, " case {labels:?} ")?;
-                    self.body(body, depth)?;
-                }
-                write!(self.out, " else ")?;
-                self.body(otherwise, depth)
+                self.switch(value, cases, otherwise, depth)
             }
             Statement::Labelled(label, body) => {
                 write!(self.out, "label{} ", label.0)?;
@@ -98,14 +146,39 @@ impl Printer<'_, '_> {
             }
             Statement::Break(label) => write!(self.out, "break label{}", label.0),
             Statement::Return(value) => self.list("return", " ", value.as_slice(), ""),
-            Statement::Sweep(sweep) => self.list(
-                &format!("sweep {} at a time", sweep.lanes),
-                " for ",
-                std::slice::from_ref(&sweep.rounds),
-                " rounds",
-            ),
+            Statement::Sweep(sweep) => {
+                let head = format!("sweep {} at a time", sweep.lanes);
+                self.list(&head, " for ", std::slice::from_ref(&sweep.rounds), " rounds")
+            }
             Statement::Abandon => write!(self.out, "abandon"),
         }
+    }
+
+    fn call(
+        &mut self,
+        id: FunctionId,
+        arguments: &[Expression],
+        result: Option<LocalId>,
+    ) -> fmt::Result {
+        let result = result.map_or(String::new(), |local| format!("{} = ", self.local(local)));
+        let name = self.program.functions.get(id.index()).map_or("?", |callee| &callee.name);
+        self.list(&format!("{result}call {} {name}", id.0), "(", arguments, ")")
+    }
+
+    fn switch(
+        &mut self,
+        value: &Expression,
+        cases: &[(Vec<i32>, Vec<Statement>)],
+        otherwise: &[Statement],
+        depth: usize,
+    ) -> fmt::Result {
+        self.list("switch", " ", std::slice::from_ref(value), "")?;
+        for (labels, body) in cases {
+            write!(self.out, " case {labels:?} ")?;
+            self.body(body, depth)?;
+        }
+        write!(self.out, " else ")?;
+        self.body(otherwise, depth)
     }
 
     fn compound(
@@ -126,9 +199,10 @@ impl Printer<'_, '_> {
 
     fn place(&mut self, place: Place, operands: &[Expression]) -> fmt::Result {
         match place {
-            Place::Local(local) => write!(self.out, "%{}", local.0),
+            Place::Local(local) => write!(self.out, "{}", self.local(local)),
             Place::Global(table) | Place::Element(table) => {
-                self.list(&self.program.table_names[table.index()], "[", operands, "]")
+                let name = self.program.table_names.get(table.index()).map_or("?", String::as_str);
+                self.list(name, "[", operands, "]")
             }
             Place::Indirect => self.list("element", "(", operands, ")"),
             Place::Length => self.list("length", "(", operands, ")"),
@@ -147,13 +221,16 @@ impl Printer<'_, '_> {
             Operation::Call(builtin) => {
                 self.list(&builtin.signature().symbol.replace("gpl.", "@"), "(", operands, ")")
             }
-            operation if let Some(sign) = infix(operation) => {
+            operation if let (Some(sign), 2) = (infix(operation), operands.len()) => {
                 self.operand(&operands[0])?;
                 write!(self.out, " {sign} ")?;
                 self.operand(&operands[1])
             }
-            Operation::CheckIndex(_) => self.list("check", "(", &operands[..2], ")"),
-            Operation::OrSpare => self.list("or_spare", "(", &operands[..1], ")"),
+            // The spare, which comes last, is left out.
+            operation @ (Operation::CheckIndex(_) | Operation::OrSpare) => {
+                let shown = operands.split_last().map_or(&[][..], |(_, rest)| rest);
+                self.list(function_name(operation), "(", shown, ")")
+            }
             operation => self.list(function_name(operation), "(", operands, ")"),
         }
     }
@@ -222,6 +299,9 @@ fn function_name(operation: &Operation) -> &'static str {
         Operation::Refer => "refer",
         Operation::Resolve => "resolve",
         Operation::Dereference(_) => "dereference",
-        _ => unreachable!("{operation:?} has a notation of its own"),
+        Operation::CheckIndex(_) => "check",
+        Operation::OrSpare => "or_spare",
+        // Only an infix operation with the wrong number of operands comes here.
+        _ => infix(operation).unwrap_or("?"),
     }
 }

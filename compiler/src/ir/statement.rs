@@ -12,7 +12,7 @@ use crate::source::Span;
 pub enum Statement {
     /// The target's operands are evaluated before the value, which has the target's type.
     Assign(Destination, Expression),
-    /// For the expression's effects.
+    /// Evaluates the expression for its effects, and drops its value.
     Evaluate(Expression),
     /// A call is a statement, because it may write anything and an expression writes nothing.
     Call {
@@ -42,7 +42,7 @@ pub enum Statement {
     /// Goes on after the body with this label, which is around it.
     Break(Label),
     Return(Option<Expression>),
-    /// Leaves this block and all its callers, because the game is ending.
+    /// Leaves this function and all its callers, because the game is ending.
     Abandon,
     /// Only the optimiser makes these. Its expressions are not visited with the others.
     Sweep(Box<Sweep>),
@@ -120,7 +120,33 @@ impl Statement {
         }
     }
 
-    /// Its own expressions, without those of its bodies.
+    /// The source that the statement stands for: a call's own span, or else that of its value or
+    /// its condition. It is empty where that is not known, as for a jump with no expression.
+    pub fn span(&self) -> Span {
+        match self {
+            Statement::Call { span, .. } => *span,
+            Statement::Sweep(sweep) => sweep.rounds.span,
+            _ => self.expressions().last().map_or_else(Span::default, |value| value.span),
+        }
+    }
+
+    /// Gives this span to the statement and to those within it, except where they have one. A pass
+    /// uses it to say which source the code that it adds is there for.
+    pub fn with_span(mut self, span: Span) -> Statement {
+        self.fill_spans(span);
+        self
+    }
+
+    fn fill_spans(&mut self, span: Span) {
+        match self {
+            Statement::Call { span: own, .. } if own.range().is_empty() => *own = span,
+            Statement::Sweep(sweep) => sweep.rounds.fill_span(span),
+            _ => self.expressions_mut().for_each(|expression| expression.fill_span(span)),
+        }
+        self.bodies_mut().flatten().for_each(|inner| inner.fill_spans(span));
+    }
+
+    /// The statement's own expressions, without those of its bodies.
     pub fn expressions(&self) -> impl Iterator<Item = &Expression> {
         parts!(expressions self, iter,)
     }
@@ -220,7 +246,7 @@ pub fn replace_statements(
     }
 }
 
-/// In statements and operations.
+/// How many statements and operations the body has, at any depth.
 pub fn size(body: &[Statement]) -> usize {
     let mut size = 0;
     visit_statements(body, &mut |_| size += 1);
@@ -234,7 +260,7 @@ pub fn replace_expression(body: &mut Vec<Statement>, old: &Expression, new: &Exp
         for expression in statement.expressions_mut() {
             expression.visit_mut(&mut |part| {
                 if part == old {
-                    *part = new.clone();
+                    part.replace_with(new.clone());
                 }
             });
         }

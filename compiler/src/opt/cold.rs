@@ -1,13 +1,13 @@
-//! Takes the mark of being cold off each block that has a loop, and so may run for long.
+//! Takes the mark of being cold off each function that has a loop, and so may run for long.
 //!
 //! A loop that waits does not count, since it goes round once in a tick at most.
 
 use crate::ir::{Function, LocalId, Purpose, Statement};
 
-pub fn run(block: &mut Function) {
+pub fn run(function: &mut Function) {
     // Each wait sets the resume point.
-    let point = (block.purpose == Purpose::Resumable).then(|| block.parameters[1]);
-    block.is_cold = block.is_cold && !has_busy_loop(&block.body, point);
+    let point = (function.purpose == Purpose::Resumable).then(|| function.parameters[1]);
+    function.is_cold = function.is_cold && !has_busy_loop(&function.body, point);
 }
 
 fn has_busy_loop(body: &[Statement], point: Option<LocalId>) -> bool {

@@ -35,7 +35,7 @@ pub fn run(program: &mut Program) {
         }
         declarations.body.extend(folded);
     }
-    others.iter_mut().for_each(|block| folder.body(&mut block.body));
+    others.iter_mut().for_each(|function| folder.body(&mut function.body));
 }
 
 /// For each global that nothing but its own declaration writes, the value that it has before that.
@@ -45,8 +45,8 @@ fn fixed_globals(program: &Program) -> Vec<Option<Value>> {
     for table in MOUSE_VARIABLES.into_iter().flat_map(|name| program.manifest.variables(name)) {
         globals[table.index()] = None;
     }
-    for block in &program.functions[FunctionId::DECLARATIONS.index() + 1..] {
-        visit_statements(&block.body, &mut |statement| {
+    for function in &program.functions[FunctionId::DECLARATIONS.index() + 1..] {
+        visit_statements(&function.body, &mut |statement| {
             if let Statement::Assign(Destination { place: Place::Global(table), .. }, _) = statement
             {
                 globals[table.index()] = None;
@@ -99,9 +99,9 @@ impl Folder {
     fn expression(&self, expression: &mut Expression) {
         expression.visit_mut(&mut |expression| {
             if let Some(value) = self.value_of(expression) {
-                *expression = Expression::constant(value);
+                expression.replace_with(Expression::constant(value));
             } else if let Some(position) = unchanged_operand(expression) {
-                *expression = expression.operands.swap_remove(position);
+                expression.replace_with_operand(position);
             }
         });
     }

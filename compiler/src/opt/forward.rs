@@ -11,14 +11,14 @@ use gpl_abi::value::Type;
 
 use crate::ir::{self, Destination, Expression, Function, Operation, Place, Statement};
 
-pub fn run(block: &mut Function) {
-    let mut reads = vec![0; block.locals.len()];
-    ir::visit_expressions(&block.body, &mut |expression| {
+pub fn run(function: &mut Function) {
+    let mut reads = vec![0; function.locals.len()];
+    ir::visit_expressions(&function.body, &mut |expression| {
         if let Operation::Load(Place::Local(local)) = expression.operation {
             reads[local.index()] += 1;
         }
     });
-    ir::replace_statements(&mut block.body, &mut |mut statement, output| {
+    ir::replace_statements(&mut function.body, &mut |mut statement, output| {
         while let Some(Statement::Assign(
             Destination { place: place @ Place::Local(local), .. },
             value,

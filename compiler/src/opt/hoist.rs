@@ -13,28 +13,31 @@ use gpl_abi::value::Type;
 use super::loops::{Writes, is_innermost};
 use crate::ir::{self, Expression, Function, Operation, Place, Statement};
 
-/// For one loop. More would not fit in the registers.
+/// The most values that one loop keeps in locals. More would not fit in the registers.
 const MAX_HOISTED: usize = 4;
 
-pub fn run(block: &mut Function) {
-    let mut body = std::mem::take(&mut block.body);
+pub fn run(function: &mut Function) {
+    let mut body = std::mem::take(&mut function.body);
     ir::replace_statements(&mut body, &mut |statement, output| {
         let loads = if is_innermost(&statement) { steady_loads(&statement) } else { Vec::new() };
+        let span = statement.span();
         let mut code = vec![statement];
         for load in loads {
-            let local = Expression::local(block.add_local(load.ty), load.ty);
+            let local = Expression::local(function.add_local(load.ty), load.ty);
             ir::replace_expression(&mut code, &load, &local);
-            output.push(Statement::store(local, load));
+            output.push(Statement::store(local, load).with_span(span));
         }
         output.extend(code);
     });
-    block.body = body;
+    function.body = body;
 }
 
 /// An object is always in range, so these are safe even if the loop would not have reached them.
 fn steady_loads(statement: &Statement) -> Vec<Expression> {
-    let (code, mut loads) = (std::slice::from_ref(statement), Vec::new());
-    let (writes, mut may_clear_none) = (Writes::of(code), false);
+    let code = std::slice::from_ref(statement);
+    let mut loads = Vec::new();
+    let writes = Writes::of(code);
+    let mut may_clear_none = false;
     ir::visit_expressions(code, &mut |expression| {
         may_clear_none |=
             matches!(expression.operation, Operation::Dereference(_) | Operation::CheckAlive(..));

@@ -12,7 +12,8 @@ use crate::ir::{
     size,
 };
 
-/// In statements and operations. Each call grows its caller by no more, so the pass is linear.
+/// The most statements and operations that an inlined function may have. No call grows its caller
+/// by more than this, so the pass takes linear time.
 const MAX_SIZE: usize = 100;
 
 /// How many levels of a small recursive function are copied into itself.
@@ -21,8 +22,8 @@ const SELF_COPIES: usize = 2;
 pub fn run(program: &mut Program) {
     let mut order = CallGraph::new(&program.functions).leaves_first();
     let mut is_recursive = vec![true; program.functions.len()];
-    order.iter().for_each(|block| is_recursive[*block] = false);
-    order.extend((0..is_recursive.len()).filter(|block| is_recursive[*block]));
+    order.iter().for_each(|function| is_recursive[*function] = false);
+    order.extend((0..is_recursive.len()).filter(|function| is_recursive[*function]));
 
     let mut small: FxHashMap<usize, Function> = FxHashMap::default();
     // The declarations run once, and `fold` counts on their writing no global but their own.
@@ -54,9 +55,10 @@ struct Bases {
 
 pub fn inline_into(caller: &mut Function, small: &FxHashMap<usize, Function>) {
     // No copy of a function is inside another of it, so they all share their locals.
-    let (mut body, mut bases) = (std::mem::take(&mut caller.body), FxHashMap::default());
+    let mut body = std::mem::take(&mut caller.body);
+    let mut bases = FxHashMap::default();
     ir::replace_statements(&mut body, &mut |statement, output| match statement {
-        Statement::Call { function, arguments, result, .. }
+        Statement::Call { function, arguments, result, span }
             if let Some(callee) = small.get(&function.index()) =>
         {
             // But `forward` can do more for a string that has one use.
@@ -66,10 +68,15 @@ pub fn inline_into(caller: &mut Function, small: &FxHashMap<usize, Function>) {
             let bases = *bases.entry(function).or_insert_with(|| {
                 let bases = Bases { local: caller.locals.len() as u32, label: caller.label_count };
                 caller.locals.extend(&callee.locals);
+                let moved = |(local, name): &(LocalId, String)| {
+                    (LocalId(bases.local + local.0), name.clone())
+                };
+                caller.names.extend(callee.names.iter().map(moved));
                 caller.label_count += callee.label_count;
                 bases
             });
-            output.extend(caller.without_returns(copy(callee, bases, arguments), result));
+            let copied = caller.without_returns(copy(callee, bases, arguments), result);
+            output.extend(copied.into_iter().map(|statement| statement.with_span(span)));
         }
         other => output.push(other),
     });
@@ -79,7 +86,8 @@ pub fn inline_into(caller: &mut Function, small: &FxHashMap<usize, Function>) {
 /// The callee's body in the caller's terms, after the statements that set its parameters.
 fn copy(callee: &Function, bases: Bases, arguments: Vec<Expression>) -> Vec<Statement> {
     let moved = |local: LocalId| LocalId(bases.local + local.0);
-    let (mut prologue, mut substitutes) = (Vec::new(), Vec::new());
+    let mut prologue = Vec::new();
+    let mut substitutes = Vec::new();
     for (&parameter, argument) in callee.parameters.iter().zip(arguments) {
         let is_steady =
             matches!(argument.operation, Operation::Constant(_) | Operation::Load(Place::Local(_)));

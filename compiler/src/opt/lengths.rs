@@ -13,23 +13,24 @@ use gpl_abi::value::Type;
 use super::loops::is_innermost;
 use crate::ir::{self, Expression, Function, Operation, Place, Statement};
 
-/// For one loop. More would not fit in the registers.
+/// The most values that one loop keeps in locals. More would not fit in the registers.
 const MAX_KEPT: usize = 3;
 
-pub fn run(block: &mut Function) {
-    let (mut body, mut locals) = (std::mem::take(&mut block.body), Vec::new());
+pub fn run(function: &mut Function) {
+    let mut body = std::mem::take(&mut function.body);
+    let mut locals = Vec::new();
     ir::replace_statements(&mut body, &mut |statement, output| {
         let lengths = steady_lengths(&statement);
         let mut code = vec![statement];
         for (position, length) in lengths.iter().enumerate() {
             if position == locals.len() {
-                locals.push(Expression::local(block.add_local(Type::Int), Type::Int));
+                locals.push(Expression::local(function.add_local(Type::Int), Type::Int));
             }
             keep(&mut code, length, &locals[position]);
         }
         output.extend(code);
     });
-    block.body = body;
+    function.body = body;
 }
 
 /// The lengths, in an innermost loop, of what is the same list or string in every round.
@@ -55,15 +56,16 @@ fn steady_lengths(statement: &Statement) -> Vec<Expression> {
 }
 
 fn keep(code: &mut Vec<Statement>, length: &Expression, local: &Expression) {
-    let load = Statement::store(local.clone(), length.clone());
+    let load = Statement::store(local.clone(), length.clone()).with_span(code[0].span());
     ir::replace_expression(code, length, local);
     ir::replace_statements(code, &mut |statement, output| match statement {
         _ if !length.is_load_of(Place::Length) => output.push(statement),
         Statement::Assign(target, value)
             if target.place == Place::Length && target.operands == length.operands =>
         {
+            let span = value.span;
             output.push(Statement::store(local.clone(), value));
-            output.push(Statement::Assign(target, local.clone()));
+            output.push(Statement::Assign(target, local.clone()).with_span(span));
         }
         _ if may_resize(&statement, &length.operands[0]) => {
             output.extend([statement, load.clone()])

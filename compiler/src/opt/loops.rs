@@ -3,7 +3,7 @@
 use gpl_abi::value::Type;
 use rustc_hash::FxHashSet;
 
-use crate::ir::{self, Comparison, Expression, Operation, Place, Statement};
+use crate::ir::{self, Comparison, Expression, Function, Operation, Place, Statement};
 
 /// How a loop counts.
 pub struct Count<'a> {
@@ -55,7 +55,8 @@ impl<'a> Count<'a> {
 
 /// The parts of a chain of `&&`, in order.
 pub fn conjuncts(condition: &Expression) -> Vec<&Expression> {
-    let (mut found, mut pending) = (Vec::new(), vec![condition]);
+    let mut found = Vec::new();
+    let mut pending = vec![condition];
     while let Some(part) = pending.pop() {
         match part.operation {
             Operation::And => pending.extend(part.operands.iter().rev()),
@@ -66,8 +67,8 @@ pub fn conjuncts(condition: &Expression) -> Vec<&Expression> {
 }
 
 /// Makes `while (...) { ...; i++; }` look like a `for`.
-pub fn move_steps(body: &mut Vec<Statement>) {
-    ir::replace_statements(body, &mut |mut statement, output| {
+pub fn move_steps(function: &mut Function) {
+    ir::replace_statements(&mut function.body, &mut |mut statement, output| {
         if let Statement::Loop { condition, body, step } = &mut statement
             && step.is_empty()
         {
@@ -89,7 +90,7 @@ pub fn is_innermost(statement: &Statement) -> bool {
 #[derive(Default)]
 pub struct Writes {
     pub places: FxHashSet<Place>,
-    /// Through a call or a builtin, anything but a local.
+    /// Whether there is a call or a builtin that may write any place other than a local.
     pub any_memory: bool,
 }
 

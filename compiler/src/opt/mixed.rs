@@ -11,10 +11,11 @@ use gpl_abi::attribute::Attribute;
 use gpl_abi::manifest::FunctionId;
 use gpl_abi::value::Type;
 
-use super::{inline, tick};
+use super::inline;
+use crate::ir::batch;
 use crate::ir::{self, Expression, Function, Place, Program, Purpose, Statement};
 
-/// Each of these blocks is compiled a second time.
+/// The size of the largest animation block that joins the loop. Each is compiled a second time.
 const MAX_SIZE: usize = 250;
 const MAX_BLOCKS: usize = 8;
 
@@ -23,11 +24,11 @@ pub fn run(program: &mut Program) {
     if chosen.len() < 2 {
         return;
     }
-    let mut block = Function::new("mixed.animations".into(), Purpose::Handler);
-    let object = block.add_parameter(Type::Int);
+    let mut function = Function::new("mixed.animations".into(), Purpose::Handler);
+    let object = function.add_parameter(Type::Int);
     let call = |index: &usize| Statement::Call {
         function: FunctionId(*index as u32),
-        arguments: vec![block.load(object)],
+        arguments: vec![function.load(object)],
         result: None,
         span: Default::default(),
     };
@@ -36,25 +37,23 @@ pub fn run(program: &mut Program) {
         .map(|index| (vec![*index as i32], vec![call(index)]))
         .chain([(vec![0], Vec::new())])
         .collect();
-    let (value, stop) = (
-        Expression::attribute(Attribute::AnimationBlock, block.load(object)),
-        Statement::Return(Some(block.load(object).plus(1))),
-    );
-    block.body = vec![Statement::Switch { value, cases, otherwise: vec![stop] }];
+    let value = Expression::attribute(Attribute::AnimationBlock, function.load(object));
+    let stop = Statement::Return(Some(function.load(object).plus(1)));
+    function.body = vec![Statement::Switch { value, cases, otherwise: vec![stop] }];
     inline::inline_into(
-        &mut block,
+        &mut function,
         &chosen.iter().map(|index| (*index, program.functions[*index].clone())).collect(),
     );
-    let condition = (!program.manifest.scenes.is_empty()).then(|| tick::is_in_play(object));
-    tick::loop_over_batch(&mut block, condition);
-    program.manifest.mixed_animations = Some(program.add_block(block));
+    let condition = (!program.manifest.scenes.is_empty()).then(|| batch::is_in_play(object));
+    batch::loop_over_batch(&mut function, condition);
+    program.manifest.mixed_animations = Some(program.add_block(function));
 }
 
 /// The small blocks that are given to elements of arrays or to spawned objects.
 fn widely_held(program: &Program) -> Vec<usize> {
     let mut chosen = Vec::new();
-    for block in &program.functions {
-        ir::visit_statements(&block.body, &mut |statement| {
+    for function in &program.functions {
+        ir::visit_statements(&function.body, &mut |statement| {
             if let Statement::Assign(target, value) = statement
                 && target.place == Place::Element(Attribute::AnimationBlock.column())
                 && target.operands[0].as_int().is_none()
@@ -65,10 +64,10 @@ fn widely_held(program: &Program) -> Vec<usize> {
                     .skip(1)
                     .chain([value])
                     .filter_map(|value| usize::try_from(value.as_int()?).ok());
-                let is_small = |block: &Function| {
-                    block.purpose == Purpose::Animation
-                        && block.parameters.len() == 1
-                        && ir::size(&block.body) <= MAX_SIZE
+                let is_small = |function: &Function| {
+                    function.purpose == Purpose::Animation
+                        && function.parameters.len() == 1
+                        && ir::size(&function.body) <= MAX_SIZE
                 };
                 for index in
                     held.filter(|index| program.functions.get(*index).is_some_and(is_small))

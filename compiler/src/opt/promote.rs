@@ -15,7 +15,7 @@ use crate::ir::{
 };
 use crate::ir::{replace_statements, visit_statements};
 
-/// For one loop. More would not fit in the registers.
+/// The most values that one loop keeps in locals. More would not fit in the registers.
 const MAX_PROMOTED: usize = 10;
 /// Each level walks all that is inside it, so the levels are bounded.
 const MAX_LEVELS: u32 = 4;
@@ -24,17 +24,18 @@ const LOOP_WEIGHT: u64 = 8;
 
 pub fn run(program: &mut Program) {
     let footprints = footprints(program);
-    let may_abandon: Vec<_> = program.functions.iter().map(|block| block.may_abandon).collect();
-    for block in program.functions.iter_mut().filter(|block| !block.is_cold) {
-        let mut body = std::mem::take(&mut block.body);
+    let may_abandon: Vec<_> =
+        program.functions.iter().map(|function| function.may_abandon).collect();
+    for function in program.functions.iter_mut().filter(|function| !function.is_cold) {
+        let mut body = std::mem::take(&mut function.body);
         Promoter {
-            block,
+            function,
             footprints: &footprints,
             may_abandon: &may_abandon,
             spare_locals: Vec::new(),
         }
         .body(&mut body, 0);
-        block.body = body;
+        function.body = body;
     }
 }
 
@@ -45,7 +46,7 @@ struct Usage {
     is_written: bool,
 }
 
-/// The globals that a block and its callees use. Several share a bit.
+/// The globals that a function and its callees use. Several share a bit.
 #[derive(Clone, Copy, Default)]
 struct Footprint {
     used: u128,
@@ -72,23 +73,24 @@ impl Footprint {
     }
 }
 
-/// By block. All the functions that can lead to a recursion share one.
+/// The footprint of each function. All those that can lead to a recursion share one footprint.
 fn footprints(program: &Program) -> Vec<Footprint> {
-    let (mut footprints, mut is_done) =
-        (vec![Footprint::default(); program.functions.len()], vec![false; program.functions.len()]);
-    let of = |block: &Function, footprints: &[Footprint]| {
+    let mut footprints = vec![Footprint::default(); program.functions.len()];
+    let mut is_done = vec![false; program.functions.len()];
+    let of = |function: &Function, footprints: &[Footprint]| {
         let mut usages = BTreeMap::new();
-        block.body.iter().for_each(|statement| count_uses(statement, 1, &mut usages));
+        function.body.iter().for_each(|statement| count_uses(statement, 1, &mut usages));
         let own = usages.iter().map(|(table, usage)| Footprint {
             used: bit(*table),
             written: if usage.is_written { bit(*table) } else { 0 },
         });
-        own.fold(Footprint::of_callees(&block.body, footprints), Footprint::with)
+        own.fold(Footprint::of_callees(&function.body, footprints), Footprint::with)
     };
     let is_function =
         |index: &usize| matches!(program.functions[*index].purpose, Purpose::Function { .. });
     for index in CallGraph::new(&program.functions).leaves_first().into_iter().filter(is_function) {
-        (footprints[index], is_done[index]) = (of(&program.functions[index], &footprints), true);
+        footprints[index] = of(&program.functions[index], &footprints);
+        is_done[index] = true;
     }
     let rest: Vec<_> =
         (0..is_done.len()).filter(is_function).filter(|index| !is_done[*index]).collect();
@@ -107,12 +109,13 @@ struct Promotion {
 }
 
 struct Promoter<'a> {
-    block: &'a mut Function,
-    /// By block.
+    function: &'a mut Function,
+    /// The footprint of each function in the program.
     footprints: &'a [Footprint],
-    /// By block.
+    /// For each function in the program, whether it may abandon its caller.
     may_abandon: &'a [bool],
-    /// Those of earlier loops. Cranelift's memory grows with locals times branches.
+    /// Locals that earlier loops have finished with. They are reused because the memory that
+    /// Cranelift needs grows with the number of locals times the number of branches.
     spare_locals: Vec<LocalId>,
 }
 
@@ -129,7 +132,10 @@ impl Promoter<'_> {
             if level + 1 < MAX_LEVELS {
                 statement.bodies_mut().for_each(|inner| self.body(inner, level + 1));
             }
-            body.extend(loads(&promotions).chain([statement]).chain(stores(&promotions)));
+            let span = statement.span();
+            body.extend(loads(&promotions).map(|load| load.with_span(span)));
+            body.push(statement);
+            body.extend(stores(&promotions).map(|store| store.with_span(span)));
             self.spare_locals.extend(promotions.iter().map(|promotion| promotion.local));
         }
     }
@@ -153,7 +159,9 @@ impl Promoter<'_> {
     }
 
     fn rewrite(&self, statement: Statement, promotions: &[Promotion]) -> Statement {
-        let (mut body, mut own_labels) = (vec![statement], FxHashSet::default());
+        let span = statement.span();
+        let mut body = vec![statement];
+        let mut own_labels = FxHashSet::default();
         visit_statements(&body, &mut |statement| {
             if let Statement::Labelled(label, _) = statement {
                 own_labels.insert(*label);
@@ -172,15 +180,18 @@ impl Promoter<'_> {
                 Statement::Call { function, .. } => self.may_abandon[function.index()],
                 other => matches!(other, Statement::Return(_) | Statement::Abandon),
             };
-            output.extend(stores(promotions).filter(|_| may_leave).chain([statement]));
+            if may_leave {
+                output.extend(stores(promotions).map(|store| store.with_span(span)));
+            }
+            output.push(statement);
         });
         body.remove(0)
     }
 
     fn local(&mut self, ty: Type) -> LocalId {
-        match self.spare_locals.iter().position(|spare| self.block.locals[spare.index()] == ty) {
+        match self.spare_locals.iter().position(|spare| self.function.locals[spare.index()] == ty) {
             Some(position) => self.spare_locals.remove(position),
-            None => self.block.add_local(ty),
+            None => self.function.add_local(ty),
         }
     }
 }

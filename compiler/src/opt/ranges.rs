@@ -45,8 +45,8 @@ impl Range {
 #[derive(Clone, Default)]
 struct Facts(Vec<(Place, Range)>);
 
-pub fn run(block: &mut Function) {
-    Facts::default().body(&mut block.body);
+pub fn run(function: &mut Function) {
+    Facts::default().body(&mut function.body);
 }
 
 impl Facts {
@@ -77,7 +77,8 @@ impl Facts {
                 Statement::Assign(target, value)
                     if target.operands.is_empty() && value.ty == Type::Int =>
                 {
-                    let (place, range) = (target.place, self.simplify(value));
+                    let place = target.place;
+                    let range = self.simplify(value);
                     self.forget(|written| written == place);
                     self.learn(
                         place,
@@ -119,7 +120,8 @@ impl Facts {
     }
 
     fn repeat(&mut self, statement: &mut Statement) {
-        let (before, writes) = (self.clone(), Writes::of(std::slice::from_ref(statement)));
+        let before = self.clone();
+        let writes = Writes::of(std::slice::from_ref(statement));
         self.forget(|place| writes.include(place));
         let Statement::Loop { condition, body, step } = statement else { return };
         let mut round = self.clone();
@@ -160,7 +162,8 @@ impl Facts {
         });
         let steady = int_variable(amount).is_none_or(|place| !writes.include(place))
             && amount.operands.is_empty();
-        let (range, amount) = (self.get(counter), self.simplify(&mut amount.clone()));
+        let range = self.get(counter);
+        let amount = self.simplify(&mut amount.clone());
         let (least, most) = match next.operation {
             _ if is_set_elsewhere || !steady || int_variable(old) != Some(counter) => return None,
             Operation::Add => (amount.low, amount.high),
@@ -191,13 +194,12 @@ impl Facts {
 
     fn narrow(&mut self, variable: &Expression, comparison: Comparison, bound: &Expression) {
         let Some(place) = int_variable(variable) else { return };
-        let (mut range, limit) = (self.get(place), self.simplify(&mut bound.clone()));
+        let mut range = self.get(place);
+        let limit = self.simplify(&mut bound.clone());
         match comparison {
             Comparison::Less => {
-                (range.high, range.below) = (
-                    range.high.min(limit.high - 1),
-                    int_variable(bound).or(limit.below).or(range.below),
-                )
+                range.high = range.high.min(limit.high - 1);
+                range.below = int_variable(bound).or(limit.below).or(range.below);
             }
             Comparison::LessOrEqual => range.high = range.high.min(limit.high),
             Comparison::Greater => range.low = range.low.max(limit.low + 1),
@@ -210,14 +212,14 @@ impl Facts {
         }
     }
 
-    /// Also returns its range.
+    /// Drops the needless checks in an expression, and returns the range of its value.
     fn simplify(&self, expression: &mut Expression) -> Range {
         let mut ranges = [ANY; 3];
         for (position, operand) in expression.operands.iter_mut().enumerate() {
             ranges[position.min(2)] = self.simplify(operand);
         }
-        let ([left, right, _], divisor) =
-            (ranges, expression.operands.get(1).and_then(Expression::as_int));
+        let [left, right, _] = ranges;
+        let divisor = expression.operands.get(1).and_then(Expression::as_int);
         match expression.operation {
             _ if expression.ty != Type::Int => return ANY,
             Operation::Load(place @ (Place::Local(_) | Place::Global(_))) => {
@@ -229,7 +231,7 @@ impl Facts {
                         || left.below.is_some()
                             && left.below == int_variable(&expression.operands[1])) =>
             {
-                *expression = expression.operands.swap_remove(0);
+                expression.replace_with_operand(0);
                 return left;
             }
             Operation::OrSpare => {
@@ -241,8 +243,8 @@ impl Facts {
                     && divisor.count_ones() == 1
                     && left.low >= 0 =>
             {
-                (expression.operation, expression.operands[1]) =
-                    (Operation::ShiftRight, Expression::int(divisor.ilog2() as i32));
+                expression.operation = Operation::ShiftRight;
+                expression.operands[1] = Expression::int(divisor.ilog2() as i32);
                 return Range::new(left.low / i64::from(divisor), left.high / i64::from(divisor));
             }
             Operation::Remainder(_)
@@ -250,8 +252,8 @@ impl Facts {
                     && divisor.count_ones() == 1
                     && left.low >= 0 =>
             {
-                (expression.operation, expression.operands[1]) =
-                    (Operation::BitAnd, Expression::int(divisor - 1));
+                expression.operation = Operation::BitAnd;
+                expression.operands[1] = Expression::int(divisor - 1);
                 return Range::new(0, i64::from(divisor) - 1);
             }
             _ => {}

@@ -20,33 +20,33 @@ pub fn run(program: &mut Program) {
     let mut may_destroy: Vec<_> = program
         .functions
         .iter()
-        .map(|block| block.body.iter().any(|statement| statement.any(&mut destroys)))
+        .map(|function| function.body.iter().any(|statement| statement.any(&mut destroys)))
         .collect();
     CallGraph::new(&program.functions).spread_to_callers(&mut may_destroy);
-    for (block, _) in
+    for (function, _) in
         program.functions.iter_mut().zip(may_destroy).filter(|(_, may_destroy)| !may_destroy)
     {
-        trust_receivers(block);
+        trust_receivers(function);
     }
 }
 
-fn trust_receivers(block: &mut Function) {
-    for receiver in std::mem::take(&mut block.receivers) {
+fn trust_receivers(function: &mut Function) {
+    for receiver in std::mem::take(&mut function.receivers) {
         let mut assignments = 0;
-        ir::visit_statements(&block.body, &mut |statement| {
+        ir::visit_statements(&function.body, &mut |statement| {
             assignments += u32::from(statement.sets(receiver))
         });
         if assignments != 1 {
             continue;
         }
-        let object = block.load(block.parameters[0]);
-        ir::replace_statements(&mut block.body, &mut |mut statement, output| {
+        let object = function.load(function.parameters[0]);
+        ir::replace_statements(&mut function.body, &mut |mut statement, output| {
             for expression in statement.expressions_mut() {
                 expression.visit_mut(&mut |part| {
                     if matches!(part.operation, Operation::Dereference(_) | Operation::Resolve)
                         && part.operands[0].is_load_of(Place::Local(receiver))
                     {
-                        *part = object.clone();
+                        part.replace_with(object.clone());
                     }
                 });
             }

@@ -22,16 +22,17 @@ const MIN_LENGTH: i32 = 8;
 /// The most conditions that are looked through on the way to the collision.
 const MAX_GUARDS: usize = 16;
 
-pub fn run(block: &mut Function) {
-    let mut body = std::mem::take(&mut block.body);
+pub fn run(function: &mut Function) {
+    let mut body = std::mem::take(&mut function.body);
     let mut local = None;
-    add_scans(&mut body, &mut || *local.get_or_insert_with(|| block.add_local(Type::Int)));
-    block.body = body;
+    add_scans(&mut body, &mut || *local.get_or_insert_with(|| function.add_local(Type::Int)));
+    function.body = body;
 }
 
 fn add_scans(body: &mut [Statement], local: &mut impl FnMut() -> LocalId) {
     for statement in body {
-        let skip = Scan::recognise(statement).map(|scan| scan.skip(local()));
+        let skip =
+            Scan::recognise(statement).map(|scan| scan.skip(local()).with_span(statement.span()));
         statement.bodies_mut().for_each(|inner| add_scans(inner, local));
         if let (Some(skip), Statement::Loop { body, .. }) = (skip, statement) {
             body.insert(0, skip);
@@ -54,7 +55,7 @@ struct Scan<'a> {
 /// What the requirements so far need to be true of the rounds that are skipped.
 #[derive(Default)]
 struct Needs<'a> {
-    /// Each can be made once for all rounds.
+    /// The checks that can be made once for all the rounds.
     checks: Vec<&'a Expression>,
     /// The objects that change from round to round, and are checked to be alive.
     living: Vec<&'a Expression>,
@@ -119,8 +120,8 @@ impl<'a> Scan<'a> {
     /// Moves the counter on to the next hit, but never past the last round or the end of an array.
     fn skip(&self, last: LocalId) -> Statement {
         let Count { counter, stride, limit, is_exclusive } = self.count;
-        let (load_last, load_counter) =
-            (Expression::local(last, Type::Int), Expression::load(counter, Type::Int));
+        let load_last = Expression::local(last, Type::Int);
+        let load_counter = Expression::load(counter, Type::Int);
         let plus = |value: &Expression, amount| value.clone().plus(amount);
         let object = |index: Expression| self.first.clone().combine(Operation::Add, index);
         let clamp = |beyond, bound: Expression| {

@@ -8,16 +8,17 @@ use gpl_abi::value::Type;
 
 use crate::ir::{self, Comparison, Expression, Function, Operation, Place, Statement};
 
-/// In both branches together. All of it is now done every time.
+/// The most statements and operations in both branches together, since all will run every time.
 const MAX_SIZE: usize = 12;
 
-pub fn run(block: &mut Function) {
-    let (mut body, mut flag) = (std::mem::take(&mut block.body), None);
+pub fn run(function: &mut Function) {
+    let mut body = std::mem::take(&mut function.body);
+    let mut flag = None;
     ir::replace_statements(&mut body, &mut |statement, output| match statement {
         Statement::If { condition, then, otherwise }
             if is_worthwhile(&condition, &then, &otherwise) =>
         {
-            let flag = *flag.get_or_insert_with(|| block.add_local(Type::Int));
+            let flag = *flag.get_or_insert_with(|| function.add_local(Type::Int));
             output.push(Statement::set_local(flag, condition));
             for (branch, comparison) in
                 [(then, Comparison::NotEqual), (otherwise, Comparison::Equal)]
@@ -31,7 +32,7 @@ pub fn run(block: &mut Function) {
         }
         other => output.push(other),
     });
-    block.body = body;
+    function.body = body;
 }
 
 fn is_worthwhile(condition: &Expression, then: &[Statement], otherwise: &[Statement]) -> bool {
@@ -56,9 +57,8 @@ fn only_if(condition: Expression, assignment: Statement) -> Statement {
     let Statement::Assign(target, value) = assignment else {
         unreachable!("only assignments are cheap")
     };
-    let old = Expression::load(target.place, Type::Int);
-    Statement::Assign(
-        target,
-        Expression::new(Type::Int, Operation::Select, [condition, value, old]),
-    )
+    let old = Expression::load(target.place, value.ty);
+    let span = value.span;
+    let chosen = Expression::new(value.ty, Operation::Select, [condition, value, old]);
+    Statement::Assign(target, chosen).with_span(span)
 }

@@ -12,8 +12,8 @@ use crate::ir::{self, Comparison, Expression, Function, Operation, Place, Statem
 
 const MAX_SIZE: usize = 30;
 
-pub fn run(block: &mut Function) {
-    ir::replace_statements(&mut block.body, &mut |statement, output| {
+pub fn run(function: &mut Function) {
+    ir::replace_statements(&mut function.body, &mut |statement, output| {
         output.extend(unchecked_twin(&statement));
         output.push(statement);
     });
@@ -31,7 +31,8 @@ fn unchecked_twin(statement: &Statement) -> Option<Statement> {
         return None;
     }
     let checks = checks_known_in_advance(body)?;
-    let (mut condition, mut body) = (condition.clone(), body.clone());
+    let mut condition = condition.clone();
+    let mut body = body.clone();
     for check in &checks {
         let [index, length] = [0, 1].map(|position| check.operands[position].clone());
         ir::replace_expression(&mut body, check, &index);
@@ -48,12 +49,13 @@ fn unchecked_twin(statement: &Statement) -> Option<Statement> {
             .for_each(|expression| expression.visit_mut(&mut Expression::drop_needless_spare));
         output.push(statement);
     });
-    Some(Statement::Loop { condition, body, step: step.clone() })
+    Some(Statement::Loop { condition, body, step: step.clone() }.with_span(statement.span()))
 }
 
 /// All the checks of a round, if it has any and all are of values that it does not change.
 fn checks_known_in_advance(body: &[Statement]) -> Option<Vec<Expression>> {
-    let (mut checks, writes) = (Vec::new(), Writes::of(body));
+    let mut checks = Vec::new();
+    let writes = Writes::of(body);
     ir::visit_expressions(body, &mut |expression| {
         checks.extend(
             matches!(expression.operation, Operation::CheckIndex(_)).then(|| expression.clone()),

@@ -4,17 +4,27 @@
 use gpl_abi::value::Type;
 
 use super::loops::{Count, Writes};
-use crate::ir::{self, Expression, Function, Statement};
+use crate::ir::{self, Expression, Function, Program, Statement};
 
 const MAX_ROUNDS: i64 = 4;
 
-/// Of all the copies together.
+/// The most statements and operations that all the copies of a loop's body may have together.
 const MAX_SIZE: usize = 400;
 
-/// Returns whether it has changed anything.
-pub fn run(block: &mut Function) -> bool {
+pub fn run(program: &mut Program) {
     let mut has_changed = false;
-    ir::replace_statements(&mut block.body, &mut |statement, output| match unrolled(
+    for function in super::warm(&mut program.functions) {
+        has_changed |= unroll_loops(function);
+    }
+    if has_changed {
+        super::fold::run(program);
+    }
+}
+
+/// Returns whether the function had a loop to write out.
+fn unroll_loops(function: &mut Function) -> bool {
+    let mut has_changed = false;
+    ir::replace_statements(&mut function.body, &mut |statement, output| match unrolled(
         output.last(),
         &statement,
     ) {
@@ -34,7 +44,8 @@ fn unrolled(before: Option<&Statement>, statement: &Statement) -> Option<Vec<Sta
         return None;
     };
     let count = Count::recognise(condition, step).filter(|count| count.counter == target.place)?;
-    let (start, limit) = (start.as_int()?, count.limit.as_int()?);
+    let start = start.as_int()?;
+    let limit = count.limit.as_int()?;
     let rounds = (i64::from(limit) - i64::from(start)) * i64::from(count.stride)
         + i64::from(!count.is_exclusive);
     let never_ends = !count.is_exclusive && limit.checked_add(count.stride).is_none();
@@ -45,12 +56,14 @@ fn unrolled(before: Option<&Statement>, statement: &Statement) -> Option<Vec<Sta
     {
         return None;
     }
-    let (counter, mut code) = (Expression::load(count.counter, Type::Int), Vec::new());
+    let counter = Expression::load(count.counter, Type::Int);
+    let mut code = Vec::new();
     for value in (0..rounds as i32).map(|round| start + round * count.stride) {
         let mut round = body.clone();
         ir::replace_expression(&mut round, &counter, &Expression::int(value));
         code.extend(round);
-        code.push(Statement::store(counter.clone(), Expression::int(value + count.stride)));
+        let step = Statement::store(counter.clone(), Expression::int(value + count.stride));
+        code.push(step.with_span(statement.span()));
     }
     Some(code)
 }

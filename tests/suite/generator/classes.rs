@@ -91,7 +91,9 @@ impl Generator {
     }
 
     pub fn class_statement(&mut self) -> String {
-        let (object, other, ty) = (self.instance(), self.instance(), self.pick(&TYPES));
+        let object = self.instance();
+        let other = self.instance();
+        let ty = self.pick(&TYPES);
         match self.random.u32(..if self.context.can_wait { 20 } else { 11 }) {
             0 => format!("{object}.class = {};", if self.one_in(6) { "none" } else { other }),
             1 => format!("if (spawned < 40) {{ spawned++; chosen_object = spawn({object}); }}"),

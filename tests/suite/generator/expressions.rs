@@ -81,13 +81,11 @@ impl Generator {
 
     pub fn call(&mut self, ty: Type, depth: u32) -> String {
         // A call gives a string that may be any one variable, so it is given none to add to that.
-        let (int, double, text) = (
-            self.int(depth),
-            self.double(depth),
-            if ty == Type::String { self.literal(ty) } else { self.text(depth) },
-        );
-        let (size, array) =
-            (self.pick(&["small", "large"]), self.pick(&["ints", "int_list", "values"]));
+        let int = self.int(depth);
+        let double = self.double(depth);
+        let text = if ty == Type::String { self.literal(ty) } else { self.text(depth) };
+        let size = self.pick(&["small", "large"]);
+        let array = self.pick(&["ints", "int_list", "values"]);
         format!(
             "{size}_{ty}({int}, {double}, {text}, {array}, {})",
             self.object(Shape::Circle, depth)
@@ -110,7 +108,8 @@ impl Generator {
     }
 
     fn added_int(&mut self, depth: u32) -> String {
-        let (ty, shape) = (self.pick(&TYPES), self.shape());
+        let ty = self.pick(&TYPES);
+        let shape = self.shape();
         match self.random.u32(..8) {
             0 | 1 => format!(
                 "({} {} {})",

@@ -38,8 +38,8 @@ impl Generator {
         }
         for _ in 0..4 {
             let [from, to] = [(); 2].map(|()| self.pick(&["a", "b", "list"]));
-            let (own, count) =
-                (self.tight_loop(Setting::Arrays), self.pick(&["n", "40", "n - k", "30", "70"]));
+            let own = self.tight_loop(Setting::Arrays);
+            let count = self.pick(&["n", "40", "n - k", "30", "70"]);
             text += &format!(
                 "on tick {{ {own}\nprint(`{{i}} {{t}} {{u}} {{sum}} {{total}}`); work({from}, {to}, {count}); }}\n"
             );
@@ -48,10 +48,8 @@ impl Generator {
     }
 
     fn tight_loop(&mut self, setting: Setting) -> String {
-        let (low, high) = (
-            self.pick(&["0", "0", "1", "2", "k % 5", "-1"]),
-            self.pick(&["n", "n", "37", "38", "40", "length(list)", "43", "3"]),
-        );
+        let low = self.pick(&["0", "0", "1", "2", "k % 5", "-1"]);
+        let high = self.pick(&["n", "n", "37", "38", "40", "length(list)", "43", "3"]);
         let body = self.tight_body(setting, 2);
         match self.random.u32(..8) {
             0 => format!("for (i = {high}; i > {low}; i--) {{ {body} }}"),
@@ -79,7 +77,8 @@ impl Generator {
     }
 
     fn tight_statement(&mut self, setting: Setting, depth: u32) -> String {
-        let (int, double) = (self.tight_int(setting, 2), self.tight_double(setting, 2));
+        let int = self.tight_int(setting, 2);
+        let double = self.tight_double(setting, 2);
         match self.random.u32(..if depth == 0 { 11 } else { 17 }) {
             0..4 => {
                 format!("{} {} {int};", self.element(setting), self.pick(&["=", "=", "+=", "-="]))

@@ -1,4 +1,4 @@
-//! Seeded random programs, which must do the same natively and interpreted.
+//! Seeded random programs, which must do the same interpreted, built with `-O0` and optimised.
 //!
 //! They aim at what the optimiser rewrites: constants, calls, globals in loops, collision scans, and
 //! blocks and orders that change in the middle of a tick. Overflow, bad indexes and references to
@@ -193,7 +193,8 @@ impl Generator {
     fn scatter(&mut self) -> String {
         let mut text = "initialization {\n".to_owned();
         for shape in SHAPES {
-            let (element, count) = (format!("{shape}s[i]"), self.pick(&[3, 9, 20, 40]));
+            let element = format!("{shape}s[i]");
+            let count = self.pick(&[3, 9, 20, 40]);
             text += &format!(
                 "for (i = 0; i < {count}; i++) {{ {element}.x = random(110); {element}.y = random(110);\n"
             );

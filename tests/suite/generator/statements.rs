@@ -41,11 +41,11 @@ impl Generator {
     }
 
     fn added_statement(&mut self, depth: u32) -> String {
-        let (ty, shape) = (self.pick(&TYPES), self.shape());
-        let (list, objects) = (
-            if ty == Type::Int && self.one_in(3) { "values".into() } else { format!("{ty}_list") },
-            format!("{shape}_list"),
-        );
+        let ty = self.pick(&TYPES);
+        let shape = self.shape();
+        let list =
+            if ty == Type::Int && self.one_in(3) { "values".into() } else { format!("{ty}_list") };
+        let objects = format!("{shape}_list");
         match self.random.u32(..if depth == 0 { 11 } else { 15 }) {
             0 | 1 => format!("if (length({list}) < 20) push({list}, {});", self.value(ty, 1)),
             2 => format!(
@@ -94,9 +94,11 @@ impl Generator {
     }
 
     fn added_loop(&mut self, choice: u32, depth: u32) -> String {
-        let (ty, shape) = (self.pick(&TYPES), self.shape());
+        let ty = self.pick(&TYPES);
+        let shape = self.shape();
         self.context.loops += 1;
-        let (test, body) = (self.int(1), self.block(depth));
+        let test = self.int(1);
+        let body = self.block(depth);
         let other = self.object(shape, 1);
         self.context.loops -= 1;
         match choice {
@@ -138,10 +140,8 @@ impl Generator {
 
     fn for_loop(&mut self, depth: u32, is_scan: bool) -> String {
         let counter = COUNTERS[self.context.loops];
-        let (low, high) = (
-            self.pick(&["0", "0", "2", "-1"]),
-            self.pick(&["8", "17", "21", "limit", "fixed", "drawn"]),
-        );
+        let low = self.pick(&["0", "0", "2", "-1"]);
+        let high = self.pick(&["8", "17", "21", "limit", "fixed", "drawn"]);
         let (header, onwards) = match self.random.u32(..6) {
             0 => (format!("{counter} = {high}; {counter} >= {low}; {counter}--"), "-="),
             1 => (format!("{counter} = {high}; {low} < {counter}; {counter} -= 1"), "-="),
@@ -160,8 +160,10 @@ impl Generator {
     }
 
     fn collision_test(&mut self, counter: &str) -> String {
-        let (element, shape) = (format!("{}s[{counter}]", self.shape()), self.shape());
-        let (subject, operator) = (self.object(shape, 1), self.pick(&["touches", "near"]));
+        let element = format!("{}s[{counter}]", self.shape());
+        let shape = self.shape();
+        let subject = self.object(shape, 1);
+        let operator = self.pick(&["touches", "near"]);
         match self.random.u32(..6) {
             0 => format!("if ({element} {operator} {subject})"),
             1 => format!("if ({element}.visible && {subject} {operator} {element})"),

@@ -9,10 +9,11 @@ use gpl_abi::memory::Layout;
 use gpl_abi::native::DEREFERENCE_SYMBOL;
 use gpl_abi::value::{self, Type};
 
-use super::function::FunctionTranslator;
+use super::function::{FunctionTranslator, Local};
 use super::memory::Index;
 use super::{POINTER, machine_type};
-use crate::ir::{Comparison, Expression, Operation};
+use crate::backend::reciprocal::Reciprocal;
+use crate::ir::{Comparison, Expression, LocalId, Operation, collision};
 
 impl FunctionTranslator<'_, '_, '_> {
     pub fn value(&mut self, expression: &Expression) -> Value {
@@ -54,26 +55,29 @@ impl FunctionTranslator<'_, '_, '_> {
                 self.divide(expression, left, right)
             }
             (Operation::Refer, &[object]) => self.refer(object),
-            (Operation::Resolve, &[reference]) => {
-                let ((object, is_alive), nothing) = (self.resolve(reference), self.int(0));
-                self.builder.ins().select(is_alive, object, nothing)
-            }
-            (Operation::Dereference(site), &[reference]) if self.is_quick => {
-                let arguments = [self.world(), reference, self.int(site.0 as i32)];
-                self.call_runtime(DEREFERENCE_SYMBOL, &arguments, Some(types::I32))
-            }
-            (Operation::Dereference(site), &[reference]) => {
-                let (object, is_alive) = self.resolve(reference);
-                self.usually(
-                    is_alive,
-                    |_| object,
-                    |this| this.report(Builtin::NoObject, &[], *site),
-                )
-            }
+            (Operation::Resolve, &[reference]) => self.object_or_none(reference),
+            (Operation::Dereference(site), &[reference]) => self.dereference(reference, *site),
             (operation, &[operand]) => self.unary(operation, expression.ty, operand),
             (operation, &[left, right]) => self.binary(operation, expression.ty, left, right),
             (operation, _) => unreachable!("{operation:?} has the wrong operands"),
         }
+    }
+
+    /// The object that a reference leads to, or object 0 if there is none.
+    fn object_or_none(&mut self, reference: Value) -> Value {
+        let (object, is_alive) = self.resolve(reference);
+        let nothing = self.int(0);
+        self.builder.ins().select(is_alive, object, nothing)
+    }
+
+    /// The object that a reference leads to. If there is none, this reports it and gives object 0.
+    fn dereference(&mut self, reference: Value, site: SiteId) -> Value {
+        if self.is_quick {
+            let arguments = [self.world(), reference, self.int(site.0 as i32)];
+            return self.call_runtime(DEREFERENCE_SYMBOL, &arguments, Some(types::I32));
+        }
+        let (object, is_alive) = self.resolve(reference);
+        self.usually(is_alive, |_| object, |this| this.report(Builtin::NoObject, &[], site))
     }
 
     pub fn unary(&mut self, operation: &Operation, result: Type, operand: Value) -> Value {
@@ -119,8 +123,8 @@ impl FunctionTranslator<'_, '_, '_> {
     fn divide(&mut self, division: &Expression, left: Value, right: Value) -> Value {
         let plainly = |this: &mut Self| this.binary(&division.operation, Type::Int, left, right);
         match division.operands[1].as_int() {
-            Some(divisor @ 3..) if divisor.count_ones() > 1 => {
-                return self.divide_by_constant(&division.operation, left, divisor);
+            Some(divisor) if let Some(reciprocal) = Reciprocal::of(divisor) => {
+                return self.divide_by_constant(&division.operation, left, divisor, reciprocal);
             }
             Some(..-1 | 1..) => return plainly(self),
             _ => {}
@@ -141,11 +145,16 @@ impl FunctionTranslator<'_, '_, '_> {
 
     /// Multiplies by the reciprocal. Cranelift does so too, with an instruction that ties up two
     /// particular registers.
-    fn divide_by_constant(&mut self, operation: &Operation, left: Value, divisor: i32) -> Value {
-        let shift = 32 + i64::from(divisor.ilog2());
+    fn divide_by_constant(
+        &mut self,
+        operation: &Operation,
+        left: Value,
+        divisor: i32,
+        reciprocal: Reciprocal,
+    ) -> Value {
         let wide = self.builder.ins().sextend(types::I64, left);
-        let product = self.builder.ins().imul_imm_s(wide, (1 << shift) / i64::from(divisor) + 1);
-        let shifted = self.builder.ins().sshr_imm_u(product, shift);
+        let product = self.builder.ins().imul_imm_s(wide, i64::from(reciprocal.multiplier));
+        let shifted = self.builder.ins().sshr_imm_u(product, i64::from(32 + reciprocal.shift));
         let rounded_down = self.builder.ins().ireduce(types::I32, shifted);
         let sign = self.builder.ins().sshr_imm_u(left, 31);
         let quotient = self.builder.ins().isub(rounded_down, sign);
@@ -207,8 +216,9 @@ impl FunctionTranslator<'_, '_, '_> {
                 || matches!(part.operation, Operation::Load(_)) && !part.operands.is_empty()
         };
         if !operands[1].any(needs_branch) && !operands[2].any(needs_branch) {
-            let (flag, one, other) =
-                (self.flag(&operands[0]), self.value(&operands[1]), self.value(&operands[2]));
+            let flag = self.flag(&operands[0]);
+            let one = self.value(&operands[1]);
+            let other = self.value(&operands[2]);
             return self.builder.ins().select(flag, one, other);
         }
         let [if_true, if_false, after] = [(); 3].map(|()| self.builder.create_block());
@@ -229,7 +239,8 @@ impl FunctionTranslator<'_, '_, '_> {
             (operation @ (Operation::And | Operation::Or), [left, right])
                 if !right.any(&mut is_worth_skipping) =>
             {
-                let (left, right) = (self.flag(left), self.flag(right));
+                let left = self.flag(left);
+                let right = self.flag(right);
                 let emit = self.builder.ins();
                 if *operation == Operation::And {
                     emit.band(left, right)
@@ -257,7 +268,9 @@ impl FunctionTranslator<'_, '_, '_> {
     fn compare(&mut self, comparison: Comparison, left: &Expression, right: &Expression) -> Value {
         let (for_ints, for_doubles) = condition_codes(comparison);
 
-        let (ty, left, right) = (left.ty, self.value(left), self.value(right));
+        let ty = left.ty;
+        let left = self.value(left);
+        let right = self.value(right);
         let emit = self.builder.ins();
         if ty == Type::Double {
             emit.fcmp(for_doubles, left, right)
@@ -269,33 +282,15 @@ impl FunctionTranslator<'_, '_, '_> {
     /// Free of branches, as the first of the four comparisons is a toss of a coin.
     fn collides(&mut self, reach: Reach, one: &Expression, other: &Expression) -> Value {
         let objects = [self.index(one), self.index(other)];
-        let [across, up] = Attribute::AXES.map(|[position, size, offset]| {
-            let has_offset =
-                self.unit.program.manifest.tables[offset.column().index()].length != Some(0);
-            let [(low, high), (other_low, other_high)] = objects.map(|object| {
-                let mut position = self.attribute(position, object);
-                let mut size = self.attribute(size, object);
-                if has_offset {
-                    let offset = self.attribute(offset, object);
-                    position = self.builder.ins().iadd(position, offset);
-                    let runs_backwards = self.builder.ins().icmp(IntCC::Equal, size, offset);
-                    let length = self.builder.ins().iabs(size);
-                    size = self.builder.ins().select(runs_backwards, length, size);
-                }
-                let margin = if reach == Reach::Near {
-                    self.attribute(Attribute::Proximity, object)
-                } else {
-                    self.int(0)
-                };
-                let end = self.builder.ins().iadd(position, size);
-                (self.builder.ins().isub(position, margin), self.builder.ins().iadd(end, margin))
+        let local_count = self.locals.len();
+        let overlap =
+            collision::overlap(reach, &self.unit.program.manifest.tables, |object, attribute| {
+                let loaded = self.attribute(attribute, objects[object]);
+                self.locals.push(Local::Computed(loaded));
+                Expression::local(LocalId(self.locals.len() as u32 - 1), Type::Int)
             });
-            let reaches_other =
-                self.builder.ins().icmp(IntCC::SignedGreaterThanOrEqual, high, other_low);
-            let is_reached = self.builder.ins().icmp(IntCC::SignedLessThanOrEqual, low, other_high);
-            self.builder.ins().band(reaches_other, is_reached)
-        });
-        let mut collides = self.builder.ins().band(across, up);
+        let mut collides = self.flag(&overlap);
+        self.locals.truncate(local_count);
         for (object, source) in objects.into_iter().zip([one, other]) {
             let is_real = match object.computed {
                 Some(computed) if source.may_be_no_object() => self.builder.ins().icmp_imm_s(
@@ -317,7 +312,7 @@ fn is_worth_skipping(expression: &Expression) -> bool {
         || matches!(expression.operation, Operation::Call(_) | Operation::Collides(_))
 }
 
-/// For ints, and for doubles.
+/// Cranelift's condition codes for a comparison: the one for ints, and the one for doubles.
 pub fn condition_codes(comparison: Comparison) -> (IntCC, FloatCC) {
     match comparison {
         Comparison::Equal => (IntCC::Equal, FloatCC::Equal),

@@ -1,6 +1,6 @@
-//! The state that is kept while one block is translated, and helpers for its control flow.
+//! The state that is kept while one function is translated, and helpers for its control flow.
 
-use cranelift::codegen::ir::{BlockArg, FuncRef, StackSlot};
+use cranelift::codegen::ir::{BlockArg, FuncRef, SourceLoc, StackSlot};
 use cranelift::prelude::*;
 use gpl_abi::builtins::Builtin;
 use gpl_abi::memory::Layout;
@@ -17,9 +17,10 @@ pub struct FunctionTranslator<'a, 'b, 'program> {
     /// The address of the game's arena.
     pub memory: Value,
     pub locals: Vec<Local>,
-    /// The address of the directory of tables, if nothing in this block can move it.
+    /// The address of the directory of tables, if nothing in this function can move it.
     pub directory: Option<Value>,
-    /// The same, as of the start of the loop or the block, if no table can move in that.
+    /// The directory's address as of the start of the current loop or of the function, if no table
+    /// can move in that code.
     pub fixed_directory: Option<Value>,
     /// Where each `break` leads.
     pub labels: FxHashMap<Label, Block>,
@@ -27,7 +28,7 @@ pub struct FunctionTranslator<'a, 'b, 'program> {
     pub exit: Block,
     pub callees: &'a mut Callees,
     pub functions: FxHashMap<Callee, FuncRef>,
-    /// Whether the whole block is seldom run, so that less code is better than faster code.
+    /// Whether the whole function is seldom run, so that less code is better than faster code.
     pub is_quick: bool,
     /// Where the pieces of each concatenation are laid out in turn.
     pub pieces: Option<StackSlot>,
@@ -35,6 +36,8 @@ pub struct FunctionTranslator<'a, 'b, 'program> {
     pub temporaries: u32,
     /// Whether the current statement is seldom reached, and so is kept out of the way.
     pub is_cold: bool,
+    /// Where the current statement starts in the sources. Each instruction is tagged with it.
+    pub location: SourceLoc,
 }
 
 #[derive(Clone, Copy)]
@@ -42,6 +45,8 @@ pub enum Local {
     Variable(Variable),
     /// A string is handled by its address, so it lives on the stack.
     Text(StackSlot),
+    /// A value that has been worked out already, and that an expansion into plain IR reads.
+    Computed(Value),
 }
 
 impl<'a, 'b, 'program> FunctionTranslator<'a, 'b, 'program> {
@@ -49,40 +54,40 @@ impl<'a, 'b, 'program> FunctionTranslator<'a, 'b, 'program> {
         unit: &'a Unit<'program>,
         builder: &'a mut FunctionBuilder<'b>,
         callees: &'a mut Callees,
-        block: &ir::Function,
+        function: &ir::Function,
     ) {
-        let (arguments, exit) = (parameters(builder).to_vec(), builder.create_block());
+        let arguments = parameters(builder).to_vec();
+        let exit = builder.create_block();
         builder.append_block_params_for_function_returns(exit);
-        let (locals, directory, labels, functions, pieces, temporaries, is_cold) =
-            Default::default();
         let mut translator = FunctionTranslator {
             unit,
             builder,
             memory: arguments[0],
-            locals,
-            directory,
+            locals: Vec::new(),
+            directory: None,
             fixed_directory: None,
-            labels,
+            labels: FxHashMap::default(),
             exit,
             callees,
-            functions,
-            is_quick: block.is_cold,
-            pieces,
-            temporaries,
-            is_cold,
+            functions: FxHashMap::default(),
+            is_quick: unit.is_quick(function),
+            pieces: None,
+            temporaries: 0,
+            is_cold: false,
+            location: SourceLoc::default(),
         };
-        translator.locals = block.locals.iter().map(|ty| translator.new_local(*ty)).collect();
-        for (parameter, argument) in block.parameters.iter().zip(&arguments[1..]) {
+        translator.locals = function.locals.iter().map(|ty| translator.new_local(*ty)).collect();
+        for (parameter, argument) in function.parameters.iter().zip(&arguments[1..]) {
             translator.set_local(*parameter, *argument);
         }
         let mut may_add_table = |statement: &Statement| {
             matches!(statement, Statement::Call { .. })
                 || statement.builtin() == Some(Builtin::RenewTable)
         };
-        if !block.body.iter().any(|statement| statement.any(&mut may_add_table)) {
+        if !function.body.iter().any(|statement| statement.any(&mut may_add_table)) {
             translator.directory = Some(translator.steady_word(Layout::DIRECTORY_OFFSET));
         }
-        translator.with_tables_fixed(&block.body, |this| this.body(&block.body));
+        translator.with_tables_fixed(&function.body, |this| this.body(&function.body));
         translator.leave(None);
         translator.enter(exit);
         translator.release_texts();
@@ -100,6 +105,7 @@ impl<'a, 'b, 'program> FunctionTranslator<'a, 'b, 'program> {
     pub fn local(&mut self, local: LocalId) -> Value {
         match self.locals[local.index()] {
             Local::Variable(variable) => self.builder.use_var(variable),
+            Local::Computed(value) => value,
             Local::Text(slot) => self.builder.ins().stack_addr(POINTER, slot, 0),
         }
     }
@@ -107,6 +113,9 @@ impl<'a, 'b, 'program> FunctionTranslator<'a, 'b, 'program> {
     pub fn set_local(&mut self, local: LocalId, value: Value) {
         match self.locals[local.index()] {
             Local::Variable(variable) => self.builder.def_var(variable, value),
+            Local::Computed(_) => {
+                unreachable!("only expressions see these, and they write nothing")
+            }
             Local::Text(_) => {
                 let target = self.local(local);
                 self.copy_text(target, value);

@@ -8,6 +8,7 @@ use gpl_abi::value::Type;
 use super::POINTER;
 use super::expressions::condition_codes;
 use super::function::FunctionTranslator;
+use crate::backend::reciprocal::Reciprocal;
 use crate::ir::{Comparison, Expression, Operation};
 
 /// The lowest lanes first.
@@ -114,11 +115,10 @@ impl FunctionTranslator<'_, '_, '_> {
                 self.compare_lanes(*comparison, left, right)
             }
             (Operation::And | Operation::Or, [left, right]) => {
-                let (left, right, bitwise) = (
-                    self.masks(left),
-                    self.masks(right),
-                    if *operation == Operation::And { Operation::BitAnd } else { Operation::BitOr },
-                );
+                let left = self.masks(left);
+                let right = self.masks(right);
+                let bitwise =
+                    if *operation == Operation::And { Operation::BitAnd } else { Operation::BitOr };
                 Lanes::mask(
                     self.pairs(left, right, |this, left, right| {
                         this.binary(&bitwise, ty, left, right)
@@ -212,10 +212,8 @@ impl FunctionTranslator<'_, '_, '_> {
                     // Cranelift knows just this sequence as one instruction.
                     let nothing =
                         this.builder.func.dfg.constants.insert(ConstantData::from(&[0; 16][..]));
-                    let (long, nothing) = (
-                        this.builder.ins().fcvt_to_sint_sat(types::I64X2, rounded),
-                        this.builder.ins().vconst(types::I64X2, nothing),
-                    );
+                    let long = this.builder.ins().fcvt_to_sint_sat(types::I64X2, rounded);
+                    let nothing = this.builder.ins().vconst(types::I64X2, nothing);
                     this.builder.ins().snarrow(long, nothing)
                 });
                 halves.chunks(2).map(|pair| self.pick(pair[0], pair[1], [0, 1, 4, 5])).collect()
@@ -255,8 +253,8 @@ impl FunctionTranslator<'_, '_, '_> {
     }
 
     fn compare_lanes(&mut self, comparison: Comparison, left: &Lanes, right: &Lanes) -> Lanes {
-        let ((for_ints, for_doubles), ty) =
-            (condition_codes(comparison), self.builder.func.dfg.value_type(left.vectors[0]));
+        let (for_ints, for_doubles) = condition_codes(comparison);
+        let ty = self.builder.func.dfg.value_type(left.vectors[0]);
         Lanes::mask(match comparison {
             Comparison::Equal if left.is_mask && right.constant() == Some(0) => {
                 self.each(&left.vectors, |this, mask| this.builder.ins().bnot(mask))
@@ -269,7 +267,8 @@ impl FunctionTranslator<'_, '_, '_> {
                 halves.chunks(2).map(|pair| self.pick(pair[0], pair[1], [0, 2, 4, 6])).collect()
             }
             _ => {
-                let (left, right) = (self.numbers(left), self.numbers(right));
+                let left = self.numbers(left);
+                let right = self.numbers(right);
                 self.pairs(left, right, |this, left, right| {
                     this.builder.ins().icmp(for_ints, left, right)
                 })
@@ -278,8 +277,9 @@ impl FunctionTranslator<'_, '_, '_> {
     }
 
     fn blend(&mut self, ty: Type, condition: &Lanes, one: &Lanes, other: &Lanes) -> Lanes {
-        let (mut masks, ones, others) =
-            (self.masks(condition), self.numbers(one), self.numbers(other));
+        let mut masks = self.masks(condition);
+        let ones = self.numbers(one);
+        let others = self.numbers(other);
         if (one.constant(), other.constant()) == (Some(-1), Some(0)) {
             return Lanes::of(masks);
         }
@@ -302,18 +302,18 @@ impl FunctionTranslator<'_, '_, '_> {
 
     /// Multiplies each lane's size by the reciprocal of a constant of 2 or more, and puts the sign back.
     fn divide_lanes(&mut self, operation: &Operation, vector: Value, divisor: i32) -> Value {
-        let (size, bits) = (self.builder.ins().iabs(vector), i64::from((divisor - 1).ilog2() + 1));
-        let unsigned = if divisor.count_ones() == 1 {
-            self.builder.ins().ushr_imm_u(size, bits)
-        } else {
-            let reciprocal = self.ints([((1u64 << (31 + bits)) / divisor as u64 + 1) as i32; 4]);
+        let size = self.builder.ins().iabs(vector);
+        let unsigned = if let Some(Reciprocal { multiplier, shift }) = Reciprocal::of(divisor) {
+            let reciprocal = self.ints([multiplier.cast_signed(); 4]);
             let [low, high] = [size, self.pick(size, size, [2, 3, 2, 3])].map(|half| {
                 let [half, factor] =
                     [half, reciprocal].map(|narrow| self.builder.ins().uwiden_low(narrow));
                 self.builder.ins().imul(half, factor)
             });
             let tops = self.pick(low, high, [1, 3, 5, 7]);
-            self.builder.ins().ushr_imm_u(tops, bits - 1)
+            self.builder.ins().ushr_imm_u(tops, i64::from(shift))
+        } else {
+            self.builder.ins().ushr_imm_u(size, i64::from(divisor.ilog2()))
         };
         let sign = self.builder.ins().sshr_imm_u(vector, 31);
         let flipped = self.builder.ins().bxor(unsigned, sign);

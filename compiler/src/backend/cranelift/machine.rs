@@ -11,16 +11,17 @@ use cranelift_module::{FuncId, ModuleReloc};
 use gpl_abi::builtins::Builtin;
 
 use super::function::FunctionTranslator;
-use super::{Listing, POINTER, Target, Unit, block_signature};
+use super::{Listing, Options, POINTER, Target, Unit, function_signature};
 use crate::ir::Purpose;
 
 /// A thread is not worth starting for fewer.
-const BLOCKS_PER_THREAD: usize = 2;
+const FUNCTIONS_PER_THREAD: usize = 2;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Callee {
-    Block(usize),
-    /// By its symbol.
+    /// A function of the program, by its number.
+    Function(usize),
+    /// A function of the runtime, by its symbol.
     Runtime(&'static str),
     /// A builtin, through a wrapper that saves every register.
     Preserving(Builtin),
@@ -64,7 +65,7 @@ pub struct Code {
 
 pub struct Machine {
     pub thorough: OwnedTargetIsa,
-    /// For code that is seldom run. It takes a fraction of the time.
+    /// The settings for code that is seldom run, which compile it in a fraction of the time.
     quick: OwnedTargetIsa,
     listing: Listing,
 }
@@ -77,32 +78,32 @@ struct Draft {
 }
 
 impl Machine {
-    pub fn new(target: Target, listing: Listing) -> Machine {
+    pub fn new(options: Options) -> Machine {
         Machine {
-            thorough: instruction_set(target, "speed", "backtracking"),
-            quick: instruction_set(target, "none", "single_pass"),
-            listing,
+            thorough: instruction_set(options, "speed", "backtracking"),
+            quick: instruction_set(options, "none", "single_pass"),
+            listing: options.listing,
         }
     }
 
-    /// The blocks that are in use, in order, each with its number. This thread translates them all,
+    /// The functions that are in use, in order, each with its number. This thread translates them all,
     /// and compiles those that no helper is free for.
-    pub fn compile_blocks(&self, unit: &Unit) -> Vec<(usize, Code)> {
-        let blocks: Vec<_> = unit
+    pub fn compile_functions(&self, unit: &Unit) -> Vec<(usize, Code)> {
+        let functions: Vec<_> = unit
             .program
             .functions
             .iter()
             .enumerate()
-            .filter(|(_, block)| block.purpose != Purpose::Unused)
+            .filter(|(_, function)| function.purpose != Purpose::Unused)
             .collect();
         let threads = std::thread::available_parallelism()
             .map_or(1, usize::from)
-            .min(blocks.len() / BLOCKS_PER_THREAD);
+            .min(functions.len() / FUNCTIONS_PER_THREAD);
         let (sender, receiver) = mpsc::sync_channel(2 * threads);
         let receiver = Mutex::new(receiver);
         let help = || {
-            let (mut context, drafts) =
-                (Context::new(), std::iter::from_fn(|| receiver.lock().ok()?.recv().ok()));
+            let mut context = Context::new();
+            let drafts = std::iter::from_fn(|| receiver.lock().ok()?.recv().ok());
             drafts
                 .map(|(number, draft)| (number, self.compile(&mut context, draft)))
                 .collect::<Vec<_>>()
@@ -112,14 +113,15 @@ impl Machine {
             let helpers: Vec<_> = (1..threads)
                 .filter_map(|_| std::thread::Builder::new().spawn_scoped(scope, help).ok())
                 .collect();
-            let (mut context, mut workspace) = (Context::new(), FunctionBuilderContext::new());
-            for (number, block) in blocks {
+            let mut context = Context::new();
+            let mut workspace = FunctionBuilderContext::new();
+            for (number, function) in functions {
                 let draft =
-                    self.draft(&mut workspace, block_signature(block), |builder, callees| {
-                        FunctionTranslator::translate(unit, builder, callees, block)
+                    self.draft(&mut workspace, function_signature(function), |builder, callees| {
+                        FunctionTranslator::translate(unit, builder, callees, function)
                     });
                 if let Err(TrySendError::Full((_, draft))) =
-                    sender.try_send((number, Draft { is_cold: block.is_cold, ..draft }))
+                    sender.try_send((number, Draft { is_cold: unit.is_quick(function), ..draft }))
                 {
                     compiled.push((number, self.compile(&mut context, draft)));
                 }
@@ -135,7 +137,7 @@ impl Machine {
         compiled
     }
 
-    /// For a function that is not a block.
+    /// Compiles a function that the back end makes up itself, such as the entry function.
     pub fn compile_one(
         &self,
         signature: Signature,
@@ -154,8 +156,8 @@ impl Machine {
         signature: Signature,
         fill: impl FnOnce(&mut FunctionBuilder, &mut Callees),
     ) -> Draft {
-        let (mut function, mut callees) =
-            (Function::with_name_signature(Default::default(), signature), Callees::default());
+        let mut function = Function::with_name_signature(Default::default(), signature);
+        let mut callees = Callees::default();
         let mut builder = FunctionBuilder::new(&mut function, workspace);
         let entry = builder.create_block();
         builder.append_block_params_for_function_params(entry);
@@ -200,8 +202,13 @@ fn gather(context: &Context, callees: Callees, clif: Option<String>) -> Code {
     }
 }
 
-/// The same on every machine, so that a game built on a new one runs on an old one.
-fn instruction_set(target: Target, optimisation: &str, register_allocator: &str) -> OwnedTargetIsa {
+/// The instruction set is the same whatever machine builds the game, so that a game built on a new
+/// machine runs on an old one.
+fn instruction_set(
+    Options { target, verify, .. }: Options,
+    optimisation: &str,
+    register_allocator: &str,
+) -> OwnedTargetIsa {
     let mut shared = settings::builder();
     let flags = [
         ("opt_level", optimisation),
@@ -211,7 +218,7 @@ fn instruction_set(target: Target, optimisation: &str, register_allocator: &str)
         // Windows grows a stack only when its next page is touched, so a large frame has to touch each.
         ("enable_probestack", if target == Target::Windows { "true" } else { "false" }),
         ("probestack_strategy", "inline"),
-        ("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }),
+        ("enable_verifier", if verify { "true" } else { "false" }),
     ];
     for (name, value) in flags {
         shared.set(name, value).expect("Cranelift has this setting");

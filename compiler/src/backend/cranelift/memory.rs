@@ -61,7 +61,8 @@ impl FunctionTranslator<'_, '_, '_> {
                 self.address(table, ty, index)
             }
             (Place::Indirect, [table, index]) => {
-                let (table, index) = (self.index(table), self.index(index));
+                let table = self.index(table);
+                let index = self.index(index);
                 let start =
                     Address { region: SHARED_REGION, base: self.start_of(table), offset: 0 };
                 self.advance(start, index, ty.size())
@@ -181,7 +182,7 @@ impl FunctionTranslator<'_, '_, '_> {
         )
     }
 
-    /// The same for one that does not change, which is loaded only if it is used.
+    /// A word before the tables that does not change. It is loaded only if it is used.
     pub fn steady_word(&mut self, offset: usize) -> Value {
         self.load_steady(self.memory, offset)
     }
@@ -201,7 +202,7 @@ impl FunctionTranslator<'_, '_, '_> {
         self.load(address, types::I32)
     }
 
-    /// As `World::refer` does it.
+    /// Packs an object and its generation into a reference, as the runtime's `refer` does.
     pub fn refer(&mut self, object: Value) -> Value {
         let object = self.builder.ins().uextend(types::I64, object);
         let generation =

@@ -1,8 +1,8 @@
-//! From the optimised IR to an object file, through Cranelift.
+//! From the IR to an object file, through Cranelift.
 //!
-//! Each block becomes a function that is named after it, and takes the address of the game's memory.
-//! `function` and its kin translate one, `machine` compiles them side by side, and `object` gathers
-//! the results.
+//! Each function of the IR becomes a native function of the same name, which takes the address of
+//! the game's memory first. The module `function` and its neighbours translate one function into
+//! Cranelift's IR, `machine` compiles several side by side, and `object` gathers the results.
 
 mod expressions;
 mod function;
@@ -21,8 +21,8 @@ use gpl_abi::limits::{LIBRARY_RECURSION, MAX_RECURSION};
 use gpl_abi::memory::{Layout, TablePlan};
 use gpl_abi::value::Type as ValueType;
 
+use crate::ir::batch::Batched;
 use crate::ir::{self, CallGraph, Program, Purpose, Statement};
-use crate::opt::Optimised;
 use machine::Machine;
 use object::ObjectFile;
 use text::Literals;
@@ -43,51 +43,68 @@ pub enum Target {
     Windows,
 }
 
+#[derive(Clone, Copy)]
+pub struct Options {
+    pub target: Target,
+    pub listing: Listing,
+    /// Whether Cranelift works hard on the functions that run often. If not, it compiles all quickly.
+    pub optimise: bool,
+    /// Whether Cranelift's verifier checks each function.
+    pub verify: bool,
+}
+
 pub struct Compiled {
     pub object: Vec<u8>,
     pub listing: String,
 }
 
-/// What the translation of any block needs to know.
+/// What the translation of any function needs to know.
 struct Unit<'a> {
     program: &'a Program,
     layout: Layout,
     literals: Literals,
-    /// By block, whether it can make a table grow, and so move.
+    /// For each function, whether it can make a table grow, which may move the table.
     may_move_tables: Vec<bool>,
+    optimise: bool,
 }
 
-pub fn compile(optimised: &Optimised, target: Target, listing: Listing) -> Compiled {
-    let program = optimised.program();
+impl Unit<'_> {
+    /// Whether a short build and less code matter more for this function than its speed.
+    fn is_quick(&self, function: &ir::Function) -> bool {
+        function.is_cold || !self.optimise
+    }
+}
+
+pub fn compile(batched: &Batched, options: Options) -> Compiled {
+    let program = batched.program();
     let literals = Literals::gather(program);
     let mut manifest = program.manifest.clone();
     manifest
         .tables
         .push(TablePlan { ty: ValueType::String, length: Some(literals.texts.len() as u32) });
     manifest.literals = Some((literals.table, literals.texts.clone()));
-    let (unit, machine) = (
-        Unit {
-            program,
-            layout: Layout::new(&manifest.tables),
-            literals,
-            may_move_tables: may_move_tables(program),
-        },
-        Machine::new(target, listing),
-    );
+    let unit = Unit {
+        program,
+        layout: Layout::new(&manifest.tables),
+        literals,
+        may_move_tables: may_move_tables(program),
+        optimise: options.optimise,
+    };
+    let machine = Machine::new(options);
 
     let mut object = ObjectFile::new(program, &machine);
     let mut frame_sizes = vec![0; program.functions.len()];
-    for (block, code) in machine.compile_blocks(&unit) {
-        frame_sizes[block] = code.stack_bytes;
-        object.add_block(block, code);
+    for (number, code) in machine.compile_functions(&unit) {
+        frame_sizes[number] = code.stack_bytes;
+        object.add_function(number, code);
     }
     manifest.stack_bytes = stack_bytes(program, frame_sizes);
     object.finish(&manifest)
 }
 
 fn may_move_tables(program: &Program) -> Vec<bool> {
-    let moves = |block: &ir::Function| {
-        block.body.iter().any(|statement| statement.any(&mut Statement::changes_memory))
+    let moves = |function: &ir::Function| {
+        function.body.iter().any(|statement| statement.any(&mut Statement::changes_memory))
     };
     let mut moves: Vec<_> = program.functions.iter().map(moves).collect();
     CallGraph::new(&program.functions).spread_to_callers(&mut moves);
@@ -100,17 +117,17 @@ fn stack_bytes(program: &Program, mut frame_sizes: Vec<u64>) -> u64 {
     CallGraph::new(&program.functions)
         .leaves_first()
         .into_iter()
-        .for_each(|block| frame_sizes[block] = 0);
+        .for_each(|function| frame_sizes[function] = 0);
     let functions = program
         .functions
         .iter()
         .zip(frame_sizes)
-        .filter(|(block, _)| matches!(block.purpose, Purpose::Function { .. }));
+        .filter(|(function, _)| matches!(function.purpose, Purpose::Function { .. }));
     // Between two calls that count there can be one that only passes a call on.
     let largest = |counts: bool| {
         functions
             .clone()
-            .filter(|(block, _)| block.site.is_some() == counts)
+            .filter(|(function, _)| function.site.is_some() == counts)
             .map(|(_, size)| size)
             .max()
     };
@@ -119,12 +136,14 @@ fn stack_bytes(program: &Program, mut frame_sizes: Vec<u64>) -> u64 {
 }
 
 /// The memory comes first. Those that the runtime enters all take a batch of objects, used or not.
-fn block_signature(block: &ir::Function) -> Signature {
-    let Purpose::Function { result } = block.purpose else {
+fn function_signature(function: &ir::Function) -> Signature {
+    let Purpose::Function { result } = function.purpose else {
         return signature(&[POINTER, types::I32, types::I32], Some(types::I32));
     };
-    let own =
-        block.parameters.iter().map(|parameter| machine_type(block.locals[parameter.index()]));
+    let own = function
+        .parameters
+        .iter()
+        .map(|parameter| machine_type(function.locals[parameter.index()]));
     // A string is not returned, but written to a place whose address comes last.
     let (place, result) =
         if result == Some(ValueType::String) { (Some(POINTER), None) } else { (None, result) };

@@ -1,4 +1,4 @@
-//! The object file. It exports two symbols, the manifest and an entry function that runs a block by
+//! The object file. It exports two symbols, the manifest and an entry function that runs a function by
 //! number, and imports the runtime's builtins.
 
 use cranelift::codegen::isa::CallConv;
@@ -11,14 +11,14 @@ use gpl_abi::manifest::Manifest;
 use gpl_abi::native::EXPORTS;
 
 use super::machine::{Callee, Code, Machine};
-use super::{Compiled, POINTER, block_signature, parameters, signature};
+use super::{Compiled, POINTER, function_signature, parameters, signature};
 use crate::ir::{Program, Purpose};
 
 pub struct ObjectFile<'a> {
     program: &'a Program,
     machine: &'a Machine,
     module: ObjectModule,
-    /// By block. An unused one has none.
+    /// Cranelift's id for each function of the program. An unused function has none.
     functions: Vec<Option<FuncId>>,
     listing: String,
 }
@@ -31,26 +31,28 @@ impl<'a> ObjectFile<'a> {
             cranelift_module::default_libcall_names(),
         );
         let module = ObjectModule::new(builder.expect("Cranelift writes ELF and COFF"));
-        let (functions, listing) = Default::default();
-        let mut object = ObjectFile { program, machine, module, functions, listing };
-        for (number, block) in program.functions.iter().enumerate() {
-            // An event may have several blocks, and debuggers need distinct names.
-            let is_taken = object.module.get_name(&block.name).is_some();
-            let name = if is_taken { &format!("{}.{number}", block.name) } else { &block.name };
-            let function = (block.purpose != Purpose::Unused)
-                .then(|| object.declare(name, Linkage::Local, &block_signature(block)));
-            object.functions.push(function);
+        let mut object =
+            ObjectFile { program, machine, module, functions: Vec::new(), listing: String::new() };
+        for (number, function) in program.functions.iter().enumerate() {
+            // An event may have several functions, and debuggers need distinct names.
+            let is_taken = object.module.get_name(&function.name).is_some();
+            let name =
+                if is_taken { &format!("{}.{number}", function.name) } else { &function.name };
+            let id = (function.purpose != Purpose::Unused)
+                .then(|| object.declare(name, Linkage::Local, &function_signature(function)));
+            object.functions.push(id);
         }
         object
     }
 
-    pub fn add_block(&mut self, block: usize, code: Code) {
-        self.define(self.functions[block].expect("it is in use"), code);
+    pub fn add_function(&mut self, function: usize, code: Code) {
+        self.define(self.functions[function].expect("it is in use"), code);
     }
 
     pub fn finish(mut self, manifest: &Manifest) -> Compiled {
         self.define_entry();
-        let (bytes, mut data) = (manifest.to_bytes(), DataDescription::new());
+        let bytes = manifest.to_bytes();
+        let mut data = DataDescription::new();
         data.define([&(bytes.len() as u64).to_le_bytes()[..], &bytes].concat().into());
         let id = self
             .module
@@ -63,7 +65,8 @@ impl<'a> ObjectFile<'a> {
         }
     }
 
-    /// The function that `gpl_abi::native::Entry` describes.
+    /// Defines the function that `gpl_abi::native::Entry` describes. Given a number that is not that
+    /// of a function which the runtime may enter, it runs nothing and returns 0.
     fn define_entry(&mut self) {
         let signature = signature(&[POINTER, types::I32, types::I32, types::I32], Some(types::I32));
         let id = self.declare(EXPORTS[1], Linkage::Export, &signature);
@@ -74,17 +77,21 @@ impl<'a> ObjectFile<'a> {
                 .functions
                 .iter()
                 .enumerate()
-                .filter(|(_, block)| block.purpose.is_entry());
+                .filter(|(_, function)| function.purpose.is_entry());
             let cases: Vec<_> =
                 entries.map(|(number, _)| (number, builder.create_block())).collect();
             let mut switch = Switch::new();
             cases.iter().for_each(|(number, case)| switch.set_entry(*number as u128, *case));
-            switch.emit(builder, number, cases[0].1);
+            let unknown = builder.create_block();
+            switch.emit(builder, number, unknown);
+            builder.switch_to_block(unknown);
+            let zero = builder.ins().iconst(types::I32, 0);
+            builder.ins().return_(&[zero]);
             for (number, case) in cases {
                 builder.switch_to_block(case);
                 let callee = callees.add(
-                    Callee::Block(number),
-                    block_signature(&self.program.functions[number]),
+                    Callee::Function(number),
+                    function_signature(&self.program.functions[number]),
                     builder,
                 );
                 let call = builder.ins().call(callee, &[memory, first, end]);
@@ -103,15 +110,11 @@ impl<'a> ObjectFile<'a> {
         if let Some(FuncOrDataId::Func(existing)) = self.module.get_name(&name) {
             return existing;
         }
-        let (id, plain) = (
-            self.declare(&name, Linkage::Local, &signature),
-            Signature { call_conv: CallConv::SystemV, ..signature.clone() },
-        );
+        let id = self.declare(&name, Linkage::Local, &signature);
+        let plain = Signature { call_conv: CallConv::SystemV, ..signature.clone() };
         let code = self.machine.compile_one(signature, |builder, callees| {
-            let (callee, arguments) = (
-                callees.add(Callee::Runtime(symbol), plain, builder),
-                parameters(builder).to_vec(),
-            );
+            let callee = callees.add(Callee::Runtime(symbol), plain, builder);
+            let arguments = parameters(builder).to_vec();
             builder.ins().call(callee, &arguments);
             builder.ins().return_(&[]);
         });
@@ -125,7 +128,9 @@ impl<'a> ObjectFile<'a> {
 
     fn define(&mut self, id: FuncId, mut code: Code) {
         let resolve = |(callee, signature)| match callee {
-            Callee::Block(block) => self.functions[block].expect("it is called, and so in use"),
+            Callee::Function(function) => {
+                self.functions[function].expect("it is called, and so in use")
+            }
             Callee::Runtime(symbol) => self.declare(symbol, Linkage::Import, &signature),
             Callee::Preserving(builtin) => self.preserving(builtin, signature),
         };

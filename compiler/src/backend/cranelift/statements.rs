@@ -1,5 +1,6 @@
 //! Statements and conditions, as branches.
 
+use cranelift::codegen::ir::SourceLoc;
 use cranelift::frontend::Switch;
 use cranelift::prelude::*;
 use gpl_abi::builtins::Builtin;
@@ -10,7 +11,7 @@ use gpl_abi::value::Type;
 use super::function::{FunctionTranslator, Local};
 use super::machine::Callee;
 use super::{machine_type, parameters};
-use crate::ir::{Destination, Expression, LocalId, Operation, Place, Purpose, Statement};
+use crate::ir::{Destination, Expression, Label, LocalId, Operation, Place, Purpose, Statement};
 
 /// A switch with no more labels is a row of comparisons, which are predicted better than a table's jump.
 const MAX_COMPARED: usize = 5;
@@ -19,12 +20,29 @@ impl FunctionTranslator<'_, '_, '_> {
     pub fn body(&mut self, body: &[Statement]) {
         for statement in body {
             self.temporaries = 0;
+            // A statement with no span of its own counts as a part of the one around it.
+            let outer = self.location;
+            let span = statement.span();
+            self.set_location(if span.range().is_empty() {
+                outer
+            } else {
+                SourceLoc::new(span.start)
+            });
             self.statement(statement);
+            self.set_location(outer);
             if let Statement::Break(_) | Statement::Return(_) | Statement::Abandon = statement {
                 // Whatever follows is unreachable, and Cranelift drops it.
                 let unreachable = self.builder.create_block();
                 self.enter(unreachable);
             }
+        }
+    }
+
+    fn set_location(&mut self, location: SourceLoc) {
+        self.location = location;
+        // The first location that a function is given is the base of the others, so it must be real.
+        if !location.is_default() {
+            self.builder.set_srcloc(location);
         }
     }
 
@@ -42,25 +60,30 @@ impl FunctionTranslator<'_, '_, '_> {
                 }),
             Statement::Sweep(sweep) => self.sweep(sweep),
             Statement::Switch { value, cases, otherwise } => self.switch(value, cases, otherwise),
-            Statement::Labelled(label, body) => {
-                let after = self.builder.create_block();
-                self.labels.insert(*label, after);
-                self.body(body);
-                self.builder.ins().jump(after, &[]);
-                self.enter(after);
-            }
+            Statement::Labelled(label, body) => self.labelled(*label, body),
             Statement::Break(label) => _ = self.builder.ins().jump(self.labels[label], &[]),
-            Statement::Return(Some(text)) if text.ty == Type::String => {
-                let place =
-                    *parameters(self.builder).last().expect("the place for the result comes last");
-                self.assign_text(place, text);
-                self.leave(None);
-            }
-            Statement::Return(value) => {
-                let value = value.as_ref().map(|value| self.value(value));
-                self.leave(value);
-            }
-            Statement::Abandon => self.leave(None),
+            Statement::Return(Some(value)) => self.return_value(value),
+            Statement::Return(None) | Statement::Abandon => self.leave(None),
+        }
+    }
+
+    fn labelled(&mut self, label: Label, body: &[Statement]) {
+        let after = self.builder.create_block();
+        self.labels.insert(label, after);
+        self.body(body);
+        self.builder.ins().jump(after, &[]);
+        self.enter(after);
+    }
+
+    fn return_value(&mut self, value: &Expression) {
+        if value.ty == Type::String {
+            let place =
+                *parameters(self.builder).last().expect("the place for the result comes last");
+            self.assign_text(place, value);
+            self.leave(None);
+        } else {
+            let value = self.value(value);
+            self.leave(Some(value));
         }
     }
 
@@ -75,8 +98,8 @@ impl FunctionTranslator<'_, '_, '_> {
                 self.set_local(local, value);
             }
             (place, ty) => {
-                let (address, value) =
-                    (self.locate(place, &target.operands, ty), self.value(value));
+                let address = self.locate(place, &target.operands, ty);
+                let value = self.value(value);
                 self.store(address, value);
             }
         }
@@ -99,13 +122,11 @@ impl FunctionTranslator<'_, '_, '_> {
             }
             _ => None,
         };
-        let value = self.call(Callee::Block(function.index()), &arguments, returned);
+        let value = self.call(Callee::Function(function.index()), &arguments, returned);
         if callee.may_abandon {
-            let (abandon, go_on, is_ending) = (
-                self.builder.create_block(),
-                self.builder.create_block(),
-                self.arena_word(Layout::ENDING_OFFSET),
-            );
+            let abandon = self.builder.create_block();
+            let go_on = self.builder.create_block();
+            let is_ending = self.arena_word(Layout::ENDING_OFFSET);
             self.builder.set_cold_block(abandon);
             self.builder.ins().brif(is_ending, abandon, &[], go_on, &[]);
             self.enter(abandon);
@@ -125,8 +146,9 @@ impl FunctionTranslator<'_, '_, '_> {
         otherwise: &[Statement],
     ) {
         let blocks: Vec<_> = (0..=cases.len()).map(|_| self.builder.create_block()).collect();
-        let (value, after, mut switch) =
-            (self.value(value), self.builder.create_block(), Switch::new());
+        let value = self.value(value);
+        let after = self.builder.create_block();
+        let mut switch = Switch::new();
         let is_short = cases.iter().map(|(labels, _)| labels.len()).sum::<usize>() <= MAX_COMPARED;
         for (label, block) in cases
             .iter()
@@ -150,16 +172,15 @@ impl FunctionTranslator<'_, '_, '_> {
     }
 
     fn jump_if_equal(&mut self, value: Value, label: i32, block: Block) {
-        let (is_equal, next) = (
-            self.builder.ins().icmp_imm_s(IntCC::Equal, value, i64::from(label)),
-            self.builder.create_block(),
-        );
+        let is_equal = self.builder.ins().icmp_imm_s(IntCC::Equal, value, i64::from(label));
+        let next = self.builder.create_block();
         self.builder.ins().brif(is_equal, block, &[], next, &[]);
         self.enter(next);
     }
 
     fn choose(&mut self, condition: &Expression, then: &[Statement], otherwise: &[Statement]) {
-        let (then_block, after) = (self.builder.create_block(), self.builder.create_block());
+        let then_block = self.builder.create_block();
+        let after = self.builder.create_block();
         let otherwise_block =
             if otherwise.is_empty() { after } else { self.builder.create_block() };
         self.branch(condition, then_block, otherwise_block);

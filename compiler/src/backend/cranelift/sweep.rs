@@ -14,7 +14,7 @@ use crate::ir::{Expression, Operation, Place};
 
 /// What is worked out before the first group.
 struct Preparation<'a> {
-    /// By node, for those that are steady.
+    /// The value of each node that is the same in every round, indexed by the node's position.
     steady: Vec<Option<Value>>,
     /// The counter in the group's lowest lane.
     counter: Value,
@@ -28,10 +28,8 @@ impl FunctionTranslator<'_, '_, '_> {
         let rounds = self.value(&sweep.rounds);
         let whole = self.builder.ins().band_imm_s(rounds, -i64::from(sweep.lanes));
         let whole = self.builder.ins().uextend(POINTER, whole);
-        let (end, zero) = (
-            self.builder.ins().imul_imm_s(whole, i64::from(sweep.stride)),
-            self.builder.ins().iconst(POINTER, 0),
-        );
+        let end = self.builder.ins().imul_imm_s(whole, i64::from(sweep.stride));
+        let zero = self.builder.ins().iconst(POINTER, 0);
         // How far the counter has moved, and a variable for each sum and final value.
         let moved = self.variable(zero);
         let sums: Vec<_> = sweep
@@ -104,7 +102,7 @@ impl FunctionTranslator<'_, '_, '_> {
         Preparation { steady, counter: self.value(&lowest), addresses }
     }
 
-    /// Those of a cell's vectors in the group that is this far on.
+    /// The addresses of a cell's vectors, once the counter has moved by `distance`.
     fn addresses_of(
         &mut self,
         cell: &Cell,
@@ -132,7 +130,8 @@ impl FunctionTranslator<'_, '_, '_> {
         prepared: &Preparation,
         distance: Value,
     ) -> Vec<Lanes> {
-        let (mut values, mut pairs) = (Vec::<Lanes>::new(), FxHashMap::default());
+        let mut values = Vec::<Lanes>::new();
+        let mut pairs = FxHashMap::default();
         for (node, steady) in sweep.nodes.iter().zip(&prepared.steady) {
             values.push(match node {
                 Node::Steady(value) => {
@@ -174,8 +173,8 @@ impl FunctionTranslator<'_, '_, '_> {
             .into_iter()
             .reduce(|one, other| self.builder.ins().bor(one, other))
             .expect("there are lanes");
-        let (bits, go_on) =
-            (self.builder.ins().vhigh_bits(types::I32, any), self.builder.create_block());
+        let bits = self.builder.ins().vhigh_bits(types::I32, any);
+        let go_on = self.builder.create_block();
         self.builder.ins().brif(bits, after, &[], go_on, &[]);
         self.enter(go_on);
     }
@@ -189,17 +188,16 @@ impl FunctionTranslator<'_, '_, '_> {
         [sums, finals]: [&[Variable]; 2],
     ) {
         for (cell, node) in &sweep.stores {
-            let (addresses, vectors) = (
-                self.addresses_of(cell, prepared, distance, sweep.lanes),
-                self.numbers(&values[*node]),
-            );
+            let addresses = self.addresses_of(cell, prepared, distance, sweep.lanes);
+            let vectors = self.numbers(&values[*node]);
             addresses
                 .into_iter()
                 .zip(vectors)
                 .for_each(|(address, vector)| self.store(address, vector));
         }
         for ((_, node), sum) in sweep.sums.iter().zip(sums) {
-            let (ty, vectors) = (sweep.nodes[*node].ty(), self.numbers(&values[*node]));
+            let ty = sweep.nodes[*node].ty();
+            let vectors = self.numbers(&values[*node]);
             let terms = if ty == Type::Int {
                 vectors
             } else {
@@ -248,7 +246,8 @@ impl FunctionTranslator<'_, '_, '_> {
 
     fn finish_sweep(&mut self, sweep: &Sweep, moved: Variable, [sums, finals]: [&[Variable]; 2]) {
         for ((place, node), sum) in sweep.sums.iter().zip(sums) {
-            let (ty, mut total) = (sweep.nodes[*node].ty(), self.builder.use_var(*sum));
+            let ty = sweep.nodes[*node].ty();
+            let mut total = self.builder.use_var(*sum);
             if ty == Type::Int {
                 let lanes = self.in_order_of_rounds(vec![total], 1).into_iter();
                 total = lanes
@@ -263,8 +262,8 @@ impl FunctionTranslator<'_, '_, '_> {
                 self.in_order_of_rounds(vec![vector], sweep.stride).pop().expect("there are lanes");
             self.write(*place, sweep.nodes[*node].ty(), last);
         }
-        let (counter, moved) =
-            (self.read(sweep.counter, &[], Type::Int), self.builder.use_var(moved));
+        let counter = self.read(sweep.counter, &[], Type::Int);
+        let moved = self.builder.use_var(moved);
         let moved = self.builder.ins().ireduce(machine_type(Type::Int), moved);
         let counter = self.builder.ins().iadd(counter, moved);
         self.write(sweep.counter, Type::Int, counter);

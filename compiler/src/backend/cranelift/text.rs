@@ -25,9 +25,10 @@ pub struct Literals {
 
 impl Literals {
     pub fn gather(program: &Program) -> Literals {
-        let (mut texts, mut positions) = (Vec::new(), FxHashMap::default());
-        for block in &program.functions {
-            visit_expressions(&block.body, &mut |expression| {
+        let mut texts = Vec::new();
+        let mut positions = FxHashMap::default();
+        for function in &program.functions {
+            visit_expressions(&function.body, &mut |expression| {
                 if let Some(value::Value::String(text)) = expression.as_constant()
                     && !positions.contains_key(&**text)
                 {
@@ -82,8 +83,8 @@ impl FunctionTranslator<'_, '_, '_> {
             POINTER.bytes(),
             POINTER.bytes().ilog2() as u8,
         );
-        let (slot, empty) =
-            (self.builder.create_sized_stack_slot(word), self.builder.ins().iconst(POINTER, 0));
+        let slot = self.builder.create_sized_stack_slot(word);
+        let empty = self.builder.ins().iconst(POINTER, 0);
         self.builder.ins().stack_store(POINTER, empty, slot, 0);
         slot
     }
@@ -92,10 +93,8 @@ impl FunctionTranslator<'_, '_, '_> {
     pub fn release_texts(&mut self) {
         for local in self.locals.clone() {
             if let Local::Text(slot) = local {
-                let (target, empty) = (
-                    self.builder.ins().stack_addr(POINTER, slot, 0),
-                    self.builder.ins().iconst(POINTER, 0),
-                );
+                let target = self.builder.ins().stack_addr(POINTER, slot, 0);
+                let empty = self.builder.ins().iconst(POINTER, 0);
                 self.call_runtime(MOVE_TEXT_SYMBOL, &[target, empty], None);
             }
         }

@@ -5,14 +5,16 @@
 //! ```
 //!
 //! Everything that the loader maps stays where it was. Sections and symbols mean nothing to the
-//! loader: they are written so that gdb and perf show the script's block names, and `strip` works.
+//! loader: they are written so that gdb and perf show the names of the script's functions, and `strip` works.
 
-use object::elf::{self, FileHeader64, ProgramHeader64, SectionHeader64, Sym64};
-use object::read::elf::{ElfFile64, ProgramHeader, SectionHeader, Sym};
-use object::{LittleEndian as LE, Object, ObjectSection, U16, U32, U64, pod};
+use object::elf::{self, ProgramHeader64, SectionHeader64, Sym64};
+use object::read::elf::{ElfFile64, FileHeader, ProgramHeader, SectionHeader, Sym};
+use object::write::StringId;
+use object::write::elf::{self as output, Writer};
+use object::{Endianness, LittleEndian as LE, Object, ObjectSection, U32, U64, pod};
 use rustc_hash::FxHashMap;
 
-use super::{Player, Section, Segment, append, overwrite};
+use super::{Player, Section, Segment, overwrite};
 
 const PAGE: u64 = 4096;
 
@@ -62,11 +64,27 @@ impl Player for Elf<'_> {
     fn extended_with(&self, segment: &Segment) -> Vec<u8> {
         let loaded_end =
             self.loads().map(|load| load.p_offset(LE) + load.p_filesz(LE)).max().unwrap_or(0);
-        let mut output = Vec::with_capacity(self.file.data().len() + segment.bytes.len());
-        output.extend_from_slice(&self.file.data()[..loaded_end as usize]);
-        let offset = append(&mut output, &segment.bytes, PAGE);
+        let loaded = &self.file.data()[..loaded_end as usize];
+        let offset = loaded_end.next_multiple_of(PAGE);
+        let mut output = Vec::new();
+        let mut writer = Writer::new(Endianness::Little, true, &mut output);
+        let mut sections = self.player_sections(&mut writer);
+        let symbols = self.all_symbols(segment, sections.len() + 1, &mut writer);
+        for section in &segment.sections {
+            sections.push(game_section(
+                section,
+                offset + section.address - segment.address,
+                &mut writer,
+            ));
+        }
+        self.reserve(&mut writer, offset as usize + segment.bytes.len(), sections.len(), &symbols);
+
+        writer.write_file_header(&self.file_header()).expect("the output fits in memory");
+        writer.write(&loaded[writer.len()..]);
+        writer.pad_until(offset as usize);
+        writer.write(&segment.bytes);
+        write_tables(&mut writer, &sections, &symbols);
         self.write_program_header(&mut output, segment, offset);
-        self.write_sections(&mut output, segment, offset);
         output
     }
 }
@@ -81,8 +99,8 @@ impl Elf<'_> {
         let headers = self.file.elf_program_headers();
         let last = |kind| headers.iter().rposition(|header| header.p_type(LE) == kind);
         assert!(last(elf::PT_NOTE) > last(elf::PT_LOAD), "segments must stay in order of address");
-        let (address, size) =
-            (U64::new(LE, segment.address), U64::new(LE, segment.bytes.len() as u64));
+        let address = U64::new(LE, segment.address);
+        let size = U64::new(LE, segment.bytes.len() as u64);
         let header = ProgramHeader64 {
             p_type: U32::new(LE, elf::PT_LOAD),
             p_flags: U32::new(LE, elf::PF_R | elf::PF_X),
@@ -101,76 +119,77 @@ impl Elf<'_> {
         );
     }
 
-    fn write_sections(&self, output: &mut Vec<u8>, segment: &Segment, offset: u64) {
-        // One string table holds the names of sections and symbols alike.
-        let mut names = Names(vec![0]);
-        let is_loaded =
-            |header: &SectionHeader64<LE>| header.sh_flags(LE) & u64::from(elf::SHF_ALLOC) != 0;
-        let mut headers = vec![section_header(0, elf::SHT_NULL, 0, 0)];
-        for section in
-            self.file.sections().take_while(|section| is_loaded(section.elf_section_header()))
-        {
-            let sh_name = U32::new(LE, names.add(section.name_bytes().unwrap_or_default()));
-            headers.push(SectionHeader64 { sh_name, ..*section.elf_section_header() });
+    fn file_header(&self) -> output::FileHeader {
+        let header = self.file.elf_header();
+        assert_eq!(header.e_phoff(LE), size_of_val(header) as u64, "the program headers come next");
+        output::FileHeader {
+            os_abi: header.e_ident.os_abi,
+            abi_version: header.e_ident.abi_version,
+            e_type: header.e_type(LE),
+            e_machine: header.e_machine(LE),
+            e_entry: header.e_entry(LE),
+            e_flags: header.e_flags(LE),
         }
-        let symbols = self.all_symbols(segment, headers.len(), &mut names);
-        for section in &segment.sections {
-            headers.push(game_section_header(
-                section,
-                offset + section.address - segment.address,
-                &mut names,
-            ));
-        }
-
-        let (symbols_name, names_name) = (names.add(b".symtab"), names.add(b".strtab"));
-        let (symbol_bytes, names_index) = (pod::bytes_of_slice(&symbols), headers.len() + 1);
-        headers.push(SectionHeader64 {
-            sh_link: U32::new(LE, names_index as u32),
-            // Every symbol is local, and this counts the local ones.
-            sh_info: U32::new(LE, symbols.len() as u32),
-            sh_entsize: U64::new(LE, size_of::<Sym64<LE>>() as u64),
-            ..section_header(
-                symbols_name,
-                elf::SHT_SYMTAB,
-                append(output, symbol_bytes, 8),
-                symbol_bytes.len() as u64,
-            )
-        });
-        headers.push(section_header(
-            names_name,
-            elf::SHT_STRTAB,
-            append(output, &names.0, 1),
-            names.0.len() as u64,
-        ));
-
-        let file_header = FileHeader64 {
-            e_shoff: U64::new(LE, append(output, pod::bytes_of_slice(&headers), 8)),
-            e_shnum: U16::new(LE, headers.len() as u16),
-            e_shstrndx: U16::new(LE, names_index as u16),
-            ..*self.file.elf_header()
-        };
-        overwrite(output, 0, pod::bytes_of(&file_header));
     }
 
-    /// The player's and the game's, whose sections start at `first_section`.
-    fn all_symbols(
+    /// Tells the writer all that the file will hold, which it has to know before it writes any.
+    fn reserve(
         &self,
-        segment: &Segment,
+        writer: &mut Writer,
+        segment_end: usize,
+        section_count: usize,
+        symbols: &[output::Sym],
+    ) {
+        (0..section_count).for_each(|_| _ = writer.reserve_section_index());
+        symbols.iter().for_each(|_| _ = writer.reserve_symbol_index(None));
+        writer.reserve_symtab_section_index();
+        writer.reserve_strtab_section_index();
+        writer.reserve_shstrtab_section_index();
+        writer.reserve_file_header();
+        writer.reserve_program_headers(self.file.elf_program_headers().len() as u32);
+        writer.reserve_until(segment_end);
+        writer.reserve_symtab();
+        writer.reserve_strtab();
+        writer.reserve_shstrtab();
+        writer.reserve_section_headers();
+    }
+
+    /// The headers of the player's loaded sections, which come first and so keep their numbers.
+    fn player_sections<'w>(&'w self, writer: &mut Writer<'w>) -> Vec<output::SectionHeader> {
+        let is_loaded =
+            |header: &SectionHeader64<LE>| header.sh_flags(LE) & u64::from(elf::SHF_ALLOC) != 0;
+        let loaded =
+            self.file.sections().take_while(|section| is_loaded(section.elf_section_header()));
+        let headers = loaded.map(|section| {
+            let header = section.elf_section_header();
+            output::SectionHeader {
+                name: Some(writer.add_section_name(section.name_bytes().unwrap_or_default())),
+                sh_type: header.sh_type(LE),
+                sh_flags: header.sh_flags(LE),
+                sh_addr: header.sh_addr(LE),
+                sh_offset: header.sh_offset(LE),
+                sh_size: header.sh_size(LE),
+                sh_link: header.sh_link(LE),
+                sh_info: header.sh_info(LE),
+                sh_addralign: header.sh_addralign(LE),
+                sh_entsize: header.sh_entsize(LE),
+            }
+        });
+        headers.collect()
+    }
+
+    /// The player's symbols and then the game's, whose sections are numbered from `first_section`.
+    fn all_symbols<'w>(
+        &'w self,
+        segment: &Segment<'w>,
         first_section: usize,
-        names: &mut Names,
-    ) -> Vec<Sym64<LE>> {
-        let local = |name, kind, section: u16, address, size| Sym64 {
-            st_name: U32::new(LE, name),
-            st_info: elf::STB_LOCAL << 4 | kind,
-            st_other: elf::STV_DEFAULT,
-            st_shndx: U16::new(LE, section),
-            st_value: U64::new(LE, address),
-            st_size: U64::new(LE, size),
-        };
-        let mut symbols = vec![Sym64::default()];
+        writer: &mut Writer<'w>,
+    ) -> Vec<output::Sym> {
+        let mut symbols = Vec::new();
         for (name, own) in &self.symbols {
+            let name = writer.add_string(name);
             symbols.push(local(
-                names.add(name),
+                name,
                 own.st_type(),
                 own.st_shndx(LE),
                 own.st_value(LE),
@@ -178,57 +197,58 @@ impl Elf<'_> {
             ));
         }
         for symbol in &segment.symbols {
-            let kind = if segment.sections[symbol.section].is_code {
-                elf::STT_FUNC
-            } else {
-                elf::STT_OBJECT
-            };
+            let name = writer.add_string(symbol.name.as_bytes());
+            let is_code = segment.sections[symbol.section].is_code;
+            let kind = if is_code { elf::STT_FUNC } else { elf::STT_OBJECT };
             let section = (first_section + symbol.section) as u16;
-            symbols.push(local(
-                names.add(symbol.name.as_bytes()),
-                kind,
-                section,
-                symbol.address,
-                symbol.size,
-            ));
+            symbols.push(local(name, kind, section, symbol.address, symbol.size));
         }
         symbols
     }
 }
 
-struct Names(Vec<u8>);
-
-impl Names {
-    fn add(&mut self, name: &[u8]) -> u32 {
-        let offset = append(&mut self.0, name, 1);
-        self.0.push(0);
-        offset as u32
+fn local(name: StringId, kind: u8, st_shndx: u16, st_value: u64, st_size: u64) -> output::Sym {
+    let st_info = elf::STB_LOCAL << 4 | kind;
+    output::Sym {
+        name: Some(name),
+        section: None,
+        st_info,
+        st_other: elf::STV_DEFAULT,
+        st_shndx,
+        st_value,
+        st_size,
     }
 }
 
-fn game_section_header(section: &Section, offset: u64, names: &mut Names) -> SectionHeader64<LE> {
+fn game_section(section: &Section, offset: u64, writer: &mut Writer) -> output::SectionHeader {
     let (name, flags) = match section.is_code {
         true => (".gpl.text", elf::SHF_ALLOC | elf::SHF_EXECINSTR),
         false => (".gpl.rodata", elf::SHF_ALLOC),
     };
-    SectionHeader64 {
-        sh_flags: U64::new(LE, flags.into()),
-        sh_addr: U64::new(LE, section.address),
-        ..section_header(names.add(name.as_bytes()), elf::SHT_PROGBITS, offset, section.size)
+    output::SectionHeader {
+        name: Some(writer.add_section_name(name.as_bytes())),
+        sh_type: elf::SHT_PROGBITS,
+        sh_flags: flags.into(),
+        sh_addr: section.address,
+        sh_offset: offset,
+        sh_size: section.size,
+        sh_link: 0,
+        sh_info: 0,
+        sh_addralign: 0,
+        sh_entsize: 0,
     }
 }
 
-fn section_header(name: u32, kind: u32, offset: u64, size: u64) -> SectionHeader64<LE> {
-    SectionHeader64 {
-        sh_name: U32::new(LE, name),
-        sh_type: U32::new(LE, kind),
-        sh_flags: U64::default(),
-        sh_addr: U64::default(),
-        sh_offset: U64::new(LE, offset),
-        sh_size: U64::new(LE, size),
-        sh_link: U32::default(),
-        sh_info: U32::default(),
-        sh_addralign: U64::default(),
-        sh_entsize: U64::default(),
-    }
+/// Writes what follows the game's segment: the symbols, the names and the section headers.
+fn write_tables(writer: &mut Writer, sections: &[output::SectionHeader], symbols: &[output::Sym]) {
+    writer.write_null_symbol();
+    symbols.iter().for_each(|symbol| writer.write_symbol(symbol));
+    writer.write_strtab();
+    writer.write_shstrtab();
+    writer.write_null_section_header();
+    sections.iter().for_each(|section| writer.write_section_header(section));
+    // The argument counts the local symbols, which here are all of them.
+    writer.write_symtab_section_header(writer.symbol_count());
+    writer.write_strtab_section_header();
+    writer.write_shstrtab_section_header();
 }

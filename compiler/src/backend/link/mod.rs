@@ -37,12 +37,12 @@ struct Segment<'a> {
     bytes: Vec<u8>,
     sections: Vec<Section>,
     symbols: Vec<Symbol<'a>>,
-    /// Where it calls the player.
+    /// The offsets in `bytes` of its calls into the player.
     calls: Vec<usize>,
 }
 
 struct Section {
-    /// In the object file.
+    /// The section's index in the object file.
     index: SectionIndex,
     is_code: bool,
     address: u64,
@@ -51,7 +51,7 @@ struct Section {
 
 struct Symbol<'a> {
     name: &'a str,
-    /// In `Segment::sections`.
+    /// The position of the symbol's section in `Segment::sections`.
     section: usize,
     address: u64,
     size: u64,
@@ -76,7 +76,7 @@ fn link_into(player: &dyn Player, object: &[u8]) -> Vec<u8> {
     executable
 }
 
-/// The same segment alone, for a game that is running.
+/// Links the game's segment without the player, to send to a game that is already running.
 pub fn patch(object: &[u8]) -> Patch {
     let player = elf::Elf::new(LINUX_PLAYER);
     let segment = Segment::new(object, &player);
@@ -97,11 +97,13 @@ impl<'a> Segment<'a> {
     }
 
     fn lay_out(object: &ObjectFile<'a>, address: u64) -> Segment<'a> {
-        let (mut bytes, mut sections) = (Vec::new(), Vec::new());
+        let mut bytes = Vec::new();
+        let mut sections = Vec::new();
         for section in object.sections() {
             if let kind @ (SectionKind::Text | SectionKind::ReadOnlyData) = section.kind() {
                 bytes.resize(bytes.len().next_multiple_of(section.align() as usize), 0);
-                let (address, size) = (address + bytes.len() as u64, section.size());
+                let address = address + bytes.len() as u64;
+                let size = section.size();
                 sections.push(Section {
                     index: section.index(),
                     is_code: kind == SectionKind::Text,
@@ -175,7 +177,7 @@ impl<'a> Segment<'a> {
     }
 }
 
-/// Returns where the bytes start.
+/// Pads the output to the alignment and adds the bytes. Returns the offset at which they start.
 fn append(output: &mut Vec<u8>, bytes: &[u8], alignment: u64) -> u64 {
     let offset = (output.len() as u64).next_multiple_of(alignment);
     output.resize(offset as usize, 0);

@@ -49,12 +49,14 @@ impl Player for Pe<'_> {
 
     /// The symbols, which come after the last section, are left behind.
     fn extended_with(&self, segment: &Segment) -> Vec<u8> {
-        let (mut headers, sections) = (*self.file.nt_headers(), self.file.section_table());
-        let (file, optional) = (&mut headers.file_header, &mut headers.optional_header);
+        let mut headers = *self.file.nt_headers();
+        let sections = self.file.section_table();
+        let file = &mut headers.file_header;
+        let optional = &mut headers.optional_header;
         let mut output = self.file.data()[..sections.max_section_file_offset() as usize].to_vec();
         let alignment = optional.file_alignment.get(LE).into();
-        let (start, end) =
-            (append(&mut output, &segment.bytes, alignment), append(&mut output, &[], alignment));
+        let start = append(&mut output, &segment.bytes, alignment);
+        let end = append(&mut output, &[], alignment);
         let section = ImageSectionHeader {
             name: *b".gpl\0\0\0\0",
             virtual_size: U32::new(LE, segment.bytes.len() as u32),
@@ -80,8 +82,9 @@ impl Player for Pe<'_> {
         overwrite(&mut output, entry as u64, pod::bytes_of(&section));
 
         file.number_of_sections.set(LE, sections.len() as u16 + 1);
-        (file.pointer_to_symbol_table, file.number_of_symbols, optional.check_sum) =
-            Default::default();
+        file.pointer_to_symbol_table.set(LE, 0);
+        file.number_of_symbols.set(LE, 0);
+        optional.check_sum.set(LE, 0);
         let size = segment.address as u32 + segment.bytes.len() as u32;
         optional.size_of_image.set(LE, size.next_multiple_of(optional.section_alignment.get(LE)));
         overwrite(&mut output, headers_offset as u64, pod::bytes_of(&headers));
@@ -91,12 +94,12 @@ impl Player for Pe<'_> {
 
 pub fn with_icon(executable: Vec<u8>, icon: Option<RgbaImage>) -> Vec<u8> {
     let icon = DynamicImage::from(
-        icon.unwrap_or_else(|| gpl_runtime::images::decode(DEFAULT_ICON).expect("it is a PNG")),
+        icon.unwrap_or_else(|| image::load_from_memory(DEFAULT_ICON).expect("it is a PNG").into()),
     );
     // A small one is most likely pixel art, which smoothing would blur.
     let filter = if icon.width() < ICON_SIDE { FilterType::Nearest } else { FilterType::Triangle };
-    let (icon, mut square) =
-        (icon.resize(ICON_SIDE, ICON_SIDE, filter), DynamicImage::new_rgba8(ICON_SIDE, ICON_SIDE));
+    let icon = icon.resize(ICON_SIDE, ICON_SIDE, filter);
+    let mut square = DynamicImage::new_rgba8(ICON_SIDE, ICON_SIDE);
     let [left, top] = [icon.width(), icon.height()].map(|side| i64::from(ICON_SIDE - side) / 2);
     image::imageops::replace(&mut square, &icon, left, top);
     let mut image = editpe::Image::parse(executable).expect("the linker wrote a PE executable");

@@ -25,7 +25,7 @@ enum Need {
 
 #[derive(Default)]
 pub struct Guards {
-    /// In order, as each may count on the earlier ones.
+    /// The conditions to test. Their order matters, as each may rely on the earlier ones.
     needs: Vec<Need>,
     reads: Vec<Access>,
     writes: Vec<Access>,
@@ -159,7 +159,8 @@ fn are_apart(
     span: &[Expression; 2],
 ) -> Expression {
     if !other.moves {
-        let ([low, high], index) = (ends(write, span), other.without_counter());
+        let [low, high] = ends(write, span);
+        let index = other.without_counter();
         return index
             .clone()
             .compare(Comparison::Less, low)

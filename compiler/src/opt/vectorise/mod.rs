@@ -19,7 +19,9 @@ use rustc_hash::FxHashSet;
 
 use super::loops::{Count, conjuncts, is_innermost};
 use crate::ir::sweep::{Node, Sweep};
-use crate::ir::{self, Comparison, Expression, Function, LocalId, Operation, Place, Statement};
+use crate::ir::{
+    self, Comparison, Expression, Function, LocalId, Operation, Place, Program, Statement,
+};
 use round::{Obstacle, Round};
 
 /// Each obstacle means another try, so the work grows with the square of this.
@@ -31,21 +33,29 @@ pub struct Tables<'a> {
     pub shared: &'a FxHashSet<TableId>,
 }
 
-pub fn run(block: &mut Function, tables: &Tables) {
-    let (mut body, mut retry) = (std::mem::take(&mut block.body), None);
-    let mut mentions = count_mentions(&body, block.locals.len());
-    block.parameters.iter().for_each(|parameter| mentions[parameter.index()] += 1);
+pub fn run(program: &mut Program) {
+    let tables = Tables { plans: &program.manifest.tables, shared: &program.shared_tables };
+    super::warm(&mut program.functions).for_each(|function| add_sweeps(function, &tables));
+}
+
+fn add_sweeps(function: &mut Function, tables: &Tables) {
+    let mut body = std::mem::take(&mut function.body);
+    let mut retry = None;
+    let mut mentions = count_mentions(&body, function.locals.len());
+    function.parameters.iter().for_each(|parameter| mentions[parameter.index()] += 1);
     ir::replace_statements(&mut body, &mut |mut statement, output| {
+        let span = statement.span();
         if let Some((sweep, guards)) = plan(&statement, &mentions, tables)
             && let Statement::Loop { step, .. } = &mut statement
         {
-            let retry = *retry.get_or_insert_with(|| block.add_local(Type::Int));
-            output.push(Statement::set_local(retry, Expression::load(sweep.counter, Type::Int)));
-            step.push(attempt(sweep, guards, retry));
+            let retry = *retry.get_or_insert_with(|| function.add_local(Type::Int));
+            let counter = Expression::load(sweep.counter, Type::Int);
+            output.push(Statement::set_local(retry, counter).with_span(span));
+            step.push(attempt(sweep, guards, retry).with_span(span));
         }
         output.push(statement);
     });
-    block.body = body;
+    function.body = body;
 }
 
 /// After a sweep has stopped or could not start, the loop takes a group's worth of rounds itself.
@@ -103,7 +113,7 @@ fn is_scan(body: &[Statement]) -> bool {
     is_found
 }
 
-/// By local.
+/// How often the body reads or writes each local, indexed by the local's number.
 fn count_mentions(body: &[Statement], local_count: usize) -> Vec<u32> {
     let mut mentions = vec![0; local_count];
     let mut mention = |place| {

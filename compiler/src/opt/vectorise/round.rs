@@ -70,8 +70,19 @@ impl<'a> Round<'a> {
                 assigned.push(target.place);
             }
         });
-        let (nodes, guards, path, branch, labels, stop) = Default::default();
-        Round { count, tables, body, skipped, assigned, nodes, guards, path, branch, labels, stop }
+        Round {
+            count,
+            tables,
+            body,
+            skipped,
+            assigned,
+            nodes: Vec::new(),
+            guards: Guards::default(),
+            path: Path::default(),
+            branch: None,
+            labels: Vec::new(),
+            stop: None,
+        }
     }
 
     /// `conditions` are those of the loop besides its count.
@@ -93,7 +104,9 @@ impl<'a> Round<'a> {
             return Err(Obstacle::In(None));
         }
         let Count { counter, stride, .. } = *self.count;
-        let (mut stores, mut totals, mut finals) = (Vec::new(), Vec::new(), Vec::new());
+        let mut stores = Vec::new();
+        let mut totals = Vec::new();
+        let mut finals = Vec::new();
         for (key, formula) in std::mem::take(&mut self.path.written) {
             match (key, formula) {
                 (Key::Variable(place), _) if is_private(place) && !sums.contains(&place) => {}
@@ -131,7 +144,10 @@ impl<'a> Round<'a> {
     fn begin_sums(&mut self, conditions: &[&Expression]) -> Vec<Place> {
         let mut sums = Vec::new();
         for place in self.assigned.clone() {
-            let (mut reads, mut additions, mut others, mut ty) = (0, 0, 0, Type::Int);
+            let mut reads = 0;
+            let mut additions = 0;
+            let mut others = 0;
+            let mut ty = Type::Int;
             let mut count_reads = |expression: &Expression| {
                 expression.visit(&mut |part| reads += u32::from(part.is_load_of(place)))
             };
@@ -198,14 +214,16 @@ impl<'a> Round<'a> {
 
     fn choose(&mut self, condition: &Expression, bodies: [&Vec<Statement>; 2]) -> Outcome<bool> {
         let holds = self.wide(condition)?;
-        let (before, outer, jumps_before) = (self.path.clone(), self.branch, self.jump_count());
+        let before = self.path.clone();
+        let outer = self.branch;
+        let jumps_before = self.jump_count();
         let mut ends = Vec::new();
         for (body, condition) in bodies.into_iter().zip([holds, self.not(holds)]) {
             let mask = before
                 .mask
                 .map_or(condition, |mask| self.apply(Type::Int, Operation::And, [mask, condition]));
-            (self.path, self.branch) =
-                (Path { mask: Some(mask), ..before.clone() }, Some(std::ptr::from_ref(body)));
+            self.path = Path { mask: Some(mask), ..before.clone() };
+            self.branch = Some(std::ptr::from_ref(body));
             if self.skipped.contains(&std::ptr::from_ref(body)) {
                 self.stop_if(mask);
             } else if self.statements(body)? {
@@ -227,7 +245,8 @@ impl<'a> Round<'a> {
     }
 
     fn labelled(&mut self, label: Label, body: &[Statement]) -> Outcome<bool> {
-        let (mask, jumps_before) = (self.path.mask, self.jump_count());
+        let mask = self.path.mask;
+        let jumps_before = self.jump_count();
         self.labels.push((label, Vec::new()));
         let goes_on = self.statements(body)?;
         let mut jumps = self.labels.pop().map_or(Vec::new(), |(_, jumps)| jumps);

@@ -1,13 +1,12 @@
 //! What an expression gives in each lane.
 
-use gpl_abi::attribute::Attribute;
 use gpl_abi::builtins::{Builtin, Effect};
 use gpl_abi::collision::Reach;
 use gpl_abi::value::Type;
 
 use super::round::{Key, Obstacle, Outcome, Round};
 use crate::ir::sweep::{Cell, Node};
-use crate::ir::{self, Comparison, Destination, Expression, Operation, Place, Statement};
+use crate::ir::{self, Destination, Expression, Operation, Place, Statement};
 
 /// A variable's formula is copied to each of its uses, so a larger one is made a node.
 const MAX_STEADY_SIZE: usize = 100;
@@ -112,7 +111,8 @@ impl Round<'_> {
     }
 
     pub fn select(&mut self, condition: usize, one: Formula, other: Formula) -> Formula {
-        let (one, other) = (self.node_of(one), self.node_of(other));
+        let one = self.node_of(one);
+        let other = self.node_of(other);
         let ty = self.nodes[one].ty();
         Formula::Wide(match self.nodes[one].clone() {
             // Adding either something or 0 is cheaper than choosing between two sums.
@@ -161,7 +161,8 @@ impl Round<'_> {
                 self.formula(object)
             }
             (Operation::CheckIndex(_), [index, length, _]) => {
-                let (index, length) = (self.index(index)?, self.steady(length)?);
+                let index = self.index(index)?;
+                let length = self.steady(length)?;
                 self.guards.check(index.clone(), length);
                 Ok(Formula::Linear(index))
             }
@@ -290,41 +291,12 @@ impl Round<'_> {
 
     /// `touches` or `near`, as the comparisons that it is.
     fn collision(&self, reach: Reach, objects: [&Expression; 2]) -> Expression {
-        let [across, up] = Attribute::AXES.map(|[position, size, offset]| {
-            let [(low, high), (other_low, other_high)] = objects.map(|object| {
-                let get = |attribute: Attribute, is_used: bool| {
-                    if is_used {
-                        Expression::attribute(attribute, object.clone())
-                    } else {
-                        Expression::int(0)
-                    }
-                };
-                let has_offset = self.tables.plans[offset.column().index()].length != Some(0);
-                let (start, margin) = (
-                    get(position, true).combine(Operation::Add, get(offset, has_offset)),
-                    get(Attribute::Proximity, reach == Reach::Near),
-                );
-                let mut size = get(size, true);
-                if has_offset {
-                    let runs_backwards = size.clone().compare(Comparison::Equal, get(offset, true));
-                    let length = Expression::new(Type::Int, Operation::Abs, [size.clone()]);
-                    size = Expression::new(
-                        Type::Int,
-                        Operation::Select,
-                        [runs_backwards, length, size],
-                    );
-                }
-                (
-                    start.clone().combine(Operation::Subtract, margin.clone()),
-                    start.combine(Operation::Add, size).combine(Operation::Add, margin),
-                )
-            });
-            high.compare(Comparison::GreaterOrEqual, other_low)
-                .combine(Operation::And, low.compare(Comparison::LessOrEqual, other_high))
+        let collides = ir::collision::overlap(reach, self.tables.plans, |object, attribute| {
+            Expression::attribute(attribute, objects[object].clone())
         });
         // A sweep makes no check that fails, but a local may hold object 0 from an earlier one.
         let may_be_none = |object: &&Expression| matches!(object.operation, Operation::Load(local @ Place::Local(_)) if local != self.count.counter);
-        let collides = across.combine(Operation::And, up);
+
         objects
             .into_iter()
             .filter(may_be_none)

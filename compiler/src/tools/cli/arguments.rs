@@ -44,6 +44,9 @@ pub struct Build {
     /// The system that the game is for
     #[arg(long, default_value = "linux")]
     pub target: Target,
+    /// 0 leaves out the optimiser, for a quicker build of a slower game
+    #[arg(short = 'O', value_name = "LEVEL", default_value_t = 1, value_parser = clap::value_parser!(u8).range(0..=1))]
+    pub optimisation: u8,
     /// Stop at an earlier stage; text goes to standard output unless there is an OUT
     #[arg(long, value_name = "STAGE")]
     pub emit: Option<Emit>,
@@ -150,8 +153,8 @@ pub fn game_flags(matches: &ArgMatches) -> Vec<OsString> {
     let (_, given) = matches.subcommand().expect("`run` is a subcommand");
     let mut flags = Vec::new();
     for flag in GameOptions::augment_args(clap::Command::new("game")).get_arguments() {
-        let (id, long) =
-            (flag.get_id().as_str(), flag.get_long().expect("every game flag has a long name"));
+        let id = flag.get_id().as_str();
+        let long = flag.get_long().expect("every game flag has a long name");
         if given.value_source(id) != Some(ValueSource::CommandLine) {
             continue;
         }

@@ -10,8 +10,9 @@ use super::{REJECTED, files, load};
 use crate::backend::cranelift::{self as codegen, Listing, Target};
 use crate::backend::link;
 use crate::ir::Program;
-use crate::opt;
-use crate::pipeline::Analysis;
+use crate::pipeline::{self, Analysis, Options};
+use crate::source::Sources;
+use crate::tools::build_options;
 
 const NO_WINDOWS: &str = "this gplc was built without its Windows runtime\n\
     To get one that has it, run `make windows` in gplc's source folder.";
@@ -22,23 +23,43 @@ pub fn build(build: &Build) -> Result<u8, Failure> {
     if let Some(output) = &output {
         files::refuse_source(output, file)?;
     }
-    let Analysis { program: Some(program), inputs, .. } = load(file, build.error_format, true)?
+    let Analysis { program: Some(program), inputs, project, .. } =
+        load(file, build.error_format, true)?
     else {
         return Ok(REJECTED);
     };
     let icon = file.with_file_name("icon.png");
     let Some(output) = output else {
-        return files::print(&translate(program, build, &icon)?).map(|()| 0);
+        return files::print(&translate(program, &project.sources, build, &icon)?).map(|()| 0);
     };
     inputs.iter().chain([&icon]).try_for_each(|input| files::refuse_input(&output, input))?;
-    files::replace(&output, &translate(program, build, &icon)?, build.emit.is_none()).map(|()| 0)
+    files::replace(
+        &output,
+        &translate(program, &project.sources, build, &icon)?,
+        build.emit.is_none(),
+    )
+    .map(|()| 0)
 }
 
-fn translate(program: Program, build: &Build, icon: &Path) -> Result<Vec<u8>, Failure> {
-    let optimised = opt::optimise(program);
-    let compile = |listing| codegen::compile(&optimised, build.target, listing);
+fn translate(
+    program: Program,
+    sources: &Sources,
+    build: &Build,
+    icon: &Path,
+) -> Result<Vec<u8>, Failure> {
+    let options @ Options { optimise, verify } =
+        Options { optimise: build.optimisation > 0, ..build_options() };
+    let batched = pipeline::prepare(program, options);
+    let compile = |listing| {
+        codegen::compile(
+            &batched,
+            codegen::Options { target: build.target, listing, optimise, verify },
+        )
+    };
     Ok(match (build.emit, build.target) {
-        (Some(Emit::Ir), _) => optimised.program().to_string().into_bytes(),
+        (Some(Emit::Ir), _) => {
+            batched.program().display_with_lines(sources).to_string().into_bytes()
+        }
         (Some(Emit::Clif), _) => compile(Listing::Clif).listing.into_bytes(),
         (Some(Emit::Asm), _) => compile(Listing::Assembly).listing.into_bytes(),
         (Some(Emit::Obj), _) => compile(Listing::None).object,

@@ -27,7 +27,12 @@ pub fn interpret(file: &Path, options: &GameOptions) -> Result<u8, Failure> {
 
 pub fn run(file: &Path, options: &GameOptions, flags: Vec<OsString>) -> Result<u8, Failure> {
     let Some(program) = load_to_play(file, options)? else { return Ok(REJECTED) };
-    status_of(relay::wait(start(file, &pipeline::object_file(program), flags, Stdio::inherit())?))
+    status_of(relay::wait(start(
+        file,
+        &pipeline::object_file(program, crate::tools::build_options()),
+        flags,
+        Stdio::inherit(),
+    )?))
 }
 
 /// The classic format has no warnings in a run.

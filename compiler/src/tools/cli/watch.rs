@@ -109,7 +109,7 @@ impl Watch<'_> {
         if self.game.is_some() && sources.slice(sources.files[0].span).trim().is_empty() {
             return Ok(());
         }
-        let object = pipeline::object_file(program);
+        let object = pipeline::object_file(program, crate::tools::build_options());
         match &mut self.game {
             None => {
                 play::refuse_to_overwrite(self.options, &analysis.inputs)?;

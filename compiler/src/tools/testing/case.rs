@@ -142,7 +142,7 @@ impl Test {
             tempfile::tempdir().map_err(|error| error.to_string())?,
         );
         let outcome = self.play(
-            &link::link(&pipeline::object_file(program)),
+            &link::link(&pipeline::object_file(program, crate::tools::build_options())),
             &self.flags(scratch.path())?,
             scratch.path(),
         );
