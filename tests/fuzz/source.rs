@@ -5,11 +5,12 @@ use std::path::Path;
 
 use gpl_runtime::options::ErrorFormat;
 use gplc::modules::Project;
+use gplc::pipeline::Options;
 use gplc::source::Sources;
 use gplc::tools::disk::identity;
 use gplc::tools::format;
 use gplc::tools::lsp::Unsaved;
-use gplc::{diagnostics, opt, pipeline, syntax};
+use gplc::{diagnostics, pipeline, syntax};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = String::from_utf8_lossy(bytes);
@@ -24,7 +25,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     pipeline::check_parsed(&project, &syntax::parse_recovering(&project.sources).files);
     let checked = pipeline::check(&project);
     diagnostics::render(&checked.diagnostics, &project.sources, ErrorFormat::Human, false);
-    checked.program.map(opt::optimise);
+    checked.program.map(|program| pipeline::prepare(program, Options { optimise: true, verify: true }));
     if let Some(once) = formatted(&text) {
         assert_eq!(formatted(&once).as_ref(), Some(&once));
     }

@@ -14,3 +14,10 @@ use crate::pipeline::{self, Analysis};
 pub fn analyse(project: Project) -> Analysis {
     pipeline::analyse(project, &disk::Disk, &decoders::RuntimeDecoders)
 }
+
+/// The options of an ordinary build. The verifiers run if the environment variable `GPLC_VERIFY` is
+/// set, and always in a debug build of gplc.
+fn build_options() -> pipeline::Options {
+    let verify = cfg!(debug_assertions) || std::env::var_os("GPLC_VERIFY").is_some();
+    pipeline::Options { optimise: true, verify }
+}
