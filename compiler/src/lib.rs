@@ -1,19 +1,19 @@
 //! The gpl compiler. Each phase takes one type and returns the next:
 //!
-//! | Phase       | Takes               | Returns                  |
-//! |-------------|---------------------|--------------------------|
-//! | [`modules`] | a path              | [`modules::Project`]     |
-//! | [`syntax`]  | its sources         | [`syntax::ast::Item`]s   |
-//! | [`check`]   | the items           | [`ir::Program`]          |
-//! | [`opt`]     | the program         | a faster [`ir::Program`] |
-//! | [`codegen`] | that                | an object file           |
-//! | [`link`]    | the object file     | an executable            |
+//! | Phase       | Takes              | Returns                         |
+//! |-------------|--------------------|---------------------------------|
+//! | [`modules`] | a path             | a [`modules::Project`]          |
+//! | [`syntax`]  | its sources        | [`syntax::ast::Item`]s          |
+//! | [`resolve`] | the items          | [`resolve::Names`]              |
+//! | [`check`]   | the names          | a [`check::tree::Program`]      |
+//! | [`lower`]   | the typed tree     | an [`ir::Program`]              |
+//! | [`assets`]  | the IR             | the same, with its files inside |
+//! | [`opt`]     | the IR             | the same, but faster            |
+//! | [`backend`] | the IR             | an executable                   |
 //!
-//! Checking ends with `lower`, which turns waiting into plain code.
-//!
-//! [`pipeline`] runs them in order. [`interp`] runs the program as it is before optimisation. Of the
-//! phases, only [`modules`] and [`assets`] touch files. [`format`], [`lsp`] and [`testing`] are tools
-//! that stand on them, and [`cli`] is the command.
+//! [`pipeline`] runs them in order, and [`interp`] runs the IR as it is before optimisation. No phase touches
+//! a file itself. That is left to [`tools`], which has the command, the formatter, the language server and the
+//! test runner.
 
 pub mod assets;
 pub mod backend;
@@ -22,10 +22,12 @@ pub mod diagnostics;
 pub mod interp;
 pub mod ir;
 pub mod library;
-mod lower;
+pub mod lower;
 pub mod modules;
 pub mod opt;
 pub mod pipeline;
+pub mod resolve;
+mod semantics;
 pub mod source;
 pub mod syntax;
 pub mod tools;

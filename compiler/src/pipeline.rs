@@ -5,7 +5,10 @@ use std::path::PathBuf;
 
 use crate::assets::{self, Decoders};
 use crate::backend::cranelift::{self as codegen, Listing, Target};
-use crate::check::{self, Checked};
+use crate::check::{self, tree};
+use crate::lower;
+use crate::resolve::index::Index;
+use crate::resolve::{self, Names, Resolved};
 use crate::diagnostics::{Diagnostic, Severity};
 use crate::ir::batch::Batched;
 use crate::ir::{self, Program};
@@ -26,17 +29,52 @@ pub struct Analysis {
     pub inputs: Vec<PathBuf>,
 }
 
-pub fn check(project: &Project) -> Checked {
+/// What checking finds, whether or not the program is accepted.
+#[derive(Default)]
+pub struct Findings {
+    pub diagnostics: Vec<Diagnostic>,
+    pub index: Index,
+}
+
+pub fn check(project: &Project) -> Findings {
     check_parsed(project, &syntax::parse(&project.sources))
 }
 
 /// Checks files that have been parsed already, as the language server's have.
-pub fn check_parsed(project: &Project, files: &[Parsed]) -> Checked {
-    check::check(project, files)
+pub fn check_parsed(project: &Project, files: &[Parsed]) -> Findings {
+    front_end(project, files, |_, _| ()).1
+}
+
+/// The IR, before any image or sound is embedded. There is none if the program is rejected.
+pub fn lowered(project: &Project) -> (Option<Program>, Findings) {
+    front_end(project, &syntax::parse(&project.sources), lower::lower)
+}
+
+/// The typed tree as text, unless the program is rejected.
+pub fn typed_tree(project: &Project) -> Option<String> {
+    front_end(project, &syntax::parse(&project.sources), check::print).0
+}
+
+/// Resolves and checks a program. If it has no error, its typed tree is handed to `next`.
+fn front_end<T>(project: &Project, files: &[Parsed], next: impl FnOnce(&tree::Program, &Names) -> T) -> (Option<T>, Findings) {
+    // With a module missing or cut short, every use of its names would be one more error.
+    let import_errors: Vec<_> = project.errors.iter().chain(files[1..].iter().flat_map(|file| &file.errors)).cloned().collect();
+    if !import_errors.is_empty() {
+        return (None, Findings { diagnostics: import_errors, ..Findings::default() });
+    }
+    let Resolved { names, report, index } = resolve::resolve(project, files);
+    let check::Checked { program, report, index } = check::check(&names, report, index);
+    let mut diagnostics = report.into_diagnostics();
+    // Objects and members can be used before they appear, so those after a syntax error would all be missed.
+    if !names.is_whole && names.has_objects() {
+        diagnostics.clear();
+    }
+    diagnostics.extend(files[0].errors.iter().cloned());
+    (program.map(|program| next(&program, &names)), Findings { diagnostics, index })
 }
 
 pub fn analyse(project: Project, files: &dyn Files, decoders: &dyn Decoders) -> Analysis {
-    let Checked { mut program, mut diagnostics, .. } = check(&project);
+    let (mut program, Findings { mut diagnostics, .. }) = lowered(&project);
     let mut inputs: Vec<_> =
         project.modules.iter().filter_map(|module| module.path.clone()).collect();
     if let Some(program) = &mut program {

@@ -23,9 +23,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let texts = Unsaved([(identity(path), text.as_ref().into())].into_iter().collect());
     let project = Project::load(path, &texts).unwrap();
     pipeline::check_parsed(&project, &syntax::parse_recovering(&project.sources).files);
-    let checked = pipeline::check(&project);
-    diagnostics::render(&checked.diagnostics, &project.sources, ErrorFormat::Human, false);
-    checked.program.map(|program| pipeline::prepare(program, Options { optimise: true, verify: true }));
+    let (program, findings) = pipeline::lowered(&project);
+    diagnostics::render(&findings.diagnostics, &project.sources, ErrorFormat::Human, false);
+    program.map(|program| pipeline::prepare(program, Options { optimise: true, verify: true }));
     if let Some(once) = formatted(&text) {
         assert_eq!(formatted(&once).as_ref(), Some(&once));
     }

@@ -83,7 +83,7 @@ fn formatted(bytes: &[u8]) -> Option<String> {
 
 /// `print` and `exit` take their line as their last argument, and that is left out.
 fn ir_of(project: Project) -> Option<String> {
-    let text = pipeline::check(&project).program?.to_string();
+    let text = pipeline::lowered(&project).0?.to_string();
     let without_line = |line: &str| {
         let has_one = ["@print(", "@exit("].iter().any(|call| line.trim_start().starts_with(call));
         line.rsplit_once(", ").filter(|_| has_one).map_or(line, |(rest, _)| rest).to_owned() + "\n"

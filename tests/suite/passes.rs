@@ -59,7 +59,7 @@ fn check(script: &Path) {
         source.lines().filter_map(|line| line.strip_prefix(&prefix)).collect()
     };
     let mut program =
-        pipeline::check(&Project::load(script).unwrap()).program.expect("it is valid");
+        pipeline::lowered(&Project::load(script, &gplc::tools::disk::Disk).unwrap()).0.expect("it is valid");
     settings("prepare").iter().for_each(|pass| run(pass, &mut program));
     give_spans_to_all(&mut program);
 

@@ -1,111 +1,69 @@
 //! Assignments.
 
-use gpl_abi::attribute::Attribute;
-
-use super::expressions::Operands;
-use super::references::Reference;
-use super::scope::Access;
-use super::types::{Ty, Typed};
+use super::tree::{Assignment, Expression, ExpressionKind, StatementKind};
+use super::types::{Operands, Type};
 use super::{Checker, errors};
 use crate::diagnostics::Diagnostic;
-use crate::ir::{Expression, Operation, Place, Statement};
-use crate::syntax::ast::{AssignOperator, Assignment, Variable};
+use crate::resolve::definitions::Meaning;
+use crate::syntax::ast::{self, AssignOperator};
 
-impl<'a> Checker<'a> {
-    pub(super) fn assignment(&mut self, assignment: &'a Assignment<'a>) {
-        let mut target = self.reference(&assignment.target);
-        let Variable { name, indexes, members, .. } = &assignment.target;
-        if assignment.operator == AssignOperator::Set && indexes.is_empty() && members.is_empty() {
-            self.note_assignment(*name);
-        }
-        let (code, value) = self.collect(|checker| match &assignment.value {
-            Some(value) => checker.expression(value),
-            None => Typed::scalar(Expression::int(1), assignment.span),
-        });
-        if let Ty::Slot(_) = target.value.ty {
-            self.note_use(&value);
-        }
-        match assignment_error(assignment, &target, &value) {
-            Some(error) => self.report(error, assignment.span),
-            None if target.value.ty == Ty::Invalid => {}
-            None => {
-                if !code.is_empty() {
-                    target
-                        .value
-                        .ir
-                        .operands
-                        .iter_mut()
-                        .for_each(|operand| self.keep_unchecked(operand));
-                }
-                self.frame.code.extend(code);
-                self.write(target, assignment, value);
-            }
-        }
-    }
-
-    /// Evaluates a target's indexes before a value that calls something, but leaves their checks
-    /// until after, as the call may shorten the list or destroy the object.
-    fn keep_unchecked(&mut self, position: &mut Expression) {
-        match position.operation {
-            Operation::OrSpare => self.keep_unchecked(&mut position.operands[0]),
-            Operation::CheckIndex(_) | Operation::Dereference(_) => {
-                self.keep_at(self.frame.code.len(), &mut position.operands[0]);
-            }
-            _ => position.operands.iter_mut().for_each(|operand| self.keep_unchecked(operand)),
-        }
-    }
-
-    fn write(
-        &mut self,
-        target: Reference,
-        &Assignment { operator, target: Variable { span: written, .. }, .. }: &Assignment,
-        value: Typed,
-    ) {
-        let Reference { value: mut old, owner, .. } = target;
-        // The work of an index is done once, however often the target is then named.
-        if owner.is_some() || operator != AssignOperator::Set {
-            for operand in old.ir.operands.iter_mut().filter(|operand| !is_plain(operand)) {
-                match &operand.operands[..] {
-                    [object]
-                        if matches!(operand.operation, Operation::CheckAlive(..))
-                            && is_plain(object) =>
-                    {
-                        self.keep_living(operand)
-                    }
-                    _ => self.keep_at(self.frame.code.len(), operand),
-                }
-            }
-        }
-        let (place, span) = (old.ir.clone(), value.span);
-        let value = match operator {
-            AssignOperator::Set => self.coerce(value, old.ty),
-            AssignOperator::Update(operator) | AssignOperator::Step(operator) => {
-                self.lower_binary(operator, old, value)
-            }
-        };
-        match (owner, &place.operation) {
-            (Some(kind), Operation::Load(Place::Element(column)))
-                if let Some(attribute) = Attribute::of_column(*column) =>
-            {
-                self.warn_of_derived(kind, attribute, written);
-                self.write_attribute(kind, attribute, &place.operands[0], value, span);
-            }
-            _ => self.emit(Statement::store(place, value)),
-        }
-    }
+/// Whether something can be assigned, and if not, why.
+enum Access {
+    Writable,
+    Constant,
+    /// The variable of a `for (item in ...)`.
+    Item,
+    /// An object, a block or a result, which is not a variable at all.
+    Itself,
 }
 
-fn is_plain(operand: &Expression) -> bool {
-    super::placeholders::placeholder_in(operand).operands.is_empty()
+impl Checker<'_> {
+    pub(super) fn assignment(&mut self, source: &ast::Assignment) -> Option<StatementKind> {
+        let target = self.variable(&source.target);
+        let value = source.value.as_ref().map_or(Expression::int(1, source.span), |value| self.expression(value));
+        if let Type::Slot(_) = target.ty {
+            self.note_given_block(&value);
+        }
+        if let Some(error) = assignment_error(source, self.access_to(&target), target.ty, &value) {
+            self.report.error_in(source.span, error);
+            return None;
+        }
+        if let ExpressionKind::Field(object, field) = &target.kind
+            && let Type::Object(kind) = object.ty
+        {
+            self.note_write(kind, *field, target.span, value.span);
+        }
+        let operator = match source.operator {
+            AssignOperator::Set => None,
+            AssignOperator::Update(operator) | AssignOperator::Step(operator) => Some(operator),
+        };
+        Some(StatementKind::Assign(Box::new(Assignment { target, operator, value })))
+    }
+
+    fn access_to(&self, target: &Expression) -> Access {
+        match target.kind {
+            ExpressionKind::Variable(id) | ExpressionKind::Array(id, _) => match self.names.definition(id).meaning {
+                meaning if meaning.is_declared_objects() => Access::Itself,
+                Meaning::Variable { is_const: false, .. } => Access::Writable,
+                Meaning::Array(form) if !form.is_const => Access::Writable,
+                Meaning::Item(_) => Access::Item,
+                Meaning::Subject(_) => Access::Itself,
+                _ => Access::Constant,
+            },
+            ExpressionKind::Constant(_) | ExpressionKind::None => Access::Constant,
+            ExpressionKind::Field(..) | ExpressionKind::Invalid => Access::Writable,
+            _ => Access::Itself,
+        }
+    }
 }
 
 fn assignment_error(
-    assignment: &Assignment,
-    target: &Reference,
-    value: &Typed,
+    assignment: &ast::Assignment,
+    access: Access, ty: Type,
+    value: &Expression,
 ) -> Option<Diagnostic> {
-    let (ty, name, span) = (target.value.ty, assignment.target.name.text, assignment.target.span);
-    let is_assignable = match (target.access, assignment.operator, ty) {
+    let ast::Variable { name: ast::Name { text: name, .. }, span, .. } = assignment.target;
+    let is_assignable = match (access, assignment.operator, ty) {
         (Access::Constant, ..) => {
             return Some(Diagnostic::error(
                 span,
@@ -119,18 +77,19 @@ fn assignment_error(
             );
             return Some(error.help("to change the elements, loop over their indexes"));
         }
-        (_, AssignOperator::Set, Ty::Code(_)) => return Some(errors::assigned_to_code(assignment)),
+        (_, AssignOperator::Set, Type::Code(_)) => return Some(errors::assigned_to_code(assignment)),
         (Access::Itself, ..) => false,
         (_, AssignOperator::Set, _) => true,
         (_, AssignOperator::Update(operator), _) => Operands::of(operator).allow(ty),
-        (_, AssignOperator::Step(_), _) => Ty::INT.holds(ty),
+        (_, AssignOperator::Step(_), _) => Type::INT.holds(ty),
     };
     match (ty, value.ty) {
         _ if !is_assignable => Some(errors::target_type(assignment, ty)),
         _ if ty.holds(value.ty) => None,
-        (Ty::Slot(own), Ty::Code(block) | Ty::Slot(block)) => {
+        (Type::Slot(own), Type::Code(block) | Type::Slot(block)) => {
             Some(errors::assigned_block_shape(own, block, value))
         }
         _ => Some(errors::assigned_type(assignment, ty, value)),
     }
 }
+

@@ -1,183 +1,170 @@
-//! Statements, apart from assignments and loops.
+//! Bodies and their statements. A statement that has an error may be left out of the tree.
 
-use gpl_abi::builtins::Builtin;
-use gpl_abi::value::{Type, Value};
-use rustc_hash::FxHashMap;
-
-use super::expressions::compare;
-use super::frame::Exits;
-use super::types::Ty;
-use super::{Checker, errors};
+use super::tree::{Body, Each, Expression, Loop, Statement, StatementKind};
+use super::types::{Scalar, Type};
+use super::{Checker, Here, errors};
 use crate::diagnostics::Diagnostic;
-use crate::ir::operators;
-use crate::ir::{Comparison, Expression, Statement};
+use crate::resolve::definitions::RoutineId;
 use crate::source::Span;
-use crate::syntax::ast::{self, Case, ExpressionKind, StatementKind};
+use crate::syntax::ast;
 
-impl<'a> Checker<'a> {
-    /// Emits them into the current scope.
-    pub(super) fn statements(&mut self, statements: &'a [ast::Statement<'a>]) {
-        for statement in statements {
-            self.with_temporaries(|checker| checker.statement(statement));
+/// Cranelift's time grows with the cube of this.
+const MAX_LOOP_DEPTH: usize = 100;
+
+impl Checker<'_> {
+    pub(super) fn routine_body(&mut self, id: RoutineId) -> Body {
+        let routine = self.names.routine(id);
+        self.here = Here { home: routine.home, routine: id, ..Here::default() };
+        let body = self.body(routine.body.unwrap_or_default());
+        if let Some(function) = routine.signature().map(|signature| signature.source)
+            && let Some(result) = function.result.filter(|_| self.reaches_its_end(&body))
+        {
+            let message = format!("`{}` can end without returning {}", function.name.text, Type::from(result).in_words());
+            self.report.error(Diagnostic::error(function.closing_brace, message).help("add a `return` before this brace"));
         }
+        body
     }
 
-    /// Lowers them in a scope of their own.
-    pub(super) fn body(&mut self, statements: &'a [ast::Statement<'a>]) -> Vec<Statement> {
-        self.scope.open();
-        let (code, ()) = self.collect(|checker| checker.statements(statements));
-        self.scope.close();
-        code
+    fn reaches_its_end(&self, body: &[Statement]) -> bool {
+        body.iter().all(|statement| match &statement.kind {
+            StatementKind::Return(_) | StatementKind::Exit(_) | StatementKind::Break | StatementKind::Continue => false,
+            StatementKind::Loop(_) | StatementKind::Switch { .. } if statement.has_break() => true,
+            StatementKind::Loop(repeat) => self.constant(&repeat.condition).is_none_or(|value| value.int() == 0),
+            StatementKind::Switch { cases, .. } if cases.iter().all(|case| !case.labels.is_empty()) => true,
+            StatementKind::Block(_) | StatementKind::If { .. } | StatementKind::Switch { .. } => {
+                statement.bodies().into_iter().any(|body| self.reaches_its_end(body))
+            }
+            _ => true,
+        })
     }
 
-    fn statement(&mut self, statement: &'a ast::Statement<'a>) {
+    pub(super) fn body(&mut self, body: &[ast::Statement]) -> Body {
+        body.iter().filter_map(|source| Some(Statement { kind: self.statement(source)?, span: source.span })).collect()
+    }
+
+    fn statement(&mut self, statement: &ast::Statement) -> Option<StatementKind> {
+        use ast::StatementKind as Source;
         let span = statement.span;
-        match &statement.kind {
-            StatementKind::Declaration(declaration) => self.declaration(declaration),
-            StatementKind::Assign(assignment) => self.assignment_statement(assignment),
-            StatementKind::Call(call) => self.call_for_effect(call),
-            StatementKind::Discard(ast::Expression {
-                kind: ExpressionKind::Start(call), ..
-            }) => self.start_call(call),
-            StatementKind::Discard(spawn) => _ = self.expression(spawn),
-            StatementKind::Member(declaration) => self.initialise_member(declaration),
-            StatementKind::Activate(object) => self.activate(object),
-            StatementKind::Say(text) => self.say(text),
-            StatementKind::Delay(ticks) => self.delay(ticks.as_ref(), span),
-            StatementKind::Await { condition, wanted } => {
-                self.await_condition(condition, *wanted, span)
+        Some(match &statement.kind {
+            Source::Declaration(declaration) => StatementKind::Declaration(Box::new(self.declaration(declaration)?)),
+            Source::Assign(assignment) => self.assignment(assignment)?,
+            Source::Call(call) => StatementKind::Evaluate(self.call(call)),
+            Source::Discard(value) => StatementKind::Evaluate(self.expression(value)),
+            Source::Say(text) => StatementKind::Evaluate(self.say(text)),
+            Source::Member(declaration) => self.initialise_member(declaration)?,
+            Source::Activate(object) => self.activate(object),
+            Source::Delay(ticks) => self.delay(ticks.as_ref(), span),
+            Source::Await { condition, wanted } => {
+                self.waiting.note_delay(self.here.routine, span);
+                let condition = self.int(condition, |condition| errors::wrong_condition("delay", condition), span);
+                StatementKind::Await { condition, wanted: *wanted }
             }
-            StatementKind::Print(value) => self.print(value, span),
-            StatementKind::Exit(status) => self.exit(status, span),
-            StatementKind::Block(body) => {
-                let code = self.body(body);
-                self.frame.code.extend(code);
+            Source::Print(value) => self.print(value, span),
+            Source::Exit(status) => StatementKind::Exit(self.int(status, errors::exit_status, span)),
+            Source::Block(body) => StatementKind::Block(self.body(body)),
+            Source::If { condition, then, otherwise, .. } => {
+                let condition = self.expression(condition);
+                let [then, otherwise] = [then, otherwise].map(|body| self.body(body));
+                StatementKind::If { condition: self.require_int(condition, errors::if_condition, span), then, otherwise }
             }
-            StatementKind::If { condition, then, otherwise, .. } => {
-                let (condition, then, otherwise) =
-                    (self.expression(condition), self.body(then), self.body(otherwise));
-                let condition = self.require_int(condition, errors::if_condition, span);
-                self.emit(Statement::If { condition, then, otherwise });
-            }
-            StatementKind::Loop(repeat) => self.repeat(repeat, span),
-            StatementKind::Each(each) => self.each(each),
-            StatementKind::Switch { value, cases } => self.switch(value, cases, span),
-            StatementKind::Break => self.jump(false, span),
-            StatementKind::Continue => self.jump(true, span),
-            StatementKind::Return(value) => self.return_statement(value.as_ref(), span),
-        }
+            Source::Loop(repeat) => self.repeat(repeat, span),
+            Source::Each(each) => self.each(each),
+            Source::Switch { value, cases } => self.switch(value, cases, span),
+            Source::Break if self.here.loops + self.here.switches > 0 => StatementKind::Break,
+            Source::Break => return self.refuse(span, "`break` is outside any loop or switch"),
+            Source::Continue if self.here.loops > 0 => StatementKind::Continue,
+            Source::Continue => return self.refuse(span, "`continue` is outside any loop"),
+            Source::Return(value) => self.return_statement(value.as_ref(), span),
+        })
     }
 
-    fn print(&mut self, value: &'a ast::Expression<'a>, span: Span) {
+    fn refuse(&mut self, span: Span, message: &str) -> Option<StatementKind> {
+        self.report.error(Diagnostic::error(span, message));
+        None
+    }
+
+    fn int(&mut self, value: &ast::Expression, error: impl FnOnce(&Expression) -> Diagnostic, construct: Span) -> Expression {
         let value = self.expression(value);
-        if !value.ty.fits(Type::String) {
-            return self.report(errors::unprintable(&value), span);
+        self.require_int(value, error, construct)
+    }
+
+    fn activate(&mut self, object: &ast::Expression) -> StatementKind {
+        let object = self.expression(object);
+        if object.ty != Type::OBJECT {
+            self.report.error(errors::wrong_type("only an `object` can be made active".into(), Type::OBJECT, &object));
         }
-        let text = self.coerce(value, Ty::Scalar(Type::String));
-        self.emit(Statement::call(Builtin::Print, [text, self.line_of(span)]));
+        StatementKind::Activate(object)
     }
 
-    fn exit(&mut self, status: &'a ast::Expression<'a>, span: Span) {
-        let status = self.expression(status);
-        let status = self.require_int(status, errors::exit_status, span);
-        self.emit(Statement::call(Builtin::Exit, [status, self.line_of(span)]));
-        self.emit(Statement::Abandon);
+    fn delay(&mut self, ticks: Option<&ast::Expression>, span: Span) -> StatementKind {
+        let wrong = |ticks: &_| errors::wrong_type("`delay` takes a number of ticks, which is an int".into(), Type::INT, ticks);
+        self.waiting.note_delay(self.here.routine, span);
+        StatementKind::Delay(ticks.map_or(Expression::int(1, span), |ticks| self.int(ticks, wrong, span)))
     }
 
-    fn line_of(&self, span: Span) -> Expression {
-        Expression::int(self.sources.line(span.start) as i32)
-    }
-
-    fn switch(&mut self, value: &'a ast::Expression<'a>, cases: &'a [Case<'a>], span: Span) {
+    fn print(&mut self, value: &ast::Expression, span: Span) -> StatementKind {
         let value = self.expression(value);
-        let is_text = value.ty == Ty::Scalar(Type::String);
-        let wrong = |value: &_| {
-            errors::wrong_type("`switch` takes an int or a string".into(), Ty::INT, value)
-        };
-        let mut value = if is_text { value.ir } else { self.require_int(value, wrong, span) };
-        let labels = self.labels(cases, value.ty);
-        let number =
-            |position: usize, label: &Value| if is_text { position as i32 } else { label.int() };
-        if is_text {
-            value = self.position_of_text(value, &labels);
+        if !value.ty.fits(Scalar::String) {
+            self.report.error_in(span, errors::unprintable(&value));
         }
-        self.frame.exits.push(Exits::default());
-        let (mut lowered, mut otherwise) = (Vec::new(), Vec::new());
-        for (position, (case, labels)) in cases.iter().zip(labels).enumerate() {
-            let mut numbers: Vec<_> = labels.iter().map(|label| number(position, label)).collect();
-            numbers.dedup();
-            match self.body(&case.body) {
-                body if case.labels.is_empty() => otherwise = body,
-                body => lowered.push((numbers, body)),
-            }
-        }
-        let end = self.frame.exits.pop().and_then(|exits| exits.end);
-        self.frame.code.extend(Statement::labelled(
-            end,
-            vec![Statement::Switch { value, cases: lowered, otherwise }],
-        ));
+        StatementKind::Print(value)
     }
 
-    /// The values of each case.
-    fn labels(&mut self, cases: &'a [Case<'a>], ty: Type) -> Vec<Vec<Value>> {
-        let (mut seen, mut all) = (FxHashMap::default(), Vec::new());
-        for (position, case) in cases.iter().enumerate() {
-            let values: Vec<_> = case
-                .labels
-                .iter()
-                .filter_map(|label| Some((self.label(label, ty)?, label.span)))
-                .collect();
-            let keys = values.iter().map(|(value, span)| (Some(value.to_string()), *span));
-            for (key, span) in keys.chain(case.labels.is_empty().then_some((None, case.span))) {
-                if let Some(earlier) = seen.insert(key, span) {
-                    self.complain(
-                        Diagnostic::error(span, "this case is listed twice")
-                            .related(earlier, "first here"),
-                    );
-                }
-            }
-            if case.body.is_empty()
-                && cases.get(position + 1).is_some_and(|next| !next.labels.is_empty())
-            {
-                let warning = Diagnostic::warning(
-                    case.span,
-                    "this case does nothing, since cases do not fall through",
-                );
-                self.complain(
-                    warning
-                        .help("to share a body, write `case 1, 2:`; to do nothing, write `break;`"),
-                );
-            }
-            all.push(values.into_iter().map(|(value, _)| value).collect());
-        }
-        all
+    fn repeat(&mut self, source: &ast::Loop, span: Span) -> StatementKind {
+        let start = self.body(source.start.as_slice());
+        let condition = self.expression(&source.condition);
+        let step = self.body(source.step.as_slice());
+        let body = self.loop_body(&source.body, condition.span);
+        let condition = self.require_int(condition, |condition| errors::loop_condition(source.word, condition), span);
+        StatementKind::Loop(Box::new(Loop { start, condition, step, body }))
     }
 
-    fn label(&mut self, label: &'a ast::Expression<'a>, ty: Type) -> Option<Value> {
-        let (_, label) = self.collect(|checker| checker.expression(label));
-        let value = operators::constant_value(&label.ir).filter(|_| label.ty == Ty::Scalar(ty));
-        if value.is_none() {
-            let error =
-                Diagnostic::error(label.span, format!("a case here must be a constant {ty}"));
-            self.complain(error.follow_on_if(label.ty == Ty::Invalid));
+    fn loop_body(&mut self, body: &[ast::Statement], header: Span) -> Body {
+        if self.here.loops == MAX_LOOP_DEPTH {
+            self.report.error(Diagnostic::error(header, format!("loops nest more than {MAX_LOOP_DEPTH} deep here")));
         }
-        value
+        self.here.loops += 1;
+        let body = self.body(body);
+        self.here.loops -= 1;
+        body
     }
 
-    /// The position of the case that has this string, or -1.
-    fn position_of_text(&mut self, text: Expression, labels: &[Vec<Value>]) -> Expression {
-        let (text, found) = (self.keep(text), self.temporary(Type::Int));
-        self.emit(Statement::set_local(found, Expression::int(-1)));
-        for (position, labels) in (0..).zip(labels) {
-            for label in labels {
-                let is_match =
-                    compare(text.clone(), Comparison::Equal, Expression::constant(label.clone()));
-                self.emit(Statement::when(
-                    is_match,
-                    [Statement::set_local(found, Expression::int(position))],
-                ));
+    fn each(&mut self, source: &ast::Each) -> StatementKind {
+        let collection = self.argument(&source.collection);
+        let element = self.element_of(&collection);
+        let item_type = source.element.map_or(element, Type::from);
+        self.require(source.item.text, item_type, &Expression { ty: element, ..Expression::invalid(collection.span) });
+        let item = self.names.declared_by(source.item);
+        self.item_types.insert(item, item_type);
+        if let (Some(definition), Type::Object(kind)) = (self.index.definitions.get_mut(&source.item.span.start), item_type) {
+            definition.kind = Some(kind);
+        }
+        let body = self.loop_body(&source.body, source.item.span);
+        StatementKind::Each(Box::new(Each { item, item_type, collection, body }))
+    }
+
+    fn element_of(&mut self, collection: &Expression) -> Type {
+        match collection.ty {
+            Type::Array(form) => form.element.into(),
+            same @ (Type::STRING | Type::OBJECT) => same,
+            other => {
+                let error = Diagnostic::error(collection.span, "`in` takes an array, a list, a string or a class");
+                self.report.error(error.label(format!("this is {}", other.in_words())).follow_on_if(other == Type::Invalid));
+                Type::Invalid
             }
         }
-        Expression::local(found, Type::Int)
+    }
+
+    fn return_statement(&mut self, value: Option<&ast::Expression>, span: Span) -> StatementKind {
+        let routine = self.names.routine(self.here.routine);
+        let wanted = routine.signature().and_then(|signature| signature.source.result).map_or(Type::Void, Type::from);
+        let value = value.map(|value| self.expression(value));
+        let found = value.as_ref().map_or(Type::Void, |value| value.ty);
+        if found != wanted && !wanted.holds(found) {
+            let message = format!("`{}` returns {}, not {}", routine.symbol.replace("::", "."), wanted.in_words(), found.in_words());
+            let place = value.as_ref().map_or(span, |value| value.span);
+            self.report.error(Diagnostic::error(place, message).follow_on_if(found == Type::Invalid));
+        }
+        StatementKind::Return(value)
     }
 }

@@ -1,161 +1,160 @@
-//! The types of the language, of which only the scalars and references reach the IR.
+//! The types of the language. Only the scalars and references reach the IR.
 
 use std::fmt;
 
 use gpl_abi::attribute::Attribute;
-use gpl_abi::value::Type;
+pub use gpl_abi::value::Type as Scalar;
 
-use super::scope::Array;
-use crate::ir::Expression;
-use crate::source::Span;
-use crate::syntax::ast::{Element, Kind};
+use crate::resolve::Names;
+use crate::resolve::definitions::{ArrayForm, in_words};
+use crate::resolve::fields::Field;
+use crate::syntax::ast::{BinaryOperator, Element, Kind};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Ty {
+pub enum Type {
     /// An int, a double or a string.
-    Scalar(Type),
-    /// Its IR is an int if it is the object itself, or else a reference.
+    Scalar(Scalar),
     Object(Kind),
     None,
     /// The name of an animation block for this kind of object.
     Code(Kind),
     /// The `animation_block` attribute of such an object.
     Slot(Kind),
-    /// Something that had an error. It counts as an int.
+    /// An array is a value only as an argument, or after the `in` of a loop.
+    Array(ArrayForm),
+    /// An array with some of its indexes given. It has a length, and no other use.
+    Row(ArrayForm),
+    /// The type of a call that returns nothing.
+    Void,
+    /// Something that had an error. It counts as an int, so that checking can go on.
     Invalid,
 }
 
-impl Ty {
-    pub const INT: Ty = Ty::Scalar(Type::Int);
+impl Type {
+    pub const INT: Type = Type::Scalar(Scalar::Int);
+    pub const DOUBLE: Type = Type::Scalar(Scalar::Double);
+    pub const STRING: Type = Type::Scalar(Scalar::String);
+    pub const OBJECT: Type = Type::Object(Kind::OBJECT);
 
-    pub const OBJECT: Ty = Ty::Object(Kind::OBJECT);
-
-    pub fn of_attribute(attribute: Attribute, owner: Kind) -> Ty {
-        match attribute {
-            Attribute::AnimationBlock => Ty::Slot(owner),
-            Attribute::Class => Ty::OBJECT,
-            _ => Ty::Scalar(attribute.info().ty),
+    pub fn of_field(field: Field, owner: Kind, names: &Names) -> Type {
+        match field {
+            Field::Attribute(Attribute::AnimationBlock) => Type::Slot(owner),
+            Field::Attribute(Attribute::Class) => Type::OBJECT,
+            Field::Attribute(attribute) => Type::Scalar(attribute.info().ty),
+            Field::Member(position) => names.members.all[position].element.into(),
         }
     }
 
-    pub fn scalar(self) -> Option<Type> {
+    pub fn scalar(self) -> Option<Scalar> {
         match self {
-            Ty::Scalar(ty) => Some(ty),
-            Ty::Invalid => Some(Type::Int),
+            Type::Scalar(ty) => Some(ty),
+            Type::Invalid => Some(Scalar::Int),
             _ => None,
         }
     }
 
     /// How a variable of this type is stored.
-    pub fn storage(self) -> Type {
+    pub fn storage(self) -> Scalar {
         match self {
-            Ty::Object(_) | Ty::None => Type::Reference,
-            _ => self.scalar().unwrap_or(Type::Int),
+            Type::Object(_) | Type::None => Scalar::Reference,
+            _ => self.scalar().unwrap_or(Scalar::Int),
         }
     }
 
     /// Whether it is that scalar type, or widens to it.
-    pub fn fits(self, wanted: Type) -> bool {
+    pub fn fits(self, wanted: Scalar) -> bool {
         self.scalar().is_some_and(|ty| ty <= wanted)
     }
 
     /// Whether a variable of this type can hold that value.
-    pub fn holds(self, value: Ty) -> bool {
+    pub fn holds(self, value: Type) -> bool {
         match (self, value) {
-            (Ty::Object(_) | Ty::Slot(_), Ty::None) => true,
-            (Ty::Object(own), Ty::Object(other)) => own == Kind::Any || own == other,
-            (Ty::Slot(own), Ty::Code(block)) => block == Kind::Any || block == own,
-            (Ty::Slot(own), Ty::Slot(block)) => block != Kind::Any && block == own,
+            (Type::Object(_) | Type::Slot(_), Type::None) => true,
+            (Type::Object(own), Type::Object(other)) => own == Kind::Any || own == other,
+            (Type::Slot(own), Type::Code(block)) => block == Kind::Any || block == own,
+            (Type::Slot(own), Type::Slot(block)) => block != Kind::Any && block == own,
             _ => self.scalar().is_some_and(|wanted| value.fits(wanted)),
         }
     }
 
-    /// With its article, for a sentence.
+
+    /// The type with its article, for a sentence.
     pub fn in_words(self) -> String {
         match self {
-            Ty::Code(kind) | Ty::Slot(kind) => {
-                format!("an animation block for {}", Ty::Object(kind).in_words())
-            }
-            Ty::INT | Ty::Invalid => "an int".into(),
-            Ty::OBJECT => "an object".into(),
-            Ty::None => "`none`".into(),
-            _ => format!("a {self}"),
+            Type::Scalar(scalar) => in_words(Element::Scalar(scalar)),
+            Type::Object(kind) => in_words(Element::Object(kind)),
+            Type::None => "`none`".into(),
+            Type::Code(kind) | Type::Slot(kind) => format!("an animation block for {}", Type::Object(kind).in_words()),
+            Type::Array(form) => array_in_words(form.element, form.dimensions),
+            Type::Row(_) => "one row of an array".into(),
+            Type::Void => "nothing".into(),
+            Type::Invalid => Type::INT.in_words(),
         }
     }
 }
 
-impl From<Element> for Ty {
-    fn from(element: Element) -> Ty {
+impl From<Element> for Type {
+    fn from(element: Element) -> Type {
         match element {
-            Element::Scalar(ty) => Ty::Scalar(ty),
-            Element::Object(kind) => Ty::Object(kind),
+            Element::Scalar(ty) => Type::Scalar(ty),
+            Element::Object(kind) => Type::Object(kind),
         }
     }
 }
 
-/// As the classic format names it.
-impl fmt::Display for Ty {
+
+/// Writes a type as the classic format names it.
+impl fmt::Display for Type {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Ty::Scalar(ty) => ty.fmt(formatter),
-            Ty::Object(kind) => kind.fmt(formatter),
-            Ty::None => formatter.write_str("none"),
-            Ty::Code(_) => formatter.write_str("animation code"),
-            Ty::Slot(_) => formatter.write_str("animation_block"),
-            Ty::Invalid => Type::Int.fmt(formatter),
+            Type::Scalar(ty) => ty.fmt(formatter),
+            Type::Object(kind) => kind.fmt(formatter),
+            Type::None => formatter.write_str("none"),
+            Type::Code(_) => formatter.write_str("animation code"),
+            Type::Slot(_) => formatter.write_str("animation_block"),
+            Type::Array(form) | Type::Row(form) => write!(formatter, "{} array", form.element),
+            Type::Void => formatter.write_str("void"),
+            Type::Invalid => Scalar::Int.fmt(formatter),
         }
-    }
-}
-
-/// A checked expression.
-#[derive(Clone)]
-pub struct Typed {
-    pub ty: Ty,
-    pub ir: Expression,
-    pub span: Span,
-}
-
-impl Typed {
-    pub fn scalar(ir: Expression, span: Span) -> Typed {
-        Typed { ty: Ty::Scalar(ir.ty), ir, span }
-    }
-
-    pub fn invalid(span: Span) -> Typed {
-        Typed { ty: Ty::Invalid, ir: Expression::int(0), span }
-    }
-}
-
-/// What a call can be given. An array is not a value anywhere else.
-pub enum Argument {
-    Value(Typed),
-    Array(Array, Span),
-}
-
-impl Argument {
-    pub fn span(&self) -> Span {
-        match self {
-            Argument::Value(value) => value.span,
-            Argument::Array(_, span) => *span,
-        }
-    }
-
-    pub fn in_words(&self) -> String {
-        match self {
-            Argument::Value(value) => value.ty.in_words(),
-            Argument::Array(array, _) if array.is_row => "one row of an array".into(),
-            Argument::Array(array, _) => array_in_words(array.element, array.dimensions.len()),
-        }
-    }
-
-    pub fn is_invalid(&self) -> bool {
-        matches!(self, Argument::Value(Typed { ty: Ty::Invalid, .. }))
     }
 }
 
 pub fn array_in_words(element: Element, dimensions: usize) -> String {
-    let element = Ty::from(element);
+    let element = Type::from(element);
     match dimensions {
         1 => format!("an array of {element}"),
         _ => format!("an array of {element} with {dimensions} dimensions"),
     }
 }
+
+/// What an operator takes.
+#[derive(Clone, Copy)]
+pub enum Operands {
+    /// This type, or one that widens to it.
+    UpTo(Scalar),
+    Objects,
+}
+
+impl Operands {
+    pub fn of(operator: BinaryOperator) -> Operands {
+        use BinaryOperator::*;
+        match operator {
+            Remainder | BitAnd | BitOr | BitXor | ShiftLeft | ShiftRight => {
+                Operands::UpTo(Scalar::Int)
+            }
+            Or | And | Subtract | Multiply | Divide => Operands::UpTo(Scalar::Double),
+            Add | Equal | NotEqual | Less | Greater | LessOrEqual | GreaterOrEqual => {
+                Operands::UpTo(Scalar::String)
+            }
+            Touches | Near => Operands::Objects,
+        }
+    }
+
+    pub fn allow(self, ty: Type) -> bool {
+        match self {
+            Operands::UpTo(widest) => ty.fits(widest),
+            Operands::Objects => matches!(ty, Type::Object(_)),
+        }
+    }
+}
+

@@ -28,11 +28,13 @@ impl CallGraph {
                 }
             });
         }
+        CallGraph::of_calls(functions.len(), calls)
+    }
+
+    /// Takes the number of functions, and each caller with one of its callees.
+    pub fn of_calls(count: usize, calls: Vec<(usize, usize)>) -> CallGraph {
         let reversed = calls.iter().map(|&(caller, callee)| (callee, caller)).collect();
-        CallGraph {
-            callees: graph(functions.len(), calls),
-            callers: graph(functions.len(), reversed),
-        }
+        CallGraph { callees: graph(count, calls), callers: graph(count, reversed) }
     }
 
     /// The functions that call this one directly, each listed once.

@@ -18,7 +18,7 @@ use std::collections::BTreeMap;
 
 use gpl_abi::attribute::Attribute;
 use gpl_abi::frame_plan::{Role, Standing};
-use gpl_abi::keys::{self, Key};
+use gpl_abi::keys::Key;
 use gpl_abi::manifest::{FunctionId, Manifest, Occasion, SiteId};
 use gpl_abi::memory::{TableId, TablePlan};
 use gpl_abi::value::Type;
@@ -27,7 +27,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use call_graph::CallGraph;
 pub use expression::{Comparison, Expression, Operation};
 pub use statement::{
-    Destination, Statement, replace_expression, replace_statements, size, visit_expressions,
+    Destination, Statement, append_argument, replace_expression, replace_statements, size, visit_expressions,
     visit_statements,
 };
 
@@ -90,17 +90,7 @@ impl Program {
         TableId(self.table_names.len() as u32 - 1)
     }
 
-    /// The resource's handle. It follows from the name alone, since a save may hold it in any int.
-    pub fn handle_of(&mut self, resource: &Resource, span: Span) -> i32 {
-        let is_anothers = |handle| {
-            self.resources.get(&handle).is_some_and(|(other, _)| other.path != resource.path)
-        };
-        let handle = keys::number_for(&resource.name, is_anothers);
-        self.resources.entry(handle).or_insert_with(|| (resource.clone(), span));
-        handle
-    }
-
-    pub fn add_block(&mut self, function: Function) -> FunctionId {
+    pub fn add_function(&mut self, function: Function) -> FunctionId {
         self.functions.push(function);
         FunctionId(self.functions.len() as u32 - 1)
     }

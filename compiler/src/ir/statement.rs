@@ -267,3 +267,14 @@ pub fn replace_expression(body: &mut Vec<Statement>, old: &Expression, new: &Exp
         output.push(statement);
     });
 }
+
+
+/// Gives one more argument to each call of a function that is marked in `takes_it`.
+pub fn append_argument(body: &mut Vec<Statement>, takes_it: &[bool], argument: &Expression) {
+    replace_statements(body, &mut |mut statement, output| {
+        if let Statement::Call { function, arguments, .. } = &mut statement {
+            arguments.extend(takes_it[function.index()].then(|| argument.clone()));
+        }
+        output.push(statement);
+    });
+}

@@ -1,6 +1,9 @@
 //! The standard library, which is written in gpl and embedded in gplc.
 
+mod hooks;
 pub mod index;
+
+pub use hooks::{Hook, SITE_PARAMETER};
 
 use gpl_abi::input::Key;
 

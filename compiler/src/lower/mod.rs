@@ -1,222 +1,157 @@
-//! Turns the functions that wait into plain code over plain data, so no back end knows about waiting.
+//! From the typed tree to the IR. The checker has found every error, so nothing here can fail.
 //!
-//! ```text
-//!                             nap.begin(%0) { %1 = @push_frame(nap); nap.%0[%1] = %0 }
-//! nap(%0) {                   nap(frame, point) {
-//!     @sleep(1)         =>        %0 = nap.%0[frame]
-//!     @print(%0)                  if point == 0 { return -1 }
-//! }                               point = 0
-//!                                 @print(%0)
-//!                             }
-//! ```
+//! 1. `routines` makes a function for each routine, with the same number.
+//! 2. `declarations` lowers the globals into the function that runs at start-up.
+//! 3. `statements` lowers each body, through `expressions`, `variables`, `calls` and their neighbours.
+//! 4. `methods` and `classes` write the functions that no source has.
+//! 5. [`Lowerer::finish`] runs the steps that need the whole program. One of them is `waiting`, which turns
+//!    the functions that wait into plain code.
 //!
-//! The first half keeps the function's number, so its callers still pass it their arguments. The
-//! runtime runs the second half, as `gpl_runtime::scripts` describes.
+//! `saving` tells the runtime, on the way, what it needs to carry a save through an update.
+//!
+//! A save of version 1 knows a waiting function by the numbers of its locals. So the order in which locals
+//! are made here must not change, and any new one has to be listed in `added_since_version_1`.
 
-mod identity;
-mod liveness;
-mod resume;
-mod version_1;
+mod active;
+mod arrays;
+mod assignments;
+mod builder;
+mod calls;
+mod classes;
+mod columns;
+mod declarations;
+mod expressions;
+mod lists;
+mod loops;
+mod methods;
+mod objects;
+mod recursion;
+mod routines;
+mod saving;
+mod scripts;
+mod statements;
+mod symbols;
+mod variables;
+mod waiting;
 
-use gpl_abi::builtins::Builtin;
-use gpl_abi::frame_plan::FramePlan;
-use gpl_abi::manifest::FunctionId;
-use gpl_abi::memory::TableId;
-use gpl_abi::value::Type;
+use gpl_abi::manifest::{FunctionId, Site, SiteId};
+use rustc_hash::FxHashMap;
 
-use crate::ir::{
-    self, CallGraph, Expression, Function, LocalId, Operation, Origin, Place, Program, Purpose,
-    Statement,
-};
-use crate::source::Sources;
+use crate::check::tree;
+use crate::ir::{CallGraph, Expression, Program};
+use crate::library::Hook;
+use crate::resolve::Names;
+use crate::resolve::definitions::{DefinitionId, Home, RoutineId};
+use crate::source::{Sources, Span};
+use active::Actives;
+use arrays::Array;
+use builder::Builder;
+use symbols::Symbols;
 
-/// What all the waiting functions of a program share.
-struct Context<'a> {
-    sources: &'a Sources,
-    /// By block, whether a call of it waits.
-    waits: Vec<bool>,
-    /// By type, the global that carries a result back to the caller.
-    results: [TableId; Type::ALL.len()],
-}
-
-impl Context<'_> {
-    fn is_wait(&self, statement: &Statement) -> bool {
-        match statement {
-            Statement::Call { function, .. } => self.waits[function.index()],
-            _ => statement.builtin() == Some(Builtin::Sleep),
-        }
-    }
-
-    fn result(&self, ty: Type) -> Expression {
-        Expression::load(Place::Global(self.results[ty as usize]), ty)
-    }
-}
-
-/// `waits` says by block whether a call of it waits.
-pub fn run(program: &mut Program, waits: Vec<bool>, sources: &Sources) {
-    let is_lowered = |(block, waits): (&Function, &bool)| match block.purpose {
-        Purpose::Function { .. } => *waits,
-        purpose => purpose == Purpose::Script,
+pub fn lower(tree: &tree::Program, names: &Names) -> Program {
+    let mut lowerer = Lowerer {
+        tree,
+        names,
+        program: Program::empty(),
+        builder: Builder::new(FunctionId::DECLARATIONS, Home::default()),
+        values: FxHashMap::default(),
+        arrays: FxHashMap::default(),
+        symbols: Symbols::default(),
+        actives: Actives::default(),
+        starters: FxHashMap::default(),
+        running_objects: FxHashMap::default(),
+        has_unplaced_objects: false,
     };
-    let mut lowered: Vec<_> = program.functions.iter().zip(&waits).map(is_lowered).collect();
-    if !lowered.contains(&true) {
-        return;
+    lowerer.describe_program();
+    lowerer.add_routines();
+    lowerer.declarations();
+    tree.bodies.iter().for_each(|(routine, body)| lowerer.routine_body(*routine, body));
+    if names.has_objects() {
+        lowerer.connect_object_blocks();
+        lowerer.connect_methods();
     }
-    let results = Type::ALL.map(|ty| program.add_table(format!("result.{ty}"), ty, Some(1)));
-    let context = Context { sources, waits, results };
-    // The runtime pushes an event's frame itself.
-    for (occasion, block) in std::mem::take(&mut program.handlers) {
-        lowered[block.index()] = false;
-        program.manifest.handlers.push((occasion, program.manifest.frames.len() as u32));
-        split(program, block.index(), &context);
-    }
-    for index in (0..lowered.len()).filter(|index| lowered[*index]) {
-        lower_function(program, index, &context);
-    }
-    program.drop_unused_functions(&CallGraph::new(&program.functions));
+    lowerer.finish()
 }
 
-fn lower_function(program: &mut Program, index: usize, context: &Context) {
-    let is_script = program.functions[index].purpose == Purpose::Script;
-    // A script that only calls a function that waits needs no frame but that function's.
-    if !(is_script && matches!(&program.functions[index].body[..], [call] if context.is_wait(call)))
-    {
-        split(program, index, context);
-    }
-    let block = &mut program.functions[index];
-    if let [Statement::Call { result, .. }] = &mut block.body[..] {
-        *result = None;
-    }
-    if let Some(site) = block.site.filter(|_| is_script) {
-        let has_started = Expression::call(Builtin::StartScript, [site.into()]);
-        block.body = vec![Statement::when(has_started, std::mem::take(&mut block.body))];
-        block.purpose = Purpose::Function { result: None };
-    }
+struct Lowerer<'a> {
+    tree: &'a tree::Program,
+    names: &'a Names<'a>,
+    program: Program,
+    builder: Builder,
+    /// The IR for each variable or object that has been declared so far.
+    values: FxHashMap<DefinitionId, Expression>,
+    arrays: FxHashMap<DefinitionId, Array>,
+    symbols: Symbols,
+    actives: Actives,
+    /// For each function that is started, the one that runs it as a script.
+    starters: FxHashMap<FunctionId, FunctionId>,
+    /// For each placeholder that a function names, the global with the object that its block is running for.
+    running_objects: FxHashMap<DefinitionId, Expression>,
+    /// Whether some declared objects get their places only when the game runs.
+    has_unplaced_objects: bool,
 }
 
-/// Adds the block that the runtime resumes, and leaves one that only pushes a frame for it.
-fn split(program: &mut Program, index: usize, context: &Context) {
-    let original = &mut program.functions[index];
-    let mut begin =
-        Function::new(format!("{}.begin", original.name), Purpose::Function { result: None });
-    (begin.site, begin.is_never_inlined) = (original.site, true);
-    original
-        .parameters
-        .iter()
-        .for_each(|parameter| _ = begin.add_parameter(original.locals[parameter.index()]));
-    let mut block = std::mem::replace(original, begin);
-
-    let origin = program.origins.remove(&FunctionId(index as u32)).unwrap_or_default();
-    let (plan, kept) = plan_frame(&block, origin, program, context);
-    let mut tables = vec![None; block.locals.len()];
-    kept.iter().zip(&plan.slots).for_each(|(local, slot)| tables[local.index()] = Some(slot.table));
-    let parameters: Vec<_> =
-        plan.parameters.iter().map(|position| plan.slots[*position as usize].table).collect();
-    fill_frame(&mut program.functions[index], program.manifest.frames.len(), &parameters);
-    block.purpose = Purpose::Resumable;
-    block.parameters.clear();
-    block.receivers.clear();
-    let frame_and_point = [(); 2].map(|()| block.add_parameter(Type::Int));
-    keep_in_frame(&mut block, frame_and_point, tables, context);
-    program.add_block(block);
-    program.manifest.frames.push(plan);
+/// An expression that has been lowered. An object is an int if it is the object itself, or else a reference.
+#[derive(Clone)]
+struct Lowered {
+    ir: Expression,
+    ty: tree::Type,
+    span: Span,
 }
 
-/// For the block that is added next. Also returns the locals that have slots.
-fn plan_frame(
-    block: &Function,
-    origin: Origin,
-    program: &mut Program,
-    context: &Context,
-) -> (FramePlan, liveness::Live) {
-    let live = liveness::live_at_each_point(block, context);
-    let in_version_1 = version_1::kept_locals(block, context);
-    let mut kept = identity::always_held(block);
-    kept.extend(live[1..].iter().flatten().chain(&in_version_1).chain(&block.arrays));
-    let callees = identity::callees(block, program, context);
-    let plan = FramePlan {
-        block: FunctionId(program.functions.len() as u32),
-        site: block.site.expect("a block that waits has a site"),
-        slots: identity::slots(block, &kept, &in_version_1, program),
-        parameters: block
-            .parameters
-            .iter()
-            .map(|local| identity::position_among(&kept, *local))
-            .collect(),
-        waits: identity::waits(block, &callees, context),
-        held: identity::held(block, &kept, &live),
-        key: origin.key,
-        role: origin.role,
-        fingerprint: version_1::fingerprint(origin.fingerprint, &callees, block, &in_version_1),
-    };
-    (plan, kept)
-}
+impl<'a> Lowerer<'a> {
+    /// The steps that need every function.
+    fn finish(mut self) -> Program {
+        let mut waits = self.tree.waits.clone();
+        waits.resize(self.program.functions.len(), false);
+        let graph = CallGraph::new(&self.program.functions);
+        self.program.drop_unused_functions(&graph);
+        self.publish_running_objects();
+        self.find_varying_declarations(&graph);
+        self.pass_active_objects();
+        self.blame_dispatchers(&waits);
+        self.describe_for_saves(&waits);
+        waiting::run(&mut self.program, waits, &self.names.project.sources);
 
-fn fill_frame(begin: &mut Function, plan: usize, slots: &[TableId]) {
-    let frame = begin.add_local(Type::Int);
-    begin.body.push(Statement::set_local(
-        frame,
-        Expression::call(Builtin::PushFrame, [Expression::int(plan as i32)]),
-    ));
-    for (parameter, slot) in begin.parameters.iter().zip(slots) {
-        let argument = begin.load(*parameter);
-        begin.body.push(Statement::store(element(*slot, argument.ty, frame), argument));
+        let graph = CallGraph::new(&self.program.functions);
+        saving::find_starting_events(&mut self.program, &graph);
+        recursion::limit(&mut self.program, &graph, self.names);
+        recursion::mark_abandoners(&mut self.program, &graph);
+        columns::plan(&mut self.program, self.names.has_objects(), self.has_unplaced_objects);
+        self.publish_names();
+        self.program
     }
-}
 
-/// A few locals are loaded as the block resumes and stored as it waits, so that in between they are in
-/// registers. The rest stay in the frame: strings, which would have to be copied, and the numbers of
-/// arrays, which the runtime reads there.
-fn keep_in_frame(
-    block: &mut Function,
-    [frame, point]: [LocalId; 2],
-    mut slots: Vec<Option<TableId>>,
-    context: &Context,
-) {
-    const MAX_LOADED: usize = 12;
-    let (mut loads, mut stores) = (Vec::new(), Vec::new());
-    for (local, slot) in (0..).map(LocalId).zip(&mut slots) {
-        let value = block.load(local);
-        if let Some(slot) = slot.take_if(|_| {
-            loads.len() < MAX_LOADED && value.ty != Type::String && !block.arrays.contains(&local)
-        }) {
-            let is_set =
-                block.body.iter().any(|statement| statement.any(&mut |inner| inner.sets(local)));
-            loads.push(Statement::set_local(local, element(slot, value.ty, frame)));
-            stores.extend(is_set.then(|| Statement::store(element(slot, value.ty, frame), value)));
-        }
+    fn sources(&self) -> &'a Sources {
+        &self.names.project.sources
     }
-    resume::add_points(block, point, stores, context);
-    move_into_frame(block, frame, &slots);
-    block.body.splice(0..0, loads);
-}
 
-fn move_into_frame(block: &mut Function, frame: LocalId, slots: &[Option<TableId>]) {
-    let (mut body, slot_of) =
-        (std::mem::take(&mut block.body), |local: LocalId| *slots.get(local.index())?);
-    ir::replace_statements(&mut body, &mut |mut statement, output| {
-        statement.change_places(&mut |place, operands| {
-            if let Place::Local(local) = *place
-                && let Some(slot) = slot_of(local)
-            {
-                (*place, *operands) = (Place::Element(slot), vec![block.load(frame)]);
-            }
+    fn is_global(&self) -> bool {
+        self.builder.function == FunctionId::DECLARATIONS
+    }
+
+    fn is_in_library(&self) -> bool {
+        self.names.is_in_library(self.builder.home)
+    }
+
+    fn hook(&self, hook: Hook) -> FunctionId {
+        function_of(self.names.hook(hook).expect("a program with objects has their hooks"))
+    }
+
+    /// Registers a place where something can go wrong at run time, and the name that it concerns.
+    fn site(&mut self, span: Span, name: &str) -> SiteId {
+        let sources = self.sources();
+        let sites = &mut self.program.manifest.sites;
+        sites.push(Site {
+            file: sources.file_index(span.start) as u32,
+            line: sources.line(span.start),
+            column: sources.column(span.start),
+            name: name.into(),
         });
-        // A call can only give its result to a local.
-        let result = if let Statement::Call { result, .. } = statement { result } else { None };
-        output.push(statement);
-        if let Some((result, slot)) = result.zip(result.and_then(slot_of)) {
-            let value = block.load(result);
-            output.push(Statement::store(element(slot, value.ty, frame), value));
-        }
-    });
-    block.body = body;
+        SiteId(sites.len() as u32 - 1)
+    }
 }
 
-fn element(slot: TableId, ty: Type, frame: LocalId) -> Expression {
-    Expression::new(
-        ty,
-        Operation::Load(Place::Element(slot)),
-        [Expression::local(frame, Type::Int)],
-    )
+fn function_of(routine: RoutineId) -> FunctionId {
+    FunctionId(routine.0)
 }

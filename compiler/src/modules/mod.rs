@@ -13,7 +13,7 @@ use crate::diagnostics::{Diagnostic, did_you_mean};
 use crate::library;
 use crate::source::{Sources, Span};
 use crate::syntax::lexer::{self, Token};
-pub use crate::tools::disk::identity;
+
 pub use files::{Files, Node, similar_file};
 use resources::Resource;
 
@@ -37,8 +37,7 @@ pub struct Project {
     /// The number of each module, by its identity.
     loaded: FxHashMap<PathBuf, usize>,
     needs_objects: bool,
-    /// Whether one of its own files has the word `destroy`. The library destroys only what it has spawned.
-    pub destroys: bool,
+    
     /// The numbered view files beside the main file, each with the import of `view` that brings it in.
     pub views: Vec<(Resource, Span)>,
 }
@@ -76,7 +75,16 @@ impl Project {
         Ok(project)
     }
 
-    pub fn imports_library(&self, name: &str) -> bool {
+    /// A module's file without its folder, which is the author's own business.
+    pub fn file_name(&self, module: usize) -> String {
+        Path::new(&self.sources.files[module].name).file_name().unwrap_or_default().display().to_string()
+    }
+
+    pub fn is_from_library(&self, span: Span) -> bool {
+        self.modules[self.sources.file_index(span.start)].path.is_none()
+    }
+
+pub fn imports_library(&self, name: &str) -> bool {
         self.library(name).is_some()
     }
 
@@ -122,7 +130,7 @@ impl Project {
     fn add_module(&mut self, identity: PathBuf, path: Option<PathBuf>, files: &dyn Files) -> usize {
         let index = self.modules.len();
         self.loaded.insert(identity.clone(), index);
-        let (imports, names_resources) = self.scan(index, path.is_some());
+        let (imports, names_resources) = self.scan(index);
         let folder = folder_of(path.as_deref().unwrap_or(Path::new(""))).to_owned();
         let resources = if names_resources && path.is_some() {
             resources::list(files, &folder)
@@ -163,7 +171,7 @@ impl Project {
     }
 
     /// A file's imports, and whether any of its names looks like a resource's.
-    fn scan(&mut self, index: usize, is_own: bool) -> (Vec<(Import, Span)>, bool) {
+    fn scan(&mut self, index: usize) -> (Vec<(Import, Span)>, bool) {
         let mut imports = Vec::new();
         let mut names_resources = false;
         let mut follows_import = false;
@@ -175,7 +183,7 @@ impl Project {
                 Token::String(name) if follows_import => {
                     imports.push((Import::File(name.into()), Span { start, end }))
                 }
-                Token::Name("destroy") => self.destroys |= is_own,
+                
                 Token::Name(name) => names_resources |= resources::split_name(name).is_some(),
                 Token::Object
                 | Token::EventWord

@@ -46,7 +46,7 @@ pub fn run(program: &mut Program) {
     );
     let condition = (!program.manifest.scenes.is_empty()).then(|| batch::is_in_play(object));
     batch::loop_over_batch(&mut function, condition);
-    program.manifest.mixed_animations = Some(program.add_block(function));
+    program.manifest.mixed_animations = Some(program.add_function(function));
 }
 
 /// The small blocks that are given to elements of arrays or to spawned objects.

@@ -127,6 +127,7 @@ pub enum Template {
 
 #[derive(ValueEnum, Clone, Copy)]
 pub enum Emit {
+Tree,
     Ir,
     Clif,
     Asm,
@@ -139,7 +140,7 @@ impl Build {
         let is_gpl =
             file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gpl"));
         match self.emit {
-            Some(Emit::Ir | Emit::Clif | Emit::Asm) => None,
+            Some(Emit::Tree | Emit::Ir | Emit::Clif | Emit::Asm) => None,
             Some(Emit::Obj) => Some(file.with_extension("o")),
             None if self.target == Target::Windows => Some(file.with_extension("exe")),
             None if is_gpl => Some(file.with_extension("")),

@@ -11,7 +11,7 @@ use crate::backend::cranelift::{self as codegen, Listing, Target};
 use crate::backend::link;
 use crate::ir::Program;
 use crate::pipeline::{self, Analysis, Options};
-use crate::source::Sources;
+use crate::modules::Project;
 use crate::tools::build_options;
 
 const NO_WINDOWS: &str = "this gplc was built without its Windows runtime\n\
@@ -30,12 +30,11 @@ pub fn build(build: &Build) -> Result<u8, Failure> {
     };
     let icon = file.with_file_name("icon.png");
     let Some(output) = output else {
-        return files::print(&translate(program, &project.sources, build, &icon)?).map(|()| 0);
+        return files::print(&translate(program, &project, build, &icon)?).map(|()| 0);
     };
     inputs.iter().chain([&icon]).try_for_each(|input| files::refuse_input(&output, input))?;
     files::replace(
-        &output,
-        &translate(program, &project.sources, build, &icon)?,
+        &output, &translate(program, &project, build, &icon)?,
         build.emit.is_none(),
     )
     .map(|()| 0)
@@ -43,7 +42,7 @@ pub fn build(build: &Build) -> Result<u8, Failure> {
 
 fn translate(
     program: Program,
-    sources: &Sources,
+    project: &Project,
     build: &Build,
     icon: &Path,
 ) -> Result<Vec<u8>, Failure> {
@@ -57,8 +56,9 @@ fn translate(
         )
     };
     Ok(match (build.emit, build.target) {
-        (Some(Emit::Ir), _) => {
-            batched.program().display_with_lines(sources).to_string().into_bytes()
+        (Some(Emit::Tree), _) => pipeline::typed_tree(project).unwrap_or_default().into_bytes(),
+(Some(Emit::Ir), _) => {
+            batched.program().display_with_lines(&project.sources).to_string().into_bytes()
         }
         (Some(Emit::Clif), _) => compile(Listing::Clif).listing.into_bytes(),
         (Some(Emit::Asm), _) => compile(Listing::Assembly).listing.into_bytes(),

@@ -10,7 +10,7 @@ use lsp_types::{CompletionItem, CompletionItemKind};
 
 use super::descriptions::Description;
 use super::view::View;
-use crate::check::index::{Definition, Role};
+use crate::resolve::index::{Definition, Role};
 use crate::library;
 use crate::modules::{folder_of, resources};
 use crate::source::Sources;
@@ -30,9 +30,8 @@ pub fn complete(view: &View, cursor: usize) -> Vec<CompletionItem> {
             .trim_end_matches(|last: char| last.is_ascii_alphanumeric() || last == '_')
             .as_bytes(),
     );
-    let (starts, tokens): (Vec<_>, Vec<_>) =
-        lexer::tokens(&sources, 0).flatten().map(|(start, token, _)| (start, token)).unzip();
-    let scope = Scope::new(view, &starts, &tokens);
+    let tokens: Vec<_> = lexer::tokens(&sources, 0).flatten().map(|(_, token, _)| token).collect();
+    let scope = Scope::new(view, view.absolute(cursor));
     let plain = |kind| move |label: &str| plain_item(label, kind);
     let items: Vec<_> = match &tokens[..] {
         [.., Token::On] => Event::all_inputs()
@@ -102,25 +101,6 @@ fn opening(tokens: &[Token], open: Token, close: Token) -> Option<usize> {
     })
 }
 
-/// The positions of the tokens that are not within a block that has ended, or in the heading of one.
-fn open_positions(mut tokens: &[Token]) -> BTreeSet<usize> {
-    let mut positions = BTreeSet::new();
-    while let Some((last, mut rest)) = tokens.split_last() {
-        if *last == Token::CloseBrace {
-            rest = &rest[..opening(rest, Token::OpenBrace, Token::CloseBrace).unwrap_or(0)];
-            if let [heading @ .., Token::CloseParenthesis] = rest {
-                rest =
-                    &heading[..opening(heading, Token::OpenParenthesis, Token::CloseParenthesis)
-                        .unwrap_or(0)];
-            }
-        } else {
-            positions.insert(rest.len());
-        }
-        tokens = rest;
-    }
-    positions
-}
-
 struct Scope<'a> {
     view: &'a View<'a>,
     /// The names that can be used at the cursor, with the nearest first.
@@ -128,16 +108,12 @@ struct Scope<'a> {
 }
 
 impl<'a> Scope<'a> {
-    fn new(view: &'a View, starts: &[u32], tokens: &[Token]) -> Scope<'a> {
-        let definitions = &view.checked.index.definitions;
-        let open = open_positions(tokens);
-        let defined_at =
-            |position: &usize| definitions.get(&view.absolute(starts[*position] as usize));
-        let is_around = |position: &&usize| {
-            tokens.get(**position + 1) == Some(&Token::OpenBrace)
-                && open.contains(&(**position + 1))
-        };
-        let scene = open.iter().filter(is_around).find_map(&defined_at).map(|own| own.role);
+    fn new(view: &'a View, cursor: u32) -> Scope<'a> {
+        let definitions = &view.findings.index.definitions;
+        let around = definitions.values().filter(|own| (own.scope.start..own.scope.end).contains(&cursor));
+        let (mut locals, scenes): (Vec<&Definition>, Vec<_>) = around.partition(|own| own.is_local);
+        locals.sort_by_key(|own| std::cmp::Reverse(own.name.start));
+        let scene = scenes.first().map(|own| own.role);
         let modules = &view.project.modules;
         let imported: BTreeSet<_> = modules
             .iter()
@@ -155,8 +131,7 @@ impl<'a> Scope<'a> {
         };
         let mut globals: Vec<_> = definitions.values().filter(is_visible).collect();
         globals.sort_by_key(|own| (own.scene == 0, view.is_in_library(own.name), own.name.start));
-        let locals = open.iter().rev().filter_map(defined_at).filter(|own| own.is_local);
-        Scope { view, visible: locals.chain(globals).collect() }
+        Scope { view, visible: [locals, globals].concat() }
     }
 
     fn name(&self, definition: &Definition) -> &str {
@@ -167,7 +142,7 @@ impl<'a> Scope<'a> {
         let is_resident = move |own: &&Definition| {
             own.scene == scene && !own.is_local && !matches!(own.role, Role::Member | Role::Method)
         };
-        self.view.checked.index.definitions.values().filter(is_resident)
+        self.view.findings.index.definitions.values().filter(is_resident)
     }
 
     /// What the expression that ends here names, if that is a declaration.

@@ -11,7 +11,7 @@ use lsp_types::{
 use super::descriptions::Description;
 use super::importers::Search;
 use super::view::{View, uri_of};
-use crate::check::index::{Mention, Referent, Usage};
+use crate::resolve::index::{Mention, Referent, Usage};
 use crate::diagnostics::Severity;
 use crate::source::Span;
 
@@ -45,7 +45,7 @@ pub fn definition(view: &View, cursor: usize) -> Option<Vec<Location>> {
 
 fn spans_of(view: &View, target: &Referent, is_wanted: impl Fn(Usage) -> bool) -> Vec<Span> {
     let mentions = view
-        .checked
+        .findings
         .index
         .mentions
         .iter()
@@ -99,7 +99,7 @@ impl<'a> Others<'a> {
 
 fn may_be_shared(view: &View, target: &Referent) -> bool {
     let Referent::Defined(start) = target else { return true };
-    view.checked.index.definitions.get(start).is_none_or(|definition| !definition.is_local)
+    view.findings.index.definitions.get(start).is_none_or(|definition| !definition.is_local)
 }
 
 fn declarations(view: &View, target: &Referent) -> Vec<(PathBuf, usize)> {
@@ -202,7 +202,7 @@ fn keeps_meaning(view: &View, spans: &[Span], new_name: &str) -> bool {
 /// The count of errors, and for each mention the position of the first that has its target.
 fn shape(view: &View) -> (usize, Vec<Option<usize>>) {
     let errors = view
-        .checked
+        .findings
         .diagnostics
         .iter()
         .filter(|diagnostic| diagnostic.severity == Severity::Error)
@@ -212,5 +212,5 @@ fn shape(view: &View) -> (usize, Vec<Option<usize>>) {
         Referent::Defined(start) => Some(*firsts.entry(start).or_insert(position)),
         _ => None,
     };
-    (errors, view.checked.index.mentions.iter().enumerate().map(first_of).collect())
+    (errors, view.findings.index.mentions.iter().enumerate().map(first_of).collect())
 }

@@ -10,8 +10,8 @@ use url::Url;
 
 use super::Unsaved;
 use super::descriptions::{Description, Descriptions};
-use crate::check::Checked;
-use crate::check::index::Mention;
+use crate::pipeline::Findings;
+use crate::resolve::index::Mention;
 use crate::modules::Project;
 use crate::source::Span;
 use crate::tools::disk::identity;
@@ -23,7 +23,7 @@ pub type Uris = FxHashMap<PathBuf, Uri>;
 pub struct View<'a> {
     pub project: Project,
     /// The result of checking all that the parser could recover.
-    pub checked: Checked,
+    pub findings: Findings,
     pub has_syntax_errors: bool,
     /// The position of the file among the project's modules.
     pub file: usize,
@@ -44,7 +44,7 @@ impl<'a> View<'a> {
         };
         let recovered = syntax::parse_recovering(&project.sources);
         Some(View {
-            checked: pipeline::check_parsed(&project, &recovered.files),
+            findings: pipeline::check_parsed(&project, &recovered.files),
             descriptions: Descriptions::new(&project.sources, &recovered.files),
             has_syntax_errors: recovered.had_errors,
             project,
@@ -89,7 +89,7 @@ impl<'a> View<'a> {
     /// The name that an offset within the file is in, or just after.
     pub fn mention_at(&self, offset: usize) -> Option<&Mention> {
         let offset = self.absolute(offset);
-        self.checked
+        self.findings
             .index
             .mentions
             .iter()

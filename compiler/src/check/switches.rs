@@ -1,0 +1,60 @@
+//! `switch`, whose labels are constants that all differ.
+
+use gpl_abi::value::Value;
+use rustc_hash::FxHashMap;
+
+use super::tree::{Case, StatementKind};
+use super::types::Type;
+use super::{Checker, errors};
+use crate::diagnostics::Diagnostic;
+use crate::source::Span;
+use crate::syntax::ast;
+
+impl Checker<'_> {
+    pub(super) fn switch(&mut self, value: &ast::Expression, cases: &[ast::Case], span: Span) -> StatementKind {
+        let mut value = self.expression(value);
+        if value.ty != Type::STRING {
+            value = self.require_int(value, |value| errors::wrong_type("`switch` takes an int or a string".into(), Type::INT, value), span);
+        }
+        let ty = Type::Scalar(value.ty.storage());
+        self.here.switches += 1;
+        let check = |case: &ast::Case| Case {
+            labels: case.labels.iter().filter_map(|label| self.label(label, ty)).collect(),
+            body: self.body(&case.body),
+        };
+        let checked: Vec<_> = cases.iter().map(check).collect();
+        self.here.switches -= 1;
+        self.refuse_repeated_labels(cases, &checked);
+        self.warn_of_empty_cases(cases);
+        StatementKind::Switch { value, cases: checked }
+    }
+
+    fn label(&mut self, label: &ast::Expression, ty: Type) -> Option<(Value, Span)> {
+        let label = self.expression(label);
+        let value = self.constant(&label).filter(|_| label.ty == ty);
+        if value.is_none() {
+            let error = Diagnostic::error(label.span, format!("a case here must be a constant {ty}"));
+            self.report.error(error.follow_on_if(label.ty == Type::Invalid));
+        }
+        Some((value?, label.span))
+    }
+
+    fn refuse_repeated_labels(&mut self, sources: &[ast::Case], cases: &[Case]) {
+        let mut seen = FxHashMap::default();
+        for (source, case) in sources.iter().zip(cases) {
+            let labels = case.labels.iter().map(|(value, span)| (Some(value.to_string()), *span));
+            for (key, span) in labels.chain(source.labels.is_empty().then_some((None, source.span))) {
+                if let Some(earlier) = seen.insert(key, span) {
+                    self.report.error(Diagnostic::error(span, "this case is listed twice").related(earlier, "first here"));
+                }
+            }
+        }
+    }
+
+    fn warn_of_empty_cases(&mut self, cases: &[ast::Case]) {
+        for pair in cases.windows(2).filter(|pair| pair[0].body.is_empty() && !pair[1].labels.is_empty()) {
+            let warning = Diagnostic::warning(pair[0].span, "this case does nothing, since cases do not fall through");
+            self.report.error(warning.help("to share a body, write `case 1, 2:`; to do nothing, write `break;`"));
+        }
+    }
+}

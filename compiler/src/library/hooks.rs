@@ -1,0 +1,66 @@
+//! The names in the standard library that the compiler itself relies on.
+
+/// A last parameter of this name, in the library, is not written in calls. It gets the caller's site, so
+/// that an error is reported at the line of the program and not at one of the library's.
+pub const SITE_PARAMETER: &str = "_site";
+
+/// A test makes sure that the library declares each of these.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Hook {
+    /// Runs the `object default` blocks on a new object.
+    Prepare,
+    /// Does what an assignment to `class` entails.
+    SetClass,
+    /// Runs one object's block. The compiler writes its body.
+    RunBlock,
+    /// Runs all the `object default` blocks. The compiler writes its body.
+    RunDefaults,
+    /// The variable with the object that is active where no other is.
+    PlayerObject,
+    /// The notification that a scene has been entered.
+    Enter,
+    /// These four describe a room, so their constant arguments in `event enter` are initial values.
+    SetBackground,
+    SetFloor,
+    AddHole,
+    SetDepthScale,
+}
+
+impl Hook {
+    pub const ROOM: [Hook; 4] = [Hook::SetBackground, Hook::SetFloor, Hook::AddHole, Hook::SetDepthScale];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Hook::Prepare => "_prepare",
+            Hook::SetClass => "_set_class",
+            Hook::RunBlock => "_run_block",
+            Hook::RunDefaults => "_run_defaults",
+            Hook::PlayerObject => "playerObject",
+            Hook::Enter => "enter",
+            Hook::SetBackground => "setBackground",
+            Hook::SetFloor => "setFloor",
+            Hook::AddHole => "addHole",
+            Hook::SetDepthScale => "setDepthScale",
+        }
+    }
+
+    /// The module that declares it.
+    pub fn module(self) -> &'static str {
+        if Hook::ROOM.contains(&self) { "rooms" } else { super::OBJECTS }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Hook::{self, *};
+    use crate::library::index::{Sort, module_declaring};
+
+    /// The private hooks are not in the index, but no program with an object compiles without them.
+    #[test]
+    fn the_library_declares_the_public_hooks() {
+        let functions = Hook::ROOM.map(|hook| (hook, Sort::Function));
+        for (hook, sort) in functions.into_iter().chain([(PlayerObject, Sort::Global), (Enter, Sort::Notification)]) {
+            assert_eq!(module_declaring(hook.name(), sort), Some(hook.module()));
+        }
+    }
+}
