@@ -6,14 +6,14 @@ use std::path::PathBuf;
 use crate::assets::{self, Decoders};
 use crate::backend::cranelift::{self as codegen, Listing, Target};
 use crate::check::{self, tree};
-use crate::lower;
-use crate::resolve::index::Index;
-use crate::resolve::{self, Names, Resolved};
 use crate::diagnostics::{Diagnostic, Severity};
 use crate::ir::batch::Batched;
 use crate::ir::{self, Program};
+use crate::lower;
 use crate::modules::{Files, Project};
 use crate::opt;
+use crate::resolve::index::Index;
+use crate::resolve::{self, Names, Resolved};
 use crate::syntax::{self, Parsed};
 
 /// Enough for the phases to recurse to `syntax::MAX_DEPTH`. Only the part in use takes memory.
@@ -56,9 +56,18 @@ pub fn typed_tree(project: &Project) -> Option<String> {
 }
 
 /// Resolves and checks a program. If it has no error, its typed tree is handed to `next`.
-fn front_end<T>(project: &Project, files: &[Parsed], next: impl FnOnce(&tree::Program, &Names) -> T) -> (Option<T>, Findings) {
+fn front_end<T>(
+    project: &Project,
+    files: &[Parsed],
+    next: impl FnOnce(&tree::Program, &Names) -> T,
+) -> (Option<T>, Findings) {
     // With a module missing or cut short, every use of its names would be one more error.
-    let import_errors: Vec<_> = project.errors.iter().chain(files[1..].iter().flat_map(|file| &file.errors)).cloned().collect();
+    let import_errors: Vec<_> = project
+        .errors
+        .iter()
+        .chain(files[1..].iter().flat_map(|file| &file.errors))
+        .cloned()
+        .collect();
     if !import_errors.is_empty() {
         return (None, Findings { diagnostics: import_errors, ..Findings::default() });
     }

@@ -1,6 +1,7 @@
 //! Keeps the manual true: its examples are run, and its reference is made from the sources.
 
 use std::fs;
+use std::path::PathBuf;
 
 use gpl_abi::attribute::{Attribute, Role, Shape};
 use gplc::library::index::{self, Entry, Module};
@@ -10,11 +11,8 @@ use crate::scripts::check_script;
 use crate::support::*;
 
 pub fn trials() -> Vec<Trial> {
-    let mut trials = trials!("docs": attribute_tables, library_reference);
-    for page in files_under(&repository().join("docs"), "md")
-        .into_iter()
-        .chain([repository().join("README.md")])
-    {
+    let mut trials = trials!("docs": attribute_tables, library_reference, listings_are_real, links_lead_somewhere);
+    for page in pages() {
         let text = fs::read_to_string(&page).unwrap();
         let mut whole = String::new();
         for (number, rest) in (1..).zip(text.split("```gpl").skip(1)) {
@@ -26,6 +24,58 @@ pub fn trials() -> Vec<Trial> {
         }
     }
     trials
+}
+
+fn pages() -> impl Iterator<Item = PathBuf> {
+    files_under(&repository().join("docs"), "md")
+        .into_iter()
+        .chain([repository().join("README.md")])
+}
+
+/// Each listing of the page's one script is a series of excerpts, in order, from what gplc prints.
+fn listings_are_real() {
+    let page = fs::read_to_string(repository().join("docs/architecture.md")).unwrap();
+    let fenced = |label| page.split(label).skip(1).map(|rest| rest.split("```").next().unwrap());
+    let folder = Folder::with_script(fenced("```gpl\n").next().unwrap());
+    // Cranelift's listing has the place in the source in its margin, as in `@002f`.
+    let bare = |line: &str| {
+        line.split_whitespace()
+            .skip_while(|word| word.starts_with("@0"))
+            .collect::<Vec<_>>()
+            .join(" ")
+            + "\n"
+    };
+    let without_margins = |text: &str| text.lines().map(bare).collect::<String>();
+    assert_eq!(fenced("```text --emit ").count(), 4);
+    for (form, listing) in
+        fenced("```text --emit ").map(|listing| listing.split_once('\n').unwrap())
+    {
+        let printed =
+            without_margins(&folder.gplc(&format!("game.gpl --emit {form}")).succeeded().stdout);
+        listing.split("...\n").map(without_margins).fold(&*printed, |rest, excerpt| {
+            rest.split_once(&excerpt)
+                .unwrap_or_else(|| panic!("`--emit {form}` lacks\n{excerpt}\nIt prints\n{printed}"))
+                .1
+        });
+    }
+}
+
+fn links_lead_somewhere() {
+    for page in pages() {
+        let text = fs::read_to_string(&page).unwrap();
+        let prose = text.split('`').step_by(2);
+        for link in prose
+            .flat_map(|prose| prose.split("](").skip(1))
+            .filter(|link| !link.starts_with("http"))
+        {
+            let file = link.split([')', '#']).next().unwrap();
+            assert!(
+                page.parent().unwrap().join(file).exists(),
+                "{} links to {file}",
+                page.display()
+            );
+        }
+    }
 }
 
 /// Every example runs, and one that says what it prints is held to that.

@@ -58,8 +58,9 @@ fn check(script: &Path) {
         let prefix = format!("// {key}: ");
         source.lines().filter_map(|line| line.strip_prefix(&prefix)).collect()
     };
-    let mut program =
-        pipeline::lowered(&Project::load(script, &gplc::tools::disk::Disk).unwrap()).0.expect("it is valid");
+    let mut program = pipeline::lowered(&Project::load(script, &gplc::tools::disk::Disk).unwrap())
+        .0
+        .expect("it is valid");
     settings("prepare").iter().for_each(|pass| run(pass, &mut program));
     give_spans_to_all(&mut program);
 

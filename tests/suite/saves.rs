@@ -8,6 +8,8 @@ use crate::support::*;
 
 const WALKTHROUGH: &str = "--input=walkthrough.txt --transcript";
 const MOONPOST_TICKS: usize = 3200;
+/// At this tick a conversation is offering a line that can be said only once.
+const WHILE_CHOOSING: usize = 656;
 
 pub fn trials() -> Vec<Trial> {
     let mut trials = trials!("saves":
@@ -48,7 +50,11 @@ pub fn trials() -> Vec<Trial> {
     for first in [0, stride] {
         trials.push(trial(
             format!("saves/moonpost_is_won_after_rewording_from_{first}"),
-            move || is_won_after_rewording((first..MOONPOST_TICKS).step_by(2 * stride)),
+            move || {
+                is_won_after_rewording(
+                    (first..MOONPOST_TICKS).step_by(2 * stride).chain([WHILE_CHOOSING]),
+                )
+            },
         ));
     }
     trials

@@ -13,7 +13,14 @@ use crate::syntax::ast::{self, Declaration, Element, Initialiser, Kind};
 type Sizes<'a> = [Option<ast::Expression<'a>>];
 
 impl Checker<'_> {
-    pub(super) fn array(&mut self, id: DefinitionId, form: ArrayForm, source: &Declaration, sizes: &Sizes, values: Option<&Initialiser>) -> DeclarationKind {
+    pub(super) fn array(
+        &mut self,
+        id: DefinitionId,
+        form: ArrayForm,
+        source: &Declaration,
+        sizes: &Sizes,
+        values: Option<&Initialiser>,
+    ) -> DeclarationKind {
         let (rows, implied) = self.rows(source, sizes.len(), values);
         let sizes = match form.growth {
             Growth::List => vec![Size::Known(implied.first().copied().unwrap_or(0))],
@@ -24,11 +31,16 @@ impl Checker<'_> {
         }
         match form.element {
             _ if !self.is_global() => {}
-            Element::Object(Kind::Shape(shape)) if form.holds_objects => self.evaluator.declare_objects(id, shape, product(&sizes)),
+            Element::Object(Kind::Shape(shape)) if form.holds_objects => {
+                self.evaluator.declare_objects(id, shape, product(&sizes))
+            }
             _ => self.evaluator.declare_array(id, product(&sizes)),
         }
         let row_length = sizes.last().and_then(known).unwrap_or(0);
-        let rows = (0..).zip(rows).map(|(number, row)| self.row(id, source, row, row_length.saturating_mul(number))).collect();
+        let rows = (0..)
+            .zip(rows)
+            .map(|(number, row)| self.row(id, source, row, row_length.saturating_mul(number)))
+            .collect();
         DeclarationKind::Array { sizes, rows }
     }
 
@@ -57,21 +69,34 @@ impl Checker<'_> {
         }
     }
 
-
-    fn sizes(&mut self, source: &Declaration, written: &Sizes, implied: &[i32], holds_objects: bool) -> Vec<Size> {
+    fn sizes(
+        &mut self,
+        source: &Declaration,
+        written: &Sizes,
+        implied: &[i32],
+        holds_objects: bool,
+    ) -> Vec<Size> {
         let mut sizes = Vec::new();
         for (axis, size) in written.iter().enumerate() {
             let size = match (size, implied.get(axis)) {
                 (Some(size), _) => self.expression(size),
                 (None, Some(implied)) => Expression::int(*implied, source.name.span),
                 (None, None) => {
-                    let error = Diagnostic::error(source.name.span, "this array needs sizes or initial values");
-                    self.report.error(error.help("only a list, which has one dimension and is not `const`, can start empty"));
+                    let error = Diagnostic::error(
+                        source.name.span,
+                        "this array needs sizes or initial values",
+                    );
+                    self.report.error(error.help(
+                        "only a list, which has one dimension and is not `const`, can start empty",
+                    ));
                     return written.iter().map(|_| Size::Known(1)).collect();
                 }
             };
             let size = self.size(source, size, product(&sizes), holds_objects);
-            if implied.get(axis).is_some_and(|needed| known(&size).is_none_or(|size| size < *needed)) {
+            if implied
+                .get(axis)
+                .is_some_and(|needed| known(&size).is_none_or(|size| size < *needed))
+            {
                 let message = "the size must be a constant that leaves room for the initial values";
                 self.report.error(Diagnostic::error(source.name.span, message));
             }
@@ -84,22 +109,39 @@ impl Checker<'_> {
     }
 
     /// `outer` is the product of the sizes before this one, if that is known.
-    fn size(&mut self, source: &Declaration, size: Expression, outer: Option<i32>, holds_objects: bool) -> Size {
+    fn size(
+        &mut self,
+        source: &Declaration,
+        size: Expression,
+        outer: Option<i32>,
+        holds_objects: bool,
+    ) -> Size {
         if !size.ty.fits(Scalar::Int) {
             self.report.error_in(source.span, errors::size_type(source.name, &size));
             return Size::Known(1);
         }
-        let (Some(Value::Int(length)), Some(outer)) = (self.known_value(&size, Type::INT, source.span), outer) else {
+        let (Some(Value::Int(length)), Some(outer)) =
+            (self.known_value(&size, Type::INT, source.span), outer)
+        else {
             return Size::Computed(size);
         };
-        let Err(fault) = self.budget.check(length, outer, holds_objects) else { return Size::Known(length) };
+        let Err(fault) = self.budget.check(length, outer, holds_objects) else {
+            return Size::Known(length);
+        };
         let error = errors::at_build_time(&fault, source.name.text, size.span);
-        self.report.error_in(source.span, error.follow_on_if(self.evaluator.follows_a_mistake(&size)));
+        self.report
+            .error_in(source.span, error.follow_on_if(self.evaluator.follows_a_mistake(&size)));
         Size::Known(1)
     }
 
     /// `start` is the position of the row's first element.
-    fn row(&mut self, id: DefinitionId, source: &Declaration, row: &[ast::Expression], start: i32) -> Vec<Expression> {
+    fn row(
+        &mut self,
+        id: DefinitionId,
+        source: &Declaration,
+        row: &[ast::Expression],
+        start: i32,
+    ) -> Vec<Expression> {
         let ty = Type::from(source.element);
         let values = self.expressions(row);
         for (offset, value) in (0..).zip(&values) {

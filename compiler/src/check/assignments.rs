@@ -20,7 +20,10 @@ enum Access {
 impl Checker<'_> {
     pub(super) fn assignment(&mut self, source: &ast::Assignment) -> Option<StatementKind> {
         let target = self.variable(&source.target);
-        let value = source.value.as_ref().map_or(Expression::int(1, source.span), |value| self.expression(value));
+        let value = source
+            .value
+            .as_ref()
+            .map_or(Expression::int(1, source.span), |value| self.expression(value));
         if let Type::Slot(_) = target.ty {
             self.note_given_block(&value);
         }
@@ -42,14 +45,16 @@ impl Checker<'_> {
 
     fn access_to(&self, target: &Expression) -> Access {
         match target.kind {
-            ExpressionKind::Variable(id) | ExpressionKind::Array(id, _) => match self.names.definition(id).meaning {
-                meaning if meaning.is_declared_objects() => Access::Itself,
-                Meaning::Variable { is_const: false, .. } => Access::Writable,
-                Meaning::Array(form) if !form.is_const => Access::Writable,
-                Meaning::Item(_) => Access::Item,
-                Meaning::Subject(_) => Access::Itself,
-                _ => Access::Constant,
-            },
+            ExpressionKind::Variable(id) | ExpressionKind::Array(id, _) => {
+                match self.names.definition(id).meaning {
+                    meaning if meaning.is_declared_objects() => Access::Itself,
+                    Meaning::Variable { is_const: false, .. } => Access::Writable,
+                    Meaning::Array(form) if !form.is_const => Access::Writable,
+                    Meaning::Item(_) => Access::Item,
+                    Meaning::Subject(_) => Access::Itself,
+                    _ => Access::Constant,
+                }
+            }
             ExpressionKind::Constant(_) | ExpressionKind::None => Access::Constant,
             ExpressionKind::Field(..) | ExpressionKind::Invalid => Access::Writable,
             _ => Access::Itself,
@@ -59,7 +64,8 @@ impl Checker<'_> {
 
 fn assignment_error(
     assignment: &ast::Assignment,
-    access: Access, ty: Type,
+    access: Access,
+    ty: Type,
     value: &Expression,
 ) -> Option<Diagnostic> {
     let ast::Variable { name: ast::Name { text: name, .. }, span, .. } = assignment.target;
@@ -77,7 +83,9 @@ fn assignment_error(
             );
             return Some(error.help("to change the elements, loop over their indexes"));
         }
-        (_, AssignOperator::Set, Type::Code(_)) => return Some(errors::assigned_to_code(assignment)),
+        (_, AssignOperator::Set, Type::Code(_)) => {
+            return Some(errors::assigned_to_code(assignment));
+        }
         (Access::Itself, ..) => false,
         (_, AssignOperator::Set, _) => true,
         (_, AssignOperator::Update(operator), _) => Operands::of(operator).allow(ty),
@@ -92,4 +100,3 @@ fn assignment_error(
         _ => Some(errors::assigned_type(assignment, ty, value)),
     }
 }
-

@@ -19,7 +19,10 @@ impl<'a> Checker<'a> {
         if call.ty != Type::Void {
             return call;
         }
-        self.report.error(Diagnostic::error(source.span, format!("`{}` does not return a value", source.name.text)));
+        self.report.error(Diagnostic::error(
+            source.span,
+            format!("`{}` does not return a value", source.name.text),
+        ));
         Expression::invalid(source.span)
     }
 
@@ -44,20 +47,30 @@ impl<'a> Checker<'a> {
         let is_super = matches!(callee, Callee::Method(_, Receiver::Super(_)));
         let Some((routine, signature)) = self.routine_of(&callee).filter(|_| !is_super) else {
             let error = Diagnostic::error(source.span, "`start` cannot start this");
-            self.report.error(error.help("put the call into a function of your own, and start that"));
+            self.report
+                .error(error.help("put the call into a function of your own, and start that"));
             return Expression::invalid(span);
         };
         self.pass(signature, source.name, &arguments);
         self.start_up.note_lead(self.here.routine, routine);
-        Expression::new(ExpressionKind::Start(new_call(callee, source.name, arguments, source.span)), Type::INT, span)
+        Expression::new(
+            ExpressionKind::Start(new_call(callee, source.name, arguments, source.span)),
+            Type::INT,
+            span,
+        )
     }
 
     fn refuse_short_lived_array(&mut self, argument: &Expression) {
-        if let (ExpressionKind::Array(id, _), Type::Array(form) | Type::Row(form)) = (&argument.kind, argument.ty)
+        if let (ExpressionKind::Array(id, _), Type::Array(form) | Type::Row(form)) =
+            (&argument.kind, argument.ty)
             && (form.holds_objects || self.names.definition(*id).is_local)
         {
-            let error = Diagnostic::error(argument.span, "a started script could outlast this array");
-            self.report.error(error.help("it can be given a global list, or a global array of numbers or strings"));
+            let error =
+                Diagnostic::error(argument.span, "a started script could outlast this array");
+            self.report
+                .error(error.help(
+                    "it can be given a global list, or a global array of numbers or strings",
+                ));
         }
     }
 
@@ -69,12 +82,16 @@ impl<'a> Checker<'a> {
             (Some(word), Some(Use::Super)) => Some(Receiver::Super(word.span)),
             (Some(object), _) => Some(Receiver::Object(self.argument(object))),
         };
-        let arguments: Vec<_> = call.arguments.iter().map(|argument| self.argument(argument)).collect();
+        let arguments: Vec<_> =
+            call.arguments.iter().map(|argument| self.argument(argument)).collect();
         let callee = match receiver {
             None if call.is_builtin => self.builtin(call),
             None => self.choose(call.name, &arguments),
             // The method may be in a part of the program that a syntax error has left out.
-            Some(receiver) => self.method(call, receiver).map_err(|error| self.names.is_whole.then(|| self.report.error(*error))).ok(),
+            Some(receiver) => self
+                .method(call, receiver)
+                .map_err(|error| self.names.is_whole.then(|| self.report.error(*error)))
+                .ok(),
         };
         (callee, arguments)
     }
@@ -84,7 +101,10 @@ impl<'a> Checker<'a> {
             && other.ty != Type::OBJECT
         {
             let error = Diagnostic::error(other.span, "only an `object` has methods");
-            return Err(error.label(format!("this is {}", other.ty.in_words())).follow_on_if(other.ty == Type::Invalid).into());
+            return Err(error
+                .label(format!("this is {}", other.ty.in_words()))
+                .follow_on_if(other.ty == Type::Invalid)
+                .into());
         }
         Ok(Callee::Method(self.view().method(call, &self.report)?, receiver))
     }
@@ -93,11 +113,15 @@ impl<'a> Checker<'a> {
     fn builtin(&mut self, call: &ast::Call) -> Option<Callee> {
         let is_meant = |builtin: &&Builtin| {
             let signature = builtin.signature();
-            signature.symbol.strip_prefix("gpl.") == Some(call.name.text) && signature.parameters.len() == call.arguments.len()
+            signature.symbol.strip_prefix("gpl.") == Some(call.name.text)
+                && signature.parameters.len() == call.arguments.len()
         };
         let builtin = Builtin::ALL.iter().find(is_meant).filter(|_| self.view().is_in_library());
         if builtin.is_none() {
-            self.report.error(Diagnostic::error(call.name.span, "`@` is for the standard library's calls to the runtime"));
+            self.report.error(Diagnostic::error(
+                call.name.span,
+                "`@` is for the standard library's calls to the runtime",
+            ));
         }
         builtin.copied().map(Callee::Builtin)
     }
@@ -105,7 +129,8 @@ impl<'a> Checker<'a> {
     /// Chooses among the candidates for a call that has no object before it.
     fn choose(&mut self, name: Name, arguments: &[Expression]) -> Option<Callee> {
         let Candidates { functions, method, intrinsic } = self.names.candidates_for(name)?;
-        let fitting = functions.iter().find(|function| takes(self.signature(**function), arguments));
+        let fitting =
+            functions.iter().find(|function| takes(self.signature(**function), arguments));
         let exact_method = method.filter(|method| {
             let signature = self.names.methods.selector(*method).signature;
             signature.source.name.text == name.text && takes(signature, arguments)
@@ -125,7 +150,12 @@ impl<'a> Checker<'a> {
     }
 
     /// Where a call could be either, the program's own hides the library's.
-    fn function_or_method(&mut self, name: Name, function: RoutineId, method: SelectorId) -> Option<Callee> {
+    fn function_or_method(
+        &mut self,
+        name: Name,
+        function: RoutineId,
+        method: SelectorId,
+    ) -> Option<Callee> {
         let signature = self.signature(function);
         if signature.is_library {
             return Some(Callee::Method(method, Receiver::Active));
@@ -153,25 +183,38 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn finish_call(&mut self, callee: Option<Callee>, name: Name, arguments: Vec<Expression>, span: Span) -> Expression {
+    fn finish_call(
+        &mut self,
+        callee: Option<Callee>,
+        name: Name,
+        arguments: Vec<Expression>,
+        span: Span,
+    ) -> Expression {
         let Some(callee) = callee else { return Expression::invalid(span) };
         let call = new_call(callee, name, arguments, span);
         let ty = match call.callee {
-            Callee::Intrinsic(intrinsic) => self.intrinsic(intrinsic, &call).unwrap_or_else(|error| {
-                self.report.error(*error);
-                Type::Invalid
-            }),
+            Callee::Intrinsic(intrinsic) => {
+                self.intrinsic(intrinsic, &call).unwrap_or_else(|error| {
+                    self.report.error(*error);
+                    Type::Invalid
+                })
+            }
             Callee::Builtin(builtin) => self.pass_to_builtin(builtin, &call),
             Callee::Function(_) | Callee::Method(..) => self.call_of_routine(name, &call),
         };
-        Expression::new(if ty == Type::Invalid { ExpressionKind::Invalid } else { ExpressionKind::Call(call) }, ty, span)
+        Expression::new(
+            if ty == Type::Invalid { ExpressionKind::Invalid } else { ExpressionKind::Call(call) },
+            ty,
+            span,
+        )
     }
 
     fn call_of_routine(&mut self, name: Name, call: &Call) -> Type {
         let (routine, signature) = self.routine_of(&call.callee).expect("it is not built in");
         self.pass(signature, name, &call.arguments);
         self.note_call(routine, call.span);
-        let is_in_method = matches!(self.names.routine(self.here.routine).kind, RoutineKind::Method { .. });
+        let is_in_method =
+            matches!(self.names.routine(self.here.routine).kind, RoutineKind::Method { .. });
         if let (Callee::Method(_, Receiver::Super(span)), false) = (&call.callee, is_in_method) {
             self.report.error(Diagnostic::error(*span, "`super` can only be used in a method"));
         }
@@ -204,16 +247,24 @@ fn new_call(callee: Callee, name: Name, arguments: Vec<Expression>, span: Span) 
 }
 
 fn takes(signature: Signature, arguments: &[Expression]) -> bool {
-    signature.parameters().iter().zip(arguments).all(|(parameter, argument)| accepts(parameter, argument.ty))
+    signature
+        .parameters()
+        .iter()
+        .zip(arguments)
+        .all(|(parameter, argument)| accepts(parameter, argument.ty))
 }
 
 fn accepts(parameter: &Parameter, argument: Type) -> bool {
     let wanted = Type::from(parameter.element);
-    let Type::Array(array) = argument else { return parameter.dimensions == 0 && wanted.holds(argument) };
+    let Type::Array(array) = argument else {
+        return parameter.dimensions == 0 && wanted.holds(argument);
+    };
     // A function could put any shape into an array that it takes as one of shapes.
     let is_untouched = parameter.is_const || array.holds_objects;
     let is_wider = is_untouched && wanted.scalar().is_none() && wanted.holds(array.element.into());
-    array.dimensions == parameter.dimensions && (array.element == parameter.element || is_wider) && (parameter.is_const || !array.is_const)
+    array.dimensions == parameter.dimensions
+        && (array.element == parameter.element || is_wider)
+        && (parameter.is_const || !array.is_const)
 }
 
 fn wrong_argument(function: Name, parameter: &Parameter, argument: &Expression) -> Diagnostic {
@@ -223,13 +274,20 @@ fn wrong_argument(function: Name, parameter: &Parameter, argument: &Expression) 
     };
     let help = match argument.ty {
         Type::Array(_) if accepts(&Parameter { is_const: true, ..*parameter }, argument.ty) => {
-            Some("declare the parameter `const`, to promise that the function does not change the array")
+            Some(
+                "declare the parameter `const`, to promise that the function does not change the array",
+            )
         }
-        Type::DOUBLE if wanted == Type::INT.in_words() => Some("`floor(...)` turns a double into an int"),
+        Type::DOUBLE if wanted == Type::INT.in_words() => {
+            Some("`floor(...)` turns a double into an int")
+        }
         _ => None,
     };
-    Diagnostic::error(argument.span, format!("`{}` takes {wanted} as `{}`", function.text, parameter.name.text))
-        .label(format!("this is {}", argument.ty.in_words()))
-        .maybe_help(help.map(String::from))
-        .follow_on_if(argument.ty == Type::Invalid)
+    Diagnostic::error(
+        argument.span,
+        format!("`{}` takes {wanted} as `{}`", function.text, parameter.name.text),
+    )
+    .label(format!("this is {}", argument.ty.in_words()))
+    .maybe_help(help.map(String::from))
+    .follow_on_if(argument.ty == Type::Invalid)
 }

@@ -15,12 +15,16 @@ impl Checker<'_> {
     pub(super) fn global(&mut self, home: Home, item: &Item) -> Option<Declaration> {
         self.here.home = home;
         let declaration = match item {
-            Item::Declaration(declaration) | Item::Object { declaration: Some(declaration), .. } => self.declaration(declaration)?,
+            Item::Declaration(declaration)
+            | Item::Object { declaration: Some(declaration), .. } => {
+                self.declaration(declaration)?
+            }
             Item::Forward { parameter: Some(name), span, .. } => self.placeholder(*name, *span),
             _ => return None,
         };
         let definition = self.names.definition(declaration.id);
-        let is_named_object = definition.class != 0 && !matches!(definition.meaning, Meaning::Array(_));
+        let is_named_object =
+            definition.class != 0 && !matches!(definition.meaning, Meaning::Array(_));
         if !is_named_object && !self.known.constants.contains_key(&declaration.id) {
             self.start_up.add(declaration.id);
         }
@@ -31,13 +35,21 @@ impl Checker<'_> {
         let id = self.names.declared_by(source.name);
         let kind = match (self.names.definition(id).meaning, &source.form) {
             (Meaning::Invalid, _) => return None,
-            (Meaning::Array(form), Form::Array { sizes, rows }) => self.array(id, form, source, sizes, rows.as_ref()),
+            (Meaning::Array(form), Form::Array { sizes, rows }) => {
+                self.array(id, form, source, sizes, rows.as_ref())
+            }
             (Meaning::Object(shape), _) => self.object(id, shape, source),
             (_, Form::Value(value)) => self.variable_declaration(id, source, Some(value)),
             (_, Form::Attributes(_)) => {
                 let ast::Declaration { element: ty, name, span, .. } = *source;
-                let error = Diagnostic::error(span, "only a global of one shape can be declared with attributes");
-                self.report.error(error.help(format!("to make an object here, write `{ty} {} = spawn {ty}(...);`", name.text)));
+                let error = Diagnostic::error(
+                    span,
+                    "only a global of one shape can be declared with attributes",
+                );
+                self.report.error(error.help(format!(
+                    "to make an object here, write `{ty} {} = spawn {ty}(...);`",
+                    name.text
+                )));
                 self.variable_declaration(id, source, None)
             }
             _ => self.variable_declaration(id, source, None),
@@ -45,14 +57,21 @@ impl Checker<'_> {
         Some(Declaration { id, kind, span: source.span })
     }
 
-    fn variable_declaration(&mut self, id: DefinitionId, source: &ast::Declaration, value: Option<&ast::Expression>) -> DeclarationKind {
+    fn variable_declaration(
+        &mut self,
+        id: DefinitionId,
+        source: &ast::Declaration,
+        value: Option<&ast::Expression>,
+    ) -> DeclarationKind {
         let ty = Type::from(source.element);
         let mut value = value.map(|value| self.expression(value));
         if let Some(wrong) = value.take_if(|value| !ty.holds(value.ty)) {
             self.report.error_in(source.span, errors::initial_type(source.name, ty, &wrong));
         }
         let known = match &value {
-            Some(value) if self.is_global() || source.is_const => self.known_value(value, ty, source.span),
+            Some(value) if self.is_global() || source.is_const => {
+                self.known_value(value, ty, source.span)
+            }
             None if self.is_global() => Some(ty.storage().zero()),
             _ => None,
         };
@@ -65,7 +84,12 @@ impl Checker<'_> {
     }
 
     /// What is known at build time of a value in a declaration, once it is converted to a type.
-    pub(super) fn known_value(&mut self, value: &Expression, ty: Type, declaration: Span) -> Option<Value> {
+    pub(super) fn known_value(
+        &mut self,
+        value: &Expression,
+        ty: Type,
+        declaration: Span,
+    ) -> Option<Value> {
         if !self.is_global() {
             return super::evaluator::convert(self.constant(value)?, ty);
         }
@@ -80,6 +104,9 @@ impl Checker<'_> {
     /// The value of an expression that reads no variable and does not go wrong.
     pub(super) fn constant(&self, value: &Expression) -> Option<Value> {
         let mut evaluator = Evaluator::default();
-        evaluator.with(self.names, &self.known).evaluate(value).filter(|_| evaluator.take_failures().is_empty())
+        evaluator
+            .with(self.names, &self.known)
+            .evaluate(value)
+            .filter(|_| evaluator.take_failures().is_empty())
     }
 }

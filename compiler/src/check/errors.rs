@@ -21,7 +21,11 @@ pub struct Root {
 
 pub fn not_an_array(variable: &Variable, root: Root) -> Diagnostic {
     let name = variable.name.text;
-    let fault = if let Type::Array(_) = root.ty { "has too many indexes" } else { "is not an array, so it takes no index" };
+    let fault = if let Type::Array(_) = root.ty {
+        "has too many indexes"
+    } else {
+        "is not an array, so it takes no index"
+    };
     Diagnostic::error(variable.span, format!("`{name}` {fault}"))
         .related(root.declared, declared_as(root.ty))
         .follow_on_if(root.ty == Type::Invalid)
@@ -117,7 +121,12 @@ pub fn unknown_parameter(object: &str, shape: Kind, attribute: Name) -> Diagnost
     ))
 }
 
-pub fn parameter_type(object: &str, attribute: Name, wanted: Type, value: &Expression) -> Diagnostic {
+pub fn parameter_type(
+    object: &str,
+    attribute: Name,
+    wanted: Type,
+    value: &Expression,
+) -> Diagnostic {
     cannot_hold(attribute.text, wanted, value)
         .classic(format!("Incorrect type for parameter '{}' of object {}.", attribute.text, object))
 }
@@ -224,10 +233,12 @@ pub fn no_body(forward: Name, shape: Kind, first_use: Span) -> Diagnostic {
         ))
 }
 
-
 pub fn reserved_type(name: Name, ty: Type, wanted: Scalar) -> Diagnostic {
     let Name { text, span } = name;
-    let message = format!("`{text}` configures the window, so it must be {}", Type::Scalar(wanted).in_words());
+    let message = format!(
+        "`{text}` configures the window, so it must be {}",
+        Type::Scalar(wanted).in_words()
+    );
     Diagnostic::error(span, message).label(declared_as(ty)).classic(format!(
         "Runtime error: Incorrect type for reserved variable '{text}'. \
          It was declared with type '{ty}'. It must be of type '{wanted}'."
@@ -310,7 +321,6 @@ fn spelling(operator: AssignOperator) -> String {
         AssignOperator::Step(operator) => operator.spelling().repeat(2),
     }
 }
-
 
 fn declared_as(ty: Type) -> String {
     format!("declared as {}", ty.in_words())

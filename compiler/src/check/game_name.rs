@@ -12,14 +12,26 @@ use crate::source::Span;
 impl Checker<'_> {
     /// A declaration may read a stored value, so the name has to be settled before any of them runs.
     pub(super) fn game_name(&mut self, declarations: &[Declaration]) -> String {
-        let given = ["game_name", "window_title"].into_iter().find_map(|name| self.constant_start_of(name, declarations));
-        given.filter(|name| name.ty() == Scalar::String).map_or_else(|| self.name_after_file(), |name| name.to_string())
+        let given = ["game_name", "window_title"]
+            .into_iter()
+            .find_map(|name| self.constant_start_of(name, declarations));
+        given
+            .filter(|name| name.ty() == Scalar::String)
+            .map_or_else(|| self.name_after_file(), |name| name.to_string())
     }
 
     fn constant_start_of(&self, name: &str, declarations: &[Declaration]) -> Option<Value> {
-        let id = self.names.project.order.iter().rev().find_map(|module| self.names.global_in(*module, name))?;
+        let id = self
+            .names
+            .project
+            .order
+            .iter()
+            .rev()
+            .find_map(|module| self.names.global_in(*module, name))?;
         match &declarations.iter().find(|declaration| declaration.id == id)?.kind {
-            DeclarationKind::Variable { value: Some(value), .. } => super::evaluator::convert(self.constant(value)?, self.type_of(id)),
+            DeclarationKind::Variable { value: Some(value), .. } => {
+                super::evaluator::convert(self.constant(value)?, self.type_of(id))
+            }
             _ => None,
         }
     }
@@ -32,10 +44,16 @@ impl Checker<'_> {
         if !["storage", "saves"].iter().any(|module| project.imports_library(module)) {
             return stem.into();
         }
-        let name = game_name::for_unnamed(stem, project.modules[0].identity.as_os_str().as_encoded_bytes());
+        let name = game_name::for_unnamed(
+            stem,
+            project.modules[0].identity.as_os_str().as_encoded_bytes(),
+        );
         let start = self.sources().files[0].span.start;
         let message = "this game has no name, so its stored values and saves are tied to where its source lies";
-        let help = format!("to keep them when the source moves, add `string game_name = {};`", literal(&name));
+        let help = format!(
+            "to keep them when the source moves, add `string game_name = {};`",
+            literal(&name)
+        );
         self.report.error(Diagnostic::warning(Span { start, end: start }, message).help(help));
         name
     }
@@ -54,4 +72,3 @@ fn literal(name: &str) -> String {
     };
     format!("`{}`", name.chars().map(escape).collect::<String>())
 }
-

@@ -14,21 +14,35 @@ use crate::syntax::ast::Kind;
 impl Checker<'_> {
     /// Returns the type of the result.
     pub(super) fn intrinsic(&mut self, intrinsic: Intrinsic, call: &Call) -> Outcome<Type> {
-        let (first, rest) = call.arguments.split_first().expect("every intrinsic takes an argument");
+        let (first, rest) =
+            call.arguments.split_first().expect("every intrinsic takes an argument");
         if let Some(array) = rest.iter().find(|argument| is_array(argument.ty)) {
             return Err(misuse(call, "a value", array));
         }
         match (intrinsic, first.ty) {
-            (Intrinsic::Length, Type::Array(_) | Type::Row(_) | Type::STRING) => return Ok(Type::INT),
-            (Intrinsic::Length, _) => return Err(misuse(call, "an array, a list or a string", first)),
+            (Intrinsic::Length, Type::Array(_) | Type::Row(_) | Type::STRING) => {
+                return Ok(Type::INT);
+            }
+            (Intrinsic::Length, _) => {
+                return Err(misuse(call, "an array, a list or a string", first));
+            }
             (Intrinsic::Destroy, Type::Object(kind)) => self.note_destroyed(kind),
             (Intrinsic::Destroy, _) => return Err(misuse(call, "an object", first)),
-            (Intrinsic::Assert, ty) if is_array(ty) => return Err(misuse(call, "a condition", first)),
+            (Intrinsic::Assert, ty) if is_array(ty) => {
+                return Err(misuse(call, "a condition", first));
+            }
             (Intrinsic::Assert, _) => self.assertion(first, rest.first(), call),
-            (_, Type::Array(form)) if intrinsic == Intrinsic::IndexOf || form.growth != Growth::Fixed && !form.is_const => {
+            (_, Type::Array(form))
+                if intrinsic == Intrinsic::IndexOf
+                    || form.growth != Growth::Fixed && !form.is_const =>
+            {
                 return Ok(self.list_operation(intrinsic, first, form, rest));
             }
-            _ => return Err(misuse(call, "a list", first).help("a list is declared with empty brackets, as in `int scores[];`").into()),
+            _ => {
+                return Err(misuse(call, "a list", first)
+                    .help("a list is declared with empty brackets, as in `int scores[];`")
+                    .into());
+            }
         }
         Ok(Type::Void)
     }
@@ -48,8 +62,16 @@ impl Checker<'_> {
         words.into_iter().for_each(|words| _ = self.require("assert", Type::STRING, words));
     }
 
-    fn list_operation(&mut self, intrinsic: Intrinsic, list: &Expression, form: ArrayForm, arguments: &[Expression]) -> Type {
-        let ExpressionKind::Array(list, _) = list.kind else { unreachable!("only a variable can be an array") };
+    fn list_operation(
+        &mut self,
+        intrinsic: Intrinsic,
+        list: &Expression,
+        form: ArrayForm,
+        arguments: &[Expression],
+    ) -> Type {
+        let ExpressionKind::Array(list, _) = list.kind else {
+            unreachable!("only a variable can be an array")
+        };
         let name = self.names.definition(list).name.text;
         let element = Type::from(form.element);
         match (intrinsic, arguments) {
@@ -77,9 +99,14 @@ fn is_array(ty: Type) -> bool {
 fn misuse(call: &Call, wanted: &str, found: &Expression) -> Box<Diagnostic> {
     let fixed = match found.ty {
         Type::Array(form) | Type::Row(form) if form.is_const => ", which is constant",
-        Type::Array(form) | Type::Row(form) if form.growth == Growth::Fixed => ", whose size is fixed",
+        Type::Array(form) | Type::Row(form) if form.growth == Growth::Fixed => {
+            ", whose size is fixed"
+        }
         _ => "",
     };
     let error = Diagnostic::error(found.span, format!("`{}` takes {wanted} here", call.name));
-    error.label(format!("this is {}{fixed}", found.ty.in_words())).follow_on_if(found.ty == Type::Invalid).into()
+    error
+        .label(format!("this is {}{fixed}", found.ty.in_words()))
+        .follow_on_if(found.ty == Type::Invalid)
+        .into()
 }

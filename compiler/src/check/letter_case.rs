@@ -71,5 +71,4 @@ impl Checker<'_> {
         objects.sort_by_key(|object| object.name.start);
         objects
     }
-
 }

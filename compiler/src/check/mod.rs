@@ -74,15 +74,18 @@ pub fn check<'a>(names: &'a Names<'a>, mut report: Report<'a>, index: Index) -> 
         first_uses: FxHashMap::default(),
         destroyed: FxHashSet::default(),
     };
-    let declarations = names.declarations.iter().filter_map(|(home, item)| checker.global(*home, item)).collect();
-    let bodies = names.bodies.iter().map(|routine| (*routine, checker.routine_body(*routine))).collect();
+    let declarations =
+        names.declarations.iter().filter_map(|(home, item)| checker.global(*home, item)).collect();
+    let bodies =
+        names.bodies.iter().map(|routine| (*routine, checker.routine_body(*routine))).collect();
     let program = if names.is_whole { checker.whole_program(declarations, bodies) } else { None };
     Checked { program, report: checker.report, index: checker.index }
 }
 
 struct Checker<'a> {
     names: &'a Names<'a>,
-    report: Report<'a>, index: Index,
+    report: Report<'a>,
+    index: Index,
     here: Here,
     known: Known,
     /// The variable of a `for (item in ...)` may take its type from the collection.
@@ -127,6 +130,9 @@ impl<'a> Checker<'a> {
 
     /// Notes a call that is not written, but that lowering will make.
     fn note_call_of_hook(&mut self, hook: Hook, span: Span) {
-        self.note_call(self.names.hook(hook).expect("a program with objects has their hooks"), span);
+        self.note_call(
+            self.names.hook(hook).expect("a program with objects has their hooks"),
+            span,
+        );
     }
 }

@@ -13,7 +13,12 @@ use crate::source::Span;
 use crate::syntax::ast::{self, Attributes, Form, Kind, Name};
 
 impl Checker<'_> {
-    pub(super) fn object(&mut self, id: DefinitionId, shape: Shape, source: &ast::Declaration) -> DeclarationKind {
+    pub(super) fn object(
+        &mut self,
+        id: DefinitionId,
+        shape: Shape,
+        source: &ast::Declaration,
+    ) -> DeclarationKind {
         let Form::Attributes(attributes) = &source.form else {
             self.evaluator.declare_objects(id, shape, Some(1));
             return DeclarationKind::Object(None);
@@ -29,8 +34,14 @@ impl Checker<'_> {
         }
         let mut fields = Vec::new();
         for ((name, _), value) in attributes.iter().zip(values) {
-            if let Some(field) = self.initial_field(source.name.text, shape, *name, &value, source.span) {
-                let known = self.known_value(&value, Type::of_field(field, Kind::Shape(shape), self.names), source.span);
+            if let Some(field) =
+                self.initial_field(source.name.text, shape, *name, &value, source.span)
+            {
+                let known = self.known_value(
+                    &value,
+                    Type::of_field(field, Kind::Shape(shape), self.names),
+                    source.span,
+                );
                 self.evaluator.set_field(id, field, known);
                 fields.push((field, value));
             }
@@ -50,19 +61,29 @@ impl Checker<'_> {
     pub(super) fn spawn(&mut self, kind: Kind, attributes: &Attributes, span: Span) -> Expression {
         let values = self.expressions(attributes.iter().map(|(_, value)| value));
         let Kind::Shape(shape) = kind else {
-            self.report.error(Diagnostic::error(span, "`spawn` needs one shape, such as `rectangle`"));
+            self.report
+                .error(Diagnostic::error(span, "`spawn` needs one shape, such as `rectangle`"));
             return Expression::invalid(span);
         };
         if shape == Shape::Object && !self.view().is_in_library() {
             self.note_call_of_hook(Hook::Prepare, span);
         }
         let given = attributes.iter().zip(values);
-        let fields = given.filter_map(|((name, _), value)| Some((self.initial_field("spawn", shape, *name, &value, span)?, value)));
+        let fields = given.filter_map(|((name, _), value)| {
+            Some((self.initial_field("spawn", shape, *name, &value, span)?, value))
+        });
         Expression::new(ExpressionKind::Spawn(shape, fields.collect()), Type::Object(kind), span)
     }
 
     /// Checks one `name = value` between an object's parentheses. `owner` is what an error calls the object.
-    fn initial_field(&mut self, owner: &str, shape: Shape, name: Name, value: &Expression, construct: Span) -> Option<Field> {
+    fn initial_field(
+        &mut self,
+        owner: &str,
+        shape: Shape,
+        name: Name,
+        value: &Expression,
+        construct: Span,
+    ) -> Option<Field> {
         let kind = Kind::Shape(shape);
         let field = self.field(kind, name, || errors::unknown_parameter(owner, kind, name));
         let field = field.map_err(|error| self.report.error_in(construct, *error)).ok()?;
@@ -74,7 +95,9 @@ impl Checker<'_> {
         let error = match (field, wanted, value.ty) {
             _ if wanted.holds(value.ty) => return Some(field),
             (Field::Member(_), ..) => errors::cannot_hold(self.names.name_of(field), wanted, value),
-            (_, Type::Slot(_), Type::Code(block) | Type::Slot(block)) => errors::initial_block_shape(kind, block, value),
+            (_, Type::Slot(_), Type::Code(block) | Type::Slot(block)) => {
+                errors::initial_block_shape(kind, block, value)
+            }
             _ => errors::parameter_type(owner, name, wanted, value),
         };
         self.report.error_in(construct, error);
@@ -90,7 +113,8 @@ impl Checker<'_> {
         self.note_write(Kind::OBJECT, field, source.name.span, value.span);
         let ty = Type::of_field(field, Kind::OBJECT, self.names);
         // A second type for the member has been reported already.
-        let is_sound = ty == source.element.into() && self.require(self.names.name_of(field), ty, &value);
+        let is_sound =
+            ty == source.element.into() && self.require(self.names.name_of(field), ty, &value);
         is_sound.then_some(StatementKind::Initialise(field, source.name.span, value))
     }
 

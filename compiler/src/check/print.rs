@@ -1,6 +1,9 @@
 //! Writes a typed tree as text, for `--emit tree`. Each node has a line, with its parts indented below it.
 
-use super::tree::{Callee, Declaration, DeclarationKind, Expression, ExpressionKind, Program, Receiver, Size, Statement, StatementKind};
+use super::tree::{
+    Callee, Declaration, DeclarationKind, Expression, ExpressionKind, Program, Receiver, Size,
+    Statement, StatementKind,
+};
 use crate::resolve::Names;
 use crate::resolve::definitions::{DefinitionId, RoutineId};
 use crate::resolve::fields::Field;
@@ -9,11 +12,20 @@ use crate::source::Span;
 /// The standard library is left out.
 pub fn print(program: &Program, names: &Names) -> String {
     let mut printer = Printer { names, text: String::new(), depth: 0 };
-    let own = program.declarations.iter().filter(|declaration| !names.project.is_from_library(declaration.span));
+    let own = program
+        .declarations
+        .iter()
+        .filter(|declaration| !names.project.is_from_library(declaration.span));
     own.for_each(|declaration| printer.declaration(declaration));
-    for (id, body) in program.bodies.iter().filter(|(id, _)| !names.is_in_library(names.routine(*id).home)) {
+    for (id, body) in
+        program.bodies.iter().filter(|(id, _)| !names.is_in_library(names.routine(*id).home))
+    {
         let routine = names.routine(*id);
-        let heading = format!("routine {}{}", routine.symbol, if program.waits[id.index()] { ", which waits" } else { "" });
+        let heading = format!(
+            "routine {}{}",
+            routine.symbol,
+            if program.waits[id.index()] { ", which waits" } else { "" }
+        );
         printer.body(&heading, routine.name.span, body);
     }
     printer.text
@@ -29,18 +41,31 @@ impl<'a> Printer<'a> {
     fn node(&mut self, words: &str, span: Span, parts: impl FnOnce(&mut Self)) {
         let sources = &self.names.project.sources;
         let indented = "  ".repeat(self.depth) + words;
-        self.text += &format!("{indented:<48} {}:{}\n", sources.line(span.start), sources.column(span.start));
+        self.text += &format!(
+            "{indented:<48} {}:{}\n",
+            sources.line(span.start),
+            sources.column(span.start)
+        );
         self.depth += 1;
         parts(self);
         self.depth -= 1;
     }
 
-    fn values<'e>(&mut self, words: &str, span: Span, values: impl IntoIterator<Item = &'e Expression>) {
-        self.node(words, span, |printer| values.into_iter().for_each(|value| printer.expression(value)));
+    fn values<'e>(
+        &mut self,
+        words: &str,
+        span: Span,
+        values: impl IntoIterator<Item = &'e Expression>,
+    ) {
+        self.node(words, span, |printer| {
+            values.into_iter().for_each(|value| printer.expression(value))
+        });
     }
 
     fn body(&mut self, words: &str, span: Span, body: &[Statement]) {
-        self.node(words, span, |printer| body.iter().for_each(|statement| printer.statement(statement)));
+        self.node(words, span, |printer| {
+            body.iter().for_each(|statement| printer.statement(statement))
+        });
     }
 
     /// One of the bodies of a statement, unless it is empty.
@@ -55,9 +80,12 @@ impl<'a> Printer<'a> {
     }
 
     fn declaration(&mut self, Declaration { id, kind, span }: &Declaration) {
-        let element = self.names.definition(*id).meaning.element().expect("a declaration names a type");
+        let element =
+            self.names.definition(*id).meaning.element().expect("a declaration names a type");
         self.node(&format!("declare {element} {}", self.name(*id)), *span, |printer| match kind {
-            DeclarationKind::Variable { value, .. } => value.iter().for_each(|value| printer.expression(value)),
+            DeclarationKind::Variable { value, .. } => {
+                value.iter().for_each(|value| printer.expression(value))
+            }
             DeclarationKind::Array { sizes, rows } => {
                 sizes.iter().for_each(|size| match size {
                     Size::Known(size) => printer.values(&format!("size {size}"), *span, []),
@@ -65,7 +93,9 @@ impl<'a> Printer<'a> {
                 });
                 rows.iter().flatten().for_each(|value| printer.expression(value));
             }
-            DeclarationKind::Object(fields) => printer.fields(fields.as_deref().unwrap_or_default()),
+            DeclarationKind::Object(fields) => {
+                printer.fields(fields.as_deref().unwrap_or_default())
+            }
             DeclarationKind::Placeholder => {}
         });
     }
@@ -75,13 +105,21 @@ impl<'a> Printer<'a> {
             StatementKind::Declaration(declaration) => self.declaration(declaration),
             StatementKind::Assign(assignment) => {
                 let operator = assignment.operator.map_or("", |operator| operator.spelling());
-                self.values(&format!("assign {operator}="), span, [&assignment.target, &assignment.value])
+                self.values(
+                    &format!("assign {operator}="),
+                    span,
+                    [&assignment.target, &assignment.value],
+                )
             }
             StatementKind::Evaluate(value) => self.expression(value),
-            StatementKind::Initialise(field, _, value) => self.values(&format!("set .{}", self.names.name_of(*field)), span, [value]),
+            StatementKind::Initialise(field, _, value) => {
+                self.values(&format!("set .{}", self.names.name_of(*field)), span, [value])
+            }
             StatementKind::Activate(object) => self.values("activate", span, [object]),
             StatementKind::Delay(ticks) => self.values("delay", span, [ticks]),
-            StatementKind::Await { condition, wanted } => self.values(if *wanted { "delay until" } else { "delay while" }, span, [condition]),
+            StatementKind::Await { condition, wanted } => {
+                self.values(if *wanted { "delay until" } else { "delay while" }, span, [condition])
+            }
             StatementKind::Print(value) => self.values("print", span, [value]),
             StatementKind::Exit(status) => self.values("exit", span, [status]),
             StatementKind::Block(body) => self.body("block", span, body),
@@ -96,15 +134,27 @@ impl<'a> Printer<'a> {
                 printer.part("body", &repeat.body);
                 printer.part("step", &repeat.step);
             }),
-            StatementKind::Each(each) => self.node(&format!("for {}: {}", self.name(each.item), each.item_type), span, |printer| {
-                printer.expression(&each.collection);
-                printer.part("body", &each.body);
-            }),
+            StatementKind::Each(each) => self.node(
+                &format!("for {}: {}", self.name(each.item), each.item_type),
+                span,
+                |printer| {
+                    printer.expression(&each.collection);
+                    printer.part("body", &each.body);
+                },
+            ),
             StatementKind::Switch { value, cases } => self.node("switch", span, |printer| {
                 printer.expression(value);
                 for case in cases {
-                    let labels: Vec<_> = case.labels.iter().map(|(value, _)| value.to_string()).collect();
-                    printer.part(&if labels.is_empty() { "default".into() } else { format!("case {}", labels.join(", ")) }, &case.body);
+                    let labels: Vec<_> =
+                        case.labels.iter().map(|(value, _)| value.to_string()).collect();
+                    printer.part(
+                        &if labels.is_empty() {
+                            "default".into()
+                        } else {
+                            format!("case {}", labels.join(", "))
+                        },
+                        &case.body,
+                    );
                 }
             }),
             StatementKind::Break => self.values("break", span, []),
@@ -116,19 +166,26 @@ impl<'a> Printer<'a> {
     fn expression(&mut self, expression: &Expression) {
         let words = format!("{}: {}", self.describe(&expression.kind), expression.ty);
         match &expression.kind {
-            ExpressionKind::Spawn(_, fields) => self.node(&words, expression.span, |printer| printer.fields(fields)),
+            ExpressionKind::Spawn(_, fields) => {
+                self.node(&words, expression.span, |printer| printer.fields(fields))
+            }
             _ => self.values(&words, expression.span, expression.operands()),
         }
     }
 
     fn describe(&self, kind: &ExpressionKind) -> String {
         match kind {
-            ExpressionKind::Literal(gpl_abi::value::Value::String(text)) | ExpressionKind::Constant(gpl_abi::value::Value::String(text)) => format!("{:?}", text.to_string()),
+            ExpressionKind::Literal(gpl_abi::value::Value::String(text))
+            | ExpressionKind::Constant(gpl_abi::value::Value::String(text)) => {
+                format!("{:?}", text.to_string())
+            }
             ExpressionKind::Literal(value) | ExpressionKind::Constant(value) => value.to_string(),
             ExpressionKind::None => "none".into(),
             ExpressionKind::This => "this".into(),
             ExpressionKind::Variable(id) => self.name(*id).into(),
-            ExpressionKind::Array(id, indexes) => format!("{}{}", self.name(*id), "[]".repeat(indexes.len())),
+            ExpressionKind::Array(id, indexes) => {
+                format!("{}{}", self.name(*id), "[]".repeat(indexes.len()))
+            }
             ExpressionKind::Animation(id) => self.symbol(*id).into(),
             ExpressionKind::Field(_, field) => format!(".{}", self.names.name_of(*field)),
             ExpressionKind::Template(_) => "template".into(),

@@ -53,11 +53,18 @@ impl Checker<'_> {
     pub(super) fn check_early_calls(&mut self) {
         let StartUp { globals, needs, leads, calls, .. } = std::mem::take(&mut self.start_up);
         let routines = (0..self.names.routines.len() as u32).map(RoutineId);
-        let mut needs: Vec<_> = routines.map(|routine| needs.get(&routine).copied().unwrap_or(0)).collect();
+        let mut needs: Vec<_> =
+            routines.map(|routine| needs.get(&routine).copied().unwrap_or(0)).collect();
         CallGraph::of_calls(needs.len(), leads).spread_to_callers(&mut needs);
-        for (callee, span, _) in calls.into_iter().filter(|(callee, _, existing)| needs[callee.index()] > *existing) {
+        for (callee, span, _) in
+            calls.into_iter().filter(|(callee, _, existing)| needs[callee.index()] > *existing)
+        {
             let global = self.names.definition(globals[needs[callee.index()] - 1]).name;
-            let message = format!("`{}` uses `{}`, which does not exist yet here", self.names.written_name(span), global.text);
+            let message = format!(
+                "`{}` uses `{}`, which does not exist yet here",
+                self.names.written_name(span),
+                global.text
+            );
             let error = Diagnostic::error(span, message).related(global.span, "declared here");
             self.report.error(error.help("move this call below that declaration"));
         }

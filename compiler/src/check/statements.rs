@@ -19,18 +19,34 @@ impl Checker<'_> {
         if let Some(function) = routine.signature().map(|signature| signature.source)
             && let Some(result) = function.result.filter(|_| self.reaches_its_end(&body))
         {
-            let message = format!("`{}` can end without returning {}", function.name.text, Type::from(result).in_words());
-            self.report.error(Diagnostic::error(function.closing_brace, message).help("add a `return` before this brace"));
+            let message = format!(
+                "`{}` can end without returning {}",
+                function.name.text,
+                Type::from(result).in_words()
+            );
+            self.report.error(
+                Diagnostic::error(function.closing_brace, message)
+                    .help("add a `return` before this brace"),
+            );
         }
         body
     }
 
     fn reaches_its_end(&self, body: &[Statement]) -> bool {
         body.iter().all(|statement| match &statement.kind {
-            StatementKind::Return(_) | StatementKind::Exit(_) | StatementKind::Break | StatementKind::Continue => false,
+            StatementKind::Return(_)
+            | StatementKind::Exit(_)
+            | StatementKind::Break
+            | StatementKind::Continue => false,
             StatementKind::Loop(_) | StatementKind::Switch { .. } if statement.has_break() => true,
-            StatementKind::Loop(repeat) => self.constant(&repeat.condition).is_none_or(|value| value.int() == 0),
-            StatementKind::Switch { cases, .. } if cases.iter().all(|case| !case.labels.is_empty()) => true,
+            StatementKind::Loop(repeat) => {
+                self.constant(&repeat.condition).is_none_or(|value| value.int() == 0)
+            }
+            StatementKind::Switch { cases, .. }
+                if cases.iter().all(|case| !case.labels.is_empty()) =>
+            {
+                true
+            }
             StatementKind::Block(_) | StatementKind::If { .. } | StatementKind::Switch { .. } => {
                 statement.bodies().into_iter().any(|body| self.reaches_its_end(body))
             }
@@ -39,14 +55,20 @@ impl Checker<'_> {
     }
 
     pub(super) fn body(&mut self, body: &[ast::Statement]) -> Body {
-        body.iter().filter_map(|source| Some(Statement { kind: self.statement(source)?, span: source.span })).collect()
+        body.iter()
+            .filter_map(|source| {
+                Some(Statement { kind: self.statement(source)?, span: source.span })
+            })
+            .collect()
     }
 
     fn statement(&mut self, statement: &ast::Statement) -> Option<StatementKind> {
         use ast::StatementKind as Source;
         let span = statement.span;
         Some(match &statement.kind {
-            Source::Declaration(declaration) => StatementKind::Declaration(Box::new(self.declaration(declaration)?)),
+            Source::Declaration(declaration) => {
+                StatementKind::Declaration(Box::new(self.declaration(declaration)?))
+            }
             Source::Assign(assignment) => self.assignment(assignment)?,
             Source::Call(call) => StatementKind::Evaluate(self.call(call)),
             Source::Discard(value) => StatementKind::Evaluate(self.expression(value)),
@@ -56,16 +78,26 @@ impl Checker<'_> {
             Source::Delay(ticks) => self.delay(ticks.as_ref(), span),
             Source::Await { condition, wanted } => {
                 self.waiting.note_delay(self.here.routine, span);
-                let condition = self.int(condition, |condition| errors::wrong_condition("delay", condition), span);
+                let condition = self.int(
+                    condition,
+                    |condition| errors::wrong_condition("delay", condition),
+                    span,
+                );
                 StatementKind::Await { condition, wanted: *wanted }
             }
             Source::Print(value) => self.print(value, span),
-            Source::Exit(status) => StatementKind::Exit(self.int(status, errors::exit_status, span)),
+            Source::Exit(status) => {
+                StatementKind::Exit(self.int(status, errors::exit_status, span))
+            }
             Source::Block(body) => StatementKind::Block(self.body(body)),
             Source::If { condition, then, otherwise, .. } => {
                 let condition = self.expression(condition);
                 let [then, otherwise] = [then, otherwise].map(|body| self.body(body));
-                StatementKind::If { condition: self.require_int(condition, errors::if_condition, span), then, otherwise }
+                StatementKind::If {
+                    condition: self.require_int(condition, errors::if_condition, span),
+                    then,
+                    otherwise,
+                }
             }
             Source::Loop(repeat) => self.repeat(repeat, span),
             Source::Each(each) => self.each(each),
@@ -83,7 +115,12 @@ impl Checker<'_> {
         None
     }
 
-    fn int(&mut self, value: &ast::Expression, error: impl FnOnce(&Expression) -> Diagnostic, construct: Span) -> Expression {
+    fn int(
+        &mut self,
+        value: &ast::Expression,
+        error: impl FnOnce(&Expression) -> Diagnostic,
+        construct: Span,
+    ) -> Expression {
         let value = self.expression(value);
         self.require_int(value, error, construct)
     }
@@ -91,15 +128,27 @@ impl Checker<'_> {
     fn activate(&mut self, object: &ast::Expression) -> StatementKind {
         let object = self.expression(object);
         if object.ty != Type::OBJECT {
-            self.report.error(errors::wrong_type("only an `object` can be made active".into(), Type::OBJECT, &object));
+            self.report.error(errors::wrong_type(
+                "only an `object` can be made active".into(),
+                Type::OBJECT,
+                &object,
+            ));
         }
         StatementKind::Activate(object)
     }
 
     fn delay(&mut self, ticks: Option<&ast::Expression>, span: Span) -> StatementKind {
-        let wrong = |ticks: &_| errors::wrong_type("`delay` takes a number of ticks, which is an int".into(), Type::INT, ticks);
+        let wrong = |ticks: &_| {
+            errors::wrong_type(
+                "`delay` takes a number of ticks, which is an int".into(),
+                Type::INT,
+                ticks,
+            )
+        };
         self.waiting.note_delay(self.here.routine, span);
-        StatementKind::Delay(ticks.map_or(Expression::int(1, span), |ticks| self.int(ticks, wrong, span)))
+        StatementKind::Delay(
+            ticks.map_or(Expression::int(1, span), |ticks| self.int(ticks, wrong, span)),
+        )
     }
 
     fn print(&mut self, value: &ast::Expression, span: Span) -> StatementKind {
@@ -115,13 +164,20 @@ impl Checker<'_> {
         let condition = self.expression(&source.condition);
         let step = self.body(source.step.as_slice());
         let body = self.loop_body(&source.body, condition.span);
-        let condition = self.require_int(condition, |condition| errors::loop_condition(source.word, condition), span);
+        let condition = self.require_int(
+            condition,
+            |condition| errors::loop_condition(source.word, condition),
+            span,
+        );
         StatementKind::Loop(Box::new(Loop { start, condition, step, body }))
     }
 
     fn loop_body(&mut self, body: &[ast::Statement], header: Span) -> Body {
         if self.here.loops == MAX_LOOP_DEPTH {
-            self.report.error(Diagnostic::error(header, format!("loops nest more than {MAX_LOOP_DEPTH} deep here")));
+            self.report.error(Diagnostic::error(
+                header,
+                format!("loops nest more than {MAX_LOOP_DEPTH} deep here"),
+            ));
         }
         self.here.loops += 1;
         let body = self.body(body);
@@ -133,10 +189,16 @@ impl Checker<'_> {
         let collection = self.argument(&source.collection);
         let element = self.element_of(&collection);
         let item_type = source.element.map_or(element, Type::from);
-        self.require(source.item.text, item_type, &Expression { ty: element, ..Expression::invalid(collection.span) });
+        self.require(
+            source.item.text,
+            item_type,
+            &Expression { ty: element, ..Expression::invalid(collection.span) },
+        );
         let item = self.names.declared_by(source.item);
         self.item_types.insert(item, item_type);
-        if let (Some(definition), Type::Object(kind)) = (self.index.definitions.get_mut(&source.item.span.start), item_type) {
+        if let (Some(definition), Type::Object(kind)) =
+            (self.index.definitions.get_mut(&source.item.span.start), item_type)
+        {
             definition.kind = Some(kind);
         }
         let body = self.loop_body(&source.body, source.item.span);
@@ -148,8 +210,15 @@ impl Checker<'_> {
             Type::Array(form) => form.element.into(),
             same @ (Type::STRING | Type::OBJECT) => same,
             other => {
-                let error = Diagnostic::error(collection.span, "`in` takes an array, a list, a string or a class");
-                self.report.error(error.label(format!("this is {}", other.in_words())).follow_on_if(other == Type::Invalid));
+                let error = Diagnostic::error(
+                    collection.span,
+                    "`in` takes an array, a list, a string or a class",
+                );
+                self.report.error(
+                    error
+                        .label(format!("this is {}", other.in_words()))
+                        .follow_on_if(other == Type::Invalid),
+                );
                 Type::Invalid
             }
         }
@@ -157,13 +226,22 @@ impl Checker<'_> {
 
     fn return_statement(&mut self, value: Option<&ast::Expression>, span: Span) -> StatementKind {
         let routine = self.names.routine(self.here.routine);
-        let wanted = routine.signature().and_then(|signature| signature.source.result).map_or(Type::Void, Type::from);
+        let wanted = routine
+            .signature()
+            .and_then(|signature| signature.source.result)
+            .map_or(Type::Void, Type::from);
         let value = value.map(|value| self.expression(value));
         let found = value.as_ref().map_or(Type::Void, |value| value.ty);
         if found != wanted && !wanted.holds(found) {
-            let message = format!("`{}` returns {}, not {}", routine.symbol.replace("::", "."), wanted.in_words(), found.in_words());
+            let message = format!(
+                "`{}` returns {}, not {}",
+                routine.symbol.replace("::", "."),
+                wanted.in_words(),
+                found.in_words()
+            );
             let place = value.as_ref().map_or(span, |value| value.span);
-            self.report.error(Diagnostic::error(place, message).follow_on_if(found == Type::Invalid));
+            self.report
+                .error(Diagnostic::error(place, message).follow_on_if(found == Type::Invalid));
         }
         StatementKind::Return(value)
     }

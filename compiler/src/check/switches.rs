@@ -11,10 +11,21 @@ use crate::source::Span;
 use crate::syntax::ast;
 
 impl Checker<'_> {
-    pub(super) fn switch(&mut self, value: &ast::Expression, cases: &[ast::Case], span: Span) -> StatementKind {
+    pub(super) fn switch(
+        &mut self,
+        value: &ast::Expression,
+        cases: &[ast::Case],
+        span: Span,
+    ) -> StatementKind {
         let mut value = self.expression(value);
         if value.ty != Type::STRING {
-            value = self.require_int(value, |value| errors::wrong_type("`switch` takes an int or a string".into(), Type::INT, value), span);
+            value = self.require_int(
+                value,
+                |value| {
+                    errors::wrong_type("`switch` takes an int or a string".into(), Type::INT, value)
+                },
+                span,
+            );
         }
         let ty = Type::Scalar(value.ty.storage());
         self.here.switches += 1;
@@ -33,7 +44,8 @@ impl Checker<'_> {
         let label = self.expression(label);
         let value = self.constant(&label).filter(|_| label.ty == ty);
         if value.is_none() {
-            let error = Diagnostic::error(label.span, format!("a case here must be a constant {ty}"));
+            let error =
+                Diagnostic::error(label.span, format!("a case here must be a constant {ty}"));
             self.report.error(error.follow_on_if(label.ty == Type::Invalid));
         }
         Some((value?, label.span))
@@ -43,18 +55,29 @@ impl Checker<'_> {
         let mut seen = FxHashMap::default();
         for (source, case) in sources.iter().zip(cases) {
             let labels = case.labels.iter().map(|(value, span)| (Some(value.to_string()), *span));
-            for (key, span) in labels.chain(source.labels.is_empty().then_some((None, source.span))) {
+            for (key, span) in labels.chain(source.labels.is_empty().then_some((None, source.span)))
+            {
                 if let Some(earlier) = seen.insert(key, span) {
-                    self.report.error(Diagnostic::error(span, "this case is listed twice").related(earlier, "first here"));
+                    self.report.error(
+                        Diagnostic::error(span, "this case is listed twice")
+                            .related(earlier, "first here"),
+                    );
                 }
             }
         }
     }
 
     fn warn_of_empty_cases(&mut self, cases: &[ast::Case]) {
-        for pair in cases.windows(2).filter(|pair| pair[0].body.is_empty() && !pair[1].labels.is_empty()) {
-            let warning = Diagnostic::warning(pair[0].span, "this case does nothing, since cases do not fall through");
-            self.report.error(warning.help("to share a body, write `case 1, 2:`; to do nothing, write `break;`"));
+        for pair in
+            cases.windows(2).filter(|pair| pair[0].body.is_empty() && !pair[1].labels.is_empty())
+        {
+            let warning = Diagnostic::warning(
+                pair[0].span,
+                "this case does nothing, since cases do not fall through",
+            );
+            self.report.error(
+                warning.help("to share a body, write `case 1, 2:`; to do nothing, write `break;`"),
+            );
         }
     }
 }

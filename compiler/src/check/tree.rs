@@ -40,9 +40,15 @@ pub struct Declaration {
 pub enum DeclarationKind {
     /// `is_known` says that the value was worked out at build time. Each use of such a constant is a
     /// [`ExpressionKind::Constant`].
-    Variable { value: Option<Expression>, is_known: bool },
+    Variable {
+        value: Option<Expression>,
+        is_known: bool,
+    },
     /// A list has one size, which is the number of its initial values.
-    Array { sizes: Vec<Size>, rows: Vec<Vec<Expression>> },
+    Array {
+        sizes: Vec<Size>,
+        rows: Vec<Vec<Expression>>,
+    },
     /// It has a list of fields if it is declared with parentheses.
     Object(Option<Vec<(Field, Expression)>>),
     Placeholder,
@@ -70,14 +76,24 @@ pub enum StatementKind {
     Activate(Expression),
     Delay(Expression),
     /// `delay until` waits for the condition to hold, and `delay while` for it not to.
-    Await { condition: Expression, wanted: bool },
+    Await {
+        condition: Expression,
+        wanted: bool,
+    },
     Print(Expression),
     Exit(Expression),
     Block(Body),
-    If { condition: Expression, then: Body, otherwise: Body },
+    If {
+        condition: Expression,
+        then: Body,
+        otherwise: Body,
+    },
     Loop(Box<Loop>),
     Each(Box<Each>),
-    Switch { value: Expression, cases: Vec<Case> },
+    Switch {
+        value: Expression,
+        cases: Vec<Case>,
+    },
     Break,
     Continue,
     Return(Option<Expression>),
@@ -183,7 +199,9 @@ impl Expression {
     /// The expressions directly within this one, in the order in which they are evaluated.
     pub fn operands(&self) -> Vec<&Expression> {
         match &self.kind {
-            ExpressionKind::Array(_, operands) | ExpressionKind::Template(operands) => operands.iter().collect(),
+            ExpressionKind::Array(_, operands) | ExpressionKind::Template(operands) => {
+                operands.iter().collect()
+            }
             ExpressionKind::Field(operand, _) | ExpressionKind::Unary(_, operand) => vec![operand],
             ExpressionKind::Binary(_, operands) => operands.iter().collect(),
             ExpressionKind::Choice(operands) => operands.iter().collect(),
@@ -201,7 +219,9 @@ impl Expression {
     /// The field, if this is one of the active object.
     pub fn own_field(&self) -> Option<Field> {
         match &self.kind {
-            ExpressionKind::Field(object, field) if matches!(object.kind, ExpressionKind::This) => Some(*field),
+            ExpressionKind::Field(object, field) if matches!(object.kind, ExpressionKind::This) => {
+                Some(*field)
+            }
             _ => None,
         }
     }
@@ -210,7 +230,11 @@ impl Expression {
 impl Call {
     /// The object before the dot, if there is one, and then the arguments.
     pub fn operands(&self) -> impl Iterator<Item = &Expression> {
-        let object = if let Callee::Method(_, Receiver::Object(object)) = &self.callee { Some(object) } else { None };
+        let object = if let Callee::Method(_, Receiver::Object(object)) = &self.callee {
+            Some(object)
+        } else {
+            None
+        };
         object.into_iter().chain(&self.arguments)
     }
 }
@@ -218,7 +242,9 @@ impl Call {
 impl Assignment {
     /// Whether it is `class = ...` or `this.class = ...`.
     pub fn sets_own_class(&self) -> bool {
-        self.operator.is_none() && self.target.own_field() == Some(Field::Attribute(gpl_abi::attribute::Attribute::Class))
+        self.operator.is_none()
+            && self.target.own_field()
+                == Some(Field::Attribute(gpl_abi::attribute::Attribute::Class))
     }
 }
 
@@ -236,7 +262,8 @@ impl Statement {
 
     /// Whether a `return` is anywhere within it.
     pub fn returns(&self) -> bool {
-        matches!(self.kind, StatementKind::Return(_)) || self.bodies().into_iter().flatten().any(Statement::returns)
+        matches!(self.kind, StatementKind::Return(_))
+            || self.bodies().into_iter().flatten().any(Statement::returns)
     }
 
     /// Whether this loop or switch has a `break` of its own.

@@ -77,14 +77,15 @@ impl Type {
         }
     }
 
-
     /// The type with its article, for a sentence.
     pub fn in_words(self) -> String {
         match self {
             Type::Scalar(scalar) => in_words(Element::Scalar(scalar)),
             Type::Object(kind) => in_words(Element::Object(kind)),
             Type::None => "`none`".into(),
-            Type::Code(kind) | Type::Slot(kind) => format!("an animation block for {}", Type::Object(kind).in_words()),
+            Type::Code(kind) | Type::Slot(kind) => {
+                format!("an animation block for {}", Type::Object(kind).in_words())
+            }
             Type::Array(form) => array_in_words(form.element, form.dimensions),
             Type::Row(_) => "one row of an array".into(),
             Type::Void => "nothing".into(),
@@ -101,7 +102,6 @@ impl From<Element> for Type {
         }
     }
 }
-
 
 /// Writes a type as the classic format names it.
 impl fmt::Display for Type {
@@ -157,4 +157,3 @@ impl Operands {
         }
     }
 }
-

@@ -42,7 +42,8 @@ impl<'a> Checker<'a> {
     /// Returns for each routine whether a call of it waits.
     pub(super) fn infer_waiting(&mut self) -> Vec<bool> {
         let delays = std::mem::take(&mut self.waiting.delays).into_iter();
-        let mut pending: VecDeque<_> = delays.map(|(routine, span)| (routine, span, Reason::Delay(span))).collect();
+        let mut pending: VecDeque<_> =
+            delays.map(|(routine, span)| (routine, span, Reason::Delay(span))).collect();
         let mut refusals = Vec::new();
         while let Some((routine, span, reason)) = pending.pop_front() {
             let kind = self.names.routine(routine).kind;
@@ -55,10 +56,15 @@ impl<'a> Checker<'a> {
             }
         }
         refusals.sort_by_key(|(span, ..)| span.start);
-        let mut errors: Vec<_> = refusals.into_iter().map(|(span, what, reason)| self.cannot_wait(span, what, reason)).collect();
+        let mut errors: Vec<_> = refusals
+            .into_iter()
+            .map(|(span, what, reason)| self.cannot_wait(span, what, reason))
+            .collect();
         errors.dedup_by_key(|error| error.span.start);
         errors.into_iter().for_each(|error| self.report.error(error));
-        (0..self.names.routines.len() as u32).map(|routine| self.waiting.reasons.contains_key(&RoutineId(routine))).collect()
+        (0..self.names.routines.len() as u32)
+            .map(|routine| self.waiting.reasons.contains_key(&RoutineId(routine)))
+            .collect()
     }
 
     /// The reasons from one call down to the `delay` that is behind it.
@@ -79,21 +85,40 @@ impl<'a> Checker<'a> {
         let is_own = |routine: &&Routine| !self.names.is_in_library(routine.home);
         // The library calls some of a program's methods, such as `cue`, from blocks that cannot wait.
         if self.names.project.is_from_library(span)
-            && let Some(own) = self.reasons_from(reason).filter_map(|reason| self.callee_of(reason)).find(is_own)
+            && let Some(own) =
+                self.reasons_from(reason).filter_map(|reason| self.callee_of(reason)).find(is_own)
         {
-            let message = format!("`{}` cannot wait, since the library calls it in the middle of a tick", own.name.text);
-            return Diagnostic::error(own.name.span, message).help("move the waiting into a function, and run that as a script with `start`");
+            let message = format!(
+                "`{}` cannot wait, since the library calls it in the middle of a tick",
+                own.name.text
+            );
+            return Diagnostic::error(own.name.span, message)
+                .help("move the waiting into a function, and run that as a script with `start`");
         }
         let mut reasons: Vec<_> = self.reasons_from(reason).take(MAX_FOLLOWED).collect();
-        if let Some(first_of_library) = reasons.iter().position(|reason| self.callee_of(*reason).is_some_and(|callee| !is_own(&callee))) {
+        if let Some(first_of_library) = reasons
+            .iter()
+            .position(|reason| self.callee_of(*reason).is_some_and(|callee| !is_own(&callee)))
+        {
             reasons.truncate(first_of_library + 1);
         }
         let callees: Vec<_> = reasons.iter().filter_map(|reason| self.callee_of(*reason)).collect();
-        let has_method = callees.iter().copied().filter(is_own).any(|callee| matches!(callee.kind, RoutineKind::Method { .. }));
-        let rule = if has_method { "a method can wait if any method of its name can; " } else { "" };
+        let has_method = callees
+            .iter()
+            .copied()
+            .filter(is_own)
+            .any(|callee| matches!(callee.kind, RoutineKind::Method { .. }));
+        let rule =
+            if has_method { "a method can wait if any method of its name can; " } else { "" };
         let advice = advice(self.sources().slice(span), !callees.is_empty());
-        let error = Diagnostic::error(span, format!("{what} cannot wait")).help(format!("{rule}{advice}"));
-        let names: Vec<_> = callees.iter().map(|callee| format!("`{}`", callee.symbol.replace("default::", "").replace("::", "."))).collect();
+        let error =
+            Diagnostic::error(span, format!("{what} cannot wait")).help(format!("{rule}{advice}"));
+        let names: Vec<_> = callees
+            .iter()
+            .map(|callee| {
+                format!("`{}`", callee.symbol.replace("default::", "").replace("::", "."))
+            })
+            .collect();
         let label = format!("this waits in {}", errors::chain(&names));
         match reasons.last() {
             _ if names.is_empty() => error,
@@ -118,7 +143,9 @@ fn barred(kind: RoutineKind) -> Option<&'static str> {
 
 fn advice(written: &str, is_call: bool) -> String {
     match written.split_once('(').filter(|_| is_call && !written.starts_with(['"', '`'])) {
-        Some((callee, _)) => format!("to run it as a script of its own, write `start {callee}(...);`"),
+        Some((callee, _)) => {
+            format!("to run it as a script of its own, write `start {callee}(...);`")
+        }
         None => "move it into a function, and run that as a script with `start`".into(),
     }
 }

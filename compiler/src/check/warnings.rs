@@ -70,13 +70,23 @@ impl Checker<'_> {
         self.report.warn(warning.help(format!("it follows from the {shape}'s {source}")));
     }
 
-
     /// In a global's declaration a bad index is an error already.
-    pub(super) fn warn_of_index(&mut self, variable: &Variable, index: &Expression, length: Option<i32>) {
+    pub(super) fn warn_of_index(
+        &mut self,
+        variable: &Variable,
+        index: &Expression,
+        length: Option<i32>,
+    ) {
         if let Some(length) = length.filter(|_| !self.is_global())
-            && let Some(index) = self.constant(index).map(|index| index.int()).filter(|index| !(0..length).contains(index))
+            && let Some(index) = self
+                .constant(index)
+                .map(|index| index.int())
+                .filter(|index| !(0..length).contains(index))
         {
-            let warning = Diagnostic::warning(variable.span, Fault::BadIndex { index, length }.cause(variable.name.text));
+            let warning = Diagnostic::warning(
+                variable.span,
+                Fault::BadIndex { index, length }.cause(variable.name.text),
+            );
             self.report.warn(warning.help("indexes count from 0"));
         }
     }

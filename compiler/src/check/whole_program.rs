@@ -8,7 +8,11 @@ use crate::library::Hook;
 use crate::resolve::definitions::{Meaning, RoutineId};
 
 impl Checker<'_> {
-    pub(super) fn whole_program(&mut self, declarations: Vec<Declaration>, bodies: Vec<(RoutineId, Body)>) -> Option<Program> {
+    pub(super) fn whole_program(
+        &mut self,
+        declarations: Vec<Declaration>,
+        bodies: Vec<(RoutineId, Body)>,
+    ) -> Option<Program> {
         self.report.conclude();
         for &module in &self.names.project.order {
             self.check_forwards(module);
@@ -31,12 +35,20 @@ impl Checker<'_> {
     /// A forward needs a body only if the block is given to an object.
     fn check_forwards(&mut self, module: usize) {
         let mut bodiless = Vec::new();
-        for (routine, first_use) in self.first_uses.iter().filter(|(routine, _)| !self.names.animation_bodies.contains_key(routine)) {
+        for (routine, first_use) in self
+            .first_uses
+            .iter()
+            .filter(|(routine, _)| !self.names.animation_bodies.contains_key(routine))
+        {
             let forward = self.names.routine(*routine);
-            if let Meaning::Animation { kind, .. } = self.names.definition(self.names.declared_by(forward.name)).meaning
+            if let Meaning::Animation { kind, .. } =
+                self.names.definition(self.names.declared_by(forward.name)).meaning
                 && forward.home.module == module
             {
-                bodiless.push(((forward.home.scene, forward.name.text), errors::no_body(forward.name, kind, *first_use)));
+                bodiless.push((
+                    (forward.home.scene, forward.name.text),
+                    errors::no_body(forward.name, kind, *first_use),
+                ));
             }
         }
         bodiless.sort_by_key(|(order, _)| *order);
@@ -46,9 +58,17 @@ impl Checker<'_> {
 
     fn check_reserved_variables(&mut self, module: usize) {
         for (name, wanted) in RESERVED {
-            let Some(id) = self.names.global_in(module, name).filter(|id| self.names.exists_at_run_time(*id)) else { continue };
+            let Some(id) =
+                self.names.global_in(module, name).filter(|id| self.names.exists_at_run_time(*id))
+            else {
+                continue;
+            };
             if !self.type_of(id).fits(wanted) {
-                self.report.as_it_is(errors::reserved_type(self.names.definition(id).name, self.type_of(id), wanted));
+                self.report.as_it_is(errors::reserved_type(
+                    self.names.definition(id).name,
+                    self.type_of(id),
+                    wanted,
+                ));
             }
         }
     }
@@ -58,12 +78,19 @@ impl Checker<'_> {
         for selector in &self.names.methods.selectors {
             for body in &selector.bodies {
                 self.start_up.note_lead(selector.dispatcher, body.routine);
-                self.waiting.note_call(selector.dispatcher, body.routine, self.names.routine(body.routine).name.span);
+                self.waiting.note_call(
+                    selector.dispatcher,
+                    body.routine,
+                    self.names.routine(body.routine).name.span,
+                );
             }
         }
         for class in &self.names.classes {
-            let hook = self.names.hook(if class.number == 0 { Hook::RunDefaults } else { Hook::RunBlock });
-            hook.zip(class.block).into_iter().for_each(|(hook, block)| self.start_up.note_lead(hook, block));
+            let hook =
+                self.names.hook(if class.number == 0 { Hook::RunDefaults } else { Hook::RunBlock });
+            hook.zip(class.block)
+                .into_iter()
+                .for_each(|(hook, block)| self.start_up.note_lead(hook, block));
         }
     }
 }

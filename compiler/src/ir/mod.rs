@@ -27,8 +27,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use call_graph::CallGraph;
 pub use expression::{Comparison, Expression, Operation};
 pub use statement::{
-    Destination, Statement, append_argument, replace_expression, replace_statements, size, visit_expressions,
-    visit_statements,
+    Destination, Statement, append_argument, replace_expression, replace_statements, size,
+    visit_expressions, visit_statements,
 };
 
 use crate::modules::resources::Resource;

@@ -268,7 +268,6 @@ pub fn replace_expression(body: &mut Vec<Statement>, old: &Expression, new: &Exp
     });
 }
 
-
 /// Gives one more argument to each call of a function that is marked in `takes_it`.
 pub fn append_argument(body: &mut Vec<Statement>, takes_it: &[bool], argument: &Expression) {
     replace_statements(body, &mut |mut statement, output| {

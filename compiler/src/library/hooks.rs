@@ -27,7 +27,8 @@ pub enum Hook {
 }
 
 impl Hook {
-    pub const ROOM: [Hook; 4] = [Hook::SetBackground, Hook::SetFloor, Hook::AddHole, Hook::SetDepthScale];
+    pub const ROOM: [Hook; 4] =
+        [Hook::SetBackground, Hook::SetFloor, Hook::AddHole, Hook::SetDepthScale];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -59,7 +60,9 @@ mod tests {
     #[test]
     fn the_library_declares_the_public_hooks() {
         let functions = Hook::ROOM.map(|hook| (hook, Sort::Function));
-        for (hook, sort) in functions.into_iter().chain([(PlayerObject, Sort::Global), (Enter, Sort::Notification)]) {
+        for (hook, sort) in
+            functions.into_iter().chain([(PlayerObject, Sort::Global), (Enter, Sort::Notification)])
+        {
             assert_eq!(module_declaring(hook.name(), sort), Some(hook.module()));
         }
     }

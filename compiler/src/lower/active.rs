@@ -26,7 +26,6 @@ pub enum Source {
     Nobody,
 }
 
-
 impl Lowerer<'_> {
     /// Gives the function an active object of its own, and returns the local that holds it.
     pub(super) fn begin_with_active(&mut self, object: Expression) -> LocalId {
@@ -34,7 +33,7 @@ impl Lowerer<'_> {
         self.function().names.push((active, "this".into()));
         self.actives.insert(self.builder.function, (active, Source::Own));
         self.emit(Statement::set_local(active, object));
-        
+
         active
     }
 
@@ -55,10 +54,12 @@ impl Lowerer<'_> {
         (Expression::local(local, Type::Reference), source)
     }
 
-
     pub(super) fn this(&mut self) -> Expression {
         let (active, source) = self.active_in(self.builder.function);
-        let player = self.names.hooked_global(Hook::PlayerObject).and_then(|player| self.values.get(&player));
+        let player = self
+            .names
+            .hooked_global(Hook::PlayerObject)
+            .and_then(|player| self.values.get(&player));
         let Some(player) = player.filter(|_| source != Source::Own) else { return active };
         let is_set = active.clone().compare(Comparison::NotEqual, no_object());
         Expression::new(Type::Reference, Operation::Select, [is_set, active, player.clone()])
@@ -86,7 +87,11 @@ impl Lowerer<'_> {
             if function.purpose == Purpose::Animation {
                 function.body.insert(0, Statement::set_local(*local, no_object()));
             }
-            ir::append_argument(&mut function.body, &inherits, &Expression::local(*local, Type::Reference));
+            ir::append_argument(
+                &mut function.body,
+                &inherits,
+                &Expression::local(*local, Type::Reference),
+            );
         }
     }
 
@@ -104,7 +109,8 @@ impl Lowerer<'_> {
             }
             inherits[id.index()] = true;
             function.parameters.push(local);
-            for caller in graph.callers(id.index()).iter().map(|caller| FunctionId(*caller as u32)) {
+            for caller in graph.callers(id.index()).iter().map(|caller| FunctionId(*caller as u32))
+            {
                 pending.extend((!self.actives.contains_key(&caller)).then_some(caller));
                 self.active_in(caller);
             }

@@ -26,11 +26,14 @@ pub enum Storage {
     Objects(Expression),
 }
 
-
 impl Array {
     /// One that is as long as the table with this number.
     pub fn list(table: Expression, element: Element) -> Array {
-        Array { dimensions: vec![Expression::length(table.clone())], storage: Storage::Numbered(table), element }
+        Array {
+            dimensions: vec![Expression::length(table.clone())],
+            storage: Storage::Numbered(table),
+            element,
+        }
     }
 
     /// The element at a position that is known to be in range.
@@ -76,7 +79,6 @@ impl Array {
     pub fn element_count(&self) -> Expression {
         product(&self.dimensions)
     }
-
 }
 
 impl Storage {
@@ -108,4 +110,3 @@ pub fn product(factors: &[Expression]) -> Expression {
     };
     factors.iter().cloned().reduce(multiply).unwrap_or(Expression::int(1))
 }
-

@@ -43,7 +43,9 @@ impl Lowerer<'_> {
             Some(operator) => self.binary(*operator, old, value),
         };
         match &target.kind {
-            ExpressionKind::Field(object, Field::Attribute(attribute)) if let tree::Type::Object(kind) = object.ty => {
+            ExpressionKind::Field(object, Field::Attribute(attribute))
+                if let tree::Type::Object(kind) = object.ty =>
+            {
                 self.write_attribute(kind, *attribute, &place.operands[0], value, span)
             }
             _ => self.emit(Statement::store(place, value)),
@@ -62,13 +64,14 @@ impl Lowerer<'_> {
         }
     }
 
-
     /// Does the work of an index or a check once, however often the target is then named.
     fn keep_position(&mut self, position: &mut Expression) {
         let is_plain = |operand| placeholder_in(operand).operands.is_empty();
         match position.operation {
             _ if is_plain(position) => {}
-            Operation::CheckAlive(..) if is_plain(&position.operands[0]) => self.keep_living(position),
+            Operation::CheckAlive(..) if is_plain(&position.operands[0]) => {
+                self.keep_living(position)
+            }
             _ => self.keep_at(self.builder.code.len(), position),
         }
     }
@@ -81,7 +84,6 @@ impl Lowerer<'_> {
         self.emit(Statement::set_local(local, check));
     }
 
-
     /// `member int fuel = 3;` as a statement.
     pub(super) fn initialise_member(&mut self, field: Field, name: Span, value: &tree::Expression) {
         let value = self.expression(value);
@@ -91,13 +93,25 @@ impl Lowerer<'_> {
     }
 
     /// `object` is evaluated several times, so it must be a constant or a plain load.
-    pub(super) fn write_field(&mut self, kind: Kind, field: Field, object: &Expression, value: Lowered) {
+    pub(super) fn write_field(
+        &mut self,
+        kind: Kind,
+        field: Field,
+        object: &Expression,
+        value: Lowered,
+    ) {
         let span = value.span;
         let value = self.convert(value, tree::Type::of_field(field, kind, self.names));
         match field {
-            Field::Attribute(attribute) => self.write_attribute(kind, attribute, object, value, span),
+            Field::Attribute(attribute) => {
+                self.write_attribute(kind, attribute, object, value, span)
+            }
             Field::Member(_) => {
-                let member = Expression::new(value.ty, Operation::Load(Place::Element(field.column())), [object.clone()]);
+                let member = Expression::new(
+                    value.ty,
+                    Operation::Load(Place::Element(field.column())),
+                    [object.clone()],
+                );
                 self.emit(Statement::store(member, value));
             }
         }
@@ -140,5 +154,4 @@ impl Lowerer<'_> {
             otherwise: plain,
         });
     }
-
 }

@@ -28,11 +28,22 @@ pub struct Builder {
     pub exits: Vec<Exits>,
     /// The temporaries that are in use, and those that can be used again.
     busy: Vec<LocalId>,
-    spare: Vec<LocalId>, }
+    spare: Vec<LocalId>,
+}
 
 impl Builder {
     pub fn new(function: FunctionId, home: Home) -> Builder {
-        Builder { function, home, code: Vec::new(), owner: None, given_site: None, may_set_class: None, exits: Vec::new(), busy: Vec::new(), spare: Vec::new() }
+        Builder {
+            function,
+            home,
+            code: Vec::new(),
+            owner: None,
+            given_site: None,
+            may_set_class: None,
+            exits: Vec::new(),
+            busy: Vec::new(),
+            spare: Vec::new(),
+        }
     }
 }
 
@@ -43,7 +54,6 @@ pub struct Exits {
     pub end: Option<Label>,
     pub end_of_round: Option<Label>,
 }
-
 
 impl Lowerer<'_> {
     pub(super) fn function(&mut self) -> &mut Function {
@@ -114,7 +124,6 @@ impl Lowerer<'_> {
         }
     }
 
-
     /// Lowers operands from left to right. `value` picks out the part of each that has to be saved.
     pub(super) fn in_order<'e, Operand>(
         &mut self,
@@ -125,7 +134,8 @@ impl Lowerer<'_> {
         let with_position = |operand| (lower(self, operand), self.builder.code.len());
         let mut lowered: Vec<_> = operands.into_iter().map(with_position).collect();
         let end = self.builder.code.len();
-        for (operand, position) in lowered.iter_mut().rev().filter(|(_, position)| *position < end) {
+        for (operand, position) in lowered.iter_mut().rev().filter(|(_, position)| *position < end)
+        {
             value(operand).into_iter().for_each(|value| self.keep_operand_at(*position, value));
         }
         lowered.into_iter().map(|(operand, _)| operand).collect()
@@ -142,23 +152,33 @@ impl Lowerer<'_> {
         }
     }
 
-    pub(super) fn values<'e>(&mut self, operands: impl IntoIterator<Item = &'e tree::Expression>) -> Vec<Lowered> {
+    pub(super) fn values<'e>(
+        &mut self,
+        operands: impl IntoIterator<Item = &'e tree::Expression>,
+    ) -> Vec<Lowered> {
         self.in_order(operands, Self::expression, |value| Some(value))
     }
 
     /// Lowers the body of a function. That may be in the middle of lowering another.
-    pub(super) fn define(&mut self, function: FunctionId, home: Home, lower: impl FnOnce(&mut Self)) {
+    pub(super) fn define(
+        &mut self,
+        function: FunctionId,
+        home: Home,
+        lower: impl FnOnce(&mut Self),
+    ) {
         let outer = std::mem::replace(&mut self.builder, Builder::new(function, home));
         lower(self);
         let code = std::mem::replace(&mut self.builder, outer).code;
         let function = &mut self.program.functions[function.index()];
-        function.body = if function.arrays.is_empty() { code } else { freeing_tables(function, code) };
+        function.body =
+            if function.arrays.is_empty() { code } else { freeing_tables(function, code) };
     }
 }
 
 /// Makes every way out of a body pass the code that frees the function's own tables.
 fn freeing_tables(function: &mut Function, body: Vec<Statement>) -> Vec<Statement> {
-    let result_type = if let Purpose::Function { result } = function.purpose { result } else { None };
+    let result_type =
+        if let Purpose::Function { result } = function.purpose { result } else { None };
     let result = result_type.map(|ty| function.add_local(ty));
     let mut body = function.without_returns(body, result);
     let free = |table| Expression::call(Builtin::FreeTable, [function.load(table)]);

@@ -39,7 +39,9 @@ pub struct Target<'a> {
 
 impl<'a> Lowerer<'a> {
     pub(super) fn call_for_effect(&mut self, call: &Call) {
-        if let Some(result) = self.call(call).filter(|result| result.any(&mut Expression::has_own_effect)) {
+        if let Some(result) =
+            self.call(call).filter(|result| result.any(&mut Expression::has_own_effect))
+        {
             self.emit(Statement::Evaluate(result));
         }
     }
@@ -55,7 +57,9 @@ impl<'a> Lowerer<'a> {
                 let arguments = self.pass(signature, call, given);
                 self.finish_call(function_of(*routine), signature, arguments, call.span)
             }
-            Callee::Method(selector, receiver) => self.call_method(*selector, receiver, call, given),
+            Callee::Method(selector, receiver) => {
+                self.call_method(*selector, receiver, call, given)
+            }
         }
     }
 
@@ -73,7 +77,9 @@ impl<'a> Lowerer<'a> {
 
     /// A row comes as an array with fewer dimensions, which is good only for its length.
     pub(super) fn argument(&mut self, argument: &tree::Expression) -> Argument {
-        let (ExpressionKind::Array(id, indexes), tree::Type::Array(_) | tree::Type::Row(_)) = (&argument.kind, argument.ty) else {
+        let (ExpressionKind::Array(id, indexes), tree::Type::Array(_) | tree::Type::Row(_)) =
+            (&argument.kind, argument.ty)
+        else {
             return Argument::Value(self.expression(argument));
         };
         self.values(indexes);
@@ -83,18 +89,35 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Takes a method's object from the arguments, unless it is `this`. A call through `super` has none.
-    pub(super) fn target(&mut self, receiver: &Receiver, call: &Call, given: &mut Vec<Argument>) -> Option<Target<'a>> {
+    pub(super) fn target(
+        &mut self,
+        receiver: &Receiver,
+        call: &Call,
+        given: &mut Vec<Argument>,
+    ) -> Option<Target<'a>> {
         match receiver {
             Receiver::Object(object) => {
                 let reference = reference_to(given.remove(0).into_value().ir);
-                Some(Target { reference, span: object.span, name: self.names.written_name(object.span) })
+                Some(Target {
+                    reference,
+                    span: object.span,
+                    name: self.names.written_name(object.span),
+                })
             }
-            Receiver::Active => Some(Target { reference: self.this(), span: call.name_span, name: "this" }),
+            Receiver::Active => {
+                Some(Target { reference: self.this(), span: call.name_span, name: "this" })
+            }
             Receiver::Super(_) => None,
         }
     }
 
-    fn call_method(&mut self, id: SelectorId, receiver: &Receiver, call: &Call, mut given: Vec<Argument>) -> Option<Expression> {
+    fn call_method(
+        &mut self,
+        id: SelectorId,
+        receiver: &Receiver,
+        call: &Call,
+        mut given: Vec<Argument>,
+    ) -> Option<Expression> {
         let selector = self.names.methods.selector(id);
         let target = self.target(receiver, call, &mut given);
         let own = self.pass(selector.signature, call, given);
@@ -107,10 +130,21 @@ impl<'a> Lowerer<'a> {
             }
             None => self.dispatch_upwards(id, call),
         };
-        self.finish_call(function_of(selector.dispatcher), selector.signature, [hidden, own].concat(), call.span)
+        self.finish_call(
+            function_of(selector.dispatcher),
+            selector.signature,
+            [hidden, own].concat(),
+            call.span,
+        )
     }
 
-    fn finish_call(&mut self, function: FunctionId, signature: Signature, arguments: Vec<Expression>, span: Span) -> Option<Expression> {
+    fn finish_call(
+        &mut self,
+        function: FunctionId,
+        signature: Signature,
+        arguments: Vec<Expression>,
+        span: Span,
+    ) -> Option<Expression> {
         let result = result_of(signature).map(|ty| self.temporary(ty));
         self.emit(Statement::Call { function, arguments, result, span });
         result.map(|result| self.function().load(result))
@@ -121,15 +155,25 @@ impl<'a> Lowerer<'a> {
     }
 
     /// The IR's arguments for those that a call gives.
-    pub(super) fn pass(&mut self, signature: Signature, call: &Call, given: Vec<Argument>) -> Vec<Expression> {
+    pub(super) fn pass(
+        &mut self,
+        signature: Signature,
+        call: &Call,
+        given: Vec<Argument>,
+    ) -> Vec<Expression> {
         let mut arguments = Vec::new();
         for (parameter, argument) in signature.parameters().iter().zip(given) {
             match (argument, signature.meaning_of(parameter)) {
-                (Argument::Value(object), Meaning::Subject(_)) => arguments.push(self.object_itself(object)),
-                (Argument::Value(value), _) => arguments.push(self.convert(value, parameter.element.into())),
+                (Argument::Value(object), Meaning::Subject(_)) => {
+                    arguments.push(self.object_itself(object))
+                }
+                (Argument::Value(value), _) => {
+                    arguments.push(self.convert(value, parameter.element.into()))
+                }
                 (Argument::Array(array), _) => {
                     arguments.push(self.shared_number(&array));
-                    arguments.extend(array.dimensions.into_iter().filter(|_| parameter.dimensions > 1));
+                    arguments
+                        .extend(array.dimensions.into_iter().filter(|_| parameter.dimensions > 1));
                 }
             }
         }
@@ -164,7 +208,6 @@ impl<'a> Lowerer<'a> {
         array.storage.number()
     }
 
-
     fn call_builtin(&mut self, builtin: Builtin, given: Vec<Argument>) -> Option<Expression> {
         let signature = builtin.signature();
         let pass = |(argument, ty): (Argument, &Type)| match argument {
@@ -172,7 +215,10 @@ impl<'a> Lowerer<'a> {
             Argument::Value(Lowered { ir, .. }) if ir.ty == Type::Reference => ir.resolved(),
             Argument::Value(value) => self.convert(value, tree::Type::Scalar(*ty)),
         };
-        let call = Expression::call(builtin, given.into_iter().zip(signature.parameters).map(pass).collect::<Vec<_>>());
+        let call = Expression::call(
+            builtin,
+            given.into_iter().zip(signature.parameters).map(pass).collect::<Vec<_>>(),
+        );
         if signature.result.is_none() {
             self.emit(Statement::Evaluate(call));
             return None;

@@ -19,10 +19,12 @@ use crate::source::Span;
 impl Lowerer<'_> {
     /// They exist from the very start, so that even a global's initial value can name one.
     pub(super) fn create_named_objects(&mut self) {
-        let mut classes: Vec<_> = self.names.classes.iter().filter(|class| class.number != 0).collect();
+        let mut classes: Vec<_> =
+            self.names.classes.iter().filter(|class| class.number != 0).collect();
         classes.sort_by_key(|class| class.number);
         for class in classes {
-            let declaration = manifest::Declaration { name: class.name.text.into(), methods: Vec::new() };
+            let declaration =
+                manifest::Declaration { name: class.name.text.into(), methods: Vec::new() };
             self.program.manifest.classes.declarations.push(declaration);
             if !class.is_array {
                 self.place_named_object(class);
@@ -45,7 +47,10 @@ impl Lowerer<'_> {
         };
         self.program.manifest.keys.groups.push(group);
         self.program.manifest.placed_objects = number;
-        self.symbols.insert(id, Symbol::Objects { shape: Shape::Object, group: number - 1, is_array: false });
+        self.symbols.insert(
+            id,
+            Symbol::Objects { shape: Shape::Object, group: number - 1, is_array: false },
+        );
         self.bind(id, Expression::int(number as i32));
     }
 
@@ -54,25 +59,46 @@ impl Lowerer<'_> {
         let [object, is_replay] = [Type::Reference, Type::Int].map(|ty| self.new_parameter(ty));
         let active = self.begin_with_active(object.clone());
         let is_other = self.function().load(active).compare(Comparison::NotEqual, object);
-        self.builder.may_set_class = Some(is_replay.compare(Comparison::Equal, Expression::int(0)).combine(Operation::Or, is_other));
+        self.builder.may_set_class = Some(
+            is_replay
+                .compare(Comparison::Equal, Expression::int(0))
+                .combine(Operation::Or, is_other),
+        );
         self.set_up_statements(body, SetUp::Object);
     }
 
     /// Writes the two hooks that lead from the library to the program's own blocks.
     pub(super) fn connect_object_blocks(&mut self) {
-        let [run_block, run_defaults, set_class] = [Hook::RunBlock, Hook::RunDefaults, Hook::SetClass].map(|hook| self.hook(hook));
+        let [run_block, run_defaults, set_class] =
+            [Hook::RunBlock, Hook::RunDefaults, Hook::SetClass].map(|hook| self.hook(hook));
         let functions = &mut self.program.functions;
-        let parameter = |hook: FunctionId, position: usize| functions[hook.index()].load(functions[hook.index()].parameters[position]);
+        let parameter = |hook: FunctionId, position: usize| {
+            functions[hook.index()].load(functions[hook.index()].parameters[position])
+        };
         let mut cases = Vec::new();
         let mut defaults = Vec::new();
-        for (number, block) in self.names.classes.iter().filter_map(|class| Some((class.number, class.block?))) {
-            let call = |arguments: [Expression; 2]| Statement::Call { function: function_of(block), arguments: arguments.into(), result: None, span: Span::default() };
+        for (number, block) in
+            self.names.classes.iter().filter_map(|class| Some((class.number, class.block?)))
+        {
+            let call = |arguments: [Expression; 2]| Statement::Call {
+                function: function_of(block),
+                arguments: arguments.into(),
+                result: None,
+                span: Span::default(),
+            };
             match number {
                 0 => defaults.push(call([parameter(run_defaults, 0), Expression::int(0)])),
-                _ => cases.push((vec![number as i32], vec![call([parameter(run_block, 1), parameter(run_block, 2)])])),
+                _ => cases.push((
+                    vec![number as i32],
+                    vec![call([parameter(run_block, 1), parameter(run_block, 2)])],
+                )),
             }
         }
-        functions[run_block.index()].body = vec![Statement::Switch { value: parameter(run_block, 0), cases, otherwise: Vec::new() }];
+        functions[run_block.index()].body = vec![Statement::Switch {
+            value: parameter(run_block, 0),
+            cases,
+            otherwise: Vec::new(),
+        }];
         functions[run_defaults.index()].body = defaults;
         functions[run_block.index()].is_never_inlined = true;
         functions[set_class.index()].is_never_inlined = true;

@@ -15,9 +15,11 @@ pub fn plan(program: &mut Program, has_objects: bool, has_unplaced_objects: bool
     usage.shapes.extend(has_objects.then_some(Shape::Object));
     usage.add_implied(has_objects);
     let manifest = &mut program.manifest;
-    manifest.keys.spawned = Shape::ALL.into_iter().filter(|shape| usage.spawned.contains(shape)).collect();
+    manifest.keys.spawned =
+        Shape::ALL.into_iter().filter(|shape| usage.spawned.contains(shape)).collect();
     // Object 0 is not a real one. It takes the reads and writes that go through `none`.
-    let length = (usage.spawned.is_empty() && !has_unplaced_objects).then_some(1 + manifest.placed_objects);
+    let length =
+        (usage.spawned.is_empty() && !has_unplaced_objects).then_some(1 + manifest.placed_objects);
     for column in manifest.columns().filter(|column| usage.needs(*column)) {
         manifest.tables[column.index()].length = length;
     }
@@ -46,8 +48,12 @@ impl Usage {
         match expression.operation {
             Load(place) => self.tables.extend(place.table()),
             Collides(_) => self.tables.extend(Attribute::BOX.map(Attribute::column)),
-            Refer | Resolve | Dereference(_) | CheckAlive(..) | Call(Builtin::ListObjects) => _ = self.tables.insert(Attribute::Generation.column()),
-            Call(maker @ (Builtin::CreateObjects | Builtin::CreatePlaceholder | Builtin::Spawn)) => {
+            Refer | Resolve | Dereference(_) | CheckAlive(..) | Call(Builtin::ListObjects) => {
+                _ = self.tables.insert(Attribute::Generation.column())
+            }
+            Call(
+                maker @ (Builtin::CreateObjects | Builtin::CreatePlaceholder | Builtin::Spawn),
+            ) => {
                 let shape = expression.operands[0].as_int().map(|shape| Shape::ALL[shape as usize]);
                 self.shapes.extend(shape);
                 self.spawned.extend(shape.filter(|_| maker == Builtin::Spawn));
@@ -59,18 +65,25 @@ impl Usage {
     /// Some columns are kept by the runtime for the sake of others.
     fn add_implied(&mut self, has_objects: bool) {
         let names = |attribute: Attribute| self.tables.contains(&attribute.column());
-        let has_offsets = names(Attribute::Sprite) || self.shapes.contains(&Shape::Line) && names(Attribute::Proximity);
+        let has_offsets = names(Attribute::Sprite)
+            || self.shapes.contains(&Shape::Line) && names(Attribute::Proximity);
         let implied = [
             (has_offsets || names(Attribute::Align), Attribute::BoxOffsetX),
             (has_offsets, Attribute::BoxOffsetY),
             (has_objects || !self.spawned.is_empty(), Attribute::Generation),
         ];
-        self.tables.extend(implied.into_iter().filter(|(is_needed, _)| *is_needed).map(|(_, attribute)| attribute.column()));
+        self.tables.extend(
+            implied
+                .into_iter()
+                .filter(|(is_needed, _)| *is_needed)
+                .map(|(_, attribute)| attribute.column()),
+        );
     }
 
     fn needs(&self, column: TableId) -> bool {
         let is_essential = |attribute: Attribute| {
-            matches!(attribute.info().role, Role::Engine | Role::Hidden) && self.shapes.iter().any(|shape| attribute.belongs_to(*shape))
+            matches!(attribute.info().role, Role::Engine | Role::Hidden)
+                && self.shapes.iter().any(|shape| attribute.belongs_to(*shape))
         };
         self.tables.contains(&column) || Attribute::of_column(column).is_some_and(is_essential)
     }

@@ -26,7 +26,10 @@ impl Lowerer<'_> {
 
     pub(super) fn declaration(&mut self, &Declaration { id, ref kind, .. }: &Declaration) {
         match (kind, self.names.definition(id).meaning) {
-            (DeclarationKind::Variable { value, is_known }, Meaning::Variable { element, is_const }) => {
+            (
+                DeclarationKind::Variable { value, is_known },
+                Meaning::Variable { element, is_const },
+            ) => {
                 let variable = self.new_variable(id, element.into(), value.as_ref());
                 if let crate::ir::Operation::Load(Place::Global(table)) = variable.operation {
                     self.name_global(id, Symbol::Variable(table), Vec::new(), !is_known);
@@ -36,19 +39,32 @@ impl Lowerer<'_> {
                     self.bind(id, variable);
                 }
             }
-            (DeclarationKind::Array { sizes, rows }, Meaning::Array(form)) => self.array(id, form, sizes, rows),
-            (DeclarationKind::Object(fields), Meaning::Object(shape)) => self.object(id, shape, fields.as_deref()),
-            (DeclarationKind::Placeholder, Meaning::Placeholder(shape)) => self.placeholder(id, shape),
+            (DeclarationKind::Array { sizes, rows }, Meaning::Array(form)) => {
+                self.array(id, form, sizes, rows)
+            }
+            (DeclarationKind::Object(fields), Meaning::Object(shape)) => {
+                self.object(id, shape, fields.as_deref())
+            }
+            (DeclarationKind::Placeholder, Meaning::Placeholder(shape)) => {
+                self.placeholder(id, shape)
+            }
             _ => unreachable!("a declaration agrees with its definition"),
         }
     }
 
-    fn new_variable(&mut self, id: DefinitionId, ty: tree::Type, value: Option<&tree::Expression>) -> Expression {
+    fn new_variable(
+        &mut self,
+        id: DefinitionId,
+        ty: tree::Type,
+        value: Option<&tree::Expression>,
+    ) -> Expression {
         let value = value.map(|value| self.converted(value, ty));
         let variable = self.new_place(self.names.definition(id).name.text.into(), ty.storage());
         // A local is cleared each time that its declaration is reached.
         let cleared = (!self.is_global()).then(|| Expression::constant(ty.storage().zero()));
-        self.builder.code.extend(value.or(cleared).map(|value| Statement::store(variable.clone(), value)));
+        self.builder
+            .code
+            .extend(value.or(cleared).map(|value| Statement::store(variable.clone(), value)));
         variable
     }
 
@@ -65,13 +81,25 @@ impl Lowerer<'_> {
     }
 
     /// Keeps an int that the game works out for a declaration, and returns the load of it.
-    pub(super) fn remember(&mut self, owner: DefinitionId, purpose: &str, value: Expression) -> Expression {
-        let place = self.new_place(format!("{}.{purpose}", self.names.definition(owner).name.text), Type::Int);
+    pub(super) fn remember(
+        &mut self,
+        owner: DefinitionId,
+        purpose: &str,
+        value: Expression,
+    ) -> Expression {
+        let place = self
+            .new_place(format!("{}.{purpose}", self.names.definition(owner).name.text), Type::Int);
         self.emit(Statement::store(place.clone(), value));
         place
     }
 
-    fn array(&mut self, id: DefinitionId, form: ArrayForm, sizes: &[Size], rows: &[Vec<tree::Expression>]) {
+    fn array(
+        &mut self,
+        id: DefinitionId,
+        form: ArrayForm,
+        sizes: &[Size],
+        rows: &[Vec<tree::Expression>],
+    ) {
         let dimensions = self.dimensions(id, sizes, form.holds_objects);
         let (storage, symbol) = match form.element {
             Element::Object(Kind::Shape(shape)) if form.holds_objects => {
@@ -91,7 +119,12 @@ impl Lowerer<'_> {
         self.bind_array(id, array);
     }
 
-    fn dimensions(&mut self, id: DefinitionId, sizes: &[Size], holds_objects: bool) -> Vec<Expression> {
+    fn dimensions(
+        &mut self,
+        id: DefinitionId,
+        sizes: &[Size],
+        holds_objects: bool,
+    ) -> Vec<Expression> {
         let mut dimensions = Vec::new();
         for size in sizes {
             dimensions.push(match size {
@@ -99,8 +132,17 @@ impl Lowerer<'_> {
                 Size::Computed(size) => {
                     let wanted = self.expression(size).ir;
                     let site = self.site(size.span, self.names.definition(id).name.text);
-                    let arguments = [wanted, product(&dimensions), Expression::int(holds_objects.into()), site.into()];
-                    let length = self.remember(id, "length", Expression::call(Builtin::ArrayLength, arguments));
+                    let arguments = [
+                        wanted,
+                        product(&dimensions),
+                        Expression::int(holds_objects.into()),
+                        site.into(),
+                    ];
+                    let length = self.remember(
+                        id,
+                        "length",
+                        Expression::call(Builtin::ArrayLength, arguments),
+                    );
                     self.mark(&length, Standing::Dimension);
                     length
                 }
@@ -110,20 +152,32 @@ impl Lowerer<'_> {
     }
 
     /// Makes the table for an array of numbers, strings or references. Only a global has a symbol.
-    fn table(&mut self, id: DefinitionId, form: ArrayForm, dimensions: &[Expression]) -> (Storage, Option<Symbol>) {
+    fn table(
+        &mut self,
+        id: DefinitionId,
+        form: ArrayForm,
+        dimensions: &[Expression],
+    ) -> (Storage, Option<Symbol>) {
         let count = product(dimensions);
         let ty = tree::Type::from(form.element).storage();
         let is_fixed = form.growth == Growth::Fixed;
         let known_length = count.as_int().filter(|_| is_fixed).map(|length| length as u32);
         let (storage, symbol) = if self.is_global() {
-            let table = self.program.add_table(self.names.definition(id).name.text.into(), ty, known_length);
+            let table = self.program.add_table(
+                self.names.definition(id).name.text.into(),
+                ty,
+                known_length,
+            );
             (Storage::Table(table), Some(Symbol::Array(table)))
         } else {
             let dimensions = if is_fixed { extents(dimensions) } else { Vec::new() };
             (Storage::Numbered(self.local_table(ty, dimensions, None)), None)
         };
         if known_length.is_none() || symbol.is_none() {
-            self.emit(Statement::call(Builtin::Allocate, [storage.number(), count, Expression::int(is_fixed.into())]));
+            self.emit(Statement::call(
+                Builtin::Allocate,
+                [storage.number(), count, Expression::int(is_fixed.into())],
+            ));
         }
         (storage, symbol)
     }
@@ -135,7 +189,8 @@ impl Lowerer<'_> {
         dimensions: Vec<Extent>,
         first_object: Option<Extent>,
     ) -> Expression {
-        let local = self.function().add_local(Type::Int); self.function().arrays.push(local);
+        let local = self.function().add_local(Type::Int);
+        self.function().arrays.push(local);
         let number = Expression::local(local, Type::Int);
         self.mark(&number, Standing::OwnArray { ty, dimensions, first_object });
         let renewed =
@@ -143,7 +198,6 @@ impl Lowerer<'_> {
         self.emit(Statement::set_local(local, renewed));
         number
     }
-
 
     fn fill(&mut self, array: &Array, rows: &[Vec<tree::Expression>]) {
         let row_length = array.dimensions.last().and_then(Expression::as_int).unwrap_or(0);

@@ -31,7 +31,10 @@ impl Lowerer<'_> {
                 let operand = self.expression(operand).ir;
                 operators::unary(*operator, operand, || self.site(span, ""))
             }
-            ExpressionKind::Binary(operator @ (BinaryOperator::And | BinaryOperator::Or), operands) => self.logical(*operator, operands),
+            ExpressionKind::Binary(
+                operator @ (BinaryOperator::And | BinaryOperator::Or),
+                operands,
+            ) => self.logical(*operator, operands),
             ExpressionKind::Binary(operator, operands) => {
                 let mut operands = self.values(&operands[..]);
                 self.binary(*operator, operands.remove(0), operands.remove(0))
@@ -56,37 +59,58 @@ impl Lowerer<'_> {
     }
 
     /// `&&` and `||`. If the right operand takes statements, they go under an `if`.
-    fn logical(&mut self, operator: BinaryOperator, [left, right]: &[tree::Expression; 2]) -> Expression {
+    fn logical(
+        &mut self,
+        operator: BinaryOperator,
+        [left, right]: &[tree::Expression; 2],
+    ) -> Expression {
         let left = self.expression(left).ir;
         let (mut code, right) = self.collect(|lowerer| lowerer.expression(right).ir);
         let is_and = operator == BinaryOperator::And;
         if code.is_empty() {
-            let as_int = |number: Expression| if number.ty == Type::Int { number } else { truth(number) };
-            return as_int(left).combine(if is_and { Operation::And } else { Operation::Or }, as_int(right));
+            let as_int =
+                |number: Expression| if number.ty == Type::Int { number } else { truth(number) };
+            return as_int(left)
+                .combine(if is_and { Operation::And } else { Operation::Or }, as_int(right));
         }
         let result = Expression::local(self.temporary(Type::Int), Type::Int);
         self.emit(Statement::store(result.clone(), truth(left)));
         code.push(Statement::store(result.clone(), truth(right)));
-        self.emit(Statement::when(result.clone().compare(Comparison::Equal, Expression::int(is_and.into())), code));
+        self.emit(Statement::when(
+            result.clone().compare(Comparison::Equal, Expression::int(is_and.into())),
+            code,
+        ));
         result
     }
 
-    pub(super) fn binary(&mut self, operator: BinaryOperator, left: Lowered, right: Lowered) -> Expression {
+    pub(super) fn binary(
+        &mut self,
+        operator: BinaryOperator,
+        left: Lowered,
+        right: Lowered,
+    ) -> Expression {
         let span = left.span.to(right.span);
         if left.ty.scalar().is_some() {
             return operators::binary(operator, left.ir, right.ir, || self.site(span, ""));
         }
         if let Some(comparison) = operators::comparison(operator) {
-            return reference_to(left.ir).resolved().compare(comparison, reference_to(right.ir).resolved());
+            return reference_to(left.ir)
+                .resolved()
+                .compare(comparison, reference_to(right.ir).resolved());
         }
         let reach = if operator == BinaryOperator::Near { Reach::Near } else { Reach::Touches };
         self.object_itself(left).combine(Operation::Collides(reach), self.object_itself(right))
     }
 
     /// `condition ? one : other`
-    fn choice(&mut self, [condition, one, other]: &[tree::Expression; 3], ty: tree::Type) -> Expression {
+    fn choice(
+        &mut self,
+        [condition, one, other]: &[tree::Expression; 3],
+        ty: tree::Type,
+    ) -> Expression {
         let condition = self.expression(condition).ir;
-        let [(mut then, one), (mut otherwise, other)] = [one, other].map(|arm| self.collect(|lowerer| lowerer.converted(arm, ty)));
+        let [(mut then, one), (mut otherwise, other)] =
+            [one, other].map(|arm| self.collect(|lowerer| lowerer.converted(arm, ty)));
         if then.is_empty() && otherwise.is_empty() {
             return Expression::new(one.ty, Operation::Select, [condition, one, other]);
         }
@@ -107,7 +131,9 @@ impl Lowerer<'_> {
         match (ty, value.ty) {
             (tree::Type::Object(_), _) => reference_to(value.ir),
             (tree::Type::Slot(_), tree::Type::None) => Expression::int(0),
-            (tree::Type::Scalar(ty), _) => operators::widen(value.ir, ty, || self.site(value.span, "")),
+            (tree::Type::Scalar(ty), _) => {
+                operators::widen(value.ir, ty, || self.site(value.span, ""))
+            }
             _ => value.ir,
         }
     }

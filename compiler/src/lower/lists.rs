@@ -23,22 +23,45 @@ struct List {
 
 impl Lowerer<'_> {
     /// Returns the result, if there is one.
-    pub(super) fn intrinsic(&mut self, intrinsic: Intrinsic, call: &Call, mut given: Vec<Argument>) -> Option<Expression> {
+    pub(super) fn intrinsic(
+        &mut self,
+        intrinsic: Intrinsic,
+        call: &Call,
+        mut given: Vec<Argument>,
+    ) -> Option<Expression> {
         let first = given.remove(0);
         let mut rest: Vec<_> = given.into_iter().map(Argument::into_value).collect();
         match (intrinsic, first) {
-            (Intrinsic::Length, Argument::Array(array)) => return Some(array.dimensions[0].clone()),
-            (Intrinsic::Length, Argument::Value(text)) => return Some(Expression::call(Builtin::TextLength, [text.ir])),
-            (Intrinsic::IndexOf, Argument::Array(array)) => return Some(self.index_of(&array, rest.remove(0))),
+            (Intrinsic::Length, Argument::Array(array)) => {
+                return Some(array.dimensions[0].clone());
+            }
+            (Intrinsic::Length, Argument::Value(text)) => {
+                return Some(Expression::call(Builtin::TextLength, [text.ir]));
+            }
+            (Intrinsic::IndexOf, Argument::Array(array)) => {
+                return Some(self.index_of(&array, rest.remove(0)));
+            }
             (_, Argument::Array(array)) => return self.change_list(intrinsic, call, array, rest),
-            (Intrinsic::Assert, Argument::Value(condition)) => self.assertion(condition, rest.pop(), call.span),
-            (_, Argument::Value(object)) => self.emit(Statement::call(Builtin::Destroy, [reference_to(object.ir).resolved()])),
+            (Intrinsic::Assert, Argument::Value(condition)) => {
+                self.assertion(condition, rest.pop(), call.span)
+            }
+            (_, Argument::Value(object)) => {
+                self.emit(Statement::call(Builtin::Destroy, [reference_to(object.ir).resolved()]))
+            }
         }
         None
     }
 
-    fn change_list(&mut self, intrinsic: Intrinsic, call: &Call, array: Array, mut arguments: Vec<Lowered>) -> Option<Expression> {
-        let (ExpressionKind::Array(id, _), tree::Type::Array(form)) = (&call.arguments[0].kind, call.arguments[0].ty) else {
+    fn change_list(
+        &mut self,
+        intrinsic: Intrinsic,
+        call: &Call,
+        array: Array,
+        mut arguments: Vec<Lowered>,
+    ) -> Option<Expression> {
+        let (ExpressionKind::Array(id, _), tree::Type::Array(form)) =
+            (&call.arguments[0].kind, call.arguments[0].ty)
+        else {
             unreachable!("the first argument is the list");
         };
         let site = self.site(call.span, self.names.definition(*id).name.text).into();
@@ -68,7 +91,10 @@ impl Lowerer<'_> {
         let done = self.function().add_label();
         let grow = Statement::call(Builtin::Grow, [list.table(), list.site.clone()]);
         let append = vec![
-            Statement::when(is_full.clone(), [grow, Statement::when(is_full, [Statement::Break(done)])]),
+            Statement::when(
+                is_full.clone(),
+                [grow, Statement::when(is_full, [Statement::Break(done)])],
+            ),
             Statement::store(list.length(), end.clone().plus(1)),
             Statement::store(list.array.at(end), value),
         ];
@@ -78,7 +104,10 @@ impl Lowerer<'_> {
     fn insert(&mut self, list: &List, index: Lowered, value: Lowered) {
         let index = self.keep(index.ir);
         let value = self.new_element(&list.array, value);
-        let has_room = self.keep(Expression::call(Builtin::Insert, [list.table(), index.clone(), list.site.clone()]));
+        let has_room = self.keep(Expression::call(
+            Builtin::Insert,
+            [list.table(), index.clone(), list.site.clone()],
+        ));
         self.emit(Statement::when(has_room, [Statement::store(list.array.at(index), value)]));
     }
 
@@ -90,12 +119,22 @@ impl Lowerer<'_> {
         let zero = Expression::constant(element.ty.zero());
         let mut then = vec![Statement::store(value.clone(), element.clone())];
         match list.is_certain {
-            true => then.extend([Statement::store(element, zero.clone()), Statement::store(list.length(), last.clone())]),
+            true => then.extend([
+                Statement::store(element, zero.clone()),
+                Statement::store(list.length(), last.clone()),
+            ]),
             false => then.push(list.remove_at(last.clone())),
         }
-        let report = Statement::call(Builtin::BadPosition, [last.clone(), Expression::int(0), list.site.clone()]);
+        let report = Statement::call(
+            Builtin::BadPosition,
+            [last.clone(), Expression::int(0), list.site.clone()],
+        );
         let condition = last.compare(Comparison::GreaterOrEqual, Expression::int(0));
-        self.emit(Statement::If { condition, then, otherwise: vec![Statement::store(value.clone(), zero), report] });
+        self.emit(Statement::If {
+            condition,
+            then,
+            otherwise: vec![Statement::store(value.clone(), zero), report],
+        });
         value
     }
 
@@ -105,7 +144,10 @@ impl Lowerer<'_> {
             return self.emit(list.remove_at(which.ir));
         }
         let index = self.index_of(&list.array, which);
-        self.emit(Statement::when(index.clone().compare(Comparison::GreaterOrEqual, Expression::int(0)), [list.remove_at(index)]));
+        self.emit(Statement::when(
+            index.clone().compare(Comparison::GreaterOrEqual, Expression::int(0)),
+            [list.remove_at(index)],
+        ));
     }
 
     fn index_of(&mut self, array: &Array, wanted: Lowered) -> Expression {
@@ -134,7 +176,6 @@ impl List {
         Expression::length(self.table())
     }
 
-
     fn remove_at(&self, index: Expression) -> Statement {
         Statement::call(Builtin::Remove, [self.table(), index, self.site.clone()])
     }
@@ -150,4 +191,3 @@ fn is_same(element: Expression, wanted: Expression) -> Expression {
         |reference: Expression| reference.resolved().compare(Comparison::Equal, Expression::int(0));
     is_equal.combine(Operation::Or, is_none(wanted).combine(Operation::And, is_none(element)))
 }
-

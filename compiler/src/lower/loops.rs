@@ -28,7 +28,8 @@ impl Lowerer<'_> {
     /// `for (start; condition; step)` and `while (condition)`.
     pub(super) fn repeat(&mut self, repeat: &Loop) {
         self.statements(&repeat.start);
-        let (mut test, mut condition) = self.collect(|lowerer| lowerer.expression(&repeat.condition).ir);
+        let (mut test, mut condition) =
+            self.collect(|lowerer| lowerer.expression(&repeat.condition).ir);
         let step = self.body(&repeat.step);
         let (mut body, mut end) = self.loop_body(&repeat.body);
         // A condition that takes statements is tested at the top of the body.
@@ -38,7 +39,9 @@ impl Lowerer<'_> {
             test.push(Statement::If { condition, then: Vec::new(), otherwise: vec![leave] });
             body.splice(0..0, test);
         }
-        self.builder.code.extend(Statement::labelled(end, vec![Statement::Loop { condition, body, step }]));
+        self.builder
+            .code
+            .extend(Statement::labelled(end, vec![Statement::Loop { condition, body, step }]));
     }
 
     /// Also returns the label for after the loop, if a `break` needs one.
@@ -51,9 +54,16 @@ impl Lowerer<'_> {
 
     /// `continue`, or else `break`.
     pub(super) fn jump(&mut self, is_continue: bool) {
-        let exits = self.builder.exits.iter_mut().rfind(|exits| exits.is_loop || !is_continue).expect("a jump is in a loop or a switch");
+        let exits = self
+            .builder
+            .exits
+            .iter_mut()
+            .rfind(|exits| exits.is_loop || !is_continue)
+            .expect("a jump is in a loop or a switch");
         let label = if is_continue { &mut exits.end_of_round } else { &mut exits.end };
-        let label = *label.get_or_insert_with(|| self.program.functions[self.builder.function.index()].add_label());
+        let label = *label.get_or_insert_with(|| {
+            self.program.functions[self.builder.function.index()].add_label()
+        });
         self.emit(Statement::Break(label));
     }
 
@@ -61,7 +71,9 @@ impl Lowerer<'_> {
         let collection = self.collection(&each.collection);
         let position = self.new_local(Type::Int);
         let (item, dimensions) = match &collection {
-            Collection::DeclaredObjects(array) => (array.at(position.clone()), extents(&array.dimensions)),
+            Collection::DeclaredObjects(array) => {
+                (array.at(position.clone()), extents(&array.dimensions))
+            }
             _ => (self.new_local(each.item_type.storage()), Vec::new()),
         };
         self.mark(&position, Standing::Position { dimensions });
@@ -70,10 +82,14 @@ impl Lowerer<'_> {
         let (mut body, end) = self.loop_body(&each.body);
         // An object that has been destroyed is passed over.
         match &collection {
-            Collection::DeclaredObjects(Array { element: Element::Object(kind), .. }) if self.may_be_destroyed(*kind) => {
+            Collection::DeclaredObjects(Array { element: Element::Object(kind), .. })
+                if self.may_be_destroyed(*kind) =>
+            {
                 body = vec![Statement::when(item.clone().is_alive(), body)]
             }
-            _ if item.ty == Type::Reference => body = vec![Statement::when(item.clone().resolved(), body)],
+            _ if item.ty == Type::Reference => {
+                body = vec![Statement::when(item.clone().resolved(), body)]
+            }
             _ => {}
         }
         let (count, element) = self.elements(collection, &position, &body);
@@ -84,21 +100,32 @@ impl Lowerer<'_> {
         let condition = position.clone().compare(Comparison::Less, count);
         let step = vec![Statement::store(position.clone(), position.clone().plus(1))];
         self.emit(Statement::store(position, Expression::int(0)));
-        self.builder.code.extend(Statement::labelled(end, vec![Statement::Loop { condition, body, step }]));
+        self.builder
+            .code
+            .extend(Statement::labelled(end, vec![Statement::Loop { condition, body, step }]));
     }
 
     fn collection(&mut self, collection: &tree::Expression) -> Collection {
         match self.argument(collection) {
-            Argument::Array(array @ Array { storage: Storage::Objects(_), .. }) => Collection::DeclaredObjects(array),
+            Argument::Array(array @ Array { storage: Storage::Objects(_), .. }) => {
+                Collection::DeclaredObjects(array)
+            }
             Argument::Array(array) => Collection::Table(array),
-            Argument::Value(class) if class.ty == tree::Type::OBJECT => Collection::Heirs(self.heirs(class)),
+            Argument::Value(class) if class.ty == tree::Type::OBJECT => {
+                Collection::Heirs(self.heirs(class))
+            }
             Argument::Value(text) => Collection::Text(text.ir),
         }
     }
 
     /// The number of rounds, and the element at a position unless it needs no copying. A loop visits the
     /// elements that there were when it began, so one whose body may change them works on a copy.
-    fn elements(&mut self, collection: Collection, position: &Expression, body: &[Statement]) -> (Expression, Option<Expression>) {
+    fn elements(
+        &mut self,
+        collection: Collection,
+        position: &Expression,
+        body: &[Statement],
+    ) -> (Expression, Option<Expression>) {
         let array = match collection {
             Collection::DeclaredObjects(array) => return (array.element_count(), None),
             Collection::Table(array) if may_change(&array, body) => self.snapshot(&array),
@@ -106,7 +133,10 @@ impl Lowerer<'_> {
             Collection::Text(text) => {
                 let copy = Expression::local(self.temporary(Type::String), Type::String);
                 self.emit(Statement::store(copy.clone(), text));
-                let character = Expression::call(Builtin::Slice, [copy.clone(), position.clone(), position.clone().plus(1)]);
+                let character = Expression::call(
+                    Builtin::Slice,
+                    [copy.clone(), position.clone(), position.clone().plus(1)],
+                );
                 return (Expression::call(Builtin::TextLength, [copy]), Some(character));
             }
         };
@@ -141,4 +171,3 @@ fn may_change(array: &Array, body: &[Statement]) -> bool {
     };
     body.iter().any(|statement| statement.any(&mut changes))
 }
-

@@ -28,7 +28,6 @@ pub struct Owner {
     holder: Expression,
 }
 
-
 impl Lowerer<'_> {
     /// A method takes its object, and in an array's block the element that holds it.
     pub(super) fn begin_method(&mut self, class: usize) {
@@ -39,14 +38,19 @@ impl Lowerer<'_> {
             object
         };
         let object = parameter();
-        let holder = if declaration.is_array { parameter() } else { Expression::int(declaration.number as i32) };
+        let holder = if declaration.is_array {
+            parameter()
+        } else {
+            Expression::int(declaration.number as i32)
+        };
         // `Name:` changes the active object, but not the one that `super` is called for.
         let active = self.begin_with_active(object.clone().referred());
         let receiver = self.function().add_local(Type::Reference);
         self.emit(Statement::set_local(receiver, object.referred()));
         self.function().receivers = vec![active, receiver];
         self.function().names.push((receiver, "super".into()));
-        self.builder.owner = Some(Owner { class, receiver: self.function().load(receiver), holder });
+        self.builder.owner =
+            Some(Owner { class, receiver: self.function().load(receiver), holder });
     }
 
     /// The hidden arguments of a call on `object`, which is an int that can be used twice.
@@ -59,16 +63,25 @@ impl Lowerer<'_> {
         vec![object.clone(), self.body_number(selector, object.clone()), object, site]
     }
 
-
     /// The same for a call through `super`.
-    pub(super) fn dispatch_upwards(&mut self, selector: SelectorId, call: &Call) -> Vec<Expression> {
-        let Owner { class, receiver, holder } = self.builder.owner.clone().expect("`super` is only in a method");
+    pub(super) fn dispatch_upwards(
+        &mut self,
+        selector: SelectorId,
+        call: &Call,
+    ) -> Vec<Expression> {
+        let Owner { class, receiver, holder } =
+            self.builder.owner.clone().expect("`super` is only in a method");
         let start = self.keep(Expression::attribute(Attribute::Class, holder).resolved());
         let number = match self.names.classes[class].number {
             0 => Expression::int(default_before(self.names.methods.selector(selector), class)),
             _ => self.body_number(selector, start.clone()),
         };
-        vec![self.dereference(receiver, call.span, "this"), number, start, self.callers_site(call.name_span, &call.name)]
+        vec![
+            self.dereference(receiver, call.span, "this"),
+            number,
+            start,
+            self.callers_site(call.name_span, &call.name),
+        ]
     }
 
     /// The row of object 0 has the defaults, which is just what `super` needs at the top of a chain.
@@ -78,7 +91,8 @@ impl Lowerer<'_> {
             return Expression::int(default_before(selector, usize::MAX));
         }
         let known = self.program.manifest.classes.method_table;
-        let table = known.unwrap_or_else(|| self.program.add_table("methods".into(), Type::Int, None));
+        let table =
+            known.unwrap_or_else(|| self.program.add_table("methods".into(), Type::Int, None));
         self.program.manifest.classes.method_table = Some(table);
         let position = Expression::attribute(Attribute::Methods, start).plus(id.0 as i32);
         Expression::new(Type::Int, Operation::Load(Place::Element(table)), [position])
@@ -94,18 +108,28 @@ impl Lowerer<'_> {
                     classes.declarations[position as usize].methods.push((number, body_number));
                 }
             }
-            self.define(function_of(selector.dispatcher), self.names.routine(selector.dispatcher).home, |lowerer| lowerer.dispatcher(selector));
+            self.define(
+                function_of(selector.dispatcher),
+                self.names.routine(selector.dispatcher).home,
+                |lowerer| lowerer.dispatcher(selector),
+            );
         }
     }
 
     fn dispatcher(&mut self, selector: &Selector) {
-        let types = [Type::Int; HIDDEN_ARGUMENTS].into_iter().chain(self.written_parameters(&selector.bodies[0]));
+        let types = [Type::Int; HIDDEN_ARGUMENTS]
+            .into_iter()
+            .chain(self.written_parameters(&selector.bodies[0]));
         let parameters: Vec<_> = types.map(|ty| self.new_parameter(ty)).collect();
-        let [object, number, _, site, ..] = &parameters[..] else { unreachable!("the hidden ones are there") };
+        let [object, number, _, site, ..] = &parameters[..] else {
+            unreachable!("the hidden ones are there")
+        };
         let result_type = result_of(selector.signature);
         let result = result_type.map(|ty| self.function().add_local(ty));
         let way_out = Statement::Return(result.map(|result| self.function().load(result)));
-        let case = |(number, body)| (vec![number], vec![self.call_of_body(body, &parameters, result), way_out.clone()]);
+        let case = |(number, body)| {
+            (vec![number], vec![self.call_of_body(body, &parameters, result), way_out.clone()])
+        };
         let switch = Statement::Switch {
             value: number.clone(),
             cases: (1..).zip(&selector.bodies).map(case).collect(),
@@ -120,31 +144,54 @@ impl Lowerer<'_> {
     fn written_parameters(&self, body: &Body) -> Vec<Type> {
         let function = &self.program.functions[body.routine.index()];
         let start = 1 + usize::from(self.names.classes[body.class].is_array);
-        let end = function.parameters.len() - usize::from(self.signature(body.routine).takes_site());
+        let end =
+            function.parameters.len() - usize::from(self.signature(body.routine).takes_site());
         function.parameters[start..end].iter().map(|local| function.locals[local.index()]).collect()
     }
 
-    fn call_of_body(&self, body: &Body, parameters: &[Expression], result: Option<LocalId>) -> Statement {
-        let [object, _, start, site, given @ ..] = parameters else { unreachable!("the hidden ones are there") };
+    fn call_of_body(
+        &self,
+        body: &Body,
+        parameters: &[Expression],
+        result: Option<LocalId>,
+    ) -> Statement {
+        let [object, _, start, site, given @ ..] = parameters else {
+            unreachable!("the hidden ones are there")
+        };
         let class = &self.names.classes[body.class];
         let mut arguments = vec![object.clone()];
-        arguments.extend(class.is_array.then(|| Expression::call(Builtin::Holder, [start.clone(), Expression::int(class.number as i32)])));
+        arguments.extend(class.is_array.then(|| {
+            Expression::call(Builtin::Holder, [start.clone(), Expression::int(class.number as i32)])
+        }));
         arguments.extend_from_slice(given);
         arguments.extend(self.signature(body.routine).takes_site().then(|| site.clone()));
-        Statement::Call { function: function_of(body.routine), arguments, result, span: self.names.routine(body.routine).name.span }
+        Statement::Call {
+            function: function_of(body.routine),
+            arguments,
+            result,
+            span: self.names.routine(body.routine).name.span,
+        }
     }
 
     /// A dispatcher that waits has a frame, and so needs a site to blame if there are too many.
     pub(super) fn blame_dispatchers(&mut self, waits: &[bool]) {
         let functions = &mut self.program.functions;
-        for selector in self.names.methods.selectors.iter().filter(|selector| waits[selector.dispatcher.index()]) {
-            functions[selector.dispatcher.index()].site = functions[selector.bodies[0].routine.index()].site;
+        for selector in self
+            .names
+            .methods
+            .selectors
+            .iter()
+            .filter(|selector| waits[selector.dispatcher.index()])
+        {
+            functions[selector.dispatcher.index()].site =
+                functions[selector.bodies[0].routine.index()].site;
         }
     }
 }
 
 /// The number of the last default body in the `object` items before one, or 0.
 fn default_before(selector: &Selector, class: usize) -> i32 {
-    let position = selector.bodies.iter().rposition(|body| body.default_of.is_some() && body.class < class);
+    let position =
+        selector.bodies.iter().rposition(|body| body.default_of.is_some() && body.class < class);
     position.map_or(0, |position| position as i32 + 1)
 }

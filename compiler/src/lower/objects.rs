@@ -27,10 +27,19 @@ impl Lowerer<'_> {
         let values = self.field_values(fields.unwrap_or_default());
         if definition.class == 0 {
             let (object, group) = self.create(id, shape, Expression::int(1));
-            self.name_global(id, Symbol::Objects { shape, group, is_array: false }, Vec::new(), true);
+            self.name_global(
+                id,
+                Symbol::Objects { shape, group, is_array: false },
+                Vec::new(),
+                true,
+            );
             self.bind(id, object);
         } else if fields.is_some() {
-            self.call_hook(Hook::Prepare, vec![self.values[&id].clone().referred()], definition.name.span);
+            self.call_hook(
+                Hook::Prepare,
+                vec![self.values[&id].clone().referred()],
+                definition.name.span,
+            );
         }
         self.write_fields(shape, &self.values[&id].clone(), values);
     }
@@ -53,21 +62,40 @@ impl Lowerer<'_> {
     }
 
     fn field_values(&mut self, fields: &Fields) -> Vec<(Field, Lowered)> {
-        fields.iter().map(|(field, _)| *field).zip(self.values(fields.iter().map(|(_, value)| value))).collect()
+        fields
+            .iter()
+            .map(|(field, _)| *field)
+            .zip(self.values(fields.iter().map(|(_, value)| value)))
+            .collect()
     }
 
     fn write_fields(&mut self, shape: Shape, object: &Expression, values: Vec<(Field, Lowered)>) {
-        values.into_iter().for_each(|(field, value)| self.write_field(Kind::Shape(shape), field, object, value));
+        values
+            .into_iter()
+            .for_each(|(field, value)| self.write_field(Kind::Shape(shape), field, object, value));
     }
 
     /// Returns the first of the new objects, and the number of their group.
-    pub(super) fn create(&mut self, id: DefinitionId, shape: Shape, count: Expression) -> (Expression, u32) {
+    pub(super) fn create(
+        &mut self,
+        id: DefinitionId,
+        shape: Shape,
+        count: Expression,
+    ) -> (Expression, u32) {
         let definition = self.names.definition(id);
         let is_placeholder = matches!(definition.meaning, Meaning::Placeholder(_));
-        let needs_enrolling = !is_placeholder && (shape == Shape::Object || definition.home.scene != 0);
-        let maker = if is_placeholder || needs_enrolling { Builtin::CreatePlaceholder } else { Builtin::CreateObjects };
+        let needs_enrolling =
+            !is_placeholder && (shape == Shape::Object || definition.home.scene != 0);
+        let maker = if is_placeholder || needs_enrolling {
+            Builtin::CreatePlaceholder
+        } else {
+            Builtin::CreateObjects
+        };
         let place = self.place_for(&count);
-        let creation = Expression::call(maker, [Expression::int(shape as i32), Expression::int(place.unwrap_or(0)), count.clone()]);
+        let creation = Expression::call(
+            maker,
+            [Expression::int(shape as i32), Expression::int(place.unwrap_or(0)), count.clone()],
+        );
         let first = match place {
             Some(first) => {
                 self.emit(Statement::Evaluate(creation));
@@ -76,12 +104,16 @@ impl Lowerer<'_> {
             None => self.remember(id, "first", creation),
         };
         if shape == Shape::Object {
-            self.emit(Statement::call(Builtin::Declare, [first.clone(), count.clone(), Expression::int(definition.class as i32)]));
+            self.emit(Statement::call(
+                Builtin::Declare,
+                [first.clone(), count.clone(), Expression::int(definition.class as i32)],
+            ));
         }
         if needs_enrolling {
             self.enrol(first.clone(), count);
         }
-        let name = format!("{}{}", if is_placeholder { "forward " } else { "" }, definition.name.text);
+        let name =
+            format!("{}{}", if is_placeholder { "forward " } else { "" }, definition.name.text);
         let groups = &mut self.program.manifest.keys.groups;
         groups.push(Group { key: key(self.names, definition.home, &name), ..Group::default() });
         (first, groups.len() as u32 - 1)
@@ -114,5 +146,4 @@ impl Lowerer<'_> {
         }
         self.emit(Statement::call(Builtin::Enrol, [first, count, scene]));
     }
-
 }

@@ -11,7 +11,9 @@ use super::saving::{SetUp, extents};
 use super::{Lowerer, function_of};
 use crate::check::tree;
 use crate::ir::{Comparison, Expression, Function, Purpose, Statement};
-use crate::resolve::definitions::{DefinitionId, Meaning, Routine, RoutineId, RoutineKind, Signature};
+use crate::resolve::definitions::{
+    DefinitionId, Meaning, Routine, RoutineId, RoutineKind, Signature,
+};
 
 impl Lowerer<'_> {
     pub(super) fn add_routines(&mut self) {
@@ -23,19 +25,31 @@ impl Lowerer<'_> {
 
     /// Also enters the routine in the tables by which the runtime finds it.
     fn empty_function(&mut self, id: FunctionId, routine: &Routine) -> Function {
-        let mut function = Function::new(routine.symbol.clone(), Purpose::Function { result: None });
+        let mut function =
+            Function::new(routine.symbol.clone(), Purpose::Function { result: None });
         match routine.kind {
-            RoutineKind::Function(signature) | RoutineKind::Method { signature, .. } => function.purpose = purpose_of(signature),
-            RoutineKind::Dispatcher(selector) => {
-                return Function { purpose: purpose_of(self.names.methods.selector(selector).signature), ..function };
+            RoutineKind::Function(signature) | RoutineKind::Method { signature, .. } => {
+                function.purpose = purpose_of(signature)
             }
-            RoutineKind::ObjectBlock { .. } => function = Function { is_never_inlined: true, is_cold: true, ..function },
+            RoutineKind::Dispatcher(selector) => {
+                return Function {
+                    purpose: purpose_of(self.names.methods.selector(selector).signature),
+                    ..function
+                };
+            }
+            RoutineKind::ObjectBlock { .. } => {
+                function = Function { is_never_inlined: true, is_cold: true, ..function }
+            }
             RoutineKind::Event { occasion, .. } => {
                 function = Function { purpose: Purpose::Script, is_cold: true, ..function };
                 self.program.handlers.extend(occasion.map(|occasion| (occasion, id)));
             }
             RoutineKind::Handler(event) => {
-                function = Function { purpose: Purpose::Handler, is_cold: event != Event::Tick, ..function };
+                function = Function {
+                    purpose: Purpose::Handler,
+                    is_cold: event != Event::Tick,
+                    ..function
+                };
                 self.program.manifest.events.entry(event).or_default().push(id);
             }
             RoutineKind::Animation { .. } => function.purpose = Purpose::Animation,
@@ -56,7 +70,11 @@ impl Lowerer<'_> {
             RoutineKind::ObjectBlock { .. } => lowerer.object_block(body),
             RoutineKind::Event { has_target, is_entry, .. } => {
                 lowerer.begin_event(&routine.parameters, has_target);
-                if is_entry { lowerer.set_up_statements(body, SetUp::Entry) } else { lowerer.statements(body) }
+                if is_entry {
+                    lowerer.set_up_statements(body, SetUp::Entry)
+                } else {
+                    lowerer.statements(body)
+                }
             }
             _ => {
                 lowerer.begin(routine);
@@ -68,7 +86,9 @@ impl Lowerer<'_> {
     fn begin(&mut self, routine: &Routine) {
         match routine.kind {
             RoutineKind::Handler(Event::Initialization | Event::Termination) => {}
-            RoutineKind::Handler(_) if routine.home.scene != 0 => self.return_outside_scene(routine.home.scene),
+            RoutineKind::Handler(_) if routine.home.scene != 0 => {
+                self.return_outside_scene(routine.home.scene)
+            }
             RoutineKind::Method { class, .. } => self.begin_method(class),
             // The runtime passes the object, and no save holds it.
             RoutineKind::Animation { .. } => {
@@ -100,7 +120,8 @@ impl Lowerer<'_> {
     /// An `on` block in a scene runs only while that is the current one.
     fn return_outside_scene(&mut self, scene: u32) {
         let current = Expression::call(Builtin::CurrentScene, []);
-        let is_elsewhere = current.compare(Comparison::NotEqual, Expression::int(self.names.scene_value(scene)));
+        let is_elsewhere =
+            current.compare(Comparison::NotEqual, Expression::int(self.names.scene_value(scene)));
         self.emit(Statement::when(is_elsewhere, [Statement::Return(None)]));
     }
 
@@ -108,7 +129,9 @@ impl Lowerer<'_> {
     pub(super) fn parameter(&mut self, meaning: Meaning) -> Parameter {
         let form = match meaning {
             Meaning::Array(form) => form,
-            Meaning::Variable { element, .. } => return Parameter::Value(self.new_parameter(tree::Type::from(element).storage())),
+            Meaning::Variable { element, .. } => {
+                return Parameter::Value(self.new_parameter(tree::Type::from(element).storage()));
+            }
             Meaning::Site => {
                 let site = self.int_parameter(Standing::Site);
                 return Parameter::Value(self.builder.given_site.insert(site).clone());
@@ -122,7 +145,11 @@ impl Lowerer<'_> {
         };
         let ty = tree::Type::from(form.element).storage();
         self.mark(&table, Standing::GivenArray { ty, dimensions: extents(&dimensions) });
-        Parameter::Array(Array { storage: Storage::Numbered(table), element: form.element, dimensions })
+        Parameter::Array(Array {
+            storage: Storage::Numbered(table),
+            element: form.element,
+            dimensions,
+        })
     }
 
     pub(super) fn new_parameter(&mut self, ty: Type) -> Expression {
@@ -134,7 +161,6 @@ impl Lowerer<'_> {
         self.mark(&parameter, standing);
         parameter
     }
-
 }
 
 pub enum Parameter {

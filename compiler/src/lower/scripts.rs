@@ -25,13 +25,24 @@ impl Lowerer<'_> {
     }
 
     /// `delay until` if `wanted`, or else `delay while`.
-    pub(super) fn await_condition(&mut self, condition: &tree::Expression, wanted: bool, span: Span) {
+    pub(super) fn await_condition(
+        &mut self,
+        condition: &tree::Expression,
+        wanted: bool,
+        span: Span,
+    ) {
         let (mut body, condition) = self.collect(|lowerer| lowerer.expression(condition).ir);
         let end = self.function().add_label();
         let comparison = if wanted { Comparison::NotEqual } else { Comparison::Equal };
-        body.push(Statement::when(condition.compare(comparison, Expression::int(0)), [Statement::Break(end)]));
+        body.push(Statement::when(
+            condition.compare(comparison, Expression::int(0)),
+            [Statement::Break(end)],
+        ));
         body.push(sleep(Expression::int(1), span));
-        self.emit(Statement::Labelled(end, vec![Statement::Loop { condition: Expression::int(1), body, step: Vec::new() }]));
+        self.emit(Statement::Labelled(
+            end,
+            vec![Statement::Loop { condition: Expression::int(1), body, step: Vec::new() }],
+        ));
     }
 
     /// Starts a call as a script. The arguments are evaluated now.
@@ -41,12 +52,18 @@ impl Lowerer<'_> {
         let (routine, signature) = match &call.callee {
             Callee::Function(routine) => (*routine, self.signature(*routine)),
             Callee::Method(selector, receiver) => {
-                let Target { reference, span, name } = self.target(receiver, call, &mut given).expect("`super` cannot be started");
-                arguments = vec![self.dereference(reference, span, name).referred(), self.site(call.name_span, &call.name).into()];
+                let Target { reference, span, name } =
+                    self.target(receiver, call, &mut given).expect("`super` cannot be started");
+                arguments = vec![
+                    self.dereference(reference, span, name).referred(),
+                    self.site(call.name_span, &call.name).into(),
+                ];
                 let selector = self.names.methods.selector(*selector);
                 (selector.dispatcher, selector.signature)
             }
-            Callee::Intrinsic(_) | Callee::Builtin(_) => unreachable!("what is built in cannot be started"),
+            Callee::Intrinsic(_) | Callee::Builtin(_) => {
+                unreachable!("what is built in cannot be started")
+            }
         };
         arguments.extend(self.pass(signature, call, given));
         let known = self.starters.get(&function_of(routine)).copied();
@@ -57,7 +74,10 @@ impl Lowerer<'_> {
     /// Makes the script that calls a routine. `call` is the first `start` of that.
     fn add_starter(&mut self, routine: RoutineId, signature: Signature, call: &Call) -> FunctionId {
         let site = Some(self.site(call.name_span, &call.name));
-        let starter = self.program.add_function(Function { site, ..Function::new(format!("{}.start", call.name), Purpose::Script) });
+        let starter = self.program.add_function(Function {
+            site,
+            ..Function::new(format!("{}.start", call.name), Purpose::Script)
+        });
         self.starters.insert(function_of(routine), starter);
         self.define(starter, self.builder.home, |lowerer| {
             let mut arguments = lowerer.starters_parameters(signature);
@@ -68,8 +88,15 @@ impl Lowerer<'_> {
                 arguments.splice(..2, hidden);
             }
             // A string has to be returned to somewhere, even if it is not wanted.
-            let result = result_of(signature).filter(|ty| *ty == Type::String).map(|ty| lowerer.temporary(ty));
-            lowerer.emit(Statement::Call { function: function_of(routine), arguments, result, span: call.name_span });
+            let result = result_of(signature)
+                .filter(|ty| *ty == Type::String)
+                .map(|ty| lowerer.temporary(ty));
+            lowerer.emit(Statement::Call {
+                function: function_of(routine),
+                arguments,
+                result,
+                span: call.name_span,
+            });
         });
         starter
     }
@@ -81,7 +108,9 @@ impl Lowerer<'_> {
             self.new_parameter(Type::Reference);
             self.int_parameter(Standing::Site);
         }
-        for parameter in if started.is_method { started.parameters() } else { &started.source.parameters } {
+        for parameter in
+            if started.is_method { started.parameters() } else { &started.source.parameters }
+        {
             self.parameter(started.meaning_of(parameter));
         }
         let function = self.function();

@@ -39,10 +39,14 @@ impl Lowerer<'_> {
                 ExpressionKind::Start(call) => self.start(call),
                 _ => _ = self.expression(value),
             },
-            StatementKind::Initialise(field, name, value) => self.initialise_member(*field, *name, value),
+            StatementKind::Initialise(field, name, value) => {
+                self.initialise_member(*field, *name, value)
+            }
             StatementKind::Activate(object) => self.activate(object),
             StatementKind::Delay(ticks) => self.delay(ticks, span),
-            StatementKind::Await { condition, wanted } => self.await_condition(condition, *wanted, span),
+            StatementKind::Await { condition, wanted } => {
+                self.await_condition(condition, *wanted, span)
+            }
             StatementKind::Print(value) => {
                 let text = self.converted(value, tree::Type::STRING);
                 self.emit(Statement::call(Builtin::Print, [text, self.line_of(span)]));
@@ -71,7 +75,6 @@ impl Lowerer<'_> {
         Expression::int(self.sources().line(span.start) as i32)
     }
 
-
     fn return_statement(&mut self, value: Option<&tree::Expression>) {
         let signature = self.names.routines[self.builder.function.index()].signature();
         let result = signature.and_then(|signature| signature.source.result);
@@ -91,11 +94,16 @@ impl Lowerer<'_> {
             match self.body(&case.body) {
                 body if case.labels.is_empty() => otherwise = body,
                 body if is_text => lowered.push((vec![position], body)),
-                body => lowered.push((case.labels.iter().map(|(label, _)| label.int()).collect(), body)),
+                body => {
+                    lowered.push((case.labels.iter().map(|(label, _)| label.int()).collect(), body))
+                }
             }
         }
         let end = self.builder.exits.pop().and_then(|exits| exits.end);
-        self.builder.code.extend(Statement::labelled(end, vec![Statement::Switch { value, cases: lowered, otherwise }]));
+        self.builder.code.extend(Statement::labelled(
+            end,
+            vec![Statement::Switch { value, cases: lowered, otherwise }],
+        ));
     }
 
     /// The position of the case that has this string, or -1.
@@ -106,7 +114,10 @@ impl Lowerer<'_> {
         for (position, case) in (0..).zip(cases) {
             for (label, span) in &case.labels {
                 let is_match = compare(text.clone(), Comparison::Equal, self.literal(label, *span));
-                self.emit(Statement::when(is_match, [Statement::set_local(found, Expression::int(position))]));
+                self.emit(Statement::when(
+                    is_match,
+                    [Statement::set_local(found, Expression::int(position))],
+                ));
             }
         }
         Expression::local(found, Type::Int)
@@ -114,8 +125,11 @@ impl Lowerer<'_> {
 
     /// The words are worked out only if the condition fails.
     pub(super) fn assertion(&mut self, condition: Lowered, words: Option<Lowered>, span: Span) {
-        let written = self.sources().slice(condition.span).split_whitespace().collect::<Vec<_>>().join(" ");
-        let words = words.map_or(Expression::constant(Type::String.zero()), |words| self.convert(words, tree::Type::STRING));
+        let written =
+            self.sources().slice(condition.span).split_whitespace().collect::<Vec<_>>().join(" ");
+        let words = words.map_or(Expression::constant(Type::String.zero()), |words| {
+            self.convert(words, tree::Type::STRING)
+        });
         let site = self.site(span, &written);
         // `assert(false)` marks a place that must not be reached.
         let is_expected = condition.ir.as_constant() != Some(&Value::Int(0));
@@ -123,7 +137,11 @@ impl Lowerer<'_> {
             self.program.manifest.assertions.push(site);
             self.emit(Statement::call(Builtin::ReachAssertion, [site.into()]));
         }
-        let failure = [Statement::call(Builtin::FailAssertion, [words, site.into()]), Statement::Abandon];
-        self.emit(Statement::when(condition.ir.compare(Comparison::Equal, Expression::int(0)), failure));
+        let failure =
+            [Statement::call(Builtin::FailAssertion, [words, site.into()]), Statement::Abandon];
+        self.emit(Statement::when(
+            condition.ir.compare(Comparison::Equal, Expression::int(0)),
+            failure,
+        ));
     }
 }

@@ -18,14 +18,27 @@ impl Lowerer<'_> {
         let project = self.names.project;
         for member in &self.names.members.all {
             let name = member.name.text;
-            self.program.add_table(format!(".{name}"), tree::Type::from(member.element).storage(), Some(0));
+            self.program.add_table(
+                format!(".{name}"),
+                tree::Type::from(member.element).storage(),
+                Some(0),
+            );
             // Members belong to the whole program, but the library keeps its `_names` apart.
-            let prefix = if project.is_from_library(member.name.span) && name.starts_with('_') { "@" } else { "" };
-            self.program.manifest.keys.members.push(Key { name: format!("{prefix}{name}"), file: String::new() });
+            let prefix = if project.is_from_library(member.name.span) && name.starts_with('_') {
+                "@"
+            } else {
+                ""
+            };
+            self.program
+                .manifest
+                .keys
+                .members
+                .push(Key { name: format!("{prefix}{name}"), file: String::new() });
         }
         self.program.resources = self.names.resources.clone();
         let manifest = &mut self.program.manifest;
-        manifest.files = (0..project.modules.len()).map(|module| project.file_name(module)).collect();
+        manifest.files =
+            (0..project.modules.len()).map(|module| project.file_name(module)).collect();
         manifest.scenes = self.names.scenes.iter().map(|scene| scene.value).collect();
         manifest.game_name = self.tree.game_name.clone();
     }
@@ -33,31 +46,45 @@ impl Lowerer<'_> {
     /// Where two modules have one name, the importing one's counts.
     pub(super) fn publish_names(&mut self) {
         let project = self.names.project;
-        let mut globals: Vec<_> = self.names.definitions().filter_map(|(id, definition)| Some((definition, self.symbol_of(id)?))).collect();
-        globals.sort_by_cached_key(|(global, _)| project.order.iter().position(|module| *module == global.home.module));
+        let mut globals: Vec<_> = self
+            .names
+            .definitions()
+            .filter_map(|(id, definition)| Some((definition, self.symbol_of(id)?)))
+            .collect();
+        globals.sort_by_cached_key(|(global, _)| {
+            project.order.iter().position(|module| *module == global.home.module)
+        });
         // A module's `tick_rate` is only a default, which gpl's own way to set the pace overrides too.
-        let sets_own_speed = globals.iter().any(|(global, _)| global.name.text == "animation_speed");
+        let sets_own_speed =
+            globals.iter().any(|(global, _)| global.name.text == "animation_speed");
         let manifest = &mut self.program.manifest;
         for (global, symbol) in globals {
             let name = global.name.text;
             let is_own = !self.names.is_in_library(global.home);
             if let Some(scene) = global.home.scene.checked_sub(1) {
-                manifest.symbols.insert(format!("{}.{name}", self.names.scenes[scene as usize].name), symbol);
+                manifest
+                    .symbols
+                    .insert(format!("{}.{name}", self.names.scenes[scene as usize].name), symbol);
                 continue;
             }
             manifest.symbols.extend(is_own.then(|| (name.into(), symbol)));
-            let is_setting = settings::is_reserved(name) && (is_own || name != "tick_rate" || !sets_own_speed);
+            let is_setting =
+                settings::is_reserved(name) && (is_own || name != "tick_rate" || !sets_own_speed);
             if let (Symbol::Variable(table), true) = (symbol, is_setting) {
                 manifest.reserved.insert(0, (name.into(), table));
             }
         }
-        manifest.block_names = self.program.functions.iter().map(|function| function.name.clone()).collect();
-        manifest.reads_gamepads = project.imports_library("input") || manifest.events.keys().any(|event| event.is_from_gamepad());
+        manifest.function_names =
+            self.program.functions.iter().map(|function| function.name.clone()).collect();
+        manifest.reads_gamepads = project.imports_library("input")
+            || manifest.events.keys().any(|event| event.is_from_gamepad());
     }
 
     fn symbol_of(&self, id: DefinitionId) -> Option<Symbol> {
         match self.names.definition(id).meaning {
-            Meaning::Animation { .. } => self.names.exists_at_run_time(id).then_some(Symbol::Animation),
+            Meaning::Animation { .. } => {
+                self.names.exists_at_run_time(id).then_some(Symbol::Animation)
+            }
             _ => self.symbols.get(&id).copied(),
         }
     }

@@ -26,7 +26,9 @@ impl Lowerer<'_> {
         if definition.is_local {
             let name = definition.name.text;
             self.name_local(&array.storage.number(), name);
-            (0..).zip(&array.dimensions).for_each(|(axis, dimension)| self.name_local(dimension, format!("{name}.{axis}")));
+            (0..)
+                .zip(&array.dimensions)
+                .for_each(|(axis, dimension)| self.name_local(dimension, format!("{name}.{axis}")));
         }
         self.arrays.insert(id, array);
     }
@@ -36,11 +38,18 @@ impl Lowerer<'_> {
     pub(super) fn variable(&mut self, id: DefinitionId) -> Expression {
         let value = self.values[&id].clone();
         let definition = self.names.definition(id);
-        if !matches!((definition.meaning, self.function().purpose), (Meaning::Placeholder(_), Purpose::Function { .. })) {
+        if !matches!(
+            (definition.meaning, self.function().purpose),
+            (Meaning::Placeholder(_), Purpose::Function { .. })
+        ) {
             return value;
         }
         let running = self.running_objects.entry(id).or_insert_with(|| {
-            let table = self.program.add_table(format!("{}.running", definition.name.text), Type::Int, Some(1));
+            let table = self.program.add_table(
+                format!("{}.running", definition.name.text),
+                Type::Int,
+                Some(1),
+            );
             Expression::load(Place::Global(table), Type::Int)
         });
         Expression::new(Type::Int, Operation::Select, [running.clone(), running.clone(), value])
@@ -61,14 +70,28 @@ impl Lowerer<'_> {
         }
     }
 
-    pub(super) fn element(&mut self, id: DefinitionId, indexes: &[tree::Expression], span: Span) -> Expression {
+    pub(super) fn element(
+        &mut self,
+        id: DefinitionId,
+        indexes: &[tree::Expression],
+        span: Span,
+    ) -> Expression {
         let name = self.names.definition(id).name.text;
-        let indexes = self.values(indexes).into_iter().map(|index| (index.ir, self.site(span, name))).collect();
+        let indexes = self
+            .values(indexes)
+            .into_iter()
+            .map(|index| (index.ir, self.site(span, name)))
+            .collect();
         let array = &self.arrays[&id];
         array.at(array.position(indexes))
     }
 
-    pub(super) fn field(&mut self, object: &tree::Expression, field: Field, ty: tree::Type) -> Expression {
+    pub(super) fn field(
+        &mut self,
+        object: &tree::Expression,
+        field: Field,
+        ty: tree::Type,
+    ) -> Expression {
         let object = match object.kind {
             ExpressionKind::This => self.this_itself(object.span),
             _ => {
@@ -86,7 +109,11 @@ impl Lowerer<'_> {
             _ if ir.ty == Type::Reference => self.dereference(ir, span, name),
             tree::Type::Object(kind) if self.needs_check(&ir, kind) => {
                 let shape = if let Kind::Shape(shape) = kind { Some(shape) } else { None };
-                Expression::new(Type::Int, Operation::CheckAlive(self.site(span, name), shape), [ir])
+                Expression::new(
+                    Type::Int,
+                    Operation::CheckAlive(self.site(span, name), shape),
+                    [ir],
+                )
             }
             _ => ir,
         }
@@ -113,7 +140,6 @@ impl Lowerer<'_> {
     ) -> Expression {
         Expression::new(Type::Int, Operation::Dereference(self.site(span, name)), [reference])
     }
-
 }
 
 /// The placeholder, if this chooses between one and the running object. That choice cannot change during
@@ -124,4 +150,3 @@ pub fn placeholder_in(object: &Expression) -> &Expression {
         _ => object,
     }
 }
-

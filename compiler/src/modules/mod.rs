@@ -37,7 +37,7 @@ pub struct Project {
     /// The number of each module, by its identity.
     loaded: FxHashMap<PathBuf, usize>,
     needs_objects: bool,
-    
+
     /// The numbered view files beside the main file, each with the import of `view` that brings it in.
     pub views: Vec<(Resource, Span)>,
 }
@@ -77,14 +77,18 @@ impl Project {
 
     /// A module's file without its folder, which is the author's own business.
     pub fn file_name(&self, module: usize) -> String {
-        Path::new(&self.sources.files[module].name).file_name().unwrap_or_default().display().to_string()
+        Path::new(&self.sources.files[module].name)
+            .file_name()
+            .unwrap_or_default()
+            .display()
+            .to_string()
     }
 
     pub fn is_from_library(&self, span: Span) -> bool {
         self.modules[self.sources.file_index(span.start)].path.is_none()
     }
 
-pub fn imports_library(&self, name: &str) -> bool {
+    pub fn imports_library(&self, name: &str) -> bool {
         self.library(name).is_some()
     }
 
@@ -183,7 +187,7 @@ pub fn imports_library(&self, name: &str) -> bool {
                 Token::String(name) if follows_import => {
                     imports.push((Import::File(name.into()), Span { start, end }))
                 }
-                
+
                 Token::Name(name) => names_resources |= resources::split_name(name).is_some(),
                 Token::Object
                 | Token::EventWord

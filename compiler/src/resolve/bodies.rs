@@ -4,20 +4,33 @@ use super::definitions::{DefinitionId, Meaning, RoutineId};
 use super::index::Role;
 use super::{Resolver, Use};
 use crate::syntax::ast::{
-    AssignOperator, Assignment, Case, Expression, ExpressionKind, Form, Item, ObjectBlock, Statement, StatementKind, Variable,
+    AssignOperator, Assignment, Case, Expression, ExpressionKind, Form, Item, ObjectBlock,
+    Statement, StatementKind, Variable,
 };
 use gpl_abi::value::Value;
 
 impl<'a> Resolver<'a> {
     pub(super) fn resolve_bodies(&mut self, item: &'a Item<'a>) {
-        let routine = self.routines_of_items.get(&(item as _)).copied().unwrap_or(RoutineId::DECLARATIONS);
+        let routine =
+            self.routines_of_items.get(&(item as _)).copied().unwrap_or(RoutineId::DECLARATIONS);
         match item {
-            Item::Handler { body, end, .. } => self.routine_body(routine, body, *end, |_| Vec::new()),
-            Item::Animation { header, body, end } => self.routine_body(routine, body, *end, |resolver| {
-                vec![resolver.define(header.parameter, Meaning::Subject(header.kind), 0, header.span)]
-            }),
+            Item::Handler { body, end, .. } => {
+                self.routine_body(routine, body, *end, |_| Vec::new())
+            }
+            Item::Animation { header, body, end } => {
+                self.routine_body(routine, body, *end, |resolver| {
+                    vec![resolver.define(
+                        header.parameter,
+                        Meaning::Subject(header.kind),
+                        0,
+                        header.span,
+                    )]
+                })
+            }
             Item::Function(_) => self.function_body(routine),
-            Item::Object { block, .. } => self.object_bodies(block, self.classes_of_items[&(item as _)]),
+            Item::Object { block, .. } => {
+                self.object_bodies(block, self.classes_of_items[&(item as _)])
+            }
             Item::Event { header, body, span, end } => self.event(header, body, *span, *end),
             _ => {}
         }
@@ -41,13 +54,21 @@ impl<'a> Resolver<'a> {
     }
 
     fn function_body(&mut self, routine: RoutineId) {
-        let signature = self.names.routine(routine).signature().expect("it is a function or a method");
+        let signature =
+            self.names.routine(routine).signature().expect("it is a function or a method");
         let source = signature.source;
         self.sees_members = signature.is_method;
         self.routine_body(routine, &source.body, source.closing_brace.end, |resolver| {
             let declare = |parameter: &'a crate::syntax::ast::Parameter<'a>| {
-                let id = resolver.define(parameter.name, signature.meaning_of(parameter), 0, parameter.name.span);
-                if let Some(definition) = resolver.index.definitions.get_mut(&parameter.name.span.start) {
+                let id = resolver.define(
+                    parameter.name,
+                    signature.meaning_of(parameter),
+                    0,
+                    parameter.name.span,
+                );
+                if let Some(definition) =
+                    resolver.index.definitions.get_mut(&parameter.name.span.start)
+                {
                     definition.role = Role::Parameter;
                 }
                 id
@@ -61,7 +82,11 @@ impl<'a> Resolver<'a> {
             self.sees_members = true;
             self.routine_body(routine, &source.body, source.end, |_| Vec::new());
         }
-        self.names.classes[class].methods.clone().into_iter().for_each(|method| self.function_body(method));
+        self.names.classes[class]
+            .methods
+            .clone()
+            .into_iter()
+            .for_each(|method| self.function_body(method));
     }
 
     /// Resolves statements in a scope of their own, which reaches to `end`.
@@ -120,7 +145,10 @@ impl<'a> Resolver<'a> {
 
     fn assignment(&mut self, Assignment { target, operator, value, .. }: &'a Assignment<'a>) {
         self.variable(target);
-        if *operator == AssignOperator::Set && target.indexes.is_empty() && target.members.is_empty() {
+        if *operator == AssignOperator::Set
+            && target.indexes.is_empty()
+            && target.members.is_empty()
+        {
             self.index.note_assignment(target.name);
         }
         self.expressions(value);
@@ -133,19 +161,28 @@ impl<'a> Resolver<'a> {
         cases.iter().zip(ends).for_each(|(case, end)| self.body(&case.body, end));
     }
 
-    pub(super) fn expressions(&mut self, expressions: impl IntoIterator<Item = &'a Expression<'a>>) {
+    pub(super) fn expressions(
+        &mut self,
+        expressions: impl IntoIterator<Item = &'a Expression<'a>>,
+    ) {
         expressions.into_iter().for_each(|expression| self.expression(expression));
     }
 
     pub(super) fn expression(&mut self, expression: &'a Expression<'a>) {
         match &expression.kind {
-            ExpressionKind::Literal(Value::String(text)) => self.warn_of_plain_string(text, expression.span),
+            ExpressionKind::Literal(Value::String(text)) => {
+                self.warn_of_plain_string(text, expression.span)
+            }
             ExpressionKind::Literal(_) | ExpressionKind::None => {}
             ExpressionKind::Variable(variable) => self.variable(variable),
             ExpressionKind::Call(call) | ExpressionKind::Start(call) => self.call(call),
             ExpressionKind::Template(pieces) => self.expressions(pieces),
-            ExpressionKind::Spawn(_, attributes) => self.expressions(attributes.iter().map(|(_, value)| value)),
-            ExpressionKind::Parenthesised(inner) | ExpressionKind::Unary(_, inner) => self.expression(inner),
+            ExpressionKind::Spawn(_, attributes) => {
+                self.expressions(attributes.iter().map(|(_, value)| value))
+            }
+            ExpressionKind::Parenthesised(inner) | ExpressionKind::Unary(_, inner) => {
+                self.expression(inner)
+            }
             ExpressionKind::Binary(_, operands) => self.expressions(&operands[..]),
             ExpressionKind::Choice(operands) => self.expressions(&operands[..]),
         }
@@ -159,10 +196,15 @@ impl<'a> Resolver<'a> {
             (Some(call), ..) => return self.call(call),
             (_, Some(scene), _) => self
                 .require_scene(scene)
-                .map_err(|error| error.help("only an array takes an index, and a member is never one").into())
+                .map_err(|error| {
+                    error.help("only an array takes an index, and a member is never one").into()
+                })
                 .and_then(|number| self.look_up_in(scene, number, *name))
                 .map(|found| (*name, Use::Definition(found))),
-            (_, _, Some(first)) if indexes.is_empty() && let Some(number) = self.scene_called(*name) => {
+            (_, _, Some(first))
+                if indexes.is_empty()
+                    && let Some(number) = self.scene_called(*name) =>
+            {
                 self.names.uses.insert(name.span.start, Use::Scene);
                 self.look_up_in(*name, number, *first).map(|found| (*first, Use::Definition(found)))
             }

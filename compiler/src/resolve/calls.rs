@@ -46,7 +46,8 @@ const INTRINSICS: [(&str, usize, Intrinsic); 10] = [
     ("assert", 2, Intrinsic::Assert),
 ];
 
-const RESERVED_FUNCTIONS: &str = "sin cos tan asin acos atan sqrt abs floor random print exit if for while switch";
+const RESERVED_FUNCTIONS: &str =
+    "sin cos tan asin acos atan sqrt abs floor random print exit if for while switch";
 
 impl<'a> Resolver<'a> {
     pub(super) fn call(&mut self, call: &'a Call<'a>) {
@@ -74,7 +75,10 @@ impl<'a> Resolver<'a> {
         let name = Name { text: "say", span: text.span };
         let found = self.candidates(name, 1, true).and_then(|found| {
             found.ok_or_else(|| {
-                let error = Diagnostic::error(text.span, "a string alone is speech, but nothing here can `say` it");
+                let error = Diagnostic::error(
+                    text.span,
+                    "a string alone is speech, but nothing here can `say` it",
+                );
                 error.help("add `import adventure;`, or write `print(...);` for the console").into()
             })
         });
@@ -92,7 +96,8 @@ impl<'a> Resolver<'a> {
 
     fn function_of_scene(&self, call: &Call, scene: u32) -> Outcome<Candidates> {
         let circle = vec![self.names.namespaces.of_scene(scene)];
-        let functions = self.nearest_functions(call.name, call.arguments.len(), [circle.clone()].into_iter())?;
+        let functions =
+            self.nearest_functions(call.name, call.arguments.len(), [circle.clone()].into_iter())?;
         match functions.is_empty() {
             true => Err(self.unknown_function(call, &circle).into()),
             false => Ok(Candidates { functions, ..Candidates::default() }),
@@ -101,15 +106,28 @@ impl<'a> Resolver<'a> {
 
     fn bare_call(&self, call: &Call) -> Outcome<Candidates> {
         self.candidates(call.name, call.arguments.len(), self.sees_members)?.ok_or_else(|| {
-            let in_sight: Vec<_> = self.names.namespaces.circles(self.home, call.name.text).flatten().collect();
+            let in_sight: Vec<_> =
+                self.names.namespaces.circles(self.home, call.name.text).flatten().collect();
             self.unknown_function(call, &in_sight).into()
         })
     }
 
-    fn candidates(&self, name: Name, arity: usize, sees_methods: bool) -> Outcome<Option<Candidates>> {
-        let functions = self.nearest_functions(name, arity, self.names.namespaces.circles(self.home, name.text))?;
+    fn candidates(
+        &self,
+        name: Name,
+        arity: usize,
+        sees_methods: bool,
+    ) -> Outcome<Option<Candidates>> {
+        let functions = self.nearest_functions(
+            name,
+            arity,
+            self.names.namespaces.circles(self.home, name.text),
+        )?;
         let method = if sees_methods { self.view().find_selector(name, arity)? } else { None };
-        let intrinsic = INTRINSICS.iter().find(|(own, count, _)| *own == name.text && *count == arity).map(|found| found.2);
+        let intrinsic = INTRINSICS
+            .iter()
+            .find(|(own, count, _)| *own == name.text && *count == arity)
+            .map(|found| found.2);
         let has_any = !functions.is_empty() || method.is_some() || intrinsic.is_some();
         Ok(has_any.then_some(Candidates { functions, method, intrinsic }))
     }
@@ -123,41 +141,59 @@ impl<'a> Resolver<'a> {
     where
         'a: 'n,
     {
-        let mut circles = circles.map(|circle| self.overloads(&circle, name.text).filter(|(_, count)| *count == arity).map(|(id, _)| id).collect::<Vec<_>>());
+        let mut circles = circles.map(|circle| {
+            self.overloads(&circle, name.text)
+                .filter(|(_, count)| *count == arity)
+                .map(|(id, _)| id)
+                .collect::<Vec<_>>()
+        });
         let found = circles.find(|found| !found.is_empty()).unwrap_or_default();
         match found[..] {
             [one, other, ..] if !self.names.is_in_library(self.names.routine(one).home) => {
-                Err(self.ambiguous(name, self.names.routine(one).name, self.names.routine(other).name).into())
+                Err(self
+                    .ambiguous(name, self.names.routine(one).name, self.names.routine(other).name)
+                    .into())
             }
             _ => Ok(found),
         }
     }
 
     /// The functions with a name in some namespaces, each with its number of parameters.
-    fn overloads(&self, namespaces: &[&Namespace], name: &str) -> impl Iterator<Item = (RoutineId, usize)> {
-        let all = namespaces.iter().filter_map(move |namespace| namespace.functions.get(name)).flatten();
+    fn overloads(
+        &self,
+        namespaces: &[&Namespace],
+        name: &str,
+    ) -> impl Iterator<Item = (RoutineId, usize)> {
+        let all =
+            namespaces.iter().filter_map(move |namespace| namespace.functions.get(name)).flatten();
         all.filter_map(|id| Some((*id, self.names.routine(*id).signature()?.parameters().len())))
     }
 
     fn unknown_function(&self, call: &Call, namespaces: &[&Namespace]) -> Diagnostic {
         let name = call.name.text;
         let functions = self.overloads(namespaces, name).map(|(_, count)| count);
-        let intrinsics = INTRINSICS.iter().filter(|(own, ..)| *own == name).map(|(_, count, _)| *count);
+        let intrinsics =
+            INTRINSICS.iter().filter(|(own, ..)| *own == name).map(|(_, count, _)| *count);
         let methods = self.view().method_arities(name).into_iter().filter(|_| self.sees_members);
-        wrong_count(call, functions.chain(intrinsics).chain(methods).collect()).unwrap_or_else(|| {
-            let what = if self.sees_members { "function or method" } else { "function" };
-            Diagnostic::error(call.name.span, format!("there is no {what} called `{name}`"))
-                .maybe_help(self.report.hint(|| self.function_hint(name, namespaces)))
-        })
+        wrong_count(call, functions.chain(intrinsics).chain(methods).collect()).unwrap_or_else(
+            || {
+                let what = if self.sees_members { "function or method" } else { "function" };
+                Diagnostic::error(call.name.span, format!("there is no {what} called `{name}`"))
+                    .maybe_help(self.report.hint(|| self.function_hint(name, namespaces)))
+            },
+        )
     }
 
     fn function_hint(&self, name: &str, namespaces: &[&Namespace]) -> Option<String> {
         if !self.view().method_arities(name).is_empty() {
-            return Some(format!("it is a method; outside an object or an event, write `this.{name}(...)` or name its object"));
+            return Some(format!(
+                "it is a method; outside an object or an event, write `this.{name}(...)` or name its object"
+            ));
         }
         let functions = namespaces.iter().flat_map(|namespace| namespace.functions.keys().copied());
         let methods = self.view().method_names().filter(|_| self.sees_members);
-        let built_in = INTRINSICS.iter().map(|(name, ..)| *name).chain(RESERVED_FUNCTIONS.split(' '));
+        let built_in =
+            INTRINSICS.iter().map(|(name, ..)| *name).chain(RESERVED_FUNCTIONS.split(' '));
         super::hints::import_hint(name, Sort::Function)
             .or_else(|| did_you_mean(name, functions.chain(methods).chain(built_in)))
             .or_else(|| super::hints::import_hint(name, Sort::Method))

@@ -4,7 +4,9 @@ use gpl_abi::attribute::Shape;
 use gpl_abi::input::Event;
 
 use super::Resolver;
-use super::definitions::{ArrayForm, Definition, DefinitionId, Growth, Meaning, RoutineId, RoutineKind};
+use super::definitions::{
+    ArrayForm, Definition, DefinitionId, Growth, Meaning, RoutineId, RoutineKind,
+};
 use super::errors::{self, Outcome};
 use super::index::{self, Role};
 use crate::diagnostics::Diagnostic;
@@ -18,7 +20,10 @@ impl<'a> Resolver<'a> {
         match item {
             Item::Declaration(declaration) => self.declaration(declaration, 0),
             Item::Object { declaration: Some(declaration), .. } => {
-                if !self.declare_object(declaration, self.names.classes[self.classes_of_items[&(item as _)]].number) {
+                if !self.declare_object(
+                    declaration,
+                    self.names.classes[self.classes_of_items[&(item as _)]].number,
+                ) {
                     return;
                 }
             }
@@ -38,7 +43,11 @@ impl<'a> Resolver<'a> {
     pub(super) fn declaration(&mut self, declaration: &'a Declaration<'a>, class: u32) {
         let &Declaration { element, is_const, name, span, .. } = declaration;
         let is_global = self.locals.end().is_none();
-        let shape = if let (Element::Object(Kind::Shape(shape)), true) = (element, is_global) { Some(shape) } else { None };
+        let shape = if let (Element::Object(Kind::Shape(shape)), true) = (element, is_global) {
+            Some(shape)
+        } else {
+            None
+        };
         let meaning = match (&declaration.form, shape) {
             (Form::Array { sizes, .. }, _) if sizes.len() > MAX_DIMENSIONS => {
                 let message = format!("an array cannot have more than {MAX_DIMENSIONS} dimensions");
@@ -55,7 +64,13 @@ impl<'a> Resolver<'a> {
                 let is_list = matches!(sizes[..], [None]) && !is_const;
                 let growth = if is_list { Growth::List } else { Growth::Fixed };
                 let holds_objects = shape.is_some() && !is_list && rows.is_none();
-                Meaning::Array(ArrayForm { element, dimensions: sizes.len(), growth, is_const, holds_objects })
+                Meaning::Array(ArrayForm {
+                    element,
+                    dimensions: sizes.len(),
+                    growth,
+                    is_const,
+                    holds_objects,
+                })
             }
             (Form::Bare, Some(shape)) => Meaning::Object(shape),
             (Form::Attributes(attributes), Some(shape)) => {
@@ -76,24 +91,40 @@ impl<'a> Resolver<'a> {
     fn declare_object(&mut self, declaration: &'a Declaration<'a>, class: u32) -> bool {
         match &declaration.form {
             Form::Array { sizes, .. } if matches!(sizes[..], [None]) => {
-                self.report.error(Diagnostic::error(declaration.span, "an array of objects with a block needs a size"));
+                self.report.error(Diagnostic::error(
+                    declaration.span,
+                    "an array of objects with a block needs a size",
+                ));
                 return false;
             }
             Form::Array { .. } => self.declaration(declaration, class),
-            Form::Attributes(attributes) => self.expressions(attributes.iter().map(|(_, value)| value)),
+            Form::Attributes(attributes) => {
+                self.expressions(attributes.iter().map(|(_, value)| value))
+            }
             _ => {}
         }
         true
     }
 
     fn declare_handler(&mut self, item: &'a Item<'a>, event: Event, span: Span) {
-        let prefix = if matches!(event, Event::Initialization | Event::Termination) { "" } else { "on_" };
-        let routine = self.add_routine(format!("{prefix}{event}"), Name { text: "", span }, RoutineKind::Handler(event));
+        let prefix =
+            if matches!(event, Event::Initialization | Event::Termination) { "" } else { "on_" };
+        let routine = self.add_routine(
+            format!("{prefix}{event}"),
+            Name { text: "", span },
+            RoutineKind::Handler(event),
+        );
         self.routines_of_items.insert(item, routine);
     }
 
     /// Returns whether it makes a placeholder. Forwards whose parameters have one name share the first's.
-    fn declare_forward(&mut self, name: Name<'a>, kind: Kind, parameter: Option<Name<'a>>, span: Span) -> bool {
+    fn declare_forward(
+        &mut self,
+        name: Name<'a>,
+        kind: Kind,
+        parameter: Option<Name<'a>>,
+        span: Span,
+    ) -> bool {
         let routine = self.add_animation(name);
         let id = self.define(name, Meaning::Animation { routine, kind }, 0, span);
         let (Kind::Shape(shape), Some(parameter)) = (kind, parameter) else { return false };
@@ -103,11 +134,16 @@ impl<'a> Resolver<'a> {
         let known = self.names.namespaces.of(self.home).placeholders.get(parameter.text).copied();
         let placeholder = known.unwrap_or_else(|| {
             let placeholder = self.add_definition(parameter, Meaning::Placeholder(shape), 0, false);
-            self.names.namespaces.of_mut(self.home).placeholders.insert(parameter.text, placeholder);
+            self.names
+                .namespaces
+                .of_mut(self.home)
+                .placeholders
+                .insert(parameter.text, placeholder);
             placeholder
         });
         let has_shape = matches!(self.names.definition(placeholder).meaning, Meaning::Placeholder(own) if own == shape);
-        self.names.routines[routine.index()].kind = RoutineKind::Animation { placeholder: has_shape.then_some(placeholder) };
+        self.names.routines[routine.index()].kind =
+            RoutineKind::Animation { placeholder: has_shape.then_some(placeholder) };
         known.is_none()
     }
 
@@ -155,9 +191,18 @@ impl<'a> Resolver<'a> {
     }
 
     /// Brings a name into scope, unless it is taken.
-    pub(super) fn define(&mut self, name: Name<'a>, meaning: Meaning, class: u32, construct: Span) -> DefinitionId {
+    pub(super) fn define(
+        &mut self,
+        name: Name<'a>,
+        meaning: Meaning,
+        class: u32,
+        construct: Span,
+    ) -> DefinitionId {
         if let Some(earlier) = self.clash(name.text) {
-            self.report.error_after(construct, errors::redeclared(name, self.names.definition(earlier).name));
+            self.report.error_after(
+                construct,
+                errors::redeclared(name, self.names.definition(earlier).name),
+            );
             return self.add_definition(name, meaning, class, true);
         }
         let id = self.add_definition(name, meaning, class, false);
@@ -175,10 +220,23 @@ impl<'a> Resolver<'a> {
         id
     }
 
-    fn add_definition(&mut self, name: Name<'a>, meaning: Meaning, class: u32, is_duplicate: bool) -> DefinitionId {
+    fn add_definition(
+        &mut self,
+        name: Name<'a>,
+        meaning: Meaning,
+        class: u32,
+        is_duplicate: bool,
+    ) -> DefinitionId {
         let id = DefinitionId(self.names.definitions.len() as u32);
         let is_local = self.locals.end().is_some();
-        self.names.definitions.push(Definition { name, meaning, home: self.home, is_local, class, is_duplicate });
+        self.names.definitions.push(Definition {
+            name,
+            meaning,
+            home: self.home,
+            is_local,
+            class,
+            is_duplicate,
+        });
         self.names.declared.insert(name.span.start, id);
         if !is_duplicate {
             self.add_to_index(name, role_of(meaning), meaning.element());
@@ -204,7 +262,8 @@ fn role_of(meaning: Meaning) -> Role {
     match meaning {
         Meaning::Object(_) | Meaning::Placeholder(_) | Meaning::Subject(_) => Role::Object,
         Meaning::Array(ArrayForm { holds_objects: true, .. }) => Role::Object,
-        Meaning::Variable { is_const: true, .. } | Meaning::Array(ArrayForm { is_const: true, .. }) => Role::Constant,
+        Meaning::Variable { is_const: true, .. }
+        | Meaning::Array(ArrayForm { is_const: true, .. }) => Role::Constant,
         Meaning::Variable { .. } | Meaning::Array(_) | Meaning::Invalid => Role::Variable,
         Meaning::Item(_) | Meaning::Site => Role::Parameter,
         Meaning::Animation { .. } => Role::Animation,

@@ -34,7 +34,10 @@ pub struct Definition<'a> {
 
 #[derive(Clone, Copy)]
 pub enum Meaning {
-    Variable { element: Element, is_const: bool },
+    Variable {
+        element: Element,
+        is_const: bool,
+    },
     Array(ArrayForm),
     /// A declared object.
     Object(Shape),
@@ -46,9 +49,15 @@ pub enum Meaning {
     Item(Option<Element>),
     /// A library function's parameter for the place of its call.
     Site,
-    Animation { routine: RoutineId, kind: Kind },
+    Animation {
+        routine: RoutineId,
+        kind: Kind,
+    },
     Scene(u32),
-    Notification { value: i32, has_target: bool },
+    Notification {
+        value: i32,
+        has_target: bool,
+    },
     /// Its declaration has an error that leaves nothing known of it.
     Invalid,
 }
@@ -81,13 +90,22 @@ impl Definition<'_> {
 impl Meaning {
     /// Whether it stands for objects that a declaration has made, as opposed to references.
     pub fn is_declared_objects(self) -> bool {
-        matches!(self, Meaning::Object(_) | Meaning::Placeholder(_) | Meaning::Array(ArrayForm { holds_objects: true, .. }))
+        matches!(
+            self,
+            Meaning::Object(_)
+                | Meaning::Placeholder(_)
+                | Meaning::Array(ArrayForm { holds_objects: true, .. })
+        )
     }
     /// The type that its declaration names. For an array that is the type of the elements.
     pub fn element(self) -> Option<Element> {
         match self {
-            Meaning::Variable { element, .. } | Meaning::Array(ArrayForm { element, .. }) => Some(element),
-            Meaning::Object(shape) | Meaning::Placeholder(shape) => Some(Element::Object(Kind::Shape(shape))),
+            Meaning::Variable { element, .. } | Meaning::Array(ArrayForm { element, .. }) => {
+                Some(element)
+            }
+            Meaning::Object(shape) | Meaning::Placeholder(shape) => {
+                Some(Element::Object(Kind::Shape(shape)))
+            }
             Meaning::Subject(kind) => Some(Element::Object(kind)),
             Meaning::Item(element) => element,
             _ => None,
@@ -125,27 +143,47 @@ pub enum RoutineKind<'a> {
     Declarations,
     Function(Signature<'a>),
     /// `class` is a position among the classes.
-    Method { signature: Signature<'a>, class: usize },
+    Method {
+        signature: Signature<'a>,
+        class: usize,
+    },
     /// It chooses among the bodies of a method. The compiler writes it.
     Dispatcher(SelectorId),
-    ObjectBlock { class: usize },
+    ObjectBlock {
+        class: usize,
+    },
     Handler(Event),
-    Animation { placeholder: Option<DefinitionId> },
+    Animation {
+        placeholder: Option<DefinitionId>,
+    },
     /// The occasion is `None` after an error.
-    Event { occasion: Option<Occasion>, has_target: bool, is_entry: bool },
+    Event {
+        occasion: Option<Occasion>,
+        has_target: bool,
+        is_entry: bool,
+    },
 }
 
 impl<'a> Routine<'a> {
     pub(super) fn for_declarations() -> Routine<'a> {
         let name = Name { text: "declarations", span: Span::default() };
         let kind = RoutineKind::Declarations;
-        Routine { symbol: name.text.into(), name, kind, home: Home::default(), body: None, parameters: Vec::new() }
+        Routine {
+            symbol: name.text.into(),
+            name,
+            kind,
+            home: Home::default(),
+            body: None,
+            parameters: Vec::new(),
+        }
     }
 
     /// That of a function or of one body of a method.
     pub fn signature(&self) -> Option<Signature<'a>> {
         match self.kind {
-            RoutineKind::Function(signature) | RoutineKind::Method { signature, .. } => Some(signature),
+            RoutineKind::Function(signature) | RoutineKind::Method { signature, .. } => {
+                Some(signature)
+            }
             _ => None,
         }
     }
@@ -179,12 +217,22 @@ impl<'a> Signature<'a> {
     pub fn meaning_of(self, parameter: &Parameter) -> Meaning {
         let &Parameter { element, dimensions, is_const, name, .. } = parameter;
         match (element, dimensions) {
-            (Element::Object(kind), 0) if self.is_library && !self.is_method && kind != Kind::OBJECT => Meaning::Subject(kind),
+            (Element::Object(kind), 0)
+                if self.is_library && !self.is_method && kind != Kind::OBJECT =>
+            {
+                Meaning::Subject(kind)
+            }
             _ if self.is_library && name.text == SITE_PARAMETER => Meaning::Site,
             (_, 0) => Meaning::Variable { element, is_const },
             _ => {
                 let growth = if dimensions > 1 { Growth::Fixed } else { Growth::Unknown };
-                Meaning::Array(ArrayForm { element, dimensions, growth, is_const, holds_objects: false })
+                Meaning::Array(ArrayForm {
+                    element,
+                    dimensions,
+                    growth,
+                    is_const,
+                    holds_objects: false,
+                })
             }
         }
     }

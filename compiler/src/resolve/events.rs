@@ -13,11 +13,25 @@ use crate::source::Span;
 use crate::syntax::ast::{Element, EventHeader, Kind, Name, Party, Statement};
 
 impl<'a> Resolver<'a> {
-    pub(super) fn event(&mut self, header: &EventHeader<'a>, body: &'a [Statement<'a>], span: Span, end: u32) {
-        let words = self.names.project.sources.slice(span).split(|character: char| !character.is_ascii_alphanumeric());
+    pub(super) fn event(
+        &mut self,
+        header: &EventHeader<'a>,
+        body: &'a [Statement<'a>],
+        span: Span,
+        end: u32,
+    ) {
+        let words = self
+            .names
+            .project
+            .sources
+            .slice(span)
+            .split(|character: char| !character.is_ascii_alphanumeric());
         let symbol = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_");
         let kind = RoutineKind::Event {
-            occasion: self.new_occasion(header, span).map_err(|error| self.report.error(*error)).ok(),
+            occasion: self
+                .new_occasion(header, span)
+                .map_err(|error| self.report.error(*error))
+                .ok(),
             has_target: !matches!(header, EventHeader::Notification(_, None)),
             is_entry: matches!(header, EventHeader::Notification(name, None) if name.text.eq_ignore_ascii_case(Hook::Enter.name())),
         };
@@ -26,7 +40,8 @@ impl<'a> Resolver<'a> {
         // The body is a scope within that of the parameters, so it may declare their names again.
         self.locals.open(end);
         let meaning = Meaning::Variable { element: Element::Object(Kind::OBJECT), is_const: true };
-        let parameters = ["verb", "target"].map(|text| self.define(Name { text, span }, meaning, 0, span));
+        let parameters =
+            ["verb", "target"].map(|text| self.define(Name { text, span }, meaning, 0, span));
         self.routine_body(routine, body, end, |_| parameters.into());
         self.locals.close();
     }
@@ -46,27 +61,43 @@ impl<'a> Resolver<'a> {
         let occasion = Occasion { scene: self.home.scene, cause, target };
         match self.occasions.insert(occasion, span) {
             None => Ok(occasion),
-            Some(first) => Err(Diagnostic::error(span, "this event has a handler already").related(first, "the first is here").into()),
+            Some(first) => Err(Diagnostic::error(span, "this event has a handler already")
+                .related(first, "the first is here")
+                .into()),
         }
     }
 
     fn notification(&mut self, name: Name, is_given_target: bool) -> Outcome<i32> {
         let text = name.text;
-        let found = self.global(name)?.map(|id| self.mentioned(name, id)).map(|id| self.names.definition(id));
+        let found = self
+            .global(name)?
+            .map(|id| self.mentioned(name, id))
+            .map(|id| self.names.definition(id));
         let error = |message: String| Diagnostic::error(name.span, message);
         let error = match found.map(|definition| (definition.meaning, definition.class)) {
-            Some((Meaning::Notification { value, has_target }, _)) if has_target == is_given_target => return Ok(value),
+            Some((Meaning::Notification { value, has_target }, _))
+                if has_target == is_given_target =>
+            {
+                return Ok(value);
+            }
             Some((Meaning::Notification { has_target: true, .. }, _)) => {
-                error(format!("`{text}` is sent to an object")).help(format!("name one, as in `event {text} Door`"))
+                error(format!("`{text}` is sent to an object"))
+                    .help(format!("name one, as in `event {text} Door`"))
             }
             Some((Meaning::Notification { .. }, _)) => {
-                error(format!("`{text}` is not sent to an object")).help(format!("write just `event {text}`"))
+                error(format!("`{text}` is not sent to an object"))
+                    .help(format!("write just `event {text}`"))
             }
             Some((_, 1..)) => error(format!("`{text}` is an object, not a notification"))
                 .help(format!("for its use on another, write `event {text} -> ...`")),
             _ => error(format!("there is no notification called `{text}`"))
-                .help(format!("to declare it, write `event {text}{};`", if is_given_target { "(object)" } else { "" }))
-                .maybe_help(self.report.hint(|| import_hint(text, Sort::Notification).or_else(|| self.name_hint(name)))),
+                .help(format!(
+                    "to declare it, write `event {text}{};`",
+                    if is_given_target { "(object)" } else { "" }
+                ))
+                .maybe_help(self.report.hint(|| {
+                    import_hint(text, Sort::Notification).or_else(|| self.name_hint(name))
+                })),
         };
         Err(error.into())
     }
@@ -83,11 +114,16 @@ impl<'a> Resolver<'a> {
         };
         let error = match found.map(|id| self.names.definition(id)) {
             Some(object) if object.class != 0 => return Ok(object.class),
-            Some(other) => Diagnostic::error(name.span, format!("`{}` is not declared as an object", name.text))
-                .related(other.name.span, "declared here")
-                .help("an event is for an `object Name { }`, and for the objects of that class"),
-            None => Diagnostic::error(name.span, format!("there is no object called `{}`", name.text))
-                .maybe_help(self.report.hint(|| self.name_hint(name))),
+            Some(other) => Diagnostic::error(
+                name.span,
+                format!("`{}` is not declared as an object", name.text),
+            )
+            .related(other.name.span, "declared here")
+            .help("an event is for an `object Name { }`, and for the objects of that class"),
+            None => {
+                Diagnostic::error(name.span, format!("there is no object called `{}`", name.text))
+                    .maybe_help(self.report.hint(|| self.name_hint(name)))
+            }
         };
         Err(error.into())
     }

@@ -81,8 +81,12 @@ impl<'a> Names<'a> {
     pub fn mention_field(&self, index: &mut Index, name: Name, field: Field) {
         let sources = &self.project.sources;
         match field {
-            Field::Attribute(attribute) => index.note(sources, name, Referent::Attribute(attribute), Usage::Use),
-            Field::Member(position) => index.mention(sources, name, self.members.all[position].name),
+            Field::Attribute(attribute) => {
+                index.note(sources, name, Referent::Attribute(attribute), Usage::Use)
+            }
+            Field::Member(position) => {
+                index.mention(sources, name, self.members.all[position].name)
+            }
         }
     }
 
@@ -99,9 +103,12 @@ impl<'a> Viewpoint<'_, 'a> {
     pub fn attribute(self, kind: Kind, name: &str) -> Option<Attribute> {
         if name.starts_with('_') {
             let mut all = Attribute::ALL.iter().copied();
-            return all.find(|attribute| attribute.info().name == name).filter(|_| self.is_in_library());
+            return all
+                .find(|attribute| attribute.info().name == name)
+                .filter(|_| self.is_in_library());
         }
-        attribute_of(kind, name).filter(|attribute| self.names.project.lacks_module_for(*attribute).is_none())
+        attribute_of(kind, name)
+            .filter(|attribute| self.names.project.lacks_module_for(*attribute).is_none())
     }
 
     /// The field of `object`s with just this name, or else all that have it in another letter case.
@@ -109,7 +116,8 @@ impl<'a> Viewpoint<'_, 'a> {
         let small = name.to_ascii_lowercase();
         let members = &self.names.members;
         let positions = members.by_name.get(&small).into_iter().flatten().copied();
-        let visible = positions.filter(|position| members.all[*position].owners.show(name, self.is_in_library()));
+        let visible = positions
+            .filter(|position| members.all[*position].owners.show(name, self.is_in_library()));
         let attribute = self.attribute(Kind::OBJECT, &small).map(Field::Attribute);
         let mut fields: Vec<_> = attribute.into_iter().chain(visible.map(Field::Member)).collect();
         if fields.iter().any(|field| self.names.name_of(*field) == name) {
@@ -127,18 +135,30 @@ impl<'a> Viewpoint<'_, 'a> {
     pub fn field(self, name: Name, report: &Report) -> Outcome<Field> {
         match self.fields(name.text)[..] {
             [only] => Ok(only),
-            [one, other, ..] => Err(two_spellings(name, self.names.name_of(one), self.names.name_of(other))),
+            [one, other, ..] => {
+                Err(two_spellings(name, self.names.name_of(one), self.names.name_of(other)))
+            }
             [] => {
-                let error = Diagnostic::error(name.span, format!("no object has a member called `{}`", name.text));
+                let error = Diagnostic::error(
+                    name.span,
+                    format!("no object has a member called `{}`", name.text),
+                );
                 Err(error.maybe_help(report.hint(|| self.member_hint(name.text))).into())
             }
         }
     }
 
     pub(super) fn field_names(self) -> impl Iterator<Item = &'a str> {
-        let members = self.names.members.all.iter().filter(|member| member.owners.show(member.name.text, false));
+        let members = self
+            .names
+            .members
+            .all
+            .iter()
+            .filter(|member| member.owners.show(member.name.text, false));
         let attributes = Shape::Object.attributes().map(|attribute| attribute.info().name);
-        members.map(|member| member.name.text).chain(attributes.filter(move |name| self.attribute(Kind::OBJECT, name).is_some()))
+        members
+            .map(|member| member.name.text)
+            .chain(attributes.filter(move |name| self.attribute(Kind::OBJECT, name).is_some()))
     }
 }
 
@@ -148,7 +168,9 @@ pub(super) fn attribute_of(kind: Kind, name: &str) -> Option<Attribute> {
     match kind {
         Kind::Shape(shape) => shape.attribute(name),
         Kind::Any => {
-            let is_common = |attribute: &Attribute| Shape::ALL.into_iter().all(|shape| attribute.belongs_to(shape));
+            let is_common = |attribute: &Attribute| {
+                Shape::ALL.into_iter().all(|shape| attribute.belongs_to(shape))
+            };
             Shape::Rectangle.attribute(name).filter(is_common)
         }
     }
@@ -159,8 +181,11 @@ impl<'a> Resolver<'a> {
         if let Item::Member(declaration) = item {
             self.register_member(declaration);
             if let Form::Value(value) = &declaration.form {
-                let error = Diagnostic::error(value.span, "there is no object here to give this value to");
-                self.report.error(error.help("for every object to start with it, put it in `object default { }`"));
+                let error =
+                    Diagnostic::error(value.span, "there is no object here to give this value to");
+                self.report.error(
+                    error.help("for every object to start with it, put it in `object default { }`"),
+                );
             }
         }
         item.bodies().into_iter().for_each(|body| self.register_members_in(body));
@@ -178,7 +203,10 @@ impl<'a> Resolver<'a> {
     fn register_member(&mut self, declaration: &Declaration<'a>) {
         let &Declaration { name, element, span, .. } = declaration;
         if declaration.is_const || !matches!(declaration.form, Form::Bare | Form::Value(_)) {
-            self.report.error(Diagnostic::error(span, "a member is one variable: neither an array nor a constant"));
+            self.report.error(Diagnostic::error(
+                span,
+                "a member is one variable: neither an array nor a constant",
+            ));
         }
         if let Some(attribute) = self.view().attribute(Kind::OBJECT, name.text) {
             return self.compare_with_attribute(name, element, attribute);
@@ -186,10 +214,16 @@ impl<'a> Resolver<'a> {
         let is_library = self.view().is_in_library();
         let Members { all, by_name } = &mut self.names.members;
         let spellings = by_name.entry(name.text.to_ascii_lowercase()).or_default();
-        let is_same = |known: &usize| all[*known].name.text == name.text && all[*known].owners.share(name.text, is_library);
+        let is_same = |known: &usize| {
+            all[*known].name.text == name.text && all[*known].owners.share(name.text, is_library)
+        };
         let Some(known) = spellings.iter().copied().find(is_same) else {
             spellings.push(all.len());
-            all.push(Member { name, element, owners: Owners { library: is_library, program: !is_library } });
+            all.push(Member {
+                name,
+                element,
+                owners: Owners { library: is_library, program: !is_library },
+            });
             return self.add_to_index(name, Role::Member, Some(element));
         };
         let known = &mut all[known];
@@ -213,13 +247,19 @@ impl<'a> Resolver<'a> {
         if own != Some(element) {
             let own = own.map_or("an animation block for an object".into(), in_words);
             let message = format!("every object has `{}` already, and it is {own}", name.text);
-            self.report.error(Diagnostic::error(name.span, message).help("give this member another name"));
+            self.report
+                .error(Diagnostic::error(name.span, message).help("give this member another name"));
         }
     }
 }
 
 fn two_types([(name, element), (other, other_element)]: [(Name, Element); 2]) -> Diagnostic {
-    let message = format!("the member `{}` is {} here, but {} elsewhere", name.text, in_words(element), in_words(other_element));
+    let message = format!(
+        "the member `{}` is {} here, but {} elsewhere",
+        name.text,
+        in_words(element),
+        in_words(other_element)
+    );
     Diagnostic::error(name.span, message)
         .related(other.span, "declared here")
         .help("a member has one type in all objects, so that any of them can change class")

@@ -35,48 +35,74 @@ impl Resolver<'_> {
 
     fn declared_in_this_file(&self, Name { text, span }: Name) -> Option<String> {
         self.files[self.home.module].items.iter().find_map(|item| match item {
-            Item::Animation { header, .. } if header.name.text == text => {
-                Some(format!("its body comes later; declare it first, with `forward animation {text}({});`", header.kind))
+            Item::Animation { header, .. } if header.name.text == text => Some(format!(
+                "its body comes later; declare it first, with `forward animation {text}({});`",
+                header.kind
+            )),
+            Item::Function(function) if function.name.text == text => {
+                Some(format!("it is a function; call it with `{text}(...)`"))
             }
-            Item::Function(function) if function.name.text == text => Some(format!("it is a function; call it with `{text}(...)`")),
-            Item::Declaration(declaration) if declaration.name.text == text => Some(match declaration.span.start {
-                start if start < span.start => "a declaration cannot use its own name".into(),
-                start => format!("it is declared later, on line {}", self.names.project.sources.line(start)),
-            }),
+            Item::Declaration(declaration) if declaration.name.text == text => {
+                Some(match declaration.span.start {
+                    start if start < span.start => "a declaration cannot use its own name".into(),
+                    start => format!(
+                        "it is declared later, on line {}",
+                        self.names.project.sources.line(start)
+                    ),
+                })
+            }
             _ => None,
         })
     }
 
     fn declared_in_another_file(&self, name: &str) -> Option<String> {
         let project = self.names.project;
-        let mut own_files = (0..project.modules.len()).filter(|module| project.modules[*module].path.is_some());
+        let mut own_files =
+            (0..project.modules.len()).filter(|module| project.modules[*module].path.is_some());
         let module = own_files.find(|module| self.names.global_in(*module, name).is_some())?;
-        Some(format!("it is declared in {}, which this file does not import", project.sources.files[module].name))
+        Some(format!(
+            "it is declared in {}, which this file does not import",
+            project.sources.files[module].name
+        ))
     }
 
     fn attribute_of_a_local(&self, name: &str) -> Option<String> {
         self.locals.all().map(|id| self.names.definition(id)).find_map(|local| {
             let Some(Element::Object(kind)) = local.meaning.element() else { return None };
-            self.view().attribute(kind, name).map(|_| format!("did you mean `{}.{name}`?", local.name.text))
+            self.view()
+                .attribute(kind, name)
+                .map(|_| format!("did you mean `{}.{name}`?", local.name.text))
         })
     }
 
     fn object_hint(&self, name: &str) -> Option<String> {
-        let has_it = |number: u32| number != self.home.scene && self.names.namespaces.of_scene(number).globals.contains_key(name);
-        if let Some((_, scene)) = (1..).zip(&self.names.scenes).find(|(number, _)| has_it(*number)) {
+        let has_it = |number: u32| {
+            number != self.home.scene
+                && self.names.namespaces.of_scene(number).globals.contains_key(name)
+        };
+        if let Some((_, scene)) = (1..).zip(&self.names.scenes).find(|(number, _)| has_it(*number))
+        {
             return Some(format!("it is in a scene; from outside, write `{}.{name}`", scene.name));
         }
-        let is_member = self.names.has_objects() && self.view().field_names().any(|field| field == name);
+        let is_member =
+            self.names.has_objects() && self.view().field_names().any(|field| field == name);
         is_member.then(|| format!("it is a member; outside an object or an event, write `this.{name}` or name its object"))
     }
 
     fn similar_name(&self, name: &str) -> Option<String> {
         let locals = self.locals.all().map(|id| self.names.definition(id).name.text);
         let namespaces = self.names.namespaces.circles(self.home, name).flatten();
-        let globals = namespaces.flat_map(|own| own.globals.keys().chain(own.placeholders.keys()).copied());
-        let files = self.names.project.modules[self.home.module].resources.iter().map(|file| file.name.as_str());
+        let globals =
+            namespaces.flat_map(|own| own.globals.keys().chain(own.placeholders.keys()).copied());
+        let files = self.names.project.modules[self.home.module]
+            .resources
+            .iter()
+            .map(|file| file.name.as_str());
         let fields = self.view().field_names().filter(|_| self.sees_members);
-        did_you_mean(name, locals.chain(globals).chain(files).chain(fields).chain(["true", "false"]))
+        did_you_mean(
+            name,
+            locals.chain(globals).chain(files).chain(fields).chain(["true", "false"]),
+        )
     }
 }
 
@@ -104,17 +130,24 @@ impl Viewpoint<'_, '_> {
             return Some(hint);
         }
         if self.names.has_objects() && self.field_names().any(|member| member == name) {
-            return Some(format!("only an object has the member `{name}`; declare this as `object`"));
+            return Some(format!(
+                "only an object has the member `{name}`; declare this as `object`"
+            ));
         }
         // These are too far from `w` and `h` to count as slips, yet they are the likeliest guesses.
         if ["width", "height"].contains(&name) {
             return Some(format!("did you mean `{}`?", &name[..1]));
         }
-        let own = Attribute::ALL.iter().filter(|attribute| self.attribute(kind, attribute.info().name) == Some(**attribute));
+        let own = Attribute::ALL
+            .iter()
+            .filter(|attribute| self.attribute(kind, attribute.info().name) == Some(**attribute));
         let mut names: Vec<_> = own.map(|attribute| attribute.info().name).collect();
         did_you_mean(name, names.iter().copied()).or_else(|| {
             names.retain(|name| !name.starts_with("user_"));
-            Some(format!("a {kind} has {}, and `user_int` and its kin for your own values", names.join(", ")))
+            Some(format!(
+                "a {kind} has {}, and `user_int` and its kin for your own values",
+                names.join(", ")
+            ))
         })
     }
 
@@ -124,14 +157,25 @@ impl Viewpoint<'_, '_> {
         if let Some(attribute) = attribute_of(kind, name) {
             return Some(format!("it comes with `import {};`", lacking_module(attribute)?));
         }
-        let mut owners: Vec<_> = Shape::ALL.into_iter().filter_map(|shape| Some((shape, shape.attribute(name)?))).collect();
+        let mut owners: Vec<_> = Shape::ALL
+            .into_iter()
+            .filter_map(|shape| Some((shape, shape.attribute(name)?)))
+            .collect();
         if owners.iter().any(|(_, own)| lacking_module(*own).is_none()) {
             owners.retain(|(_, own)| lacking_module(*own).is_none());
         }
         let &(owner, attribute) = owners.first()?;
-        let import = lacking_module(attribute).map_or(String::new(), |module| format!(", with `import {module};`"));
-        let owners: Vec<_> = owners.iter().map(|(shape, _)| in_words(Element::Object(Kind::Shape(*shape)))).collect();
-        Some(format!("only {} has `{name}`{import}; {}", either(&owners), instead_of(attribute, kind, owner)))
+        let import = lacking_module(attribute)
+            .map_or(String::new(), |module| format!(", with `import {module};`"));
+        let owners: Vec<_> = owners
+            .iter()
+            .map(|(shape, _)| in_words(Element::Object(Kind::Shape(*shape))))
+            .collect();
+        Some(format!(
+            "only {} has `{name}`{import}; {}",
+            either(&owners),
+            instead_of(attribute, kind, owner)
+        ))
     }
 }
 
@@ -141,7 +185,10 @@ fn instead_of(attribute: Attribute, kind: Kind, owner: Shape) -> String {
     match kind {
         Kind::Any => format!("declare this as `{owner}` in place of `shape`"),
         Kind::Shape(Shape::Object) => {
-            format!("declare a separate `{owner}` to show it, or `member {} {};` for a value of your own", info.ty, info.name)
+            format!(
+                "declare a separate `{owner}` to show it, or `member {} {};` for a value of your own",
+                info.ty, info.name
+            )
         }
         Kind::Shape(shape) if ["radius", "size", "scale"].contains(&info.name) => {
             let own = match shape {

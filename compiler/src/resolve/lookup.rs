@@ -17,14 +17,19 @@ impl<'a> Resolver<'a> {
             return Ok(Use::Definition(self.mentioned(name, local)));
         }
         let fields = if self.sees_members { self.view().fields(name.text) } else { Vec::new() };
-        let exact_field = fields.iter().copied().find(|field| self.names.name_of(*field) == name.text);
+        let exact_field =
+            fields.iter().copied().find(|field| self.names.name_of(*field) == name.text);
         let global = match (self.exact_global(name)?, exact_field) {
             (Some(global), Some(field)) if self.hides(global, field, name)? => global,
             (_, Some(_)) => return self.bare_field(name),
             (Some(global), None) => global,
             (None, None) => match (self.global_in_any_case(name)?, fields.first()) {
                 (Some(global), Some(field)) => {
-                    return Err(two_spellings(name, self.names.definition(global).name.text, self.names.name_of(*field)));
+                    return Err(two_spellings(
+                        name,
+                        self.names.definition(global).name.text,
+                        self.names.name_of(*field),
+                    ));
                 }
                 (None, Some(_)) => return self.bare_field(name),
                 (Some(global), None) => global,
@@ -53,17 +58,26 @@ impl<'a> Resolver<'a> {
             let definition = self.names.definition(*id);
             definition.name.span.start < name.span.start || definition.is_program_wide()
         };
-        let at_home = circles.by_ref().take(CIRCLES_AT_HOME).flatten().flat_map(|own| [&own.globals, &own.placeholders]);
-        if let Some(found) = at_home.filter_map(|names| names.get(name.text).copied()).find(is_in_sight) {
+        let at_home = circles
+            .by_ref()
+            .take(CIRCLES_AT_HOME)
+            .flatten()
+            .flat_map(|own| [&own.globals, &own.placeholders]);
+        if let Some(found) =
+            at_home.filter_map(|names| names.get(name.text).copied()).find(is_in_sight)
+        {
             return vec![found];
         }
-        let mut imported = circles.map(|circle| circle.iter().filter_map(|own| own.globals.get(name.text).copied()).collect::<Vec<_>>());
+        let mut imported = circles.map(|circle| {
+            circle.iter().filter_map(|own| own.globals.get(name.text).copied()).collect::<Vec<_>>()
+        });
         imported.find(|found| !found.is_empty()).unwrap_or_default()
     }
 
     /// For a global that has to be a scene, an object or a notification.
     pub(super) fn global(&self, name: Name) -> Outcome<Option<DefinitionId>> {
-        self.exact_global(name)?.map_or_else(|| self.global_in_any_case(name), |exact| Ok(Some(exact)))
+        self.exact_global(name)?
+            .map_or_else(|| self.global_in_any_case(name), |exact| Ok(Some(exact)))
     }
 
     fn exact_global(&self, name: Name) -> Outcome<Option<DefinitionId>> {
@@ -100,20 +114,37 @@ impl<'a> Resolver<'a> {
         match (self.names.is_in_library(global.home), self.names.is_librarys_field(field)) {
             (true, false) => Ok(false),
             (false, true) if global.is_program_wide() => Ok(true),
-            _ => Err(Diagnostic::error(name.span, format!("`{}` here could be a global or a member of `this`", name.text))
-                .related(global.name.span, "the global")
-                .help(format!("write `this.{}` for the member, or give the global another name", name.text))
-                .into()),
+            _ => Err(Diagnostic::error(
+                name.span,
+                format!("`{}` here could be a global or a member of `this`", name.text),
+            )
+            .related(global.name.span, "the global")
+            .help(format!(
+                "write `this.{}` for the member, or give the global another name",
+                name.text
+            ))
+            .into()),
         }
     }
 
     /// Looks up `Scene.name`, given the scene's number.
-    pub(super) fn look_up_in(&mut self, scene: Name, number: u32, name: Name) -> Outcome<DefinitionId> {
+    pub(super) fn look_up_in(
+        &mut self,
+        scene: Name,
+        number: u32,
+        name: Name,
+    ) -> Outcome<DefinitionId> {
         let namespace = self.names.namespaces.of_scene(number);
-        let found = self.only_spelling(name, &namespace.in_any_case(name.text))?.ok_or_else(|| {
-            Diagnostic::error(name.span, format!("the scene `{}` has nothing called `{}`", scene.text, name.text))
-                .maybe_help(self.report.hint(|| did_you_mean(name.text, namespace.globals.keys().copied())))
-        })?;
+        let found =
+            self.only_spelling(name, &namespace.in_any_case(name.text))?.ok_or_else(|| {
+                Diagnostic::error(
+                    name.span,
+                    format!("the scene `{}` has nothing called `{}`", scene.text, name.text),
+                )
+                .maybe_help(
+                    self.report.hint(|| did_you_mean(name.text, namespace.globals.keys().copied())),
+                )
+            })?;
         Ok(self.mentioned(name, found))
     }
 
@@ -125,7 +156,10 @@ impl<'a> Resolver<'a> {
         let id = self.global(name).ok()??;
         let definition = self.names.definition(id);
         let Meaning::Scene(number) = definition.meaning else { return None };
-        if definition.name.text != name.text && self.sees_members && self.view().has_exact_field(name.text) {
+        if definition.name.text != name.text
+            && self.sees_members
+            && self.view().has_exact_field(name.text)
+        {
             return None;
         }
         self.mentioned(name, id);
@@ -149,20 +183,28 @@ impl<'a> Resolver<'a> {
         if matches!(name.text, "TRUE" | "FALSE") && !is_declared_later {
             return Ok(Use::Constant((name.text == "TRUE").into()));
         }
-        let undeclared = |this: &Self| errors::undeclared(variable).maybe_help(this.report.hint(|| this.name_hint(name)));
+        let undeclared = |this: &Self| {
+            errors::undeclared(variable).maybe_help(this.report.hint(|| this.name_hint(name)))
+        };
         self.resource(name)?.map(Use::Constant).ok_or_else(|| undeclared(self).into())
     }
 
     pub(super) fn ambiguous(&self, name: Name, one: Name, other: Name) -> Diagnostic {
-        let files = [one, other].map(|declared| &self.names.project.sources.file(declared.span.start).name);
-        Diagnostic::error(name.span, format!("`{}` is in both {} and {}", name.text, files[0], files[1])).help("rename one of them")
+        let files =
+            [one, other].map(|declared| &self.names.project.sources.file(declared.span.start).name);
+        Diagnostic::error(
+            name.span,
+            format!("`{}` is in both {} and {}", name.text, files[0], files[1]),
+        )
+        .help("rename one of them")
     }
 
     /// The handle of a file beside this module. Letter case need not match.
     fn resource(&mut self, name: Name<'a>) -> Outcome<Option<i32>> {
         let project = self.names.project;
         let files = project.modules[self.home.module].resources.iter();
-        let mut matches: Vec<_> = files.filter(|file| file.name.eq_ignore_ascii_case(name.text)).collect();
+        let mut matches: Vec<_> =
+            files.filter(|file| file.name.eq_ignore_ascii_case(name.text)).collect();
         if matches.iter().any(|file| file.name == name.text) {
             matches.retain(|file| file.name == name.text);
         }
@@ -170,15 +212,33 @@ impl<'a> Resolver<'a> {
             [] => return Ok(None),
             [only] => only,
             [one, other, ..] => {
-                let message = format!("`{}` could be {} or {}", name.text, one.path.display(), other.path.display());
-                return Err(Diagnostic::error(name.span, message).help("rename one of the files").into());
+                let message = format!(
+                    "`{}` could be {} or {}",
+                    name.text,
+                    one.path.display(),
+                    other.path.display()
+                );
+                return Err(Diagnostic::error(name.span, message)
+                    .help("rename one of the files")
+                    .into());
             }
         };
         if resource.name != name.text {
-            let message = format!("`{}` differs in letter case from its file, {}", name.text, resource.path.display());
-            self.report.error(Diagnostic::warning(name.span, message).help(format!("write `{}`", resource.name)));
+            let message = format!(
+                "`{}` differs in letter case from its file, {}",
+                name.text,
+                resource.path.display()
+            );
+            self.report.error(
+                Diagnostic::warning(name.span, message).help(format!("write `{}`", resource.name)),
+            );
         }
-        self.index.note(&project.sources, name, Referent::Resource(resource.path.clone()), Usage::Use);
+        self.index.note(
+            &project.sources,
+            name,
+            Referent::Resource(resource.path.clone()),
+            Usage::Use,
+        );
         Ok(Some(self.names.handle_of(resource, name.span)))
     }
 }

@@ -58,10 +58,14 @@ impl<'a> Viewpoint<'_, 'a> {
 
     pub(super) fn find_selector(self, name: Name, arity: usize) -> Outcome<Option<SelectorId>> {
         let selector = |id: &SelectorId| self.names.methods.selector(*id);
-        let fitting = self.selectors_called(name.text).filter(|id| selector(id).signature.parameters().len() == arity);
+        let fitting = self
+            .selectors_called(name.text)
+            .filter(|id| selector(id).signature.parameters().len() == arity);
         let found: Vec<_> = fitting.collect();
         match (found.iter().find(|id| selector(id).name().text == name.text), &found[..]) {
-            (None, [one, other, ..]) => Err(two_spellings(name, selector(one).name().text, selector(other).name().text)),
+            (None, [one, other, ..]) => {
+                Err(two_spellings(name, selector(one).name().text, selector(other).name().text))
+            }
             (exact, _) => Ok(exact.or(found.first()).copied()),
         }
     }
@@ -74,29 +78,48 @@ impl<'a> Viewpoint<'_, 'a> {
                 .maybe_help(report.hint(|| self.method_hint(name)))
         };
         let selector = self.find_selector(call.name, call.arguments.len())?;
-        selector.ok_or_else(|| wrong_count(call, self.method_arities(name)).unwrap_or_else(unknown).into())
+        selector.ok_or_else(|| {
+            wrong_count(call, self.method_arities(name)).unwrap_or_else(unknown).into()
+        })
     }
 
     /// The numbers of arguments that methods of this name take.
     pub(super) fn method_arities(self, name: &str) -> Vec<usize> {
-        self.selectors_called(name).map(|id| self.names.methods.selector(id).signature.parameters().len()).collect()
+        self.selectors_called(name)
+            .map(|id| self.names.methods.selector(id).signature.parameters().len())
+            .collect()
     }
 
     pub(super) fn method_names(self) -> impl Iterator<Item = &'a str> {
-        let visible = self.names.methods.selectors.iter().filter(|own| own.owners.show(own.name().text, false));
+        let visible = self
+            .names
+            .methods
+            .selectors
+            .iter()
+            .filter(|own| own.owners.show(own.name().text, false));
         visible.map(|selector| selector.name().text)
     }
 }
 
 impl<'a> Resolver<'a> {
     /// `class` is the position that its `object` item is about to get.
-    pub(super) fn register_method(&mut self, source: &'a ast::Function<'a>, owner: &str, class: usize, is_default: bool) -> RoutineId {
-        let signature = Signature { source, is_library: self.view().is_in_library(), is_method: true };
+    pub(super) fn register_method(
+        &mut self,
+        source: &'a ast::Function<'a>,
+        owner: &str,
+        class: usize,
+        is_default: bool,
+    ) -> RoutineId {
+        let signature =
+            Signature { source, is_library: self.view().is_in_library(), is_method: true };
         let symbol = format!("{owner}::{}", source.name.text);
-        let routine = self.add_routine(symbol, source.name, RoutineKind::Method { signature, class });
+        let routine =
+            self.add_routine(symbol, source.name, RoutineKind::Method { signature, class });
         let id = self.selector_for(signature);
         match self.names.methods.selector(id).name() {
-            first if first.span == source.name.span => self.add_to_index(first, Role::Method, source.result),
+            first if first.span == source.name.span => {
+                self.add_to_index(first, Role::Method, source.result)
+            }
             first => self.index.declare_again(&self.names.project.sources, source.name, first),
         }
         self.names.methods.selectors[id.0].owners.add(signature.is_library);
@@ -108,19 +131,36 @@ impl<'a> Resolver<'a> {
         routine
     }
 
-    fn objection_to(&self, body: &Body, signature: Signature, id: SelectorId) -> Option<Diagnostic> {
+    fn objection_to(
+        &self,
+        body: &Body,
+        signature: Signature,
+        id: SelectorId,
+    ) -> Option<Diagnostic> {
         let selector = self.names.methods.selector(id);
         let name = signature.source.name;
         let is_default = body.default_of.is_some();
-        let mut near = selector.bodies.iter().rev().take_while(|other| other.class == body.class || is_default);
-        if let Some(rival) = near.find(|other| other.class == body.class || is_default && other.default_of == body.default_of) {
+        let mut near = selector
+            .bodies
+            .iter()
+            .rev()
+            .take_while(|other| other.class == body.class || is_default);
+        if let Some(rival) = near.find(|other| {
+            other.class == body.class || is_default && other.default_of == body.default_of
+        }) {
             return Some(errors::redeclared(name, self.names.routine(rival.routine).name));
         }
-        let [own, other] = if signature.is_library { [selector.name(), name] } else { [name, selector.name()] };
+        let [own, other] =
+            if signature.is_library { [selector.name(), name] } else { [name, selector.name()] };
         (!have_same_types(selector.signature, signature)).then(|| {
-            Diagnostic::error(own.span, format!("the method `{}` has other types elsewhere", own.text))
-                .related(other.span, "declared here")
-                .help("methods with one name and number of parameters have the same types in all objects")
+            Diagnostic::error(
+                own.span,
+                format!("the method `{}` has other types elsewhere", own.text),
+            )
+            .related(other.span, "declared here")
+            .help(
+                "methods with one name and number of parameters have the same types in all objects",
+            )
         })
     }
 
@@ -137,10 +177,19 @@ impl<'a> Resolver<'a> {
         });
         known.unwrap_or_else(|| {
             let id = SelectorId(self.names.methods.selectors.len());
-            let dispatcher = self.add_routine(format!("{}.dispatch", name.text), name, RoutineKind::Dispatcher(id));
+            let dispatcher = self.add_routine(
+                format!("{}.dispatch", name.text),
+                name,
+                RoutineKind::Dispatcher(id),
+            );
             let methods = &mut self.names.methods;
             methods.by_name.entry(name.text.to_ascii_lowercase()).or_default().push(id);
-            methods.selectors.push(Selector { signature, dispatcher, owners: Owners::default(), bodies: Vec::new() });
+            methods.selectors.push(Selector {
+                signature,
+                dispatcher,
+                owners: Owners::default(),
+                bodies: Vec::new(),
+            });
             id
         })
     }
@@ -150,5 +199,6 @@ fn have_same_types(one: Signature, other: Signature) -> bool {
     let form = |parameter: &ast::Parameter| {
         (parameter.element, parameter.dimensions, parameter.is_const && parameter.dimensions > 0)
     };
-    one.source.result == other.source.result && one.parameters().iter().map(form).eq(other.parameters().iter().map(form))
+    one.source.result == other.source.result
+        && one.parameters().iter().map(form).eq(other.parameters().iter().map(form))
 }

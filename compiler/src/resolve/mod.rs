@@ -64,8 +64,8 @@ pub struct Names<'a> {
     /// They are numbered from 1.
     pub scenes: Vec<Scene<'a>>,
     /// The animation blocks that have been given a body, each with the name in that body's header.
-pub animation_bodies: FxHashMap<RoutineId, Span>,
-pub members: Members<'a>,
+    pub animation_bodies: FxHashMap<RoutineId, Span>,
+    pub members: Members<'a>,
     pub methods: Methods<'a>,
     /// By handle, each with the place that first names it.
     pub resources: BTreeMap<i32, (Resource, Span)>,
@@ -106,10 +106,10 @@ pub fn resolve<'a>(project: &'a Project, files: &'a [Parsed<'a>]) -> Resolved<'a
         locals: Locals::default(),
         sees_members: false,
         routines_of_items: FxHashMap::default(),
-classes_of_items: FxHashMap::default(),
-named_object_count: 0,
-taken_values: FxHashSet::default(),
-occasions: FxHashMap::default(),
+        classes_of_items: FxHashMap::default(),
+        named_object_count: 0,
+        taken_values: FxHashSet::default(),
+        occasions: FxHashMap::default(),
     };
     project.views.iter().for_each(|(view, span)| _ = resolver.names.handle_of(view, *span));
     resolver.each_item(Resolver::register_members);
@@ -121,7 +121,10 @@ occasions: FxHashMap::default(),
 }
 
 struct Resolver<'a> {
-    names: Names<'a>, report: Report<'a>, index: Index, files: &'a [Parsed<'a>],
+    names: Names<'a>,
+    report: Report<'a>,
+    index: Index,
+    files: &'a [Parsed<'a>],
     /// Where the item that is being visited lies.
     home: Home,
     locals: Locals<'a>,
@@ -129,13 +132,13 @@ struct Resolver<'a> {
     sees_members: bool,
     /// By its address, the routine that an earlier pass has made for an item's body.
     routines_of_items: FxHashMap<*const Item<'a>, RoutineId>,
-/// The same for the position of an `object` item among the classes.
-classes_of_items: FxHashMap<*const Item<'a>, usize>,
-named_object_count: u32,
-/// The ints that stand for scenes and notifications.
-taken_values: FxHashSet<i32>,
-/// Where each has its `event`.
-occasions: FxHashMap<Occasion, Span>,
+    /// The same for the position of an `object` item among the classes.
+    classes_of_items: FxHashMap<*const Item<'a>, usize>,
+    named_object_count: u32,
+    /// The ints that stand for scenes and notifications.
+    taken_values: FxHashSet<i32>,
+    /// Where each has its `event`.
+    occasions: FxHashMap<Occasion, Span>,
 }
 
 impl<'a> Resolver<'a> {
@@ -174,7 +177,10 @@ impl Viewpoint<'_, '_> {
 }
 
 impl<'a> Names<'a> {
-    fn new(project: &'a Project, is_whole: bool) -> Names<'a> { Names { project, is_whole,
+    fn new(project: &'a Project, is_whole: bool) -> Names<'a> {
+        Names {
+            project,
+            is_whole,
             definitions: Vec::new(),
             routines: vec![Routine::for_declarations()],
             bodies: Vec::new(),
@@ -182,7 +188,7 @@ impl<'a> Names<'a> {
             classes: Vec::new(),
             scenes: Vec::new(),
             animation_bodies: FxHashMap::default(),
-members: Members::default(),
+            members: Members::default(),
             methods: Methods::default(),
             resources: BTreeMap::new(),
             namespaces: Namespaces::new(project),
@@ -229,10 +235,10 @@ members: Members::default(),
     }
 
     /// The function that the library has for a hook, if the program has its module.
-pub fn hook(&self, hook: Hook) -> Option<RoutineId> {
-let home = Home { module: self.project.library(hook.module())?, scene: 0 };
-Some(self.namespaces.of(home).functions.get(hook.name())?[0])
-}
+    pub fn hook(&self, hook: Hook) -> Option<RoutineId> {
+        let home = Home { module: self.project.library(hook.module())?, scene: 0 };
+        Some(self.namespaces.of(home).functions.get(hook.name())?[0])
+    }
 
     /// The same for a hook that is a variable.
     pub fn hooked_global(&self, hook: Hook) -> Option<DefinitionId> {
@@ -248,7 +254,7 @@ Some(self.namespaces.of(home).functions.get(hook.name())?[0])
         }
     }
 
-pub fn is_in_library(&self, home: Home) -> bool {
+    pub fn is_in_library(&self, home: Home) -> bool {
         self.project.modules[home.module].path.is_none()
     }
 
@@ -264,13 +270,22 @@ pub fn is_in_library(&self, home: Home) -> bool {
 
     /// The names and dots that an expression starts with, which is what an error calls it.
     pub fn written_name(&self, span: Span) -> &'a str {
-        let is_other = |character: char| !character.is_ascii_alphanumeric() && !"_.".contains(character);
-        self.project.sources.slice(span).split(is_other).next().unwrap_or_default().trim_end_matches('.')
+        let is_other =
+            |character: char| !character.is_ascii_alphanumeric() && !"_.".contains(character);
+        self.project
+            .sources
+            .slice(span)
+            .split(is_other)
+            .next()
+            .unwrap_or_default()
+            .trim_end_matches('.')
     }
 
     /// A handle follows from the resource's name, since a save may hold it in any int.
     fn handle_of(&mut self, resource: &Resource, span: Span) -> i32 {
-        let is_anothers = |handle| self.resources.get(&handle).is_some_and(|(other, _)| other.path != resource.path);
+        let is_anothers = |handle| {
+            self.resources.get(&handle).is_some_and(|(other, _)| other.path != resource.path)
+        };
         let handle = keys::number_for(&resource.name, is_anothers);
         self.resources.entry(handle).or_insert_with(|| (resource.clone(), span));
         handle

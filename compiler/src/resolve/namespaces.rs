@@ -70,9 +70,14 @@ impl<'a> Namespaces<'a> {
     /// files that it imports, and the library. The library's `_names` are private.
     pub fn circles(&self, home: Home, name: &str) -> impl Iterator<Item = Vec<&Namespace<'a>>> {
         let scene = Vec::from_iter((home.scene != 0).then(|| self.of_scene(home.scene)));
-        let imported = self.imports[home.module].iter().take(if name.starts_with('_') { 1 } else { 2 });
-        let imported = imported.map(|modules| modules.iter().map(|module| &self.files[*module]).collect());
-        [scene].into_iter().chain(std::iter::once_with(move || vec![&self.files[home.module]])).chain(imported)
+        let imported =
+            self.imports[home.module].iter().take(if name.starts_with('_') { 1 } else { 2 });
+        let imported =
+            imported.map(|modules| modules.iter().map(|module| &self.files[*module]).collect());
+        [scene]
+            .into_iter()
+            .chain(std::iter::once_with(move || vec![&self.files[home.module]]))
+            .chain(imported)
     }
 }
 
@@ -86,7 +91,11 @@ fn imports_of(project: &Project, module: usize) -> [Vec<usize>; 2] {
         visited += 1;
         for &imported in &project.modules[importer].imports {
             if !std::mem::replace(&mut is_seen[imported], true) {
-                let circle = if project.modules[imported].path.is_some() { &mut files } else { &mut library };
+                let circle = if project.modules[imported].path.is_some() {
+                    &mut files
+                } else {
+                    &mut library
+                };
                 circle.push(imported);
             }
         }

@@ -24,25 +24,47 @@ impl<'a> Resolver<'a> {
             Item::Scene { name, end, .. } => self.register_scene(*name, *end),
             Item::Notification { name, has_target } => {
                 let value = self.value_for(*name);
-                self.define(*name, Meaning::Notification { value, has_target: *has_target }, 0, name.span);
+                self.define(
+                    *name,
+                    Meaning::Notification { value, has_target: *has_target },
+                    0,
+                    name.span,
+                );
             }
             _ => {}
         }
     }
 
-    pub(super) fn add_routine(&mut self, symbol: String, name: Name<'a>, kind: RoutineKind<'a>) -> RoutineId {
-        self.names.routines.push(Routine { symbol, name, kind, home: self.home, body: None, parameters: Vec::new() });
+    pub(super) fn add_routine(
+        &mut self,
+        symbol: String,
+        name: Name<'a>,
+        kind: RoutineKind<'a>,
+    ) -> RoutineId {
+        self.names.routines.push(Routine {
+            symbol,
+            name,
+            kind,
+            home: self.home,
+            body: None,
+            parameters: Vec::new(),
+        });
         RoutineId(self.names.routines.len() as u32 - 1)
     }
 
     fn register_function(&mut self, source: &'a ast::Function<'a>) -> RoutineId {
         let name = source.name;
-        let signature = Signature { source, is_library: self.view().is_in_library(), is_method: false };
+        let signature =
+            Signature { source, is_library: self.view().is_in_library(), is_method: false };
         let routine = self.add_routine(name.text.into(), name, RoutineKind::Function(signature));
         self.add_to_index(name, Role::Function, source.result);
-        let overloads = self.names.namespaces.of_mut(self.home).functions.entry(name.text).or_default();
-        let mut others = overloads.iter().filter_map(|other| self.names.routines[other.index()].signature());
-        match others.find(|other| !other.is_library && other.parameters().len() == source.parameters.len()) {
+        let overloads =
+            self.names.namespaces.of_mut(self.home).functions.entry(name.text).or_default();
+        let mut others =
+            overloads.iter().filter_map(|other| self.names.routines[other.index()].signature());
+        match others
+            .find(|other| !other.is_library && other.parameters().len() == source.parameters.len())
+        {
             None => overloads.push(routine),
             Some(earlier) => self.report.error(
                 Diagnostic::error(name.span, format!("`{}` is declared twice", name.text))
@@ -53,20 +75,32 @@ impl<'a> Resolver<'a> {
         routine
     }
 
-    fn register_object(&mut self, declaration: Option<&Declaration<'a>>, source: &'a ObjectBlock<'a>, span: Span) {
-        let name = declaration.map_or(Name { text: "default", span }, |declaration| declaration.name);
-        let is_array = declaration.is_some_and(|declaration| matches!(declaration.form, Form::Array { .. }));
+    fn register_object(
+        &mut self,
+        declaration: Option<&Declaration<'a>>,
+        source: &'a ObjectBlock<'a>,
+        span: Span,
+    ) {
+        let name =
+            declaration.map_or(Name { text: "default", span }, |declaration| declaration.name);
+        let is_array =
+            declaration.is_some_and(|declaration| matches!(declaration.form, Form::Array { .. }));
         let mut number = 0;
         if declaration.is_some() && !is_array {
             self.named_object_count += 1;
             number = self.named_object_count;
             self.define(name, Meaning::Object(Shape::Object), number, name.span);
         } else if declaration.is_none() && self.home.scene != 0 {
-            self.report.error(Diagnostic::error(span, "`object default` is for all objects, so it cannot be in a scene"));
+            self.report.error(Diagnostic::error(
+                span,
+                "`object default` is for all objects, so it cannot be in a scene",
+            ));
         }
         let class = self.names.classes.len();
-        let block = (!source.body.is_empty()).then(|| self.add_routine(name.text.into(), name, RoutineKind::ObjectBlock { class }));
-        let register = |method| self.register_method(method, name.text, class, declaration.is_none());
+        let block = (!source.body.is_empty())
+            .then(|| self.add_routine(name.text.into(), name, RoutineKind::ObjectBlock { class }));
+        let register =
+            |method| self.register_method(method, name.text, class, declaration.is_none());
         let methods = source.methods.iter().map(register).collect();
         self.names.classes.push(Class { name, source, number, is_array, block, methods });
     }

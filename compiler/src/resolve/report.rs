@@ -68,8 +68,6 @@ impl<'a> Report<'a> {
         self.is_concluding = true;
     }
 
-    
-
     pub fn has_errors(&self) -> bool {
         self.entries.iter().any(|(_, diagnostic)| diagnostic.severity == Severity::Error)
     }
@@ -80,14 +78,19 @@ impl<'a> Report<'a> {
     }
 
     fn with_classic_line(&self, diagnostic: Diagnostic, construct: Span) -> Diagnostic {
-        let kind = if diagnostic.severity == Severity::Error { "Semantic error" } else { "Warning" };
+        let kind =
+            if diagnostic.severity == Severity::Error { "Semantic error" } else { "Warning" };
         diagnostic.with_classic_line(kind, construct, &self.project.sources)
     }
 
     fn add(&mut self, construct: Span, is_late: bool, diagnostic: Diagnostic) {
         let position = match self.is_concluding {
             true => (usize::MAX, 0, false),
-            false => (self.ranks[self.project.sources.file_index(construct.start)], construct.end, is_late),
+            false => (
+                self.ranks[self.project.sources.file_index(construct.start)],
+                construct.end,
+                is_late,
+            ),
         };
         self.entries.push((position, diagnostic));
     }

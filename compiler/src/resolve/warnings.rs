@@ -16,8 +16,13 @@ impl Resolver<'_> {
             let old = self.names.definition(*old);
             self.names.is_in_library(old.home) && could_be_mistaken(old, new)
         };
-        if self.globals_called(new.name).iter().any(is_hidden) && !settings::is_reserved(new.name.text) {
-            let message = format!("this hides the library's `{}`, which the library goes on using", new.name.text);
+        if self.globals_called(new.name).iter().any(is_hidden)
+            && !settings::is_reserved(new.name.text)
+        {
+            let message = format!(
+                "this hides the library's `{}`, which the library goes on using",
+                new.name.text
+            );
             self.report.warn(Diagnostic::warning(new.name.span, message).help(
                 "to change that one, remove this declaration and do so in `initialization`; or else choose another name",
             ));

@@ -60,4 +60,3 @@ fn triangle_height(get: impl Fn(Attribute) -> Expression) -> Expression {
     Expression::new(Type::Int, Operation::Truncate, [apex])
         .combine(Operation::Subtract, get(Attribute::Y))
 }
-

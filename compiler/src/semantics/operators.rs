@@ -9,44 +9,47 @@ use gpl_abi::value::Type;
 use crate::ir::{Comparison, Expression, Operation};
 use crate::syntax::ast::{BinaryOperator, UnaryOperator};
 
-    pub fn unary(
-        operator: UnaryOperator,
-        operand: Expression,
-        site: impl FnOnce() -> SiteId
-    ) -> Expression {
-        let ty = operand.ty;
-        let function = match operator {
-            UnaryOperator::Negate => return Expression::new(ty, Operation::Negate, [operand]),
-            UnaryOperator::Abs => return Expression::new(ty, Operation::Abs, [operand]),
-            UnaryOperator::Not => {
-                return operand.compare(Comparison::Equal, Expression::constant(ty.zero()));
-            }
-            UnaryOperator::Complement => {
-                return operand.combine(Operation::BitXor, Expression::int(-1));
-            }
-            UnaryOperator::Floor if ty == Type::Int => return operand,
-            UnaryOperator::Floor => return Expression::new(Type::Int, Operation::Floor, [operand]),
-            UnaryOperator::Sqrt => {
-                return Expression::new(Type::Double, Operation::Sqrt, [operand.widened()]);
-            }
-            UnaryOperator::Random => {
-                let random =
-                    if ty == Type::Int { Builtin::RandomInt } else { Builtin::RandomDouble };
-                return Expression::call(random, [operand, site().into()]);
-            }
-            UnaryOperator::Sin => Builtin::Sin,
-            UnaryOperator::Cos => Builtin::Cos,
-            UnaryOperator::Tan => Builtin::Tan,
-            UnaryOperator::Asin => Builtin::Asin,
-            UnaryOperator::Acos => Builtin::Acos,
-            UnaryOperator::Atan => Builtin::Atan,
-        };
-        Expression::call(function, [operand.widened()])
-    }
-
+pub fn unary(
+    operator: UnaryOperator,
+    operand: Expression,
+    site: impl FnOnce() -> SiteId,
+) -> Expression {
+    let ty = operand.ty;
+    let function = match operator {
+        UnaryOperator::Negate => return Expression::new(ty, Operation::Negate, [operand]),
+        UnaryOperator::Abs => return Expression::new(ty, Operation::Abs, [operand]),
+        UnaryOperator::Not => {
+            return operand.compare(Comparison::Equal, Expression::constant(ty.zero()));
+        }
+        UnaryOperator::Complement => {
+            return operand.combine(Operation::BitXor, Expression::int(-1));
+        }
+        UnaryOperator::Floor if ty == Type::Int => return operand,
+        UnaryOperator::Floor => return Expression::new(Type::Int, Operation::Floor, [operand]),
+        UnaryOperator::Sqrt => {
+            return Expression::new(Type::Double, Operation::Sqrt, [operand.widened()]);
+        }
+        UnaryOperator::Random => {
+            let random = if ty == Type::Int { Builtin::RandomInt } else { Builtin::RandomDouble };
+            return Expression::call(random, [operand, site().into()]);
+        }
+        UnaryOperator::Sin => Builtin::Sin,
+        UnaryOperator::Cos => Builtin::Cos,
+        UnaryOperator::Tan => Builtin::Tan,
+        UnaryOperator::Asin => Builtin::Asin,
+        UnaryOperator::Acos => Builtin::Acos,
+        UnaryOperator::Atan => Builtin::Atan,
+    };
+    Expression::call(function, [operand.widened()])
+}
 
 /// Any operator but `&&`, `||`, `touches` and `near`. The narrower operand is widened first.
-pub fn binary(operator: BinaryOperator, left: Expression, right: Expression, mut site: impl FnMut() -> SiteId) -> Expression {
+pub fn binary(
+    operator: BinaryOperator,
+    left: Expression,
+    right: Expression,
+    mut site: impl FnMut() -> SiteId,
+) -> Expression {
     let wider = left.ty.max(right.ty);
     let operation = match operator {
         BinaryOperator::Add if wider == Type::String => return join([left, right], site),
@@ -87,7 +90,10 @@ pub fn template(mut pieces: Vec<Expression>, site: impl FnOnce() -> SiteId) -> E
 }
 
 /// Makes one operation of a whole chain of `+`.
-fn join(operands: impl IntoIterator<Item = Expression>, site: impl FnOnce() -> SiteId) -> Expression {
+fn join(
+    operands: impl IntoIterator<Item = Expression>,
+    site: impl FnOnce() -> SiteId,
+) -> Expression {
     let mut pieces = Vec::new();
     let mut first_site = None;
     for operand in operands {
@@ -134,4 +140,3 @@ pub fn truth(number: Expression) -> Expression {
     let zero = Expression::constant(number.ty.zero());
     number.compare(Comparison::NotEqual, zero)
 }
-

@@ -130,7 +130,7 @@ pub struct Manifest<'a> {
     /// How many objects the compiler has numbered, from 1 up. Any others come after them.
     pub placed_objects: u32,
     /// Indexed by `FunctionId`.
-    pub block_names: Vec<String>,
+    pub function_names: Vec<String>,
     /// Where the `on` and animation blocks are.
     pub entry_sites: Vec<(FunctionId, SiteId)>,
     /// In a test, the `assert`s that it has to reach.

@@ -97,7 +97,7 @@ impl SymbolTable<'_> {
             if value.int() == 0 {
                 "NULL".into()
             } else {
-                self.manifest.block_names[value.int() as usize].clone()
+                self.manifest.function_names[value.int() as usize].clone()
             }
         } else {
             format!("{}({})", value.ty(), self.quoted(&value))

@@ -56,7 +56,7 @@ impl Profile {
 }
 
 fn name_of(function: FunctionId, manifest: &Manifest) -> String {
-    let name = &manifest.block_names[function.index()];
+    let name = &manifest.function_names[function.index()];
     let waiting = manifest.frames.iter().map(|frame| (frame.block, frame.site));
     match waiting.chain(manifest.entry_sites.iter().copied()).find(|(own, _)| *own == function) {
         Some((_, site)) => {

@@ -59,25 +59,44 @@ impl Evaluation<'_> {
             ExpressionKind::None => Some(Scalar::Reference.zero()),
             ExpressionKind::This => None,
             ExpressionKind::Animation(routine) => Some(Value::Int(routine.0 as i32)),
-            ExpressionKind::Variable(id) => self.state.object(*id).map(Value::Int).or_else(|| self.state.variable(*id)),
-            ExpressionKind::Array(..) if matches!(expression.ty, Type::Array(_) | Type::Row(_)) => self.skip(expression),
+            ExpressionKind::Variable(id) => {
+                self.state.object(*id).map(Value::Int).or_else(|| self.state.variable(*id))
+            }
+            ExpressionKind::Array(..) if matches!(expression.ty, Type::Array(_) | Type::Row(_)) => {
+                self.skip(expression)
+            }
             ExpressionKind::Array(array, indexes) => self.element(*array, indexes, expression),
             ExpressionKind::Field(object, field) => match self.evaluate(object)? {
                 Value::Int(object) => self.state.field(object, field.column()),
                 _ => None,
             },
             ExpressionKind::Template(pieces) => {
-                let pieces: Vec<_> = pieces.iter().map(|piece| self.evaluate(piece).map(ir::Expression::constant)).collect();
+                let pieces: Vec<_> = pieces
+                    .iter()
+                    .map(|piece| self.evaluate(piece).map(ir::Expression::constant))
+                    .collect();
                 fold(operators::template(pieces.into_iter().collect::<Option<_>>()?, no_site))
             }
             ExpressionKind::Unary(operator, operand) => self.unary(*operator, operand, expression),
-            ExpressionKind::Binary(operator @ (BinaryOperator::And | BinaryOperator::Or), operands) => self.logical(*operator, operands),
-            ExpressionKind::Binary(operator, operands) => self.binary(*operator, operands, expression),
+            ExpressionKind::Binary(
+                operator @ (BinaryOperator::And | BinaryOperator::Or),
+                operands,
+            ) => self.logical(*operator, operands),
+            ExpressionKind::Binary(operator, operands) => {
+                self.binary(*operator, operands, expression)
+            }
             ExpressionKind::Choice(operands) => match self.evaluate(&operands[0]) {
-                Some(condition) => convert(self.evaluate(&operands[if condition.int() != 0 { 1 } else { 2 }])?, expression.ty),
+                Some(condition) => convert(
+                    self.evaluate(&operands[if condition.int() != 0 { 1 } else { 2 }])?,
+                    expression.ty,
+                ),
                 None => operands[1..].iter().find_map(|arm| self.skip(arm)),
             },
-            ExpressionKind::Call(call) if let Callee::Intrinsic(Intrinsic::Length) = call.callee => self.length(&call.arguments[0]),
+            ExpressionKind::Call(call)
+                if let Callee::Intrinsic(Intrinsic::Length) = call.callee =>
+            {
+                self.length(&call.arguments[0])
+            }
             ExpressionKind::Call(_) | ExpressionKind::Start(_) | ExpressionKind::Spawn(..) => {
                 expression.operands().into_iter().for_each(|operand| _ = self.evaluate(operand));
                 self.allow_for(expression);
@@ -95,10 +114,17 @@ impl Evaluation<'_> {
 
     fn allow_for(&mut self, expression: &Expression) {
         match &expression.kind {
-            ExpressionKind::Call(call) if matches!(call.callee, Callee::Intrinsic(Intrinsic::Length)) => {}
-            ExpressionKind::Call(call) if !self.sees_variables(call) => self.state.allow_for_changed_tables(),
-            ExpressionKind::Spawn(..) if expression.ty != Type::OBJECT => self.state.allow_for_changed_tables(),
-            ExpressionKind::Call(_) | ExpressionKind::Start(_) | ExpressionKind::Spawn(..) => self.state.allow_for_any_change(),
+            ExpressionKind::Call(call)
+                if matches!(call.callee, Callee::Intrinsic(Intrinsic::Length)) => {}
+            ExpressionKind::Call(call) if !self.sees_variables(call) => {
+                self.state.allow_for_changed_tables()
+            }
+            ExpressionKind::Spawn(..) if expression.ty != Type::OBJECT => {
+                self.state.allow_for_changed_tables()
+            }
+            ExpressionKind::Call(_) | ExpressionKind::Start(_) | ExpressionKind::Spawn(..) => {
+                self.state.allow_for_any_change()
+            }
             _ => {}
         }
     }
@@ -106,13 +132,21 @@ impl Evaluation<'_> {
     /// The library cannot change the program's variables, unless objects' blocks and methods lead back there.
     fn sees_variables(&self, call: &Call) -> bool {
         match call.callee {
-            Callee::Function(function) => self.names.has_objects() || !self.names.is_in_library(self.names.routine(function).home),
+            Callee::Function(function) => {
+                self.names.has_objects()
+                    || !self.names.is_in_library(self.names.routine(function).home)
+            }
             Callee::Method(..) => true,
             Callee::Intrinsic(_) | Callee::Builtin(_) => false,
         }
     }
 
-    fn element(&mut self, array: DefinitionId, indexes: &[Expression], whole: &Expression) -> Option<Value> {
+    fn element(
+        &mut self,
+        array: DefinitionId,
+        indexes: &[Expression],
+        whole: &Expression,
+    ) -> Option<Value> {
         let indexes: Vec<_> = indexes.iter().map(|index| self.evaluate(index)).collect();
         let mut position = Some(0);
         for (axis, index) in indexes.into_iter().enumerate() {
@@ -120,31 +154,60 @@ impl Evaluation<'_> {
             let offset = known.map(|(index, length)| match (0..length).contains(&index) {
                 true => (index, length),
                 false => {
-                    self.state.fail(Fault::BadIndex { index, length }, self.names.definition(array).name.text, whole);
+                    self.state.fail(
+                        Fault::BadIndex { index, length },
+                        self.names.definition(array).name.text,
+                        whole,
+                    );
                     (0, length)
                 }
             });
             position = position.zip(offset).map(|(row, (index, length))| row * length + index);
         }
         match self.names.definition(array).meaning {
-            Meaning::Array(form) if form.holds_objects => Some(Value::Int(self.state.object(array)? + position?)),
+            Meaning::Array(form) if form.holds_objects => {
+                Some(Value::Int(self.state.object(array)? + position?))
+            }
             _ => self.state.element(array, position?, whole.ty.storage()),
         }
     }
 
     fn size(&self, array: DefinitionId, axis: usize) -> Option<i32> {
-        if self.known.sizes.contains_key(&array) { self.known.size(array, axis) } else { self.state.length(array) }
+        if self.known.sizes.contains_key(&array) {
+            self.known.size(array, axis)
+        } else {
+            self.state.length(array)
+        }
     }
 
     fn length(&mut self, argument: &Expression) -> Option<Value> {
-        let (ExpressionKind::Array(array, indexes), Type::Array(_) | Type::Row(_)) = (&argument.kind, argument.ty) else {
-            return fold(ir::Expression::call(Builtin::TextLength, [ir::Expression::constant(self.evaluate(argument)?)]));
+        let (ExpressionKind::Array(array, indexes), Type::Array(_) | Type::Row(_)) =
+            (&argument.kind, argument.ty)
+        else {
+            return fold(ir::Expression::call(
+                Builtin::TextLength,
+                [ir::Expression::constant(self.evaluate(argument)?)],
+            ));
         };
-        let is_call = |part: &Expression| matches!(part.kind, ExpressionKind::Call(_) | ExpressionKind::Start(_) | ExpressionKind::Spawn(..));
-        if argument.any(&is_call) { self.skip(argument) } else { self.size(*array, indexes.len()).map(Value::Int) }
+        let is_call = |part: &Expression| {
+            matches!(
+                part.kind,
+                ExpressionKind::Call(_) | ExpressionKind::Start(_) | ExpressionKind::Spawn(..)
+            )
+        };
+        if argument.any(&is_call) {
+            self.skip(argument)
+        } else {
+            self.size(*array, indexes.len()).map(Value::Int)
+        }
     }
 
-    fn unary(&mut self, operator: UnaryOperator, operand: &Expression, whole: &Expression) -> Option<Value> {
+    fn unary(
+        &mut self,
+        operator: UnaryOperator,
+        operand: &Expression,
+        whole: &Expression,
+    ) -> Option<Value> {
         let operand = self.evaluate(operand)?;
         if operator == UnaryOperator::Random && (operand.double() as i32) < 1 {
             self.state.fail(Fault::BadRandomRange(operand.clone()), "", whole);
@@ -152,20 +215,40 @@ impl Evaluation<'_> {
         fold(operators::unary(operator, ir::Expression::constant(operand), no_site))
     }
 
-    fn logical(&mut self, operator: BinaryOperator, [left, right]: &[Expression; 2]) -> Option<Value> {
+    fn logical(
+        &mut self,
+        operator: BinaryOperator,
+        [left, right]: &[Expression; 2],
+    ) -> Option<Value> {
         let Some(left) = self.evaluate(left) else { return self.skip(right) };
         let decides = (left.double() != 0.0) == (operator == BinaryOperator::Or);
         let last = if decides { left } else { self.evaluate(right)? };
         Some((last.double() != 0.0).into())
     }
 
-    fn binary(&mut self, operator: BinaryOperator, operands: &[Expression; 2], whole: &Expression) -> Option<Value> {
-        let [left, right] = operands.each_ref().map(|operand| self.evaluate(operand).filter(|_| operand.ty.scalar().is_some()));
+    fn binary(
+        &mut self,
+        operator: BinaryOperator,
+        operands: &[Expression; 2],
+        whole: &Expression,
+    ) -> Option<Value> {
+        let [left, right] = operands
+            .each_ref()
+            .map(|operand| self.evaluate(operand).filter(|_| operand.ty.scalar().is_some()));
         let fault = match (operator, &right) {
             // Unlike a running game, the checker objects to a double divided by zero too.
-            (BinaryOperator::Divide, Some(divisor)) if divisor.double() == 0.0 => Fault::DivisionByZero,
+            (BinaryOperator::Divide, Some(divisor)) if divisor.double() == 0.0 => {
+                Fault::DivisionByZero
+            }
             (BinaryOperator::Remainder, Some(Value::Int(0))) => Fault::RemainderByZero,
-            _ => return fold(operators::binary(operator, ir::Expression::constant(left?), ir::Expression::constant(right?), no_site)),
+            _ => {
+                return fold(operators::binary(
+                    operator,
+                    ir::Expression::constant(left?),
+                    ir::Expression::constant(right?),
+                    no_site,
+                ));
+            }
         };
         self.state.fail(fault, "", whole);
         Some(whole.ty.storage().zero())
@@ -175,7 +258,9 @@ impl Evaluation<'_> {
 /// Converts a value for a variable of a type that holds it.
 pub fn convert(value: Value, ty: Type) -> Option<Value> {
     match (ty, &value) {
-        (Type::Scalar(scalar), _) if scalar != value.ty() => fold(operators::widen(ir::Expression::constant(value), scalar, no_site)),
+        (Type::Scalar(scalar), _) if scalar != value.ty() => {
+            fold(operators::widen(ir::Expression::constant(value), scalar, no_site))
+        }
         (Type::Object(_), Value::Int(_)) => None,
         (Type::Slot(_), Value::Reference(_)) => Some(Value::Int(0)),
         _ => Some(value),
@@ -183,7 +268,8 @@ pub fn convert(value: Value, ty: Type) -> Option<Value> {
 }
 
 fn fold(code: ir::Expression) -> Option<Value> {
-    constant_value(&code).filter(|value| !matches!(value, Value::String(text) if text.len() > MAX_KNOWN_BYTES))
+    constant_value(&code)
+        .filter(|value| !matches!(value, Value::String(text) if text.len() > MAX_KNOWN_BYTES))
 }
 
 /// Folding gives up on an operation that goes wrong, so its site is never reported.

@@ -89,7 +89,9 @@ impl Evaluator {
         let unknown = || ir::Expression::local(ir::LocalId(0), attribute.info().ty);
         let value = value.map_or_else(unknown, ir::Expression::constant);
         let (shape, _) = self.group_of(object);
-        for statement in attributes::write(shape, attribute, &ir::Expression::int(object), value, None) {
+        for statement in
+            attributes::write(shape, attribute, &ir::Expression::int(object), value, None)
+        {
             self.execute(&statement, object, shape);
         }
     }
@@ -102,7 +104,8 @@ impl Evaluator {
             }
             // Measuring changes only sizes, and those of a line not at all.
             (_, Some(Builtin::Measure)) if shape == Shape::Line => {}
-            (Statement::Evaluate(_), builtin) if builtin.is_none_or(|builtin| builtin.signature().effect != Effect::Memory) => {}
+            (Statement::Evaluate(_), builtin)
+                if builtin.is_none_or(|builtin| builtin.signature().effect != Effect::Memory) => {}
             _ => self.allow_for_changed_tables(),
         }
     }
@@ -110,7 +113,13 @@ impl Evaluator {
     fn run(&self, code: &ir::Expression, object: i32) -> Option<Value> {
         match code.operation {
             Operation::Load(Place::Element(column)) => self.field(object, column),
-            _ => operators::on_constants(&code.operation, code.operands.iter().map(|operand| self.run(operand, object)).collect::<Option<_>>()?),
+            _ => operators::on_constants(
+                &code.operation,
+                code.operands
+                    .iter()
+                    .map(|operand| self.run(operand, object))
+                    .collect::<Option<_>>()?,
+            ),
         }
     }
 
@@ -141,33 +150,48 @@ impl Evaluator {
     }
 
     pub(super) fn element(&self, array: DefinitionId, position: i32, ty: Scalar) -> Option<Value> {
-        self.load(Cell::Element(array, position), || Some((ty.zero(), self.cells.get(&Cell::Length(array))?.1)))
+        self.load(Cell::Element(array, position), || {
+            Some((ty.zero(), self.cells.get(&Cell::Length(array))?.1))
+        })
     }
 
     pub(super) fn field(&self, object: i32, column: TableId) -> Option<Value> {
         let (shape, made) = self.group_of(object);
-        self.load(Cell::Field(object, column), || Some((Attribute::of_column(column)?.default(shape), made)))
+        self.load(Cell::Field(object, column), || {
+            Some((Attribute::of_column(column)?.default(shape), made))
+        })
     }
 
     fn load(&self, cell: Cell, default: impl FnOnce() -> Option<(Value, Time)>) -> Option<Value> {
-        let (value, since) = self.cells.get(&cell).cloned().or_else(|| default().map(|(value, since)| (Some(value), since)))?;
+        let (value, since) = self
+            .cells
+            .get(&cell)
+            .cloned()
+            .or_else(|| default().map(|(value, since)| (Some(value), since)))?;
         value.filter(|_| since == self.now)
     }
 
     fn group_of(&self, object: i32) -> (Shape, Time) {
-        let (_, shape, made) = self.groups[self.groups.partition_point(|(first, ..)| *first <= object) - 1];
+        let (_, shape, made) =
+            self.groups[self.groups.partition_point(|(first, ..)| *first <= object) - 1];
         (shape, made)
     }
 
     pub(super) fn fail(&mut self, fault: Fault, array: &str, place: &Expression) {
         let is_follow_on = self.follows_a_mistake(place);
-        self.failures.push(Failure { fault, array: array.into(), span: place.bare_span, is_follow_on });
+        self.failures.push(Failure {
+            fault,
+            array: array.into(),
+            span: place.bare_span,
+            is_follow_on,
+        });
         self.last_failure = Some(place.bare_span.start);
     }
 
     /// The 0 that stands for an earlier mistake is a bad divisor, size and range.
     pub fn follows_a_mistake(&self, value: &Expression) -> bool {
-        self.last_failure.is_some_and(|start| value.span.range().contains(&(start as usize))) || value.any(&|part| part.ty == Type::Invalid)
+        self.last_failure.is_some_and(|start| value.span.range().contains(&(start as usize)))
+            || value.any(&|part| part.ty == Type::Invalid)
     }
 
     pub fn take_failures(&mut self) -> Vec<Failure> {

@@ -88,11 +88,12 @@ impl Lowerer<'_> {
         !code.iter().any(|statement| statement.any(&mut is_unfit))
     }
 
-
     /// A method counts only if the program has no body for it.
     fn is_library_call(&self, callee: FunctionId) -> bool {
         self.names.routines.get(callee.index()).is_some_and(|routine| match routine.kind {
-            RoutineKind::Dispatcher(selector) => !self.names.methods.selector(selector).owners.program,
+            RoutineKind::Dispatcher(selector) => {
+                !self.names.methods.selector(selector).owners.program
+            }
             _ => self.names.is_in_library(routine.home),
         })
     }
@@ -103,14 +104,23 @@ fn may_be_initial(statement: &tree::Statement, set_up: SetUp) -> bool {
     match &statement.kind {
         StatementKind::Initialise(..) => set_up == SetUp::Object,
         StatementKind::Assign(assignment) if assignment.operator.is_none() => {
-            let is_own = assignment.target.own_field().is_some() || !matches!(assignment.target.kind, ExpressionKind::Field(..));
+            let is_own = assignment.target.own_field().is_some()
+                || !matches!(assignment.target.kind, ExpressionKind::Field(..));
             set_up == SetUp::Object && is_own
         }
-        StatementKind::Evaluate(tree::Expression { kind: ExpressionKind::Call(call), .. }) => match set_up {
-            _ if !matches!(call.callee, Callee::Function(_) | Callee::Method(_, Receiver::Active)) => false,
-            SetUp::Entry => Hook::ROOM.iter().any(|hook| hook.name() == call.name),
-            SetUp::Object => call.name.starts_with("set") || call.name == "posn",
-        },
+        StatementKind::Evaluate(tree::Expression { kind: ExpressionKind::Call(call), .. }) => {
+            match set_up {
+                _ if !matches!(
+                    call.callee,
+                    Callee::Function(_) | Callee::Method(_, Receiver::Active)
+                ) =>
+                {
+                    false
+                }
+                SetUp::Entry => Hook::ROOM.iter().any(|hook| hook.name() == call.name),
+                SetUp::Object => call.name.starts_with("set") || call.name == "posn",
+            }
+        }
         _ => false,
     }
 }
@@ -127,4 +137,3 @@ pub fn is_from_outside(part: &Expression) -> bool {
     matches!(part.operation, Operation::Call(builtin)
         if builtin.signature().effect != Effect::Pure && builtin.signature().result.is_some())
 }
-

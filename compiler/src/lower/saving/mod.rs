@@ -26,11 +26,20 @@ impl Lowerer<'_> {
 
 /// A game keeps a checkpoint before each of these, in case an update ends a script that it begins.
 pub fn find_starting_events(program: &mut Program, graph: &CallGraph) {
-    let has = |function: &Function, mut test: fn(&Statement) -> bool| function.body.iter().any(|statement| statement.any(&mut test));
-    let mut starts: Vec<_> = program.functions.iter().map(|function| has(function, Statement::starts_script)).collect();
+    let has = |function: &Function, mut test: fn(&Statement) -> bool| {
+        function.body.iter().any(|statement| statement.any(&mut test))
+    };
+    let mut starts: Vec<_> =
+        program.functions.iter().map(|function| has(function, Statement::starts_script)).collect();
     graph.spread_to_callers(&mut starts);
     let manifest = &mut program.manifest;
-    let starting = manifest.events.iter().filter(|(_, handlers)| handlers.iter().any(|handler| starts[handler.index()]));
+    let starting = manifest
+        .events
+        .iter()
+        .filter(|(_, handlers)| handlers.iter().any(|handler| starts[handler.index()]));
     manifest.starting_events = starting.map(|(event, _)| *event).collect();
-    manifest.saves = program.functions.iter().any(|function| has(function, |statement| statement.builtin() == Some(Builtin::Save)));
+    manifest.saves = program
+        .functions
+        .iter()
+        .any(|function| has(function, |statement| statement.builtin() == Some(Builtin::Save)));
 }

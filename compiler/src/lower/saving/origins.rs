@@ -27,12 +27,18 @@ impl Lowerer<'_> {
                 false if body.iter().any(never_ends) => Role::Background,
                 false => Role::Task,
             };
-            let origin = Origin { key: self.key_of(function_of(*id)), fingerprint: tokens.fingerprint(source_of(routine)), role };
+            let origin = Origin {
+                key: self.key_of(function_of(*id)),
+                fingerprint: tokens.fingerprint(source_of(routine)),
+                role,
+            };
             self.program.origins.insert(function_of(*id), origin);
         }
         // A starter goes by the name of what it starts. Only one of the two has a frame before the first turn.
         for (function, starter) in &self.starters {
-            self.program.origins.insert(*starter, Origin { key: self.key_of(*function), ..Origin::default() });
+            self.program
+                .origins
+                .insert(*starter, Origin { key: self.key_of(*function), ..Origin::default() });
         }
     }
 
@@ -62,7 +68,12 @@ impl Tokens<'_> {
     /// It covers only the tokens, so neither a comment nor the layout changes it.
     fn fingerprint(&mut self, source: Span) -> u32 {
         let file = self.sources.file_index(source.start);
-        let lex = || lexer::tokens(self.sources, file).flatten().map(|(start, _, end)| Span { start, end }).collect();
+        let lex = || {
+            lexer::tokens(self.sources, file)
+                .flatten()
+                .map(|(start, _, end)| Span { start, end })
+                .collect()
+        };
         let tokens = self.by_file.entry(file).or_insert_with(lex);
         let own = &tokens[tokens.partition_point(|token| token.start < source.start)..];
         let mut hasher = crc32fast::Hasher::new();
@@ -77,5 +88,7 @@ impl Tokens<'_> {
 /// Whether it is a `while (true)` with no way out.
 fn never_ends(statement: &tree::Statement) -> bool {
     let StatementKind::Loop(repeat) = &statement.kind else { return false };
-    matches!(&repeat.condition.kind, ExpressionKind::Literal(value) if *value == true.into()) && !statement.has_break() && !statement.returns()
+    matches!(&repeat.condition.kind, ExpressionKind::Literal(value) if *value == true.into())
+        && !statement.has_break()
+        && !statement.returns()
 }

@@ -17,7 +17,9 @@ use crate::lower::{Lowerer, function_of};
 impl Lowerer<'_> {
     /// Lists what the declarations may set to something other than a constant.
     pub(in crate::lower) fn find_varying_declarations(&mut self, graph: &CallGraph) {
-        let hooks = [Hook::Prepare, Hook::SetClass].map(|hook| self.names.hook(hook).map(function_of)); let mut varying = Varying::default();
+        let hooks =
+            [Hook::Prepare, Hook::SetClass].map(|hook| self.names.hook(hook).map(function_of));
+        let mut varying = Varying::default();
         let mut is_called = vec![false; self.program.functions.len()];
         for statement in &self.program.functions[FunctionId::DECLARATIONS.index()].body {
             let is_branch = statement.bodies().next().is_some();
@@ -44,7 +46,6 @@ impl Lowerer<'_> {
         all.sort_unstable();
         self.program.manifest.keys.varying = all;
     }
-
 }
 
 #[derive(Default)]
@@ -112,4 +113,3 @@ fn object_of(place: Place, operands: &[Expression]) -> Option<u32> {
     let is_attribute = place.table().and_then(Attribute::of_column).is_some();
     Some(operands.first().filter(|_| is_attribute)?.as_int()? as u32)
 }
-

@@ -178,7 +178,9 @@ fn keep_in_frame(
     for (local, slot) in (0..).map(LocalId).zip(&mut slots) {
         let value = function.load(local);
         if let Some(slot) = slot.take_if(|_| {
-            loads.len() < MAX_LOADED && value.ty != Type::String && !function.arrays.contains(&local)
+            loads.len() < MAX_LOADED
+                && value.ty != Type::String
+                && !function.arrays.contains(&local)
         }) {
             let is_set =
                 function.body.iter().any(|statement| statement.any(&mut |inner| inner.sets(local)));

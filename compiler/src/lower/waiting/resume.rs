@@ -10,7 +10,12 @@ use super::Context;
 use crate::ir::{self, Comparison, Expression, Function, Label, LocalId, Operation, Statement};
 
 /// `stores` are what has to be done at each wait.
-pub fn add_points(function: &mut Function, point: LocalId, stores: Vec<Statement>, context: &Context) {
+pub fn add_points(
+    function: &mut Function,
+    point: LocalId,
+    stores: Vec<Statement>,
+    context: &Context,
+) {
     let mut body = std::mem::take(&mut function.body);
     ir::replace_statements(&mut body, &mut |statement, output| match statement {
         Statement::Return(Some(value)) => output
@@ -141,7 +146,8 @@ impl Resumer<'_> {
     ) -> Statement {
         let chosen = self.function.add_local(Type::Int);
         let choose = |value| vec![Statement::set_local(chosen, value)];
-        let mut ways = vec![(vec![0], choose(std::mem::replace(value, self.function.load(chosen))))];
+        let mut ways =
+            vec![(vec![0], choose(std::mem::replace(value, self.function.load(chosen))))];
         let starts = [count_before].into_iter().chain(ends.iter().copied());
         for ((labels, _), (start, end)) in cases.iter().zip(starts.zip(ends)) {
             ways.push(((start + 1..=*end).collect(), choose(Expression::int(labels[0]))));

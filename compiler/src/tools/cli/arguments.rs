@@ -127,7 +127,7 @@ pub enum Template {
 
 #[derive(ValueEnum, Clone, Copy)]
 pub enum Emit {
-Tree,
+    Tree,
     Ir,
     Clif,
     Asm,

@@ -10,8 +10,8 @@ use super::{REJECTED, files, load};
 use crate::backend::cranelift::{self as codegen, Listing, Target};
 use crate::backend::link;
 use crate::ir::Program;
-use crate::pipeline::{self, Analysis, Options};
 use crate::modules::Project;
+use crate::pipeline::{self, Analysis, Options};
 use crate::tools::build_options;
 
 const NO_WINDOWS: &str = "this gplc was built without its Windows runtime\n\
@@ -33,11 +33,8 @@ pub fn build(build: &Build) -> Result<u8, Failure> {
         return files::print(&translate(program, &project, build, &icon)?).map(|()| 0);
     };
     inputs.iter().chain([&icon]).try_for_each(|input| files::refuse_input(&output, input))?;
-    files::replace(
-        &output, &translate(program, &project, build, &icon)?,
-        build.emit.is_none(),
-    )
-    .map(|()| 0)
+    files::replace(&output, &translate(program, &project, build, &icon)?, build.emit.is_none())
+        .map(|()| 0)
 }
 
 fn translate(
@@ -57,7 +54,7 @@ fn translate(
     };
     Ok(match (build.emit, build.target) {
         (Some(Emit::Tree), _) => pipeline::typed_tree(project).unwrap_or_default().into_bytes(),
-(Some(Emit::Ir), _) => {
+        (Some(Emit::Ir), _) => {
             batched.program().display_with_lines(&project.sources).to_string().into_bytes()
         }
         (Some(Emit::Clif), _) => compile(Listing::Clif).listing.into_bytes(),

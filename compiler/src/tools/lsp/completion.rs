@@ -10,9 +10,9 @@ use lsp_types::{CompletionItem, CompletionItemKind};
 
 use super::descriptions::Description;
 use super::view::View;
-use crate::resolve::index::{Definition, Role};
 use crate::library;
 use crate::modules::{folder_of, resources};
+use crate::resolve::index::{Definition, Role};
 use crate::source::Sources;
 use crate::syntax::ast::Kind;
 use crate::syntax::lexer::{self, KEYWORDS, Token};
@@ -110,7 +110,8 @@ struct Scope<'a> {
 impl<'a> Scope<'a> {
     fn new(view: &'a View, cursor: u32) -> Scope<'a> {
         let definitions = &view.findings.index.definitions;
-        let around = definitions.values().filter(|own| (own.scope.start..own.scope.end).contains(&cursor));
+        let around =
+            definitions.values().filter(|own| (own.scope.start..own.scope.end).contains(&cursor));
         let (mut locals, scenes): (Vec<&Definition>, Vec<_>) = around.partition(|own| own.is_local);
         locals.sort_by_key(|own| std::cmp::Reverse(own.name.start));
         let scene = scenes.first().map(|own| own.role);

@@ -11,8 +11,8 @@ use lsp_types::{
 use super::descriptions::Description;
 use super::importers::Search;
 use super::view::{View, uri_of};
-use crate::resolve::index::{Mention, Referent, Usage};
 use crate::diagnostics::Severity;
+use crate::resolve::index::{Mention, Referent, Usage};
 use crate::source::Span;
 
 pub fn hover(view: &View, cursor: usize) -> Option<Hover> {

@@ -10,9 +10,9 @@ use url::Url;
 
 use super::Unsaved;
 use super::descriptions::{Description, Descriptions};
+use crate::modules::Project;
 use crate::pipeline::Findings;
 use crate::resolve::index::Mention;
-use crate::modules::Project;
 use crate::source::Span;
 use crate::tools::disk::identity;
 use crate::{pipeline, syntax};
