@@ -34,7 +34,8 @@ mod notices {
             .other_options(flags)
             .exec()
             .expect("cargo describes the packages");
-        let (linked, mut users) = (linked_packages(), BTreeMap::<String, Vec<String>>::new());
+        let linked = linked_packages();
+        let mut users = BTreeMap::<String, Vec<String>>::new();
         for package in &metadata.packages {
             let name = format!("{} v{}", package.name, package.version);
             if linked.lines().any(|line| line.split(" (").next() == Some(&name)) {

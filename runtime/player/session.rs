@@ -126,7 +126,8 @@ impl Session<'_, '_> {
             News::Opened(window) => while_showing(&raw mut self.game, || self.open(window))?,
             News::Resized(size) => {
                 self.screen.iter_mut().for_each(|screen| screen.size = size);
-                (self.requested, self.is_stale) = (None, true);
+                self.requested = None;
+                self.is_stale = true;
             }
             News::Redraw => {
                 // The game may have gone on since this was asked for.
@@ -158,7 +159,8 @@ impl Session<'_, '_> {
             hides_pointer,
         });
         self.pacer = Pacer::new(self.game.settings.tick_interval, Instant::now());
-        (self.requested, self.is_stale) = (None, true);
+        self.requested = None;
+        self.is_stale = true;
         Ok(())
     }
 
@@ -197,7 +199,8 @@ impl Session<'_, '_> {
             if std::mem::replace(&mut self.requested, fingerprint) != fingerprint {
                 while_showing(&raw mut self.game, || screen.window.request_redraw());
             }
-            (self.is_stale, self.next_frame) = (false, woken + MIN_FRAME_INTERVAL);
+            self.is_stale = false;
+            self.next_frame = woken + MIN_FRAME_INTERVAL;
         }
         self.pacer.next_tick
     }

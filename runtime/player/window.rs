@@ -23,7 +23,7 @@ const PIXELS_PER_NOTCH: f64 = 40.0;
 
 /// What other threads ask of the window.
 pub enum Request {
-    /// If it is open already, it changes to suit.
+    /// Opens the window. If it is open already, it changes to suit the settings.
     Open(Settings),
     /// From a gamepad, which the system reports to every program alike.
     Pass(Input),
@@ -119,7 +119,8 @@ impl ApplicationHandler<Request> for Server {
             }
             Request::Pass(_) | Request::Flush => {}
             Request::Close => {
-                (self.open, self.deadline) = (None, None);
+                self.open = None;
+                self.deadline = None;
                 event_loop.exit();
             }
         }

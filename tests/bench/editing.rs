@@ -14,8 +14,8 @@ use crate::support::*;
 /// From sending a changed text to having its diagnostics.
 pub fn diagnostics(lines: usize) {
     let script = long_script(lines);
-    let (text, uri) =
-        (std::fs::read_to_string(&script).unwrap(), format!("file://{}", script.display()));
+    let text = std::fs::read_to_string(&script).unwrap();
+    let uri = format!("file://{}", script.display());
     let mut server =
         Command::new(GPLC).arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let (mut input, mut output) =
@@ -46,8 +46,8 @@ pub fn diagnostics(lines: usize) {
 pub fn reload(example: &Path) {
     let copy = tempfile::tempdir().unwrap();
     run(Command::new("cp").arg("-r").arg(example.join(".")).arg(copy.path()));
-    let (script, text) =
-        (copy.path().join("main.gpl"), std::fs::read_to_string(example.join("main.gpl")).unwrap());
+    let script = copy.path().join("main.gpl");
+    let text = std::fs::read_to_string(example.join("main.gpl")).unwrap();
     let save = |round: usize| {
         std::fs::write(&script, format!("{text}\nint _seen; on tick {{ if (_seen != {round}) print(\"edited\"); _seen = {round}; }}")).unwrap()
     };

@@ -28,7 +28,8 @@ pub fn trials() -> Vec<Trial> {
 }
 
 fn a_game_builds_with_no_toolchain_and_runs_alone() {
-    let (source, empty) = (Folder::with_script(HELLO), Folder::new());
+    let source = Folder::with_script(HELLO);
+    let empty = Folder::new();
     execute(
         source.command(GPLC).env_clear().arg("game.gpl").arg("-o").arg(empty.path("game")),
         b"",

@@ -114,7 +114,8 @@ fn other_names_are_looked_for_beside_the_game_then_here() {
         termination { print(p[0].w + \" \" + p[1].w + \" \" + p[2].w); }",
     );
     home.write("0.bmp", bitmap(1));
-    let (game, here) = (home.build(), Folder::new());
+    let game = home.build();
+    let here = Folder::new();
     ["0.bmp", "1.bmp"].iter().for_each(|name| home.write(name, bitmap(2)));
     ["0.bmp", "1.bmp", "2.bmp"].iter().for_each(|name| here.write(name, bitmap(3)));
     assert_eq!(here.run(game, "--headless --frames 1").succeeded().printed(), ["1 2 3"]);

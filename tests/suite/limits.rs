@@ -172,7 +172,8 @@ fn map_size() {
     let map = |rows: usize, tile_rows: usize| {
         let folder = Folder::with_script("int shown = level_map;");
         image::RgbImage::new(256, tile_rows as u32).save(folder.path("tiles.png")).unwrap();
-        let (cells, tiles) = (vec!["0"; 4096 * rows].join(","), 256 * tile_rows);
+        let cells = vec!["0"; 4096 * rows].join(",");
+        let tiles = 256 * tile_rows;
         folder.write("level.map.tmx", format!(
             r#"<map version="1.10" orientation="orthogonal" width="4096" height="{rows}" tilewidth="1" tileheight="1">
             <tileset firstgid="1" name="t" tilewidth="1" tileheight="1" tilecount="{tiles}" columns="256">

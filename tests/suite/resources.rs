@@ -89,10 +89,11 @@ fn damaged_maps_and_fonts_never_crash() {
         termination { print(hits_solid(p, t) + marker_y(p, 0)); }",
     );
     folder.write("quarters.image.png", fixture("quarters.image.png"));
-    let (mut random, map) =
-        (fastrand::Rng::with_seed(7), String::from_utf8(fixture("yard.map.tmx")).unwrap());
+    let mut random = fastrand::Rng::with_seed(7);
+    let map = String::from_utf8(fixture("yard.map.tmx")).unwrap();
     for round in 0..300 {
-        let (mut map, mut font) = (map.clone(), font());
+        let mut map = map.clone();
+        let mut font = font();
         if round % 3 == 0 {
             let reach = random.choice([400, font.len()]).unwrap();
             (0..20).for_each(|_| font[random.usize(..reach)] = random.u8(..));

@@ -70,8 +70,8 @@ impl Area {
 
     /// The length of some way to each roomy pixel that has one from the start.
     fn flood(&self, start: Point) -> FxHashMap<Point, f64> {
-        let (mut lengths, mut pending) =
-            (FxHashMap::from_iter([(start, 0.0)]), std::collections::VecDeque::from([start]));
+        let mut lengths = FxHashMap::from_iter([(start, 0.0)]);
+        let mut pending = std::collections::VecDeque::from([start]);
         while let Some(point) = pending.pop_front() {
             for next in (0..9).map(|way| (point.0 + way % 3 - 1, point.1 + way / 3 - 1)) {
                 let length = lengths[&point] + distance(point, next);
@@ -89,7 +89,8 @@ impl Area {
 }
 
 fn check(seed: u64) {
-    let (mut random, grid) = (Rng::with_seed(seed), [1, 8][seed as usize % 2]);
+    let mut random = Rng::with_seed(seed);
+    let grid = [1, 8][seed as usize % 2];
     let mut polygons = vec![star(&mut random, (SIDE / 2, SIDE / 2), 24..SIDE / 2, grid)];
     for _ in 0..random.usize(..6) {
         let centre = (random.i64(0..SIDE), random.i64(0..SIDE));

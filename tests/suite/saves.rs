@@ -334,8 +334,8 @@ pub fn with_checksum(mut bytes: Vec<u8>) -> Vec<u8> {
 
 fn bad_files_are_refused() {
     let folder = counter();
-    let (good, restore) =
-        (folder.read(SLOT), || play(&folder, "--data-dir=data --frames=10 --input=restore.txt"));
+    let good = folder.read(SLOT);
+    let restore = || play(&folder, "--data-dir=data --frames=10 --input=restore.txt");
     assert_eq!(restore().succeeded().printed(), ["4"]);
     let changed = |position: usize| {
         let mut bytes = good.clone();
@@ -362,7 +362,8 @@ fn bad_files_are_refused() {
 
 /// The checksum is made right again, or it would refuse them all.
 fn mutated_saves_never_crash() {
-    let (folder, mut random) = (example("moonpost", &[]), fastrand::Rng::with_seed(7));
+    let folder = example("moonpost", &[]);
+    let mut random = fastrand::Rng::with_seed(7);
     let count = std::env::var("MUTATED_SAVES").map_or(100, |count| count.parse().unwrap());
     for tick in [500, 1000, 2250] {
         play(&folder, &format!("{WALKTHROUGH} --frames={tick} --save=good")).succeeded();

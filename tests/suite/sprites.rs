@@ -169,7 +169,8 @@ fn mutated_files() {
         for _ in 0..rounds {
             let mut file = original.clone();
             for _ in 0..random.u8(1..4) {
-                let (position, any) = (random.usize(..file.len()), random.u8(..));
+                let position = random.usize(..file.len());
+                let any = random.u8(..);
                 file[position] = random.choice([0, 1, 0x7f, 0xff, any]).unwrap();
             }
             file.truncate(if random.u8(..4) == 0 {

@@ -58,7 +58,8 @@ fn version_1_opens() {
 }
 
 fn a_newer_file_is_left_alone() {
-    let (folder, newer) = (Folder::with_script(COUNTER), r#"{"version": 2, "tables": []}"#);
+    let folder = Folder::with_script(COUNTER);
+    let newer = r#"{"version": 2, "tables": []}"#;
     folder.write("data/Tally.json", newer);
     assert_eq!(
         folder.gplc(&format!("run game.gpl {FLAGS}")).failed_with(0, "newer version").printed(),

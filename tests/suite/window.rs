@@ -142,7 +142,8 @@ fn listen() {
     assert!(heard.join().unwrap().chunks(2).all(|sample| sample == [0x34, 0x12]));
     desktop.xdotool("key Escape");
 
-    let (output, typed) = (game.output().succeeded(), ["typed q", "1", "typed &", "typed é"]);
+    let output = game.output().succeeded();
+    let typed = ["typed q", "1", "typed &", "typed é"];
     assert_eq!(
         output.printed(),
         [&["z", "at w", "typed z", "let go"][..], &typed, &["wheel 1", "blurred"]].concat()

@@ -66,7 +66,8 @@ fn in_wine(mut wine: Command, arguments: &str) -> Command {
 }
 
 fn compare(test: &Test) {
-    let (folder, walkthrough) = (Folder::new(), test.path.with_file_name("walkthrough.txt"));
+    let folder = Folder::new();
+    let walkthrough = test.path.with_file_name("walkthrough.txt");
     let flags = if walkthrough.exists() {
         vec![format!("--input={}", walkthrough.display())]
     } else {

@@ -65,7 +65,7 @@ pub fn leading_to(end: Holder, program: &Program) -> Rules {
 /// Finds the rules of every holder.
 struct Reader<'a> {
     program: &'a Program,
-    block: usize,
+    function: usize,
     rules: Rules,
 }
 
@@ -79,13 +79,13 @@ impl Reader<'_> {
         let holders = tables.map(|(table, _)| Holder::Table(table)).chain([Holder::SharedArrays]);
         let mut reader = Reader {
             program,
-            block: 0,
+            function: 0,
             rules: holders.map(|holder| (holder, vec![vec![]])).collect(),
         };
-        for (number, block) in program.functions.iter().enumerate() {
-            reader.block = number;
-            visit_statements(&block.body, &mut |statement| reader.statement(statement));
-            visit_expressions(&block.body, &mut |expression| {
+        for (number, function) in program.functions.iter().enumerate() {
+            reader.function = number;
+            visit_statements(&function.body, &mut |statement| reader.statement(statement));
+            visit_expressions(&function.body, &mut |expression| {
                 if expression.operation == Operation::Call(Builtin::Translate) {
                     reader.add(Holder::Translated, &expression.operands[0]);
                 }
@@ -98,14 +98,14 @@ impl Reader<'_> {
         match statement {
             Statement::Assign(target, value) => {
                 // But nothing can read a global before its initial value.
-                if self.block == FunctionId::DECLARATIONS.index()
+                if self.function == FunctionId::DECLARATIONS.index()
                     && matches!(target.place, Place::Global(_))
                 {
                     self.rules.remove(&self.holder(target.place));
                 }
                 self.add(self.holder(target.place), value);
             }
-            Statement::Return(Some(value)) => self.add(Holder::Result(self.block), value),
+            Statement::Return(Some(value)) => self.add(Holder::Result(self.function), value),
             Statement::Call { function, arguments, result, .. } => {
                 if let Some(result) = result {
                     let rule = vec![Part::Holder(Holder::Result(function.index()))];
@@ -130,7 +130,7 @@ impl Reader<'_> {
 
     fn holder(&self, place: Place) -> Holder {
         match (place, place.table()) {
-            (Place::Local(local), _) => Holder::Local(self.block, local.index()),
+            (Place::Local(local), _) => Holder::Local(self.function, local.index()),
             (_, Some(table)) if !self.program.shared_tables.contains(&table) => {
                 Holder::Table(table)
             }

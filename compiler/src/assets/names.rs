@@ -17,7 +17,7 @@ const START: Holder = Holder::Table(Attribute::Filename.column());
 type Positions = BTreeSet<usize>;
 
 pub struct Names {
-    /// Only for the holders that lead to `filename`.
+    /// Only the holders that lead to `filename` have rules here.
     rules: Rules,
 }
 

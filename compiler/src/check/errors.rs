@@ -41,7 +41,8 @@ pub fn whole_array(variable: &Variable, root: Root, dimensions: usize) -> Diagno
 }
 
 pub fn index_type(variable: &Variable, index: &Expression) -> Diagnostic {
-    let (name, ty) = (variable.name.text, index.ty);
+    let name = variable.name.text;
+    let ty = index.ty;
     wrong_type(format!("an index into `{name}` must be an int"), Type::INT, index)
         .classic(format!("A {ty} expression is not a legal array index. The array is '{name}'."))
 }
@@ -57,7 +58,8 @@ pub fn not_an_object(variable: &Variable, root: Root, ty: Type, member: Name) ->
 }
 
 pub fn unknown_member(variable: &Variable, kind: Kind, member: Name) -> Diagnostic {
-    let (name, member_name) = (variable.name.text, member.text);
+    let name = variable.name.text;
+    let member_name = member.text;
     unknown_attribute(kind, member)
         .classic(format!("Object '{name}' does not contain the member variable '{member_name}'."))
 }
@@ -100,14 +102,16 @@ pub fn at_build_time(fault: &Fault, array: &str, span: Span) -> Diagnostic {
 }
 
 pub fn initial_type(variable: Name, ty: Type, value: &Expression) -> Diagnostic {
-    let (name, found) = (variable.text, value.ty);
+    let name = variable.text;
+    let found = value.ty;
     cannot_hold(name, ty, value).classic(format!(
         "Incorrect type ({found}) for initial value of variable '{name}' of type ({ty})."
     ))
 }
 
 pub fn size_type(array: Name, size: &Expression) -> Diagnostic {
-    let (name, ty) = (array.text, size.ty);
+    let name = array.text;
+    let ty = size.ty;
     wrong_type(format!("the size of `{name}` must be an int"), Type::INT, size).classic(format!(
         "The given expression is not a legal type for the size of array <{name}>.  \
          The size must be an integer.  Given expression is of type {ty}."

@@ -19,7 +19,7 @@ use crate::syntax::ast::{BinaryOperator, UnaryOperator};
 pub struct Program {
     /// The globals, in the order in which start-up makes them.
     pub declarations: Vec<Declaration>,
-    /// In the order of the source.
+    /// They are in the order of the source.
     pub bodies: Vec<(RoutineId, Body)>,
     /// For each routine, whether a call of it can wait.
     pub waits: Vec<bool>,
@@ -161,7 +161,7 @@ pub enum ExpressionKind {
 
 pub struct Call {
     pub callee: Callee,
-    /// As the call spells it.
+    /// The name as the call spells it.
     pub name: String,
     pub name_span: Span,
     pub arguments: Vec<Expression>,

@@ -65,7 +65,11 @@ impl Checker<'_> {
         let this = || Expression::new(ExpressionKind::This, Type::OBJECT, span);
         let first = match self.names.use_of(*name)? {
             Use::Definition(id) => {
-                return Some((self.defined(id, span), self.names.definition(id).name.span, members));
+                return Some((
+                    self.defined(id, span),
+                    self.names.definition(id).name.span,
+                    members,
+                ));
             }
             Use::Field(field) => self.field_of(this(), Kind::OBJECT, field, span),
             Use::This => this(),

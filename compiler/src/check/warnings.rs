@@ -16,7 +16,8 @@ impl Checker<'_> {
     /// An imported file may well offer more than one program uses, so only its locals count.
     pub(super) fn warn_of_unused(&mut self) {
         let index = &self.index;
-        let (mut used, mut assigned) = (FxHashSet::default(), FxHashSet::default());
+        let mut used = FxHashSet::default();
+        let mut assigned = FxHashSet::default();
         for mention in &index.mentions {
             match (&mention.target, mention.usage) {
                 (Referent::Defined(start), Usage::Use) => _ = used.insert(*start),

@@ -51,7 +51,7 @@ pub enum Operation {
     Sqrt,
 
     ToDouble,
-    /// From double to int. Both saturate, and turn NaN into 0.
+    /// These two turn a double into an int. Both saturate, and turn NaN into 0.
     Floor,
     Truncate,
 
@@ -66,7 +66,7 @@ pub enum Operation {
     /// Takes a condition and two values, and evaluates only the one that it chooses.
     Select,
 
-    /// From an object to a reference to it.
+    /// Makes a reference to an object.
     Refer,
     /// From a reference to its object, or to object 0 if it is `none` or that has been destroyed.
     Resolve,
@@ -199,10 +199,10 @@ impl Expression {
         Expression::new(Type::Reference, Operation::Refer, [self])
     }
 
-    /// Whether this object has not been destroyed. Its generation is odd while it is.
+    /// Whether this object has not been destroyed. One bit of its generation says so.
     pub fn is_alive(self) -> Expression {
         Expression::attribute(Attribute::Generation, self)
-            .combine(Operation::BitAnd, Expression::int(1))
+            .combine(Operation::BitAnd, Expression::int(gpl_abi::reference::DESTROYED_BIT))
             .compare(Comparison::Equal, Expression::int(0))
     }
 

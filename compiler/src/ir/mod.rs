@@ -103,7 +103,8 @@ impl Program {
         graph.spread_to_callees(&mut is_used);
         for (function, _) in self.functions.iter_mut().zip(is_used).filter(|(_, is_used)| !is_used)
         {
-            (function.purpose, function.body) = (Purpose::Unused, Vec::new());
+            function.purpose = Purpose::Unused;
+            function.body = Vec::new();
         }
     }
 }

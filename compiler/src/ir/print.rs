@@ -67,7 +67,7 @@ impl<'a, 'f> Printer<'a, 'f> {
             writeln!(self.out, "event {event} -> {}", handlers.join(", "))?;
         }
         for (Occasion { scene, cause, target }, plan) in &manifest.handlers {
-            let number = manifest.frames[*plan as usize].block.0;
+            let number = manifest.frames[*plan as usize].function.0;
             writeln!(self.out, "event {cause:?} on {target} in scene {scene} -> block {number}")?;
         }
         for (number, function) in functions.iter().enumerate() {

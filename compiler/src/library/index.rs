@@ -15,7 +15,7 @@ pub struct Module {
     pub name: &'static str,
     /// The module's first comment, which describes it as a whole.
     pub introduction: String,
-    /// In the order of the source.
+    /// They are in the order of the source.
     pub entries: Vec<Entry>,
 }
 

@@ -37,7 +37,7 @@ impl Lowerer<'_> {
         active
     }
 
-    /// For an event that has no target.
+    /// An event that has no target starts with `playerObject` active.
     pub(super) fn begin_with_player(&mut self) {
         let active = self.begin_with_active(Expression::constant(Type::Reference.zero()));
         self.actives.insert(self.builder.function, (active, Source::Nobody));

@@ -20,7 +20,7 @@ pub struct Array {
 #[derive(Clone)]
 pub enum Storage {
     Table(TableId),
-    /// In the table whose number this gives.
+    /// It lies in the table whose number this expression gives.
     Numbered(Expression),
     /// It consists of declared objects, of which this is the first.
     Objects(Expression),

@@ -30,7 +30,7 @@ impl Argument {
 }
 
 /// The object that a method is called for.
-pub struct Target<'a> {
+pub struct Recipient<'a> {
     pub reference: Expression,
     pub span: Span,
     /// What an error calls it.
@@ -89,23 +89,23 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Takes a method's object from the arguments, unless it is `this`. A call through `super` has none.
-    pub(super) fn target(
+    pub(super) fn recipient(
         &mut self,
         receiver: &Receiver,
         call: &Call,
         given: &mut Vec<Argument>,
-    ) -> Option<Target<'a>> {
+    ) -> Option<Recipient<'a>> {
         match receiver {
             Receiver::Object(object) => {
                 let reference = reference_to(given.remove(0).into_value().ir);
-                Some(Target {
+                Some(Recipient {
                     reference,
                     span: object.span,
                     name: self.names.written_name(object.span),
                 })
             }
             Receiver::Active => {
-                Some(Target { reference: self.this(), span: call.name_span, name: "this" })
+                Some(Recipient { reference: self.this(), span: call.name_span, name: "this" })
             }
             Receiver::Super(_) => None,
         }
@@ -119,10 +119,10 @@ impl<'a> Lowerer<'a> {
         mut given: Vec<Argument>,
     ) -> Option<Expression> {
         let selector = self.names.methods.selector(id);
-        let target = self.target(receiver, call, &mut given);
+        let recipient = self.recipient(receiver, call, &mut given);
         let own = self.pass(selector.signature, call, given);
-        let hidden = match target {
-            Some(Target { reference, span, name }) => {
+        let hidden = match recipient {
+            Some(Recipient { reference, span, name }) => {
                 let object = self.dereference(reference, span, name);
                 let site = self.site(call.name_span, &call.name);
                 let object = self.keep(object);

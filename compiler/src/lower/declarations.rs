@@ -19,7 +19,7 @@ impl Lowerer<'_> {
             lowerer.create_named_objects();
             for declaration in &lowerer.tree.declarations {
                 lowerer.builder.home = lowerer.names.definition(declaration.id).home;
-                lowerer.from_source(declaration.span, |lowerer| lowerer.declaration(declaration));
+                lowerer.located_at(declaration.span, |lowerer| lowerer.declaration(declaration));
             }
         });
     }

@@ -5,7 +5,7 @@ use gpl_abi::frame_plan::Standing;
 use gpl_abi::manifest::FunctionId;
 use gpl_abi::value::Type;
 
-use super::calls::Target;
+use super::calls::Recipient;
 use super::routines::result_of;
 use super::{Lowerer, function_of};
 use crate::check::tree::{self, Call, Callee};
@@ -52,8 +52,8 @@ impl Lowerer<'_> {
         let (routine, signature) = match &call.callee {
             Callee::Function(routine) => (*routine, self.signature(*routine)),
             Callee::Method(selector, receiver) => {
-                let Target { reference, span, name } =
-                    self.target(receiver, call, &mut given).expect("`super` cannot be started");
+                let Recipient { reference, span, name } =
+                    self.recipient(receiver, call, &mut given).expect("`super` cannot be started");
                 arguments = vec![
                     self.dereference(reference, span, name).referred(),
                     self.site(call.name_span, &call.name).into(),

@@ -13,12 +13,12 @@ use crate::source::Span;
 impl Lowerer<'_> {
     pub(super) fn statements(&mut self, statements: &[tree::Statement]) {
         for statement in statements {
-            self.from_source(statement.span, |lowerer| lowerer.statement(statement));
+            self.located_at(statement.span, |lowerer| lowerer.statement(statement));
         }
     }
 
     /// Lowers one statement or declaration, and notes on all its code where that comes from.
-    pub(super) fn from_source(&mut self, span: Span, lower: impl FnOnce(&mut Self)) {
+    pub(super) fn located_at(&mut self, span: Span, lower: impl FnOnce(&mut Self)) {
         let start = self.builder.code.len();
         self.with_temporaries(lower);
         let code = self.builder.code.split_off(start);

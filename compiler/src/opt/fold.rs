@@ -57,7 +57,7 @@ fn fixed_globals(program: &Program) -> Vec<Option<Value>> {
 }
 
 struct Folder {
-    /// By table, the values of the globals that are constant.
+    /// For each table, its value if it is a global that never changes.
     globals: Vec<Option<Value>>,
     lengths: Vec<Option<u32>>,
 }

@@ -28,7 +28,7 @@ struct Range {
 const ANY: Range = Range { low: i32::MIN as i64, high: i32::MAX as i64, below: None };
 
 impl Range {
-    /// If it could wrap round, it could be anything.
+    /// A range that goes beyond the ints could wrap round, so it becomes that of all ints.
     fn new(low: i64, high: i64) -> Range {
         if low < ANY.low || high > ANY.high { ANY } else { Range { low, high, below: None } }
     }

@@ -10,7 +10,7 @@ use crate::library::index::{self, Sort};
 use crate::modules::resources;
 use crate::syntax::ast::{Element, Item, Kind, Name};
 
-/// For a name that some module of the standard library declares.
+/// Suggests an import, if some module of the standard library declares the name.
 pub fn import_hint(name: &str, sort: Sort) -> Option<String> {
     let module = index::module_declaring(name, sort)?;
     Some(format!("it is in the standard library; add `import {module};`"))
@@ -124,7 +124,7 @@ impl Viewpoint<'_, '_> {
         did_you_mean(name, self.method_names()).or_else(|| import_hint(name, Sort::Method))
     }
 
-    /// For a name after a shape and a dot.
+    /// Says what may have been meant by an unknown name after a shape and a dot.
     pub fn attribute_hint(self, kind: Kind, name: &str) -> Option<String> {
         if let Some(hint) = self.lack_hint(kind, name) {
             return Some(hint);

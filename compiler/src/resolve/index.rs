@@ -10,7 +10,7 @@ use crate::syntax::ast::{Kind, Name};
 
 #[derive(Default)]
 pub struct Index {
-    /// By the offset at which the name starts.
+    /// The key is the offset at which the name starts.
     pub definitions: FxHashMap<u32, Definition>,
     pub mentions: Vec<Mention>,
 }

@@ -17,7 +17,7 @@ pub struct SelectorId(pub usize);
 #[derive(Default)]
 pub struct Methods<'a> {
     pub selectors: Vec<Selector<'a>>,
-    /// By name in small letters.
+    /// The selectors, under their names in small letters.
     by_name: FxHashMap<String, Vec<SelectorId>>,
 }
 

@@ -67,7 +67,7 @@ pub struct Names<'a> {
     pub animation_bodies: FxHashMap<RoutineId, Span>,
     pub members: Members<'a>,
     pub methods: Methods<'a>,
-    /// By handle, each with the place that first names it.
+    /// The resources by their handles, each with the place that first names it.
     pub resources: BTreeMap<i32, (Resource, Span)>,
     namespaces: Namespaces<'a>,
     /// These three are by the offset at which a name starts.

@@ -444,7 +444,9 @@ impl<'a> Variable<'a> {
         match self.members[..] {
             [] => {}
             [array] if self.call.is_none() && self.indexes.is_empty() => {
-                (self.scene, self.name, self.members) = (Some(self.name), array, Vec::new())
+                self.scene = Some(self.name);
+                self.name = array;
+                self.members = Vec::new()
             }
             _ => return Err((Mistake::IndexedMember, brackets)),
         }

@@ -33,7 +33,7 @@ pub enum Fault {
     /// The object with the first name cannot have the one with the second as its class.
     ClassCycle(String, String),
     NoScene(i32),
-    /// With the program's own words. The site names the condition.
+    /// It holds the program's own words. The site names the condition.
     Assertion(String),
     UnreachedAssertion,
     TooManyScripts,

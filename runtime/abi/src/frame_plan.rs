@@ -12,7 +12,7 @@ use crate::value::Type;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct FramePlan {
     /// The function that the compiler has made of it, which takes a frame and a resume point.
-    pub block: FunctionId,
+    pub function: FunctionId,
     pub site: SiteId,
     pub slots: Vec<Slot>,
     /// For each parameter, its position among the slots.

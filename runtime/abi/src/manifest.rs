@@ -161,7 +161,7 @@ pub struct Manifest<'a> {
     pub sites: Vec<Site>,
     #[serde(borrow)]
     pub images: Vec<EmbeddedImage<'a>>,
-    /// By handle.
+    /// The key is the resource's handle.
     #[serde(borrow)]
     pub resources: BTreeMap<i32, Resource<'a>>,
 }

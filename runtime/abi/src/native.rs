@@ -49,7 +49,8 @@ impl Patch {
     }
 
     pub fn read(pipe: &mut impl Read) -> Option<Patch> {
-        let (mut length, mut bytes) = ([0; size_of::<u64>()], Vec::new());
+        let mut length = [0; size_of::<u64>()];
+        let mut bytes = Vec::new();
         pipe.read_exact(&mut length).ok()?;
         pipe.take(u64::from_le_bytes(length)).read_to_end(&mut bytes).ok()?;
         postcard::from_bytes(&bytes).ok()

@@ -12,7 +12,7 @@ pub const EGA_COLOURS: [u32; 16] = [
 /// It has at least one loop, and each of those at least one cel.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct SpriteSheet {
-    /// If it is from a numbered view file.
+    /// It has a number only if it is from a numbered view file.
     pub number: Option<i32>,
     pub loops: Vec<Loop>,
     /// PNG files, which are decoded when they are first shown.

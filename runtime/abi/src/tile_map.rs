@@ -17,7 +17,7 @@ pub struct TileMap {
     pub tile_width: i32,
     pub tile_height: i32,
     pub layers: Vec<Layer>,
-    /// By number.
+    /// The key is the tile's number.
     pub tiles: BTreeMap<u32, Tile>,
     pub sheets: Vec<Sheet>,
     pub markers: Vec<Marker>,
@@ -32,7 +32,7 @@ pub struct Layer {
     /// Whether all of its tiles are.
     pub is_solid: bool,
     pub opacity: f64,
-    /// In pixels, with y downwards.
+    /// It is in pixels, with y downwards.
     pub offset: (f64, f64),
     pub parallax: (f64, f64),
 }

@@ -39,7 +39,7 @@ pub fn watch_gamepads(game: EventLoopProxy<Request>) {
     });
 }
 
-/// Until the pad is unplugged.
+/// Passes on a pad's events until it is unplugged.
 fn read(mut device: Device, game: &EventLoopProxy<Request>) {
     let ranges = device.get_absinfo().into_iter().flatten();
     let mut pad =

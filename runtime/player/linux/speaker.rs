@@ -32,7 +32,8 @@ unsafe impl Send for Device {}
 pub fn start_speaker(mut samples: Samples) -> bool {
     let Some(device) = Device::open() else { return false };
     let play = move || {
-        let (mut buffer, mut is_working) = ([0; FRAMES_PER_WRITE * CHANNELS as usize], true);
+        let mut buffer = [0; FRAMES_PER_WRITE * CHANNELS as usize];
+        let mut is_working = true;
         // With the device gone the mix is still used up, or finished sounds would pile up in it.
         loop {
             buffer.iter_mut().zip(&mut samples).for_each(|(slot, sample)| *slot = sample);

@@ -48,7 +48,7 @@ pub fn watch_gamepads(game: EventLoopProxy<Request>) {
     }
 }
 
-/// Until the pad is unplugged.
+/// Passes on a pad's events until it is unplugged.
 fn read(player: u32, send: &impl Fn(Vec<Input>)) {
     let stick = i16::MIN.into()..=i16::MAX.into();
     let trigger = 0..=u8::MAX.into();
@@ -71,7 +71,7 @@ fn read(player: u32, send: &impl Fn(Vec<Input>)) {
     send(pad.unplug());
 }
 
-/// In the order of their codes, which count down from the top.
+/// Returns the axes in the order of their codes. Those count down from the top.
 fn axes(pad: &XINPUT_GAMEPAD) -> [i32; 6] {
     [
         pad.sThumbLX,

@@ -42,7 +42,8 @@ pub fn refresh(world: &mut World) {
     }
     running.iter_mut().for_each(|figure| figure.look = Look::of(&world.story.heap, figure.owner));
     running.sort_unstable_by_key(|figure| figure.turn);
-    (world.story.stage.stopped, world.story.stage.running) = (stopped, running);
+    world.story.stage.stopped = stopped;
+    world.story.stage.running = running;
 }
 
 impl Cast {
@@ -75,7 +76,8 @@ impl Cast {
         let is_new = self.painted_for.replace((camera, stage.picture_count))
             != Some((camera, stage.picture_count));
         if is_new {
-            (self.painted, self.painted_count) = (Layer::blank(canvas, stage, camera), 0);
+            self.painted = Layer::blank(canvas, stage, camera);
+            self.painted_count = 0;
         }
         let unpainted =
             &stage.painted[std::mem::replace(&mut self.painted_count, stage.painted.len())..];

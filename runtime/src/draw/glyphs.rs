@@ -28,7 +28,7 @@ struct Mask {
 
 #[derive(Default)]
 pub struct Glyphs {
-    /// By font, character, the bits of the size, phase and spread.
+    /// The key is the font, the character, the bits of the size, the phase and the spread.
     masks: FxHashMap<(i32, char, u32, u8, u8), Mask>,
     bytes: usize,
 }

@@ -97,7 +97,8 @@ fn encode(
             );
             write(waiting.replace((Frame { top: top as u16, ..frame }, time)), time)?;
         }
-        (shown, end) = (picture, time + MIN_HUNDREDTHS);
+        shown = picture;
+        end = time + MIN_HUNDREDTHS;
     }
     write(waiting, end)?;
     Ok(encoder.into_inner()?.flush()?)

@@ -36,8 +36,8 @@ impl<'a, C: Code> Game<'a, C> {
             world.story.ticks,
         );
         self.constants = None;
-        (world.session.console.is_muted, world.session.profile) =
-            (false, self.options.profile.then(Profile::default));
+        world.session.console.is_muted = false;
+        world.session.profile = self.options.profile.then(Profile::default);
         let old_settings = std::mem::replace(&mut self.settings, world.setting(Clone::clone));
         if (old_settings.width, old_settings.height) != (self.settings.width, self.settings.height)
         {

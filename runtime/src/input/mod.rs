@@ -10,7 +10,7 @@ pub use gpl_abi::input::{AXES, Event, Key};
 /// One thing that the player did, in a window or in an input file.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Input {
-    /// For a key that is already down, a repeat.
+    /// If the key is down already, this is a repeat.
     Down(Key),
     Up(Key),
     /// The pointer moved to this x and y, in the window's coordinates.

@@ -132,7 +132,8 @@ fn make_clear(image: &mut RgbaImage, colour: [u8; 3]) {
 
 fn decode_upright(bytes: &[u8], format: ImageFormat) -> ImageResult<RgbaImage> {
     let mut limits = image::Limits::default();
-    (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));
+    limits.max_image_width = Some(MAX_SIDE);
+    limits.max_image_height = Some(MAX_SIDE);
     let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
     reader.limits(limits);
     let mut decoder = reader.into_decoder()?;

@@ -70,7 +70,7 @@ macro_rules! for_type {
 /// It has room for its capacity and for the spare element. All between its length and the spare is zero.
 #[repr(C)]
 struct Table {
-    /// In the arena, or in `allocation`.
+    /// It points into the arena, or into `allocation`.
     start: *mut u64,
     length: u32,
     /// The length that a list can reach without moving. That of an array is its length.

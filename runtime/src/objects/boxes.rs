@@ -1,20 +1,20 @@
 //! Which objects wait to be measured, and the measurements that need no asset.
 
+use fixedbitset::FixedBitSet;
 use gpl_abi::attribute::{Attribute, TRIANGLE_HEIGHT};
 
 use super::Heap;
 use crate::memory::Memory;
-use crate::memory::bit_set::BitSet;
 
 #[derive(Default)]
 pub struct Unmeasured {
     pub objects: Vec<usize>,
-    pub is_listed: BitSet,
+    pub is_listed: FixedBitSet,
 }
 
 impl Unmeasured {
     pub fn lengthen(&mut self, object_count: usize) {
-        self.is_listed.lengthen(object_count);
+        self.is_listed.grow(object_count);
     }
 }
 
@@ -31,7 +31,7 @@ pub fn triangle_height(memory: &Memory, triangle: usize) -> f64 {
 impl Heap<'_> {
     #[inline]
     pub(crate) fn remeasure(&mut self, object: usize) {
-        if self.shapes[object].is_measured() && !self.unmeasured.is_listed.replace(object, true) {
+        if self.shapes[object].is_measured() && !self.unmeasured.is_listed.put(object) {
             self.unmeasured.objects.push(object);
         }
     }

@@ -20,7 +20,7 @@ const MIN_ROW_LIMIT: usize = 1024;
 
 #[derive(Default)]
 pub struct Classes {
-    /// By object, up to the last that has been linked.
+    /// There is one for each object, up to the last that has been linked.
     families: Vec<Family>,
     /// The row for a declaration's methods over another row.
     rows: FxHashMap<(u32, i32), i32>,
@@ -148,7 +148,8 @@ impl Heap<'_> {
         }
         // The objects with no class are in no list, and what is written to entry 0 is dropped.
         let first = if class == 0 { 0 } else { families[class].first_heir };
-        (families[heir].next_sibling, families[heir].previous_sibling) = (first, 0);
+        families[heir].next_sibling = first;
+        families[heir].previous_sibling = 0;
         families[first as usize].previous_sibling = heir as u32;
         families[class].first_heir = heir as u32;
         families[0] = Family::default();

@@ -6,7 +6,9 @@
 
 use std::ops::Range;
 
-use crate::memory::bit_set::BitSet;
+use fixedbitset::FixedBitSet;
+
+use crate::memory::bit_set::last_in;
 
 #[derive(Clone)]
 pub struct Run {
@@ -21,15 +23,15 @@ pub struct Order {
     /// The objects that have yet to take their place in `runs`, oldest first, perhaps repeated.
     arrivals: Vec<u32>,
     /// Empty except while settling.
-    is_arriving: BitSet,
+    is_arriving: FixedBitSet,
     /// Neither placeholders nor destroyed objects are.
-    is_in_play: BitSet,
+    is_in_play: FixedBitSet,
 }
 
 impl Order {
     pub fn lengthen(&mut self, object_count: usize) {
-        self.is_arriving.lengthen(object_count);
-        self.is_in_play.lengthen(object_count);
+        self.is_arriving.grow(object_count);
+        self.is_in_play.grow(object_count);
     }
 
     #[inline]
@@ -39,7 +41,7 @@ impl Order {
 
     /// Adds an object or takes it out.
     pub fn set_in_play(&mut self, object: usize, is_in_play: bool, drawing_orders: &[i32]) {
-        self.is_in_play.replace(object, is_in_play);
+        self.is_in_play.set(object, is_in_play);
         self.reorder(object, drawing_orders);
     }
 
@@ -67,7 +69,7 @@ impl Order {
             while let Some(run) = waiting.next_if(|run| run.drawing_order <= drawing_order) {
                 push(&mut merged, run);
             }
-            while let Some(leaver) = self.is_arriving.last_in(start..end) {
+            while let Some(leaver) = last_in(&self.is_arriving, start..end) {
                 push(&mut merged, Run { objects: leaver + 1..end, drawing_order });
                 end = leaver;
             }
@@ -76,7 +78,7 @@ impl Order {
         waiting.for_each(|run| push(&mut merged, run));
         self.runs = merged;
         for object in self.arrivals.drain(..) {
-            self.is_arriving.replace(object as usize, false);
+            self.is_arriving.set(object as usize, false);
         }
     }
 
@@ -85,7 +87,7 @@ impl Order {
     fn mark_arrivals(&mut self, drawing_orders: &[i32]) -> Vec<Run> {
         let mut runs = Vec::new();
         for object in self.arrivals.iter().rev().map(|object| *object as usize) {
-            if !self.is_arriving.replace(object, true) && self.is_in_play.contains(object) {
+            if !self.is_arriving.put(object) && self.is_in_play.contains(object) {
                 let drawing_order = drawing_orders[object];
                 push(&mut runs, Run { objects: object..object + 1, drawing_order });
             }

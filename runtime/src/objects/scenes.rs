@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
+use fixedbitset::FixedBitSet;
 use gpl_abi::attribute::{Attribute, Shape};
 use gpl_abi::fault::Fault;
 use gpl_abi::memory::TableId;
 use rustc_hash::FxHashMap;
 
 use super::Heap;
-use crate::memory::bit_set::BitSet;
+use crate::memory::bit_set::last_in;
 use crate::save::format;
 
 #[derive(Default)]
@@ -18,10 +19,10 @@ pub struct Scenes {
     pub previous: u32,
     /// How often any has been entered.
     pub entries: u32,
-    /// By scene, the objects that are declared in it.
+    /// For each scene, the objects that are declared in it.
     residents: Vec<Vec<Range<usize>>>,
     /// The objects that were spawned since the current one was entered.
-    visitors: BitSet,
+    visitors: FixedBitSet,
     values: Vec<i32>,
     numbers: FxHashMap<i32, u32>,
     /// The scene of the save that was restored last is no longer in the game.
@@ -60,7 +61,7 @@ impl Scenes {
     }
 
     pub fn lengthen(&mut self, object_count: usize) {
-        self.visitors.lengthen(object_count);
+        self.visitors.grow(object_count);
     }
 
     pub fn is_visitor(&self, object: usize) -> bool {
@@ -68,7 +69,7 @@ impl Scenes {
     }
 
     pub fn set_visitor(&mut self, object: usize, is_visitor: bool) {
-        self.visitors.replace(object, is_visitor);
+        self.visitors.set(object, is_visitor);
     }
 }
 
@@ -93,7 +94,7 @@ impl Heap<'_> {
     /// Destroys what was spawned in a scene, and takes the objects that it declares out of play.
     pub(crate) fn leave(&mut self, scene: u32) {
         let mut end = self.shapes.len();
-        while let Some(visitor) = self.scenes.visitors.last_in(0..end) {
+        while let Some(visitor) = last_in(&self.scenes.visitors, 0..end) {
             self.destroy(visitor);
             end = visitor;
         }
@@ -109,7 +110,8 @@ impl Heap<'_> {
             [saved.current, saved.previous].map(|value| scenes.numbered(value));
         (scenes.current, scenes.previous) =
             (current.unwrap_or(scenes.current), previous.unwrap_or(0));
-        (scenes.entries, scenes.was_lost) = (saved.entries, current.is_none());
+        scenes.entries = saved.entries;
+        scenes.was_lost = current.is_none();
         self.keep_residents_home();
     }
 

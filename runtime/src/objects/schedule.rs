@@ -4,9 +4,10 @@
 
 use std::ops::Range;
 
+use fixedbitset::FixedBitSet;
 use gpl_abi::manifest::FunctionId;
 
-use crate::memory::bit_set::BitSet;
+use crate::memory::bit_set::last_in;
 
 /// Bounds the search for a batch's start, which is repeated when a block ends its batch early.
 const MAX_BATCH: usize = 1 << 14;
@@ -14,18 +15,18 @@ const MAX_BATCH: usize = 1 << 14;
 #[derive(Default)]
 pub struct Schedule {
     /// The objects whose block differs from that of the object before them.
-    boundaries: BitSet,
+    boundaries: FixedBitSet,
 }
 
 impl Schedule {
     pub fn lengthen(&mut self, object_count: usize) {
-        self.boundaries.lengthen(object_count);
+        self.boundaries.grow(object_count);
     }
 
     #[inline]
     pub fn block_changed(&mut self, object: usize, blocks: &[i32]) {
         for later in object.max(1)..blocks.len().min(object + 2) {
-            self.boundaries.replace(later, blocks[later] != blocks[later - 1]);
+            self.boundaries.set(later, blocks[later] != blocks[later - 1]);
         }
     }
 
@@ -38,11 +39,11 @@ impl Schedule {
     ) -> Option<(FunctionId, Range<usize>)> {
         let Range { start, mut end } = objects;
         if start < end && blocks[end - 1] == 0 {
-            end = self.boundaries.last_in(start..end).unwrap_or(start);
+            end = last_in(&self.boundaries, start..end).unwrap_or(start);
         }
         (start < end).then(|| {
             let earliest = start.max(end.saturating_sub(MAX_BATCH));
-            let first = self.boundaries.last_in(earliest..end).unwrap_or(earliest);
+            let first = last_in(&self.boundaries, earliest..end).unwrap_or(earliest);
             (FunctionId(blocks[end - 1] as u32), first..end)
         })
     }

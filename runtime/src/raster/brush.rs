@@ -78,7 +78,7 @@ impl Brush<'_> {
     }
 }
 
-/// For a piece that would go past the end of the canvas.
+/// Stamps a piece that would otherwise go past the end of the canvas.
 #[cold]
 fn stamp_last(target: &mut [Colour], bits: u32, piece: &[Colour]) {
     for (position, pixel) in

@@ -58,7 +58,7 @@ pub struct State {
 #[derive(PartialEq, Serialize, Deserialize)]
 pub enum Values {
     Int(Runs<i32>),
-    /// Their bits.
+    /// Doubles are stored as their bits.
     Double(Runs<u64>),
     String(Runs<String>),
     Object(Runs<Number>),

@@ -14,7 +14,7 @@ pub(crate) struct Slots<'a> {
     folder: Option<PathBuf>,
     /// That of the game's former name. It is read for a slot that the game lacks, and never changed.
     former_folder: Option<PathBuf>,
-    /// By the name that the file would have.
+    /// Each is kept under the name that its file would have.
     in_memory: BTreeMap<String, Vec<u8>>,
 }
 
@@ -38,7 +38,7 @@ impl<'a> Slots<'a> {
         Slots { files, folder: None, former_folder: None, in_memory }
     }
 
-    /// By the name of the file.
+    /// Returns every save, under the name of its file.
     pub fn all(&self) -> BTreeMap<String, Vec<u8>> {
         // Of two with one name, the later counts.
         let folders = self.former_folder.iter().chain(&self.folder);

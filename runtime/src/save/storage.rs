@@ -40,7 +40,7 @@ pub struct Storage<'a> {
     bytes: usize,
     /// Since the last write, with `None` for a value that was forgotten.
     changes: BTreeMap<String, Option<String>>,
-    /// Of the latest change, which a failed write is blamed on.
+    /// The site of the latest change, which a failed write is blamed on.
     site: Option<SiteId>,
     last_write: Option<Duration>,
 }
@@ -123,7 +123,8 @@ impl<'a> Storage<'a> {
             change(self.values.get_or_insert_default(), name, value);
             self.changes
                 .extend(self.path.is_some().then(|| (name.into(), value.map(String::from))));
-            (self.bytes, self.site) = (bytes, Some(site));
+            self.bytes = bytes;
+            self.site = Some(site);
         }
         Ok(())
     }

@@ -27,7 +27,7 @@ struct Pool {
 
 #[derive(Default)]
 pub struct Frames {
-    /// By plan.
+    /// There is one pool for each frame plan.
     pools: Vec<Pool>,
     pub in_use: usize,
 }
@@ -47,7 +47,7 @@ impl Frames {
             pool.count - 1
         });
         self.in_use += 1;
-        Call { function: layout.block, plan: plan as u32, frame, point: 0 }
+        Call { function: layout.function, plan: plan as u32, frame, point: 0 }
     }
 
     pub fn close(&mut self, call: Call, manifest: &Manifest, memory: &mut Memory) {

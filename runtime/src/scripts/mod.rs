@@ -36,7 +36,7 @@ struct Script {
     ticket: Ticket,
     /// The call that runs next.
     top: Call,
-    /// Those that wait for it to return, the outermost first.
+    /// The calls that wait for the innermost one to return, with the outermost first.
     callers: Vec<Call>,
     scene: u32,
     has_handle: bool,
@@ -53,7 +53,7 @@ pub struct Scripts {
     due: Vec<Ticket>,
     started_count: u64,
     stopped_since_purge: usize,
-    /// Only for the scripts whose handles have been asked for.
+    /// A script is listed here only once its handle has been asked for.
     handles: FxHashMap<i32, Ticket>,
     /// Whose turn it is, or last was.
     running: Option<usize>,

@@ -53,7 +53,7 @@ struct Array<'a> {
     values: &'a Values,
     is_fixed: bool,
     saved_inner_dimensions: &'a [u32],
-    /// As they are now. A list has none.
+    /// The dimensions that the array has now. A list has none.
     dimensions: Vec<u32>,
     first_object: Option<usize>,
 }

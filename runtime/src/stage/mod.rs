@@ -126,7 +126,7 @@ pub struct Stage {
     pub painted: Vec<Figure>,
     /// How many of those are from earlier frames.
     settled: usize,
-    /// By object.
+    /// The figures that stand still, under their objects.
     pub stopped: FxHashMap<usize, Figure>,
     /// Counts the changes to those.
     pub stopped_changes: u64,
@@ -196,8 +196,9 @@ impl Stagehand<'_, '_> {
         self.stage.clear_picture();
         self.stage.backdrop =
             backdrop.map(|file| self.images.find_resource(handles[0], 0, file, None));
-        (self.stage.priorities, self.stage.controls, self.stage.handles) =
-            (priorities, controls, handles);
+        self.stage.priorities = priorities;
+        self.stage.controls = controls;
+        self.stage.handles = handles;
         Ok(())
     }
 

@@ -52,8 +52,9 @@ impl Stagehand<'_, '_> {
         });
         self.stage.stopped =
             stopped.into_iter().map(|figure| (reference::object(figure.owner), figure)).collect();
-        (self.stage.settled, self.stage.painted, self.stage.running) =
-            (painted.len(), painted, running);
+        self.stage.settled = painted.len();
+        self.stage.painted = painted;
+        self.stage.running = running;
         for &format::Solid { owner, area: [left, top, right, bottom], bits } in &saved.solids {
             match owner.map(|owner| renumbering.object(owner)) {
                 Some(0) => {}

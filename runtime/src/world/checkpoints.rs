@@ -22,7 +22,7 @@ const VALUES_IN_ADVANCE: u64 = 1_000_000;
 
 #[derive(Default)]
 pub(crate) struct Checkpoints {
-    /// Only a game that can be saved has any.
+    /// Only a game that can be saved keeps checkpoints.
     pub are_kept: bool,
     /// The oldest first.
     pub kept: Vec<Kept>,

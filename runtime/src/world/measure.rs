@@ -19,7 +19,7 @@ impl World<'_> {
         // Missing images are reported in creation order.
         objects.sort_unstable();
         for object in objects.drain(..) {
-            self.story.heap.unmeasured.is_listed.replace(object, false);
+            self.story.heap.unmeasured.is_listed.set(object, false);
             // Writing `visible` lists an object again.
             if self.story.heap.order.contains(object)
                 && self.story.heap.memory.int(Attribute::Visible, object) != 0

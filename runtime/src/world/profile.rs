@@ -33,7 +33,8 @@ impl Profile {
     #[cold]
     fn add(&mut self, function: Option<FunctionId>, time: Duration) {
         let [total, longest] = self.0.entry(function).or_default();
-        (*total, *longest) = (*total + time, time.max(*longest));
+        *total += time;
+        *longest = time.max(*longest);
     }
 
     pub fn table(&self, manifest: &Manifest, ticks: u64) -> String {
@@ -57,7 +58,7 @@ impl Profile {
 
 fn name_of(function: FunctionId, manifest: &Manifest) -> String {
     let name = &manifest.function_names[function.index()];
-    let waiting = manifest.frames.iter().map(|frame| (frame.block, frame.site));
+    let waiting = manifest.frames.iter().map(|frame| (frame.function, frame.site));
     match waiting.chain(manifest.entry_sites.iter().copied()).find(|(own, _)| *own == function) {
         Some((_, site)) => {
             let site = &manifest.sites[site.0 as usize];

@@ -4,6 +4,7 @@ use cranelift::codegen::ir::AliasRegionData;
 use cranelift::prelude::*;
 use gpl_abi::attribute::Attribute;
 use gpl_abi::memory::{Layout, TableId};
+use gpl_abi::reference::{DESTROYED_BIT, GENERATION_SHIFT};
 use gpl_abi::value::Type;
 
 use super::function::FunctionTranslator;
@@ -202,14 +203,14 @@ impl FunctionTranslator<'_, '_, '_> {
         self.load(address, types::I32)
     }
 
-    /// Packs an object and its generation into a reference, as the runtime's `refer` does.
+    /// Packs an object and its generation into a reference, as `gpl_abi::reference::pack` does.
     pub fn refer(&mut self, object: Value) -> Value {
         let object = self.builder.ins().uextend(types::I64, object);
         let generation =
             self.attribute(Attribute::Generation, Index { computed: Some(object), constant: 0 });
-        let while_alive = self.builder.ins().band_imm_s(generation, !1);
+        let while_alive = self.builder.ins().band_imm_s(generation, i64::from(!DESTROYED_BIT));
         let widened = self.builder.ins().uextend(types::I64, while_alive);
-        let high_half = self.builder.ins().ishl_imm_u(widened, 32);
+        let high_half = self.builder.ins().ishl_imm_u(widened, i64::from(GENERATION_SHIFT));
         self.builder.ins().bor(high_half, object)
     }
 
@@ -218,7 +219,7 @@ impl FunctionTranslator<'_, '_, '_> {
         let object = self.builder.ins().ireduce(types::I32, reference);
         let computed = Some(self.builder.ins().uextend(POINTER, object));
         let generation = self.attribute(Attribute::Generation, Index { computed, constant: 0 });
-        let high_half = self.builder.ins().ushr_imm_u(reference, 32);
+        let high_half = self.builder.ins().ushr_imm_u(reference, i64::from(GENERATION_SHIFT));
         let meant = self.builder.ins().ireduce(types::I32, high_half);
         (object, self.builder.ins().icmp(IntCC::Equal, generation, meant))
     }

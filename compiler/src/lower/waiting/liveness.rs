@@ -14,7 +14,7 @@ use crate::ir::{self, Expression, Function, Label, LocalId, Operation, Place, St
 
 pub type Live = BTreeSet<LocalId>;
 
-/// For each resume point from 0, which is the start.
+/// Returns the live locals at each resume point. Point 0 is the function's start.
 pub fn live_at_each_point(function: &Function, context: &Context) -> Vec<Live> {
     let mut walk = Walk {
         function,
@@ -67,7 +67,7 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    /// From what is live after a body to what is live before it.
+    /// Takes what is live after a body, and returns what is live before it.
     fn body(&mut self, body: &[Statement], after: Live) -> Live {
         body.iter().rev().fold(after, |live, statement| self.statement(statement, live))
     }

@@ -33,9 +33,9 @@ use crate::source::Sources;
 /// What all the waiting functions of a program share.
 struct Context<'a> {
     sources: &'a Sources,
-    /// By function, whether a call of it waits.
+    /// For each function, whether a call of it waits.
     waits: Vec<bool>,
-    /// By type, the global that carries a result back to the caller.
+    /// For each type, the global that carries a result back to the caller.
     results: [TableId; Type::ALL.len()],
 }
 
@@ -99,7 +99,8 @@ fn split(program: &mut Program, index: usize, context: &Context) {
     let original = &mut program.functions[index];
     let mut begin =
         Function::new(format!("{}.begin", original.name), Purpose::Function { result: None });
-    (begin.site, begin.is_never_inlined) = (original.site, true);
+    begin.site = original.site;
+    begin.is_never_inlined = true;
     original
         .parameters
         .iter()
@@ -135,7 +136,7 @@ fn plan_frame(
     kept.extend(live[1..].iter().flatten().chain(&in_version_1).chain(&function.arrays));
     let callees = identity::callees(function, program, context);
     let plan = FramePlan {
-        block: FunctionId(program.functions.len() as u32),
+        function: FunctionId(program.functions.len() as u32),
         site: function.site.expect("a function that waits has a site"),
         slots: identity::slots(function, &kept, &in_version_1, program),
         parameters: function
@@ -174,7 +175,8 @@ fn keep_in_frame(
     context: &Context,
 ) {
     const MAX_LOADED: usize = 12;
-    let (mut loads, mut stores) = (Vec::new(), Vec::new());
+    let mut loads = Vec::new();
+    let mut stores = Vec::new();
     for (local, slot) in (0..).map(LocalId).zip(&mut slots) {
         let value = function.load(local);
         if let Some(slot) = slot.take_if(|_| {
@@ -194,14 +196,15 @@ fn keep_in_frame(
 }
 
 fn move_into_frame(function: &mut Function, frame: LocalId, slots: &[Option<TableId>]) {
-    let (mut body, slot_of) =
-        (std::mem::take(&mut function.body), |local: LocalId| *slots.get(local.index())?);
+    let mut body = std::mem::take(&mut function.body);
+    let slot_of = |local: LocalId| *slots.get(local.index())?;
     ir::replace_statements(&mut body, &mut |mut statement, output| {
         statement.change_places(&mut |place, operands| {
             if let Place::Local(local) = *place
                 && let Some(slot) = slot_of(local)
             {
-                (*place, *operands) = (Place::Element(slot), vec![function.load(frame)]);
+                *place = Place::Element(slot);
+                *operands = vec![function.load(frame)];
             }
         });
         // A call can only give its result to a local.

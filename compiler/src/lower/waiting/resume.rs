@@ -39,7 +39,7 @@ struct Resumer<'a> {
     point: LocalId,
     /// A wait goes there, with the function's answer in `point`.
     way_out: Label,
-    /// Of the waits so far.
+    /// How many waits have been passed so far.
     count: i32,
 }
 

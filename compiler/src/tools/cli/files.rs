@@ -45,7 +45,7 @@ pub fn rewrite(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
     )
 }
 
-/// For a new file in a scratch folder.
+/// Writes in place, so it is only fit for a new file in a scratch folder.
 pub fn write_executable(path: &Path, bytes: &[u8]) -> io::Result<()> {
     fs::write(path, bytes).and_then(|()| fs::set_permissions(path, Permissions::from_mode(0o700)))
 }

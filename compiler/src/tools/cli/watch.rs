@@ -146,7 +146,7 @@ impl Watch<'_> {
         Ok(())
     }
 
-    /// For a link, that is both its own and its target's.
+    /// Watches the folder that a file is in. For a link, it also watches that of the target.
     fn watch_folder_of(&mut self, file: &Path) {
         for folder in [identity(folder_of(file)), folder_of(&identity(file)).into()] {
             if !self.folders.contains(&folder)

@@ -109,7 +109,8 @@ fn pieces<'a>(words: &[Word<'a>]) -> Vec<Piece<'a>> {
         });
         depth += usize::from(matches!(word.token, Some(OpenParenthesis | OpenBracket | OpenBrace)));
         tables += usize::from(word.token == Some(OpenBrace));
-        (previous, is_after_prefix) = (word.token.or(previous), is_prefix);
+        previous = word.token.or(previous);
+        is_after_prefix = is_prefix;
     }
     pieces
 }
@@ -141,7 +142,7 @@ fn is_spaced(before: Token, token: Token) -> bool {
     !(opens || clings || is_called && token == OpenParenthesis)
 }
 
-/// For the operators that a line may start with.
+/// How tightly an operator binds, if it is one that a line may start with.
 fn tightness(token: Token) -> Option<usize> {
     Some(match token {
         Question | Colon => 1,

@@ -19,7 +19,7 @@ impl Word<'_> {
     }
 }
 
-/// Of the first file, which has to be free of syntax errors.
+/// Returns the words of the first file, which has to be free of syntax errors.
 pub fn words(sources: &Sources) -> Vec<Word<'_>> {
     let file = sources.files[0].span;
     let mut words = Vec::new();
@@ -29,7 +29,8 @@ pub fn words(sources: &Sources) -> Vec<Word<'_>> {
         match token {
             Token::TemplateStart => templates.push(start),
             Token::TemplateEnd => {
-                (start, token) = (templates.pop().unwrap_or(start), Token::String(""))
+                start = templates.pop().unwrap_or(start);
+                token = Token::String("")
             }
             _ => {}
         }

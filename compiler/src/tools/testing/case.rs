@@ -121,7 +121,8 @@ impl Test {
         let script = if self.is_recording() { home.join("main.gpl") } else { self.path.clone() };
         let mut project = Project::load(&script, &Disk)
             .map_err(|error| format!("cannot read {}: {error}", script.display()))?;
-        (project.home, project.is_test) = (home, !self.is_recording());
+        project.home = home;
+        project.is_test = !self.is_recording();
         let mut analysis = tools::analyse(project);
         let Some(program) = analysis.program else {
             analysis.diagnostics.retain(|diagnostic| diagnostic.severity == Severity::Error);

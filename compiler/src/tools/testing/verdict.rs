@@ -155,7 +155,7 @@ impl Test {
     }
 }
 
-/// So that an edit above a `print` does not fail the test.
+/// The line number is dropped so that an edit above a `print` does not fail the test.
 fn without_line_number(line: &str) -> &str {
     let numbered = line.strip_prefix("print[").or(line.strip_prefix("gpl["));
     numbered.and_then(|rest| rest.split_once("]: ")).map_or(line, |(_, text)| text)

@@ -19,7 +19,7 @@ pub(crate) use recorder::Recorder;
 pub struct PlayerData {
     pub language: String,
     pub stored: BTreeMap<String, String>,
-    /// By the name of the file.
+    /// The saves, under the names of their files.
     pub saves: BTreeMap<String, Vec<u8>>,
 }
 
@@ -28,7 +28,7 @@ pub struct Replay {
     pub seed: Option<u32>,
     /// If there is any, it takes the place of what is in the data folder.
     pub data: Option<PlayerData>,
-    /// In order of their ticks.
+    /// They are in the order of their ticks.
     inputs: VecDeque<(u64, Input)>,
 }
 

@@ -226,7 +226,8 @@ impl<'a> Sound<'a> {
 
     pub fn adjust(&mut self, number: i32, volume: f64, pan: f64) {
         for adjusted in self.loops.iter_mut().filter(|own| own.voice == number) {
-            (adjusted.volume, adjusted.pan) = (volume, pan);
+            adjusted.volume = volume;
+            adjusted.pan = pan;
         }
         self.playing
             .iter()
@@ -251,7 +252,8 @@ impl<'a> Sound<'a> {
         };
         let (mixer, samples) = self.new_mixer();
         let file = Ok(WavWriter::new(BufWriter::new(files.create(path)?), format)?);
-        (self.speaker, self.mixer) = (None, Some(mixer));
+        self.speaker = None;
+        self.mixer = Some(mixer);
         self.recording = Some(Recording { samples, file, elapsed: Duration::ZERO });
         Ok(())
     }

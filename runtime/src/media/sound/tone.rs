@@ -15,11 +15,11 @@ const ATTACK: f64 = 100.0;
 pub struct Tone {
     /// The value of a `WAVE_` constant.
     wave: i32,
-    /// At the start and at the end.
+    /// The pitch at the start and at the end.
     hertz: (f64, f64),
     length: u32,
     position: u32,
-    /// In cycles.
+    /// The phase is measured in cycles.
     phase: f64,
     noise: Random,
     held_noise: f64,

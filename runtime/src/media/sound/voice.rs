@@ -18,7 +18,7 @@ const MAX_STEP: f32 = 1.0 / 128.0;
 pub struct Level(AtomicU32);
 
 impl Level {
-    /// Up to 4, and 0 for NaN.
+    /// The gain is held to at most 4, and NaN counts as 0.
     pub fn set(&self, gain: f64) {
         self.0.store(if gain > 0.0 { gain.min(4.0) as f32 } else { 0.0 }.to_bits(), Relaxed);
     }
