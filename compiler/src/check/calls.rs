@@ -275,7 +275,8 @@ fn wrong_argument(function: Name, parameter: &Parameter, argument: &Expression) 
     let help = match argument.ty {
         Type::Array(_) if accepts(&Parameter { is_const: true, ..*parameter }, argument.ty) => {
             Some(
-                "declare the parameter `const`, to promise that the function does not change the array",
+                "declare the parameter `const`, to promise that the function does not change the \
+                 array",
             )
         }
         Type::DOUBLE if wanted == Type::INT.in_words() => {

@@ -113,8 +113,8 @@ pub fn size_type(array: Name, size: &Expression) -> Diagnostic {
     let name = array.text;
     let ty = size.ty;
     wrong_type(format!("the size of `{name}` must be an int"), Type::INT, size).classic(format!(
-        "The given expression is not a legal type for the size of array <{name}>.  \
-         The size must be an integer.  Given expression is of type {ty}."
+        "The given expression is not a legal type for the size of array <{name}>.  The size must \
+         be an integer.  Given expression is of type {ty}."
     ))
 }
 
@@ -137,8 +137,8 @@ pub fn parameter_type(
 
 pub fn initial_block_shape(target: Kind, block: Kind, value: &Expression) -> Diagnostic {
     wrong_block_shape(target, value).classic(format!(
-        "Cannot initialize the animation_block attribute of a '{target}' \
-         with an animation block designed for a '{block}'."
+        "Cannot initialize the animation_block attribute of a '{target}' with an animation block \
+         designed for a '{block}'."
     ))
 }
 
@@ -146,11 +146,15 @@ pub fn initial_block_shape(target: Kind, block: Kind, value: &Expression) -> Dia
 
 pub fn assigned_to_code(assignment: &Assignment) -> Diagnostic {
     let name = assignment.target.name.text;
-    Diagnostic::error(assignment.target.span, format!("`{name}` is an animation block, and cannot be assigned"))
-        .help(format!("to run it for an object, write `OBJECT.animation_block = {name};`"))
-        .classic(format!(
-            "Cannot assign to code block '{name}'. Can only assign to a game_object's animation_block attribute."
-        ))
+    Diagnostic::error(
+        assignment.target.span,
+        format!("`{name}` is an animation block, and cannot be assigned"),
+    )
+    .help(format!("to run it for an object, write `OBJECT.animation_block = {name};`"))
+    .classic(format!(
+        "Cannot assign to code block '{name}'. Can only assign to a game_object's animation_block \
+         attribute."
+    ))
 }
 
 pub fn target_type(assignment: &Assignment, ty: Type) -> Diagnostic {
@@ -187,34 +191,40 @@ pub fn assigned_type(assignment: &Assignment, target: Type, value: &Expression) 
     let found = value.ty;
     cannot_hold(&target_name(assignment), target, value)
         .follow_on_if(target == Type::Invalid || found == Type::Invalid)
-        .classic(format!("Cannot {verb} an expression of type '{found}' {preposition} a variable of type '{target}'."))
+        .classic(format!(
+            "Cannot {verb} an expression of type '{found}' {preposition} a variable of type \
+             '{target}'."
+        ))
 }
 
 pub fn assigned_block_shape(target: Kind, block: Kind, value: &Expression) -> Diagnostic {
     wrong_block_shape(target, value).classic(format!(
-        "Cannot assign an animation block with parameter of type '{block}' \
-         to an animation block with parameter of type '{target}'."
+        "Cannot assign an animation block with parameter of type '{block}' to an animation block \
+         with parameter of type '{target}'."
     ))
 }
 
 // Other statements
 
 pub fn if_condition(condition: &Expression) -> Diagnostic {
-    wrong_condition("if", condition)
-        .classic("Incorrect type for expression in an if statement.  Expressions in if statements must be of type INT.")
+    wrong_condition("if", condition).classic(
+        "Incorrect type for expression in an if statement.  Expressions in if statements must be \
+         of type INT.",
+    )
 }
 
 pub fn loop_condition(word: &str, condition: &Expression) -> Diagnostic {
     wrong_condition(word, condition).classic(format!(
-        "Incorrect type for expression in {word} statement.  Expressions in {word} statements must be of type INT."
+        "Incorrect type for expression in {word} statement.  Expressions in {word} statements \
+         must be of type INT."
     ))
 }
 
 pub fn unprintable(value: &Expression) -> Diagnostic {
     wrong_type("`print` takes a number or a string".into(), Type::Scalar(Scalar::String), value)
         .classic(
-            "Incorrect type for expression in a print statement.  \
-         Expressions in print statements must be of type INT, DOUBLE, or STRING.",
+            "Incorrect type for expression in a print statement.  Expressions in print statements \
+             must be of type INT, DOUBLE, or STRING.",
         )
 }
 
@@ -233,7 +243,8 @@ pub fn no_body(forward: Name, shape: Kind, first_use: Span) -> Diagnostic {
         .related(first_use, "it is used here")
         .help(format!("add `animation {name}({shape} self) {{ }}` after the declarations"))
         .classic(format!(
-            "No body was provided for animation block '{name}' which was declared in a forward statement."
+            "No body was provided for animation block '{name}' which was declared in a forward \
+             statement."
         ))
 }
 
@@ -244,8 +255,8 @@ pub fn reserved_type(name: Name, ty: Type, wanted: Scalar) -> Diagnostic {
         Type::Scalar(wanted).in_words()
     );
     Diagnostic::error(span, message).label(declared_as(ty)).classic(format!(
-        "Runtime error: Incorrect type for reserved variable '{text}'. \
-         It was declared with type '{ty}'. It must be of type '{wanted}'."
+        "Runtime error: Incorrect type for reserved variable '{text}'. It was declared with type \
+         '{ty}'. It must be of type '{wanted}'."
     ))
 }
 

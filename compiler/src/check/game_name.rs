@@ -49,7 +49,8 @@ impl Checker<'_> {
             project.modules[0].identity.as_os_str().as_encoded_bytes(),
         );
         let start = self.sources().files[0].span.start;
-        let message = "this game has no name, so its stored values and saves are tied to where its source lies";
+        let message = "this game has no name, so its stored values and saves are tied to where \
+                       its source lies";
         let help = format!(
             "to keep them when the source moves, add `string game_name = {};`",
             literal(&name)

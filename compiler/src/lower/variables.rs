@@ -122,7 +122,10 @@ impl Lowerer<'_> {
     /// A declared object is named by its number and not by a reference, so each use is checked on its own.
     /// A parameter needs no check, since it is an animation's own object, or its caller has checked it.
     fn needs_check(&mut self, object: &Expression, kind: Kind) -> bool {
-        let is_parameter = matches!(object.operation, Operation::Load(Place::Local(local)) if self.function().parameters.contains(&local));
+        let is_parameter = match object.operation {
+            Operation::Load(Place::Local(local)) => self.function().parameters.contains(&local),
+            _ => false,
+        };
         self.may_be_destroyed(kind) && !is_parameter && !self.is_global() && !self.is_in_library()
     }
 

@@ -187,7 +187,8 @@ impl<'a> Resolver<'a> {
     fn function_hint(&self, name: &str, namespaces: &[&Namespace]) -> Option<String> {
         if !self.view().method_arities(name).is_empty() {
             return Some(format!(
-                "it is a method; outside an object or an event, write `this.{name}(...)` or name its object"
+                "it is a method; outside an object or an event, write `this.{name}(...)` or name \
+                 its object"
             ));
         }
         let functions = namespaces.iter().flat_map(|namespace| namespace.functions.keys().copied());

@@ -141,7 +141,8 @@ impl<'a> Resolver<'a> {
                 .insert(parameter.text, placeholder);
             placeholder
         });
-        let has_shape = matches!(self.names.definition(placeholder).meaning, Meaning::Placeholder(own) if own == shape);
+        let has_shape =
+            self.names.definition(placeholder).meaning.element() == Some(Element::Object(kind));
         self.names.routines[routine.index()].kind =
             RoutineKind::Animation { placeholder: has_shape.then_some(placeholder) };
         known.is_none()

@@ -61,7 +61,7 @@ pub fn header_differs(header: &Header, promised: Kind, forward: Name) -> Diagnos
     )
     .related(forward.span, "the forward")
     .classic(format!(
-        "The animation block's parameter type ({kind}) does not match \
-             the parameter type specified in the forward statement ({promised})."
+        "The animation block's parameter type ({kind}) does not match the parameter type \
+         specified in the forward statement ({promised})."
     ))
 }

@@ -33,7 +33,12 @@ impl<'a> Resolver<'a> {
                 .map_err(|error| self.report.error(*error))
                 .ok(),
             has_target: !matches!(header, EventHeader::Notification(_, None)),
-            is_entry: matches!(header, EventHeader::Notification(name, None) if name.text.eq_ignore_ascii_case(Hook::Enter.name())),
+            is_entry: match header {
+                EventHeader::Notification(name, None) => {
+                    name.text.eq_ignore_ascii_case(Hook::Enter.name())
+                }
+                _ => false,
+            },
         };
         let routine = self.add_routine(symbol, Name { text: "event", span }, kind);
         self.sees_members = true;

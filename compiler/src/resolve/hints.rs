@@ -29,7 +29,10 @@ impl Resolver<'_> {
             .or_else(|| {
                 let (stem, kind) = resources::split_name(text)?;
                 let extension = kind.usual_extension();
-                Some(format!("there is no file called `{stem}.{kind}.{extension}`, or the like, beside this one"))
+                Some(format!(
+                    "there is no file called `{stem}.{kind}.{extension}`, or the like, beside \
+                     this one"
+                ))
             })
     }
 
@@ -86,7 +89,12 @@ impl Resolver<'_> {
         }
         let is_member =
             self.names.has_objects() && self.view().field_names().any(|field| field == name);
-        is_member.then(|| format!("it is a member; outside an object or an event, write `this.{name}` or name its object"))
+        is_member.then(|| {
+            format!(
+                "it is a member; outside an object or an event, write `this.{name}` or name its \
+                 object"
+            )
+        })
     }
 
     fn similar_name(&self, name: &str) -> Option<String> {
@@ -186,7 +194,8 @@ fn instead_of(attribute: Attribute, kind: Kind, owner: Shape) -> String {
         Kind::Any => format!("declare this as `{owner}` in place of `shape`"),
         Kind::Shape(Shape::Object) => {
             format!(
-                "declare a separate `{owner}` to show it, or `member {} {};` for a value of your own",
+                "declare a separate `{owner}` to show it, or `member {} {};` for a value of your \
+                 own",
                 info.ty, info.name
             )
         }

@@ -24,7 +24,8 @@ impl Resolver<'_> {
                 new.name.text
             );
             self.report.warn(Diagnostic::warning(new.name.span, message).help(
-                "to change that one, remove this declaration and do so in `initialization`; or else choose another name",
+                "to change that one, remove this declaration and do so in `initialization`; or \
+                 else choose another name",
             ));
         }
     }

@@ -71,7 +71,8 @@ fn describe_mistake(mistake: Mistake, span: Span, sources: &Sources) -> Diagnost
         ),
         Mistake::TooDeep => (
             &*too_deep,
-            "each operator in a row and each `else if` is a level; split it into several statements",
+            "each operator in a row and each `else if` is a level; split it into several \
+             statements",
         ),
     };
     Diagnostic::error(span, message).help(help)
@@ -218,8 +219,8 @@ impl Misfit<'_> {
         let hint = match count(Token::OpenParenthesis) > count(Token::CloseParenthesis) {
             true => "to visit each element, write `for (item in collection)`",
             false => {
-                "`Name:` is a statement of its own, so put braces round it and what follows: \
-                 `{ Name: \"...\" }`"
+                "`Name:` is a statement of its own, so put braces round it and what follows: `{ \
+                 Name: \"...\" }`"
             }
         };
         Some(hint.into())

@@ -56,37 +56,48 @@ pub enum Fault {
 
 /// `array` is the name that the site of the fault has.
 impl Fault {
-    /// What is wrong, in words that suit the compiler as well as a game.
-    pub fn cause(&self, array: &str) -> String {
+    /// What is wrong, in words that suit the compiler as well as a game. `subject` is the
+    /// name at the site, such as that of an array or a function.
+    pub fn cause(&self, subject: &str) -> String {
         match self {
             Fault::BadIndex { length: 0, .. } | Fault::BadPosition { length: 0, .. } => {
-                format!("`{array}` is empty")
+                format!("`{subject}` is empty")
             }
             Fault::FixedSize => {
-                format!("`{array}` is an array here, whose size is fixed, and not a list")
+                format!("`{subject}` is an array here, whose size is fixed, and not a list")
             }
             Fault::ListFull => format!(
-                "`{array}` cannot grow: a list holds at most {MAX_ARRAY_LENGTH} elements, and all together {MAX_ELEMENTS}"
+                "`{subject}` cannot grow: a list holds at most {MAX_ARRAY_LENGTH} elements, and \
+                 all together {MAX_ELEMENTS}"
             ),
-            Fault::NoObject if array == "this" => "`this` refers to no object: it was destroyed, or none was named with `Name:` or `playerObject`".into(),
-Fault::Restless => format!("more than {MAX_STARTS_IN_A_TICK} scripts have begun in one tick, each started by another"),
-Fault::NoObject => { format!("`{array}` refers to no object: it is `none`, or the object was destroyed")
+            Fault::NoObject if subject == "this" => "`this` refers to no object: it was \
+                                                     destroyed, or none was named with `Name:` or \
+                                                     `playerObject`"
+                .into(),
+            Fault::Restless => format!(
+                "more than {MAX_STARTS_IN_A_TICK} scripts have begun in one tick, each started by \
+                 another"
+            ),
+            Fault::NoObject => {
+                format!(
+                    "`{subject}` refers to no object: it is `none`, or the object was destroyed"
+                )
             }
             Fault::TooManySpawned => {
                 format!("no more than {MAX_SPAWNED} spawned objects can exist at once")
             }
-            Fault::TooDeep => format!("`{array}` recurses more than {MAX_RECURSION} calls deep"),
+            Fault::TooDeep => format!("`{subject}` recurses more than {MAX_RECURSION} calls deep"),
             Fault::NoArgument => {
-                format!("`{array}` was given `none`, or an object that was destroyed")
+                format!("`{subject}` was given `none`, or an object that was destroyed")
             }
             Fault::NoMethod(object) => {
-                format!("neither `{object}` nor its classes have a method `{array}`")
+                format!("neither `{object}` nor its classes have a method `{subject}`")
             }
             Fault::ClassCycle(heir, class) => {
                 format!("making `{class}` the class of `{heir}` would make a cycle")
             }
-            Fault::Assertion(words) if words.is_empty() => format!("`{array}` does not hold"),
-            Fault::Assertion(words) => format!("`{array}` does not hold: {words}"),
+            Fault::Assertion(words) if words.is_empty() => format!("`{subject}` does not hold"),
+            Fault::Assertion(words) => format!("`{subject}` does not hold: {words}"),
             Fault::UnreachedAssertion => "this `assert` was never reached".into(),
             Fault::NoScene(number) => format!("{number} is not a scene"),
             Fault::TooManyScripts => format!("no more than {MAX_SCRIPTS} scripts can run at once"),
@@ -95,11 +106,12 @@ Fault::NoObject => { format!("`{array}` refers to no object: it is `none`, or th
             }
             Fault::BadHandle { handle, kind } => format!("{handle} is not {kind} resource"),
             Fault::OddCoordinates(count) => format!(
-                "`{array}` needs an x and a y for each corner, but the count of numbers is {count}"
+                "`{subject}` needs an x and a y for each corner, but the count of numbers is \
+                 {count}"
             ),
             Fault::Storage(problem) => problem.clone(),
             Fault::BadIndex { index, length } | Fault::BadPosition { index, length } => {
-                format!("index {index} is outside `{array}`, whose last index is {}", length - 1)
+                format!("index {index} is outside `{subject}`, whose last index is {}", length - 1)
             }
             Fault::BadRandomRange(range) => {
                 format!("`random` needs a range of at least 1, not {range}")
@@ -107,10 +119,10 @@ Fault::NoObject => { format!("`{array}` refers to no object: it is `none`, or th
             Fault::DivisionByZero => "division by zero".into(),
             Fault::RemainderByZero => "remainder of a division by zero".into(),
             Fault::BadArraySize(size) => {
-                format!("`{array}` must have from 1 to {MAX_ARRAY_LENGTH} elements, not {size}")
+                format!("`{subject}` must have from 1 to {MAX_ARRAY_LENGTH} elements, not {size}")
             }
             Fault::NoRoom(size) => format!(
-                "there is no room for the {size} elements of `{array}`: a game holds at most \
+                "there is no room for the {size} elements of `{subject}`: a game holds at most \
                  {MAX_OBJECTS} objects, and {MAX_ELEMENTS} numbers and strings in arrays"
             ),
             Fault::StringTooLong => {
@@ -151,10 +163,10 @@ Fault::NoObject => { format!("`{array}` refers to no object: it is `none`, or th
     }
 
     /// The words that the classic format uses both at build time and at run time.
-    pub fn classic_cause(&self, array: &str) -> String {
+    pub fn classic_cause(&self, subject: &str) -> String {
         match self {
             Fault::BadIndex { index, .. } => {
-                format!("Index value '{index}' is out of bounds for array '{array}'.")
+                format!("Index value '{index}' is out of bounds for array '{subject}'.")
             }
             Fault::BadRandomRange(range) => {
                 let range = match range {
@@ -166,24 +178,24 @@ Fault::NoObject => { format!("`{array}` refers to no object: it is `none`, or th
             Fault::DivisionByZero => "Arithmetic divide by zero".into(),
             Fault::RemainderByZero => "Arithmetic mod by zero".into(),
             Fault::BadArraySize(size) => format!(
-                "The array '{array}' was declared with illegal size '{size}'. \
-                 Arrays sizes must be integers of 1 or larger."
+                "The array '{subject}' was declared with illegal size '{size}'. Arrays sizes must \
+                 be integers of 1 or larger."
             ),
 
             Fault::MissingImage(name) => format!("Texture filename <{name}> not found."),
             Fault::UnusableImage { name, .. } => {
                 format!("Texture filename <{name}> is not a usable bitmap.")
             }
-            _ => self.cause(array),
+            _ => self.cause(subject),
         }
     }
 
     /// The whole line that a running game prints in the classic format.
-    pub fn classic(&self, array: &str) -> String {
-        let cause = self.classic_cause(array);
+    pub fn classic(&self, subject: &str) -> String {
+        let cause = self.classic_cause(subject);
         let remedy = match self {
             Fault::MissingImage(_) | Fault::UnusableImage { .. } => return cause,
-            Fault::BadIndex { .. } => &format!("  Element '{array}[0]' will be used instead."),
+            Fault::BadIndex { .. } => &format!("  Element '{subject}[0]' will be used instead."),
             Fault::BadRandomRange(_) => "  Using 2 as the range.",
             Fault::DivisionByZero | Fault::RemainderByZero => ". Using zero as the result.",
             _ => "",

@@ -10,8 +10,9 @@ use serde::{Deserialize, Serialize};
 pub struct Key(u8);
 
 const ARROWS: &str = "left right up down";
-const OTHER_KEYS: &str = "space enter escape tab backspace delete insert home end pageup pagedown shift control \
-    alt minus equals comma period slash backslash semicolon quote backquote leftbracket rightbracket";
+const OTHER_KEYS: &str = "space enter escape tab backspace delete insert home end pageup pagedown \
+                          shift control alt minus equals comma period slash backslash semicolon \
+                          quote backquote leftbracket rightbracket";
 const MOUSE_BUTTONS: &str = "leftmouse middlemouse rightmouse";
 const GAMEPAD_BUTTONS: &str = "a b x y left right up down l1 r1 l2 r2 l3 r3 start select";
 pub const AXES: [&str; 6] = ["left_x", "left_y", "right_x", "right_y", "l2", "r2"];

@@ -68,7 +68,10 @@ impl<'a, C: Code> Game<'a, C> {
             .rehearse_with(manifest, now.seed, |world| world.session.console.tells_errors = true)?;
         first.session.console.tells_errors = false;
         if beginnings(&first.capture()) != old_beginnings {
-            first.session.console.note("what `initialization` spawns or starts has changed, which shows only in a new game");
+            first.session.console.note(
+                "what `initialization` spawns or starts has changed, which shows only in a new \
+                 game",
+            );
         }
         let after = self.in_scene(first, now);
         let mut rehearse = |seed, skew| {

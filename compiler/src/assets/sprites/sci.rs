@@ -33,9 +33,9 @@ pub fn read(file: &[u8], builder: &mut Builder) -> Result<(), String> {
             return Err("it is a VGA view, and only SCI0's 16-colour views can be read".into());
         }
         (_, _, 1) => {
-            return Err(
-                "it is a VGA view from SCI1.1, and only SCI0's 16-colour views can be read".into(),
-            );
+            return Err("it is a VGA view from SCI1.1, and only SCI0's 16-colour views can be \
+                        read"
+                .into());
         }
         (0, ..) => return Err("it has no loops".into()),
         _ => {}

@@ -19,7 +19,8 @@ pub fn read(
     let (whole_width, whole_height) = image.dimensions();
     if !whole_width.is_multiple_of(width) || !whole_height.is_multiple_of(height) {
         return Err(format!(
-            "it is {whole_width} x {whole_height}, which is not a whole number of {width} x {height} cels"
+            "it is {whole_width} x {whole_height}, which is not a whole number of {width} x \
+             {height} cels"
         ));
     }
     if (whole_width / width * (whole_height / height)) as usize > MAX_CELS {

@@ -127,7 +127,10 @@ fn may_be_initial(statement: &tree::Statement, set_up: SetUp) -> bool {
 
 /// An attribute is read for the sake of another, as `w` follows from `radius`, and counts as its object does.
 fn reads(expression: &Expression, varies: &mut impl FnMut(&Expression) -> bool) -> bool {
-    let is_attribute = matches!(expression.operation, Operation::Load(Place::Element(column)) if Attribute::of_column(column).is_some());
+    let is_attribute = match expression.operation {
+        Operation::Load(Place::Element(column)) => Attribute::of_column(column).is_some(),
+        _ => false,
+    };
     !is_attribute && varies(expression)
         || expression.operands.iter().any(|operand| reads(operand, varies))
 }

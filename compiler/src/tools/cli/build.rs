@@ -14,8 +14,8 @@ use crate::modules::Project;
 use crate::pipeline::{self, Analysis, Options};
 use crate::tools::build_options;
 
-const NO_WINDOWS: &str = "this gplc was built without its Windows runtime\n\
-    To get one that has it, run `make windows` in gplc's source folder.";
+const NO_WINDOWS: &str = "this gplc was built without its Windows runtime\nTo get one that has \
+                          it, run `make windows` in gplc's source folder.";
 
 pub fn build(build: &Build) -> Result<u8, Failure> {
     let file = build.file.as_deref().expect("clap requires a file when there is no subcommand");

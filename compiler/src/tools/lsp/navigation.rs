@@ -168,7 +168,8 @@ fn spans_to_rename(view: &View, target: &Referent, new_name: &str) -> Result<Vec
     if view.has_syntax_errors {
         let root = &view.project.sources.files[0].name;
         return Err(format!(
-            "fix the syntax error in {root} or its imports first, or a use of the name could be missed"
+            "fix the syntax error in {root} or its imports first, or a use of the name could be \
+             missed"
         ));
     }
     if !keeps_meaning(view, &spans, new_name) {

@@ -9,7 +9,7 @@ const KEYS: [&str; 11] = [
 
 /// These are one slip away from a key, but are far likelier to be meant.
 const WORDS_NEAR_KEYS: &str = "ejected flaps flats flaws kicks lags paints picks pints points \
-    sprints states statue sticks terror tracks tricks";
+                               sprints states statue sticks terror tracks tricks";
 
 /// What an input line begins with if it needs no tick, or if its tick was forgotten.
 const INPUT_ACTIONS: &str =

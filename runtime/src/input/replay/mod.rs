@@ -139,11 +139,10 @@ fn parse_action(words: &[&str], line: &str) -> Result<Vec<Input>, String> {
         ["blur"] => vec![Input::Blur],
         ["quit"] => vec![Input::Quit],
         _ => {
-            return Err(
-                "expected `key NAME`, `down NAME`, `up NAME`, `move X Y`, `click X Y`, `wheel N`, \
-                        `text \"TEXT\"`, `axis NAME N`, `blur` or `quit` after the tick"
-                    .into(),
-            );
+            return Err("expected `key NAME`, `down NAME`, `up NAME`, `move X Y`, `click X Y`, \
+                        `wheel N`, `text \"TEXT\"`, `axis NAME N`, `blur` or `quit` after the \
+                        tick"
+                .into());
         }
     })
 }
