@@ -133,17 +133,19 @@ impl Statement {
     /// Gives this span to the statement and to those within it, except where they have one. A pass
     /// uses it to say which source the code that it adds is there for.
     pub fn with_span(mut self, span: Span) -> Statement {
-        self.fill_spans(span);
+        self.fill_spans(span, u32::MAX);
         self
     }
 
-    fn fill_spans(&mut self, span: Span) {
+    /// The same, but it does not look into the statements whose source starts at `done_from` or later.
+    pub fn fill_spans(&mut self, span: Span, done_from: u32) {
         match self {
             Statement::Call { span: own, .. } if own.range().is_empty() => *own = span,
             Statement::Sweep(sweep) => sweep.rounds.fill_span(span),
             _ => self.expressions_mut().for_each(|expression| expression.fill_span(span)),
         }
-        self.bodies_mut().flatten().for_each(|inner| inner.fill_spans(span));
+        let pending = self.bodies_mut().flatten().filter(|inner| inner.span().start < done_from);
+        pending.for_each(|inner| inner.fill_spans(span, done_from));
     }
 
     /// The statement's own expressions, without those of its bodies.

@@ -19,7 +19,9 @@ impl Lowerer<'_> {
             lowerer.create_named_objects();
             for declaration in &lowerer.tree.declarations {
                 lowerer.builder.home = lowerer.names.definition(declaration.id).home;
-                lowerer.located_at(declaration.span, |lowerer| lowerer.declaration(declaration));
+                let start = lowerer.builder.code.len();
+                lowerer.with_temporaries(|lowerer| lowerer.declaration(declaration));
+                lowerer.give_span(start, declaration.span, u32::MAX);
             }
         });
     }

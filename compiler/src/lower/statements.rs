@@ -13,16 +13,22 @@ use crate::source::Span;
 impl Lowerer<'_> {
     pub(super) fn statements(&mut self, statements: &[tree::Statement]) {
         for statement in statements {
-            self.located_at(statement.span, |lowerer| lowerer.statement(statement));
+            let start = self.builder.code.len();
+            self.with_temporaries(|lowerer| lowerer.statement(statement));
+            // The statements within this one have their spans, and going over them again at each level of
+            // nesting would take quadratic time.
+            let first_inner = statement.bodies().into_iter().flatten().next();
+            self.give_span(
+                start,
+                statement.span,
+                first_inner.map_or(u32::MAX, |inner| inner.span.start),
+            );
         }
     }
 
-    /// Lowers one statement or declaration, and notes on all its code where that comes from.
-    pub(super) fn located_at(&mut self, span: Span, lower: impl FnOnce(&mut Self)) {
-        let start = self.builder.code.len();
-        self.with_temporaries(lower);
-        let code = self.builder.code.split_off(start);
-        self.builder.code.extend(code.into_iter().map(|statement| statement.with_span(span)));
+    /// Notes where the code from position `start` on comes from.
+    pub(super) fn give_span(&mut self, start: usize, span: Span, done_from: u32) {
+        self.builder.code[start..].iter_mut().for_each(|code| code.fill_spans(span, done_from));
     }
 
     /// Returns their code without emitting it.

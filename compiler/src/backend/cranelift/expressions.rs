@@ -279,8 +279,19 @@ impl FunctionTranslator<'_, '_, '_> {
         }
     }
 
-    /// Free of branches, as the first of the four comparisons is a toss of a coin.
     fn collides(&mut self, reach: Reach, one: &Expression, other: &Expression) -> Value {
+        let (overlaps, suspects) = self.overlap(reach, one, other);
+        self.and_are_real(overlaps, suspects)
+    }
+
+    /// Whether two objects' boxes overlap, and those of the objects that may turn out to be object 0. It
+    /// is free of branches, as the first of the four comparisons is a toss of a coin.
+    pub fn overlap(
+        &mut self,
+        reach: Reach,
+        one: &Expression,
+        other: &Expression,
+    ) -> (Value, Vec<Index>) {
         let objects = [self.index(one), self.index(other)];
         let local_count = self.locals.len();
         let overlap =
@@ -289,21 +300,29 @@ impl FunctionTranslator<'_, '_, '_> {
                 self.locals.push(Local::Computed(loaded));
                 Expression::local(LocalId(self.locals.len() as u32 - 1), Type::Int)
             });
-        let mut collides = self.flag(&overlap);
+        let overlaps = self.flag(&overlap);
         self.locals.truncate(local_count);
-        for (object, source) in objects.into_iter().zip([one, other]) {
+        let is_suspect = |(object, source): &(Index, &Expression)| match object.computed {
+            Some(_) => source.may_be_no_object(),
+            None => object.constant == 0,
+        };
+        let suspects = objects.into_iter().zip([one, other]).filter(is_suspect);
+        (overlaps, suspects.map(|(object, _)| object).collect())
+    }
+
+    /// Object 0 collides with nothing.
+    pub fn and_are_real(&mut self, flag: Value, objects: Vec<Index>) -> Value {
+        objects.into_iter().fold(flag, |flag, object| {
             let is_real = match object.computed {
-                Some(computed) if source.may_be_no_object() => self.builder.ins().icmp_imm_s(
+                Some(computed) => self.builder.ins().icmp_imm_s(
                     IntCC::NotEqual,
                     computed,
                     -i64::from(object.constant),
                 ),
-                None if object.constant == 0 => self.builder.ins().iconst(types::I8, 0),
-                _ => continue,
+                None => self.builder.ins().iconst(types::I8, 0),
             };
-            collides = self.builder.ins().band(collides, is_real);
-        }
-        collides
+            self.builder.ins().band(flag, is_real)
+        })
     }
 }
 

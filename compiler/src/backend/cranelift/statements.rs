@@ -10,6 +10,7 @@ use gpl_abi::value::Type;
 
 use super::function::{FunctionTranslator, Local};
 use super::machine::Callee;
+use super::memory::Index;
 use super::{machine_type, parameters};
 use crate::ir::{Destination, Expression, Label, LocalId, Operation, Place, Purpose, Statement};
 
@@ -212,7 +213,30 @@ impl FunctionTranslator<'_, '_, '_> {
         self.enter(after);
     }
 
+    /// Most pairs do not overlap, so only those that do are tested for being real objects.
+    fn branch_on_collision(
+        &mut self,
+        (mut flag, suspects): (Value, Vec<Index>),
+        if_true: Block,
+        if_false: Block,
+    ) {
+        if !suspects.is_empty() {
+            let overlapping = self.builder.create_block();
+            self.builder.ins().brif(flag, overlapping, &[], if_false, &[]);
+            self.enter(overlapping);
+            let yes = self.builder.ins().iconst(types::I8, 1);
+            flag = self.and_are_real(yes, suspects);
+        }
+        self.builder.ins().brif(flag, if_true, &[], if_false, &[]);
+    }
+
     pub fn branch(&mut self, condition: &Expression, if_true: Block, if_false: Block) {
+        if let (Operation::Collides(reach), [one, other]) =
+            (&condition.operation, &condition.operands[..])
+        {
+            let overlap = self.overlap(*reach, one, other);
+            return self.branch_on_collision(overlap, if_true, if_false);
+        }
         let (operation @ (Operation::And | Operation::Or), [left, right]) =
             (&condition.operation, &condition.operands[..])
         else {
