@@ -33,6 +33,12 @@ impl Random {
         random
     }
 
+    /// The generator's first numbers rise in step with its seed. So the seed is hashed, or else neighbouring
+    /// days or levels would begin alike.
+    pub fn reseed(&mut self, seed: i32) {
+        *self = Random { skew: self.skew, ..Random::new(crc32fast::hash(&seed.to_le_bytes())) };
+    }
+
     /// All of its state, the oldest first.
     pub fn terms(&self) -> [u32; KEPT] {
         std::array::from_fn(|age| self.terms[(self.position + age) % KEPT])

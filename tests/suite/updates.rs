@@ -19,6 +19,7 @@ pub fn trials() -> Vec<Trial> {
         a_room_and_its_objects_take_the_update,
         names_are_followed_through_case_type_and_renaming,
         namesakes_in_two_folders_stay_apart,
+        a_static_local_is_saved_by_its_block_and_name,
         a_line_that_was_said_once_stays_said_when_it_is_reworded,
         forged_frames_are_refused_or_harmless,
         an_overlong_string_is_refused,
@@ -353,4 +354,20 @@ fn an_overlong_string_is_refused() {
         .folder
         .run(saved.folder.path("game"), "--headless --frames=2 --restore=forged")
         .failed_with(1, "it is damaged");
+}
+
+fn a_static_local_is_saved_by_its_block_and_name() {
+    let script =
+        "int ids() { static int count = 100; static int step = 1; count += step; return count; }
+        on tick { static int count; static int seen[]; count++; if (count < 5) push(seen, ids());
+            if (count == 6) print(`{length(seen)} {seen[0]} {seen[3]}`); }";
+    let saved = Saved::new(script, "", 2);
+    assert_eq!(saved.after(&[]), ["4 101 104"]);
+    assert_eq!(
+        saved.after(&[
+            ("step = 1", "step = 10"),
+            ("static int count;", "static int _new = 7; static int count;")
+        ]),
+        ["4 101 122"]
+    );
 }

@@ -158,6 +158,6 @@ fn known(size: &Size) -> Option<i32> {
     if let Size::Known(size) = size { Some(*size) } else { None }
 }
 
-fn product(sizes: &[Size]) -> Option<i32> {
+pub fn product(sizes: &[Size]) -> Option<i32> {
     sizes.iter().try_fold(1, |product: i32, size| Some(product.saturating_mul(known(size)?)))
 }

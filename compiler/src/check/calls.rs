@@ -64,6 +64,7 @@ impl<'a> Checker<'a> {
         if let (ExpressionKind::Array(id, _), Type::Array(form) | Type::Row(form)) =
             (&argument.kind, argument.ty)
             && (form.holds_objects || self.names.definition(*id).is_local)
+            && !self.statics.names.contains_key(id)
         {
             let error =
                 Diagnostic::error(argument.span, "a started script could outlast this array");

@@ -26,6 +26,7 @@ mod objects;
 mod print;
 mod start_up;
 mod statements;
+mod statics;
 mod switches;
 pub mod tree;
 mod types;
@@ -70,6 +71,7 @@ pub fn check<'a>(names: &'a Names<'a>, mut report: Report<'a>, index: Index) -> 
         evaluator: Evaluator::default(),
         budget: Budget::default(),
         start_up: StartUp::default(),
+        statics: statics::Statics::default(),
         waiting: Waiting::default(),
         first_uses: FxHashMap::default(),
         destroyed: FxHashSet::default(),
@@ -94,6 +96,7 @@ struct Checker<'a> {
     evaluator: Evaluator,
     budget: Budget,
     start_up: StartUp,
+    statics: statics::Statics,
     waiting: Waiting,
     /// Where each animation block is first given to an object.
     first_uses: FxHashMap<RoutineId, Span>,

@@ -69,6 +69,10 @@ impl Checker<'_> {
             Source::Declaration(declaration) => {
                 StatementKind::Declaration(Box::new(self.declaration(declaration)?))
             }
+            Source::Static(declaration) => {
+                self.static_local(declaration);
+                return None;
+            }
             Source::Assign(assignment) => self.assignment(assignment)?,
             Source::Call(call) => StatementKind::Evaluate(self.call(call)),
             Source::Discard(value) => StatementKind::Evaluate(self.expression(value)),

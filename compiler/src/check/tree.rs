@@ -6,19 +6,21 @@
 use gpl_abi::attribute::Shape;
 use gpl_abi::builtins::Builtin;
 use gpl_abi::value::Value;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use super::types::Type;
-use crate::resolve::Intrinsic;
 use crate::resolve::definitions::{DefinitionId, RoutineId};
 use crate::resolve::fields::Field;
 use crate::resolve::methods::SelectorId;
+use crate::resolve::{Intrinsic, Names};
 use crate::source::Span;
 use crate::syntax::ast::{BinaryOperator, UnaryOperator};
 
 pub struct Program {
-    /// The globals, in the order in which start-up makes them.
+    /// The `static` locals and then the globals, in the order in which start-up makes them.
     pub declarations: Vec<Declaration>,
+    /// The name of each `static` local outside its block, such as `jump::count`.
+    pub static_names: FxHashMap<DefinitionId, String>,
     /// They are in the order of the source.
     pub bodies: Vec<(RoutineId, Body)>,
     /// For each routine, whether a call of it can wait.
@@ -27,6 +29,13 @@ pub struct Program {
     pub destroyed: FxHashSet<Shape>,
     /// The name under which the game keeps its stored values and saves.
     pub game_name: String,
+}
+
+impl Program {
+    /// What saves and the symbol table call a global or a `static` local.
+    pub fn name_of<'a>(&'a self, id: DefinitionId, names: &Names<'a>) -> &'a str {
+        self.static_names.get(&id).map_or(names.definition(id).name.text, String::as_str)
+    }
 }
 
 pub type Body = Vec<Statement>;

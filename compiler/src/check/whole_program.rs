@@ -29,7 +29,16 @@ impl Checker<'_> {
         self.warn_of_unused();
         self.warn_of_letter_case();
         let game_name = self.game_name(&declarations);
-        Some(Program { declarations, bodies, waits, destroyed: self.destroyed.clone(), game_name })
+        let statics = std::mem::take(&mut self.statics);
+        let declarations = statics.declarations.into_iter().chain(declarations).collect();
+        Some(Program {
+            declarations,
+            static_names: statics.names,
+            bodies,
+            waits,
+            destroyed: self.destroyed.clone(),
+            game_name,
+        })
     }
 
     /// A forward needs a body only if the block is given to an object.

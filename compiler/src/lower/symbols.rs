@@ -49,19 +49,19 @@ impl Lowerer<'_> {
         let mut globals: Vec<_> = self
             .names
             .definitions()
-            .filter_map(|(id, definition)| Some((definition, self.symbol_of(id)?)))
+            .filter_map(|(id, definition)| {
+                Some((definition.home, self.tree.name_of(id, self.names), self.symbol_of(id)?))
+            })
             .collect();
-        globals.sort_by_cached_key(|(global, _)| {
-            project.order.iter().position(|module| *module == global.home.module)
+        globals.sort_by_cached_key(|(home, ..)| {
+            project.order.iter().position(|module| *module == home.module)
         });
         // A module's `tick_rate` is only a default, which gpl's own way to set the pace overrides too.
-        let sets_own_speed =
-            globals.iter().any(|(global, _)| global.name.text == "animation_speed");
+        let sets_own_speed = globals.iter().any(|(_, name, _)| *name == "animation_speed");
         let manifest = &mut self.program.manifest;
-        for (global, symbol) in globals {
-            let name = global.name.text;
-            let is_own = !self.names.is_in_library(global.home);
-            if let Some(scene) = global.home.scene.checked_sub(1) {
+        for (home, name, symbol) in globals {
+            let is_own = !self.names.is_in_library(home);
+            if let Some(scene) = home.scene.checked_sub(1) {
                 manifest
                     .symbols
                     .insert(format!("{}.{name}", self.names.scenes[scene as usize].name), symbol);

@@ -99,7 +99,9 @@ impl<'a> Resolver<'a> {
     fn statement(&mut self, statement: &'a Statement<'a>) {
         let end = statement.span.end;
         match &statement.kind {
-            StatementKind::Declaration(declaration) => self.declaration(declaration, 0),
+            StatementKind::Declaration(declaration) | StatementKind::Static(declaration) => {
+                self.declaration(declaration, 0)
+            }
             StatementKind::Assign(assignment) => self.assignment(assignment),
             StatementKind::Call(call) => self.call(call),
             StatementKind::Member(declaration) => {

@@ -10,7 +10,7 @@ use crate::source::Span;
 use crate::syntax::ast::{self, Element, Kind, Name, Parameter};
 
 /// Where something is written.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Home {
     pub module: usize,
     /// It is 0 outside any scene.

@@ -9,6 +9,7 @@ use crate::diagnostics::{did_you_mean, either};
 use crate::library::index::{self, Sort};
 use crate::modules::resources;
 use crate::syntax::ast::{Element, Item, Kind, Name};
+use crate::syntax::foreign;
 
 /// Suggests an import, if some module of the standard library declares the name.
 pub fn import_hint(name: &str, sort: Sort) -> Option<String> {
@@ -25,6 +26,7 @@ impl Resolver<'_> {
             .or_else(|| self.object_hint(text))
             .or_else(|| self.view().lack_hint(Kind::OBJECT, text).filter(|_| self.sees_members))
             .or_else(|| import_hint(text, Sort::Global))
+            .or_else(|| foreign::value_hint(text))
             .or_else(|| self.similar_name(text))
             .or_else(|| {
                 let (stem, kind) = resources::split_name(text)?;

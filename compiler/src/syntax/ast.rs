@@ -209,6 +209,8 @@ pub enum StatementKind<'a> {
     /// A `spawn` or a `start`, whose value is not wanted.
     Discard(Expression<'a>),
     Member(Box<Declaration<'a>>),
+    /// A local that keeps its value from one run of its block to the next.
+    Static(Box<Declaration<'a>>),
     /// `Name:`, which makes an object the active one.
     Activate(Expression<'a>),
     /// A string that stands alone as a statement, which the active object says.

@@ -110,7 +110,9 @@ impl<'a> Lister<'a> {
 
     fn statement(&mut self, statement: &StatementKind<'a>) {
         match statement {
-            StatementKind::Declaration(local) => self.variable(local, None),
+            StatementKind::Declaration(local) | StatementKind::Static(local) => {
+                self.variable(local, None)
+            }
             StatementKind::Member(member) => self.variable(member, Some(Sort::Member)),
             StatementKind::Loop(repeat) => {
                 repeat.start.iter().for_each(|start| self.statement(&start.kind))

@@ -4,12 +4,11 @@ use gpl_abi::input::Event;
 use lalrpop_util::ParseError;
 
 use super::lexer::{KEYWORDS, Lexed, MAX_NAME_LENGTH, Mistake, Token};
-use super::{Failure, MAX_DEPTH};
+use super::{Failure, MAX_DEPTH, foreign};
 use crate::diagnostics::{Diagnostic, did_you_mean, either};
 use crate::source::{Sources, Span};
 
-const TYPE_WORDS: &str =
-    "int double string rectangle circle triangle textbox pixmap line shape object const member";
+const TYPE_WORDS: &str = "int double string bool rectangle circle triangle textbox pixmap line shape object const member";
 const ITEM_WORDS: &str = "forward animation initialization termination on import void event scene";
 const STATEMENT_WORDS: &str =
     "if else for while switch return break continue print exit start delay";
@@ -137,8 +136,8 @@ impl Misfit<'_> {
             Some(opener) => diagnostic.related(opener, "this is never closed"),
             None => diagnostic,
         };
-        diagnostic
-            .maybe_help(self.colon_hint().or_else(|| self.keyword_hint()).or_else(|| self.hint()))
+        let hint = self.foreign_hint().or_else(|| self.colon_hint());
+        diagnostic.maybe_help(hint.or_else(|| self.keyword_hint()).or_else(|| self.hint()))
     }
 
     fn expects(&self, terminal: &str) -> bool {
@@ -210,6 +209,15 @@ impl Misfit<'_> {
         open.pop().filter(is_forgotten).map(|(_, span)| span)
     }
 
+    /// Another language's type is either the misfit itself, or has been taken for a name just before it.
+    fn foreign_hint(&self) -> Option<String> {
+        match (self.before.last(), self.found?) {
+            (_, Token::Name(word)) if self.expects("SCALAR") => foreign::keyword_hint(word),
+            (Some((Token::Name(word), _)), Token::Name(_)) => foreign::keyword_hint(word),
+            _ => None,
+        }
+    }
+
     /// For `Name:` as the whole body of an `if`, an `else` or a loop, or in the heading of a `for`.
     fn colon_hint(&self) -> Option<String> {
         if self.found != Some(Token::Colon) || !self.expects("UPDATE") {
@@ -240,7 +248,10 @@ impl Misfit<'_> {
             ));
         }
         let words = TYPE_WORDS.split(' ').chain(STATEMENT_WORDS.split(' '));
-        did_you_mean(first, words).filter(|_| first.len() > 2)
+        let is_else_if = first.starts_with("el") && self.found == Some(Token::OpenBrace);
+        foreign::keyword_hint(first)
+            .filter(|_| is_else_if)
+            .or_else(|| did_you_mean(first, words).filter(|_| first.len() > 2))
     }
 
     fn hint(&self) -> Option<String> {
@@ -266,6 +277,9 @@ impl Misfit<'_> {
             }
             (Some(Token::String(_) | Token::TemplateEnd), Token::Plus) if self.expects("if") => {
                 "only a string alone is speech; write `say(... + ...);`, or a template in backticks"
+            }
+            (_, Token::Static) if self.expects("forward") => {
+                "a global keeps its value anyway, so leave `static` out"
             }
             (_, Token::Else) => "this `else` does not follow the body of an `if`",
             (_, Token::PlusPlus) if self.expects("==") => {

@@ -6,6 +6,7 @@
 use gpl_abi::attribute::Shape;
 use gpl_abi::input::Event;
 use gpl_abi::limits::MAX_STRING_BYTES;
+use gpl_abi::value::Type;
 use logos::Logos;
 
 use super::ast::Kind;
@@ -120,10 +121,10 @@ fn by_position<'a>(word: &str, before: [Token; 3], next: Option<Token>) -> Optio
             [.., Token::Spawn] | [Token::Animation | Token::EventWord, _, Token::OpenParenthesis],
             ..,
         ) => type_word(word),
-        (_, "member", Some(Token::Scalar(_) | Token::Shape(_) | Token::Name(_)))
+        (_, "member" | "static", Some(Token::Scalar(_) | Token::Shape(_) | Token::Name(_)))
             if next != Some(Token::Name("in")) =>
         {
-            Some(Token::Member)
+            Some(if word == "member" { Token::Member } else { Token::Static })
         }
         (.., Some(Token::Name(next))) if next != "in" => match word {
             "event" => Some(Token::EventWord),
@@ -137,6 +138,7 @@ fn by_position<'a>(word: &str, before: [Token; 3], next: Option<Token>) -> Optio
 
 fn type_word<'a>(word: &str) -> Option<Token<'a>> {
     match word {
+        "bool" => Some(Token::Scalar(Type::Int)),
         "line" => Some(Token::Shape(Kind::Shape(Shape::Line))),
         "shape" => Some(Token::Shape(Kind::Any)),
         "object" => Some(Token::Object),

@@ -4,6 +4,7 @@
 pub mod ast;
 pub mod declarations;
 mod errors;
+pub mod foreign;
 pub mod lexer;
 mod recovery;
 mod template;

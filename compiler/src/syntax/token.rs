@@ -63,7 +63,7 @@ pub enum Token<'a> {
 
     // These are plain names until the lexer has looked at their context.
     Break, Case, Const, Continue, Default, Delay, EventWord, Import, In, Member, None, Object, Return,
-    Scene, Spawn, Start, Switch, Until, Void, While,
+    Scene, Spawn, Start, Static, Switch, Until, Void, While,
 
     #[token("animation")] Animation,
     #[token("else")] Else,

@@ -8,6 +8,10 @@ use gpl_abi::value::Value;
 
 use crate::world::{Ending, World};
 
+pub fn seed_random(world: &mut World, seed: i32) {
+    world.story.random.reseed(seed);
+}
+
 #[inline]
 pub fn random_int(world: &mut World, range: i32, site: SiteId) -> i32 {
     world.random_below(range, || Value::Int(range), site)

@@ -42,6 +42,13 @@ impl Generator {
 
     fn added_statement(&mut self, depth: u32) -> String {
         let ty = self.pick(&TYPES);
+        if self.one_in(16) {
+            let name = format!("kept{}", self.random.u64(..));
+            return format!(
+                "{{ static {ty} {name}; print({name}); {name} = {}; }}",
+                self.value(ty, 1)
+            );
+        }
         let shape = self.shape();
         let list =
             if ty == Type::Int && self.one_in(3) { "values".into() } else { format!("{ty}_list") };

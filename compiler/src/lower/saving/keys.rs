@@ -126,7 +126,7 @@ impl Lowerer<'_> {
         let keys = &mut self.program.manifest.keys;
         match symbol {
             Symbol::Variable(table) | Symbol::Array(table) => {
-                let key = key(self.names, definition.home, definition.name.text);
+                let key = key(self.names, definition.home, self.tree.name_of(id, self.names));
                 keys.variables.push(Variable {
                     key,
                     table,

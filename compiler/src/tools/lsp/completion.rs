@@ -17,10 +17,10 @@ use crate::source::Sources;
 use crate::syntax::ast::Kind;
 use crate::syntax::lexer::{self, KEYWORDS, Token};
 
-const WORDS: &str = "abs acos animation asin assert atan circle clear cos destroy double else \
+const WORDS: &str = "abs acos animation asin assert atan bool circle clear cos destroy double else \
                      event exit false floor for forward if in index_of initialization insert int \
                      length line member near object on pixmap pop print push random rectangle \
-                     remove scene shape sin spawn sqrt start string super tan termination textbox \
+                     remove scene shape sin spawn sqrt start static string super tan termination textbox \
                      this touches triangle true until";
 
 pub fn complete(view: &View, cursor: usize) -> Vec<CompletionItem> {

@@ -52,3 +52,8 @@ pub fn remainder(value: f64, divisor: f64) -> f64 {
 pub fn log(value: f64) -> f64 {
     libm::log(value)
 }
+
+#[inline]
+pub fn exp(exponent: f64) -> f64 {
+    libm::exp(exponent)
+}

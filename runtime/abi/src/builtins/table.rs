@@ -28,6 +28,8 @@ macro_rules! with_builtins {
                 Pow pow(base: f64, exponent: f64) -> f64;
                 /// What `%` would give if it took doubles.
                 Remainder remainder(value: f64, divisor: f64) -> f64;
+                /// The number e to a power.
+                Exp exp(exponent: f64) -> f64;
                 /// The natural logarithm.
                 Log log(value: f64) -> f64;
                 /// -1, 0 or 1, as the left string comes before, with or after the right one, byte by
@@ -56,6 +58,8 @@ macro_rules! with_builtins {
             World {
                 /// A random int from 0 up to, but not including, the range.
                 RandomInt random_int(range: i32, site: SiteId) -> i32;
+                /// Starts the random numbers afresh, on the sequence that belongs to a seed.
+                SeedRandom seed_random(seed: i32) -> ();
                 /// A random int below a range that is a double, which is rounded down first.
                 RandomDouble random_double(range: f64, site: SiteId) -> i32;
                 /// Writes a line to standard output.
