@@ -280,19 +280,29 @@ impl FunctionTranslator<'_, '_, '_> {
     }
 
     fn collides(&mut self, reach: Reach, one: &Expression, other: &Expression) -> Value {
-        let (overlaps, suspects) = self.overlap(reach, one, other);
-        self.and_are_real(overlaps, suspects)
+        let (objects, are_real) = self.colliders([one, other]);
+        let overlaps = self.overlap(reach, objects);
+        are_real.into_iter().fold(overlaps, |all, is_real| self.builder.ins().band(all, is_real))
     }
 
-    /// Whether two objects' boxes overlap, and those of the objects that may turn out to be object 0. It
-    /// is free of branches, as the first of the four comparisons is a toss of a coin.
-    pub fn overlap(
-        &mut self,
-        reach: Reach,
-        one: &Expression,
-        other: &Expression,
-    ) -> (Value, Vec<Index>) {
-        let objects = [self.index(one), self.index(other)];
+    /// Object 0 collides with nothing. So besides the two objects, this returns a flag for each that may be
+    /// object 0, which is set if it is not.
+    pub fn colliders(&mut self, sources: [&Expression; 2]) -> ([Index; 2], Vec<Value>) {
+        let objects = sources.map(|source| self.index(source));
+        let is_real = |(object, source): (Index, &Expression)| match object.computed {
+            Some(computed) if source.may_be_no_object() => Some(self.builder.ins().icmp_imm_s(
+                IntCC::NotEqual,
+                computed,
+                -i64::from(object.constant),
+            )),
+            None if object.constant == 0 => Some(self.builder.ins().iconst(types::I8, 0)),
+            _ => None,
+        };
+        (objects, objects.into_iter().zip(sources).filter_map(is_real).collect())
+    }
+
+    /// It is free of branches, as the first of the four comparisons is a toss of a coin.
+    pub fn overlap(&mut self, reach: Reach, objects: [Index; 2]) -> Value {
         let local_count = self.locals.len();
         let overlap =
             collision::overlap(reach, &self.unit.program.manifest.tables, |object, attribute| {
@@ -302,27 +312,7 @@ impl FunctionTranslator<'_, '_, '_> {
             });
         let overlaps = self.flag(&overlap);
         self.locals.truncate(local_count);
-        let is_suspect = |(object, source): &(Index, &Expression)| match object.computed {
-            Some(_) => source.may_be_no_object(),
-            None => object.constant == 0,
-        };
-        let suspects = objects.into_iter().zip([one, other]).filter(is_suspect);
-        (overlaps, suspects.map(|(object, _)| object).collect())
-    }
-
-    /// Object 0 collides with nothing.
-    pub fn and_are_real(&mut self, flag: Value, objects: Vec<Index>) -> Value {
-        objects.into_iter().fold(flag, |flag, object| {
-            let is_real = match object.computed {
-                Some(computed) => self.builder.ins().icmp_imm_s(
-                    IntCC::NotEqual,
-                    computed,
-                    -i64::from(object.constant),
-                ),
-                None => self.builder.ins().iconst(types::I8, 0),
-            };
-            self.builder.ins().band(flag, is_real)
-        })
+        overlaps
     }
 }
 

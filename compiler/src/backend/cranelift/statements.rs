@@ -4,13 +4,13 @@ use cranelift::codegen::ir::SourceLoc;
 use cranelift::frontend::Switch;
 use cranelift::prelude::*;
 use gpl_abi::builtins::Builtin;
+use gpl_abi::collision::Reach;
 use gpl_abi::manifest::FunctionId;
 use gpl_abi::memory::Layout;
 use gpl_abi::value::Type;
 
 use super::function::{FunctionTranslator, Local};
 use super::machine::Callee;
-use super::memory::Index;
 use super::{machine_type, parameters};
 use crate::ir::{Destination, Expression, Label, LocalId, Operation, Place, Purpose, Statement};
 
@@ -213,29 +213,29 @@ impl FunctionTranslator<'_, '_, '_> {
         self.enter(after);
     }
 
-    /// Most pairs do not overlap, so only those that do are tested for being real objects.
+    /// Ruling out object 0 by branches, which are always predicted, leaves more registers for the boxes.
     fn branch_on_collision(
         &mut self,
-        (mut flag, suspects): (Value, Vec<Index>),
+        reach: Reach,
+        sources: [&Expression; 2],
         if_true: Block,
         if_false: Block,
     ) {
-        if !suspects.is_empty() {
-            let overlapping = self.builder.create_block();
-            self.builder.ins().brif(flag, overlapping, &[], if_false, &[]);
-            self.enter(overlapping);
-            let yes = self.builder.ins().iconst(types::I8, 1);
-            flag = self.and_are_real(yes, suspects);
+        let (objects, are_real) = self.colliders(sources);
+        for is_real in are_real {
+            let real = self.builder.create_block();
+            self.builder.ins().brif(is_real, real, &[], if_false, &[]);
+            self.enter(real);
         }
-        self.builder.ins().brif(flag, if_true, &[], if_false, &[]);
+        let overlaps = self.overlap(reach, objects);
+        self.builder.ins().brif(overlaps, if_true, &[], if_false, &[]);
     }
 
     pub fn branch(&mut self, condition: &Expression, if_true: Block, if_false: Block) {
         if let (Operation::Collides(reach), [one, other]) =
             (&condition.operation, &condition.operands[..])
         {
-            let overlap = self.overlap(*reach, one, other);
-            return self.branch_on_collision(overlap, if_true, if_false);
+            return self.branch_on_collision(*reach, [one, other], if_true, if_false);
         }
         let (operation @ (Operation::And | Operation::Or), [left, right]) =
             (&condition.operation, &condition.operands[..])
