@@ -71,7 +71,8 @@ fn main() -> ExitCode {
 /// Returns the status to exit with.
 fn report(failure: Failure) -> u8 {
     #[cfg(windows)]
-    if let Failure::System(message) | Failure::Usage(message) = &failure {
+    {
+        let (Failure::System(message) | Failure::Usage(message)) = &failure;
         system::show_if_unseen(message);
     }
     failure.report()
