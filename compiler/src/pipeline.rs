@@ -73,6 +73,7 @@ fn front_end<T>(
     }
     let Resolved { names, report, index } = resolve::resolve(project, files);
     let check::Checked { program, report, index } = check::check(&names, report, index);
+    let index = index.without_repeats();
     let mut diagnostics = report.into_diagnostics();
     // Objects and members can be used before they appear, so those after a syntax error would all be missed.
     if !names.is_whole && names.has_objects() {

@@ -37,6 +37,8 @@ pub struct File {
     pub span: Span,
     /// Whether some bytes could not be decoded, and stand in the text as U+FFFD.
     pub is_damaged: bool,
+    /// Whether it is a file of data or text, and not a script.
+    pub is_data: bool,
     lines_before: usize,
 }
 
@@ -56,7 +58,13 @@ impl Sources {
         // Old Macs end a line with a carriage return alone.
         let text = if text.contains('\n') { text } else { text.replace('\r', "\n").into() };
         let span = Span::new(self.text.len(), self.text.len() + text.len());
-        self.files.push(File { name, span, is_damaged, lines_before: self.line_starts.len() });
+        self.files.push(File {
+            name,
+            span,
+            is_damaged,
+            is_data: false,
+            lines_before: self.line_starts.len(),
+        });
         let after_line_feeds = text.match_indices('\n').map(|(offset, _)| offset + 1);
         let inner_bytes = (0..text.len()).filter(|offset| !text.is_char_boundary(*offset));
         let absolute = |offset: usize| span.start + offset as u32;

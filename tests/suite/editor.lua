@@ -81,7 +81,28 @@ local function run()
   check({ lines()[4], lines()[7] }, { 'int points;', '    print("é🙂" + points + ball.x);' })
   check(vim.tbl_count(ask('rename', 8, 'bon', { newName = 'extra' }).changes), 2)
 
-  -- A rename reaches importers that are far above, indirect, among many files, or in `tests`.
+  -- Structs, enums and unnamed functions.
+  vim.fn.writefile({
+    'enum Mode { TITLE, OVER }',
+    '/// A place to stand.',
+    'struct Room { int width; Mode mode; }',
+    'Room[] rooms = {Room(width = 2)};',
+    'int(Room) measure = (room) => room.width;',
+    'on space { print(measure(rooms[0]) + rooms[0].width + Mode.OVER); }',
+  }, 'data.gpl')
+  vim.cmd('edit data.gpl')
+  vim.lsp.buf_attach_client(0, id)
+  has(offers(6, '+ rooms[0].'), ' width ')
+  has(offers(5, '=> room.'), ' mode ')
+  has(offers(6, 'Mode.'), ' TITLE ')
+  has(ask('hover', 4, 'Ro').contents.value, 'A place to stand.')
+  check(ask('definition', 6, 'Mode.OV')[1].range.start.line, 0)
+  check(#ask('references', 3, 'wi', { context = { includeDeclaration = true } }), 4)
+  check(vim.tbl_map(function(symbol) return symbol.name end, ask('documentSymbol', 1, 'e'))[2], 'Room')
+  vim.lsp.util.apply_workspace_edit(ask('rename', 3, 'Ro', { newName = 'Hall' }), 'utf-16')
+  check(lines()[4], 'Hall[] rooms = {Hall(width = 2)};')
+
+-- A rename reaches importers that are far above, indirect, among many files, or in `tests`.
   vim.fn.mkdir('far/a/b', 'p')
   vim.fn.mkdir('far/tests/more', 'p')
   for number = 1, 120 do vim.fn.writefile({ 'int depth;' }, 'far/a/b/' .. number .. '.gpl') end

@@ -8,6 +8,7 @@ macro_rules! trials {
 }
 
 mod command_line;
+mod data;
 mod desktop;
 mod dispatch;
 mod docs;
@@ -53,6 +54,7 @@ fn main() -> ExitCode {
         sound::trials(),
         storage::trials(),
         saves::trials(),
+        data::trials(),
         updates::trials(),
         routes::trials(),
         translations::trials(),

@@ -1,4 +1,4 @@
-//! Runs a game that churns strings, lists and objects under Valgrind.
+//! Runs games that churn strings, lists, objects and nested values under Valgrind.
 
 use libtest_mimic::Trial;
 
@@ -27,14 +27,49 @@ const GAME: &str = r#"
     void stop(string last) { string held[] = {last + "!"}; print(length(log) > 0); exit(0); }
     textbox talker(animation_block = chatter);"#;
 
+const NESTED: &str = r#"
+    import lists;
+    struct Note { string words; int[][] marks; string(int) spell; }
+    class Owner { member Note[][string] books; }
+    Owner[] owners;
+    Note written(int count) {
+        Note note = Note(`note {count} of many, many more`, {{count}, {}});
+        Note earlier = note;
+        note.spell = (number) => earlier.words + number;
+        return note;
+    }
+    void annotate(ref Note note, Note[] others) {
+        Note before = note;
+        delay 2;
+        push(note.marks, before.marks[0]);
+        if (length(others) > 1) remove(others, 0);
+    }
+    int count;
+    on tick {
+        count++;
+        Owner owner = spawn Owner(books = {"first": {written(count), written(count + 1)}});
+        push(owners, owner);
+        owner.books["second"] = owners[0].books["first"];
+        sort_by(owner.books["second"], (note) => -length(note.spell(count % 12)));
+        int script = start { annotate(owner.books["first"][1], owner.books["second"]); };
+        if (count % 4 == 0) stop_script(script);
+        if (length(owners) > 4) { remove(owners[0].books, "second"); destroy(owners[0]); remove(owners, 0); }
+        if (count == TICKS) { Note[] held = owner.books["first"]; print(length(held) > 0); exit(0); }
+    }"#;
+
 pub fn trials() -> Vec<Trial> {
     let missing = (!has_program("valgrind")).then_some("valgrind");
-    vec![trial_needing("memory/strings_and_lists_neither_leak_nor_dangle".into(), missing, check)]
+    let trial = |(name, game)| {
+        trial_needing(format!("memory/{name}_neither_leak_nor_dangle"), missing, move || {
+            check(game)
+        })
+    };
+    [("strings_and_lists", GAME), ("nested_values", NESTED)].map(trial).into()
 }
 
-fn check() {
+fn check(game: &str) {
     let [short, long] = [100, 1000].map(|ticks| {
-        let folder = Folder::with_script(GAME.replace("TICKS", &ticks.to_string()));
+        let folder = Folder::with_script(game.replace("TICKS", &ticks.to_string()));
         folder.build();
         let output = folder.run("valgrind", "--leak-check=full --errors-for-leak-kinds=definite,indirect --error-exitcode=9 ./game --headless");
         assert_eq!((output.status, output.printed()), (0, vec!["1"]), "{}", output.stderr);

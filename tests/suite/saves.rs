@@ -35,6 +35,7 @@ pub fn trials() -> Vec<Trial> {
         ("courtyard", 400, 47),
         ("platformer", 900, 131),
         ("snake", 200, 53),
+        ("delve", 80, 23),
     ] {
         for first in [0, stride] {
             trials.push(trial(format!("saves/{name}_resumes_from_{first}"), move || {
@@ -73,7 +74,7 @@ fn example(name: &str, edits: &[(&str, &str)]) -> Folder {
 
 fn built_beside(source: &std::path::Path, text: &str) -> Folder {
     let folder = Folder::with_script(text);
-    ["png", "ogg", "wav", "tmx", "tsx", "txt", "po"]
+    ["png", "ogg", "wav", "tmx", "tsx", "txt", "po", "csv"]
         .into_iter()
         .for_each(|kind| folder.copy_from(source, kind));
     folder.build();
@@ -87,7 +88,8 @@ fn play(folder: &Folder, flags: &str) -> Output {
 /// The output, with the final state, and the last picture.
 fn ending(folder: &Folder, flags: &str) -> (String, Vec<u8>) {
     let output = play(folder, &format!("{flags} --dump-symbols=end --dump-pixels=frame"));
-    assert!(!output.stderr.contains("cannot"), "{}", output.stderr);
+    // A random program may call a function value that is `none`.
+    assert!(!output.stderr.replace("cannot be called", "").contains("cannot"), "{}", output.stderr);
     (output.stdout, folder.read("frame"))
 }
 
@@ -170,7 +172,7 @@ const EDITS: &[(&str, &str)] = &[
         "    int knowsOfLamp;\n    int hasSeenFireflies;",
         "    string added = \"new\";\n    int hasSeenFireflies;\n    int knowsOfLamp;",
     ),
-    ("object Thing { member", "object Thing { member int weight = 2; member"),
+    ("class Thing { member", "class Thing { member int weight = 2; member"),
     ("object Moon {\n        class = Thing;", "object Satellite {\n        class = Thing;"),
     ("void chat() {", "void chat() { // A comment changes nothing.\n"),
     (

@@ -7,23 +7,24 @@ use crate::support::*;
 
 pub fn trials() -> Vec<Trial> {
     trials!("updates":
-        a_script_goes_on_through_edits,
-        a_script_sees_its_arrays_as_they_are_now,
-        a_script_that_cannot_go_on_goes_back_to_before_its_click,
-        going_back_outlasts_another_save,
-        a_script_that_a_tick_began_runs_again_from_its_start,
-        a_background_script_starts_again_and_nothing_goes_back,
-        a_script_that_has_had_no_turn_is_saved,
-        untouched_constants_take_the_update,
-        what_play_or_chance_has_set_is_kept,
-        a_room_and_its_objects_take_the_update,
-        names_are_followed_through_case_type_and_renaming,
-        namesakes_in_two_folders_stay_apart,
-        a_static_local_is_saved_by_its_block_and_name,
-        a_line_that_was_said_once_stays_said_when_it_is_reworded,
-        forged_frames_are_refused_or_harmless,
-        an_overlong_string_is_refused,
-    )
+            a_script_goes_on_through_edits,
+            a_script_sees_its_arrays_as_they_are_now,
+            a_script_that_cannot_go_on_goes_back_to_before_its_click,
+            going_back_outlasts_another_save,
+            a_script_that_a_tick_began_runs_again_from_its_start,
+            a_background_script_starts_again_and_nothing_goes_back,
+            a_script_that_has_had_no_turn_is_saved,
+            untouched_constants_take_the_update,
+            what_play_or_chance_has_set_is_kept,
+            a_room_and_its_objects_take_the_update,
+            names_are_followed_through_case_type_and_renaming,
+            namesakes_in_two_folders_stay_apart,
+    structs_enums_and_functions_are_saved_by_name,
+            a_static_local_is_saved_by_its_block_and_name,
+            a_line_that_was_said_once_stays_said_when_it_is_reworded,
+            forged_frames_are_refused_or_harmless,
+            an_overlong_string_is_refused,
+        )
 }
 
 /// A game that has been saved after some ticks.
@@ -95,6 +96,39 @@ fn a_script_goes_on_through_edits() {
         assert_eq!(saved.after(&[edit]), ["lost 0 back 0", "Cat4"], "{edit:?}");
     }
     assert_eq!(saved.after(&[("+ steps", "+ unused")]), ["lost 0 back 0", "Cat9"]);
+}
+
+fn structs_enums_and_functions_are_saved_by_name() {
+    let saved = Saved::new(
+        r#"enum Mood { CALM, CROSS } struct Pet { int age; Mood mood; string[] tricks; int() rank; }
+        Pet[string] pets; object Ada { member Pet[] own; }
+        int first() { return 1; } int second() { return 2; }
+        string about(Pet pet) { return `{pet.age} {pet.mood} {pet.tricks} {pet.rank()}`; }
+        void groom(ref Pet pet) { Pet before = pet; delay 5; pet.age++; print(about(before)); }
+        initialization {
+            int bonus = random(1) + 7;
+            pets["Rex"] = Pet(age = 3, mood = CROSS, tricks = {"sit"}, rank = second);
+            push(Ada.own, Pet(age = 9, rank = () => bonus));
+            start groom(pets["Rex"]);
+        }
+        termination { print(about(pets["Rex"]) + ", " + about(Ada.own[0])); }"#,
+        "",
+        2,
+    );
+    let expected = [r#"3 CROSS {"sit"} 2"#, r#"4 CROSS {"sit"} 2, 9 CALM {} 7"#];
+    for edit in [
+        ("int age; Mood mood;", "Mood mood; double weight = 2; int age;"),
+        ("int age;", "double age;"),
+        ("CALM, CROSS", "CALM, ASLEEP, CROSS"),
+        ("int bonus =", "int() spare = first; spare = () => 0; int bonus ="),
+        ("() => bonus", "() => bonus + 0"),
+        ("Pet", "Animal"),
+    ] {
+        let edits = [edit, ("pet.age++", "pet.age += 1")];
+        assert_eq!(saved.after(&edits), expected, "{edit:?}");
+    }
+    let added = [("int() rank;", "int() rank; int legs = 4;"), ("{pet.rank()}", "{pet.legs}")];
+    assert_eq!(saved.after(&added), [r#"3 CROSS {"sit"} 4"#, r#"4 CROSS {"sit"} 4, 9 CALM {} 4"#]);
 }
 
 fn a_script_sees_its_arrays_as_they_are_now() {

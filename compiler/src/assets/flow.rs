@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 
 use gpl_abi::builtins::Builtin;
+use gpl_abi::data::{Datum, Schema};
 use gpl_abi::manifest::FunctionId;
 use gpl_abi::memory::TableId;
 use gpl_abi::value::Type;
@@ -82,6 +83,12 @@ impl Reader<'_> {
             function: 0,
             rules: holders.map(|holder| (holder, vec![vec![]])).collect(),
         };
+        for (holder, schema) in &program.manifest.holders {
+            reader.add_texts(&schema.default_value(), schema, *holder);
+        }
+        for (holder, datum) in &program.manifest.constants {
+            reader.add_texts(datum, &program.manifest.holders[holder], *holder);
+        }
         for (number, function) in program.functions.iter().enumerate() {
             reader.function = number;
             visit_statements(&function.body, &mut |statement| reader.statement(statement));
@@ -105,6 +112,23 @@ impl Reader<'_> {
                 }
                 self.add(self.holder(target.place), value);
             }
+            Statement::Evaluate(Expression {
+                operation: Operation::Call(builtin),
+                operands,
+                ..
+            }) => {
+                let (target, source) = match builtin {
+                    Builtin::AssignList | Builtin::CopyTable => {
+                        (self.list(&operands[0]), self.list(&operands[1]))
+                    }
+                    Builtin::PutList => (Holder::SharedArrays, self.list(&operands[2])),
+                    _ => return,
+                };
+                self.rules
+                    .entry(target)
+                    .or_default()
+                    .extend((target != source).then(|| vec![Part::Holder(source)]));
+            }
             Statement::Return(Some(value)) => self.add(Holder::Result(self.function), value),
             Statement::Call { function, arguments, result, .. } => {
                 if let Some(result) = result {
@@ -119,6 +143,45 @@ impl Reader<'_> {
             }
             _ => {}
         }
+    }
+
+    /// Adds the strings of a value whose first leaf is in this table.
+    fn add_texts(&mut self, datum: &Datum, schema: &Schema, table: TableId) {
+        let after = |table: TableId, schema: &Schema| TableId(table.0 + schema.width() as u32);
+        match (datum, schema) {
+            (Datum::Text(text), _) => {
+                let is_nested = self.program.manifest.tables[table.index()].owns;
+                let holder = if is_nested {
+                    Holder::SharedArrays
+                } else {
+                    self.holder(Place::Element(table))
+                };
+                self.rules.entry(holder).or_default().push(vec![Part::Text(text.clone())]);
+            }
+            (Datum::List(elements), Schema::List(schema)) => {
+                elements.iter().for_each(|element| self.add_texts(element, schema, table))
+            }
+            (Datum::Dictionary(entries), Schema::Dictionary(entry)) => {
+                for (key, value) in entries {
+                    self.add_texts(key, &entry[0], table);
+                    self.add_texts(value, &entry[1], after(table, &entry[0]));
+                }
+            }
+            (Datum::Record(values), Schema::Struct(_, fields)) => {
+                values.iter().zip(fields.iter()).fold(table, |table, ((_, value), field)| {
+                    self.add_texts(value, &field.schema, table);
+                    after(table, &field.schema)
+                });
+            }
+            _ => {}
+        }
+    }
+
+    /// What holds the strings of the list with a number.
+    fn list(&self, number: &Expression) -> Holder {
+        self.holder(
+            number.as_int().map_or(Place::Indirect, |table| Place::Element(TableId(table as u32))),
+        )
     }
 
     fn add(&mut self, holder: Holder, value: &Expression) {

@@ -1,5 +1,6 @@
 //! Declarations of arrays and lists.
 
+use gpl_abi::data::Datum;
 use gpl_abi::value::Value;
 
 use super::tree::{DeclarationKind, Expression, Size};
@@ -7,7 +8,8 @@ use super::types::{Scalar, Type};
 use super::{Checker, errors};
 use crate::diagnostics::Diagnostic;
 use crate::resolve::definitions::{ArrayForm, DefinitionId, Growth};
-use crate::syntax::ast::{self, Declaration, Element, Initialiser, Kind};
+use crate::resolve::element::Element;
+use crate::syntax::ast::{self, Declaration, Form, Kind};
 
 /// The sizes in brackets, where they are given.
 type Sizes<'a> = [Option<ast::Expression<'a>>];
@@ -18,10 +20,14 @@ impl Checker<'_> {
         id: DefinitionId,
         form: ArrayForm,
         source: &Declaration,
-        sizes: &Sizes,
-        values: Option<&Initialiser>,
     ) -> DeclarationKind {
-        let (rows, implied) = self.rows(source, sizes.len(), values);
+        let has_braces =
+            source.value().is_none_or(|value| matches!(value.kind, ast::ExpressionKind::List(_)));
+        if form.growth == Growth::List && !(has_braces && form.element.is_plain()) {
+            return self.whole_list(id, form, source);
+        }
+        let sizes: &Sizes = if let Form::Array { sizes, .. } = &source.form { sizes } else { &[] };
+        let (rows, implied) = self.rows(source, form);
         let sizes = match form.growth {
             Growth::List => vec![Size::Known(implied.first().copied().unwrap_or(0))],
             _ => self.sizes(source, sizes, &implied, form.holds_objects),
@@ -39,24 +45,57 @@ impl Checker<'_> {
         let row_length = sizes.last().and_then(known).unwrap_or(0);
         let rows = (0..)
             .zip(rows)
-            .map(|(number, row)| self.row(id, source, row, row_length.saturating_mul(number)))
+            .map(|(number, row)| self.row(id, form, source, row, row_length.saturating_mul(number)))
             .collect();
-        DeclarationKind::Array { sizes, rows }
+        DeclarationKind::Array { sizes, rows, value: None }
+    }
+
+    /// A list that starts as a value, and not as elements one by one.
+    fn whole_list(
+        &mut self,
+        id: DefinitionId,
+        form: ArrayForm,
+        source: &Declaration,
+    ) -> DeclarationKind {
+        let value = self.initial_value(id, source, Type::Array(form));
+        if self.is_global() {
+            value.iter().for_each(|value| _ = self.known_value(value, value.ty, source.span));
+            self.evaluator.declare_array(id, None);
+            self.evaluator.allow_for_changed_tables();
+        }
+        if let Some(Datum::List(elements)) = self.known.data.get(&id) {
+            self.known.sizes.insert(id, vec![Some(elements.len() as i32)]);
+        }
+        DeclarationKind::Array { sizes: vec![Size::Known(0)], rows: Vec::new(), value }
     }
 
     /// The initial values row by row, and the sizes that they imply.
     fn rows<'a>(
         &mut self,
-        declaration: &Declaration,
-        dimension_count: usize,
-        values: Option<&'a Initialiser<'a>>,
+        declaration: &'a Declaration<'a>,
+        form: ArrayForm,
     ) -> (Vec<&'a [ast::Expression<'a>]>, Vec<i32>) {
-        match (values, dimension_count) {
-            (None, _) => Default::default(),
-            (Some(Initialiser::Flat(row)), 1) => (vec![row], vec![row.len() as i32]),
-            (Some(Initialiser::Rows(rows)), 2) => {
-                let longest = rows.iter().map(Vec::len).max().unwrap_or(0);
-                (rows.iter().map(Vec::as_slice).collect(), vec![rows.len() as i32, longest as i32])
+        let in_braces = |value: &'a ast::Expression<'a>| {
+            if let ast::ExpressionKind::List(values) = &value.kind {
+                Some(&values[..])
+            } else {
+                None
+            }
+        };
+        let dimension_count = form.dimensions;
+        let Some(value) = declaration.value() else { return Default::default() };
+        match (in_braces(value), dimension_count) {
+            (Some(row), 1)
+                if !form.element.is_plain()
+                    || row.iter().all(|value| in_braces(value).is_none()) =>
+            {
+                (vec![row], vec![row.len() as i32])
+            }
+            (Some(rows @ [_, ..]), 2)
+                if let Some(rows) = rows.iter().map(in_braces).collect::<Option<Vec<_>>>() =>
+            {
+                let sizes = [rows.len(), rows.iter().map(|row| row.len()).max().unwrap_or(0)];
+                (rows, sizes.map(|size| size as i32).into())
             }
             _ => {
                 let error = Diagnostic::error(
@@ -138,12 +177,13 @@ impl Checker<'_> {
     fn row(
         &mut self,
         id: DefinitionId,
+        form: ArrayForm,
         source: &Declaration,
         row: &[ast::Expression],
         start: i32,
     ) -> Vec<Expression> {
-        let ty = Type::from(source.element);
-        let values = self.expressions(row);
+        let ty = Type::from(form.element);
+        let values: Vec<_> = row.iter().map(|value| self.expecting(value, ty)).collect();
         for (offset, value) in (0..).zip(&values) {
             if self.require(source.name.text, ty, value) && self.is_global() {
                 let known = self.known_value(value, ty, source.span);

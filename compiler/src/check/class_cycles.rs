@@ -39,7 +39,7 @@ impl<'a> Checker<'a> {
 
     /// The number of an object whose block this is, with the last class that the block gives it.
     fn link_in(&self, routine: RoutineId, body: &Body) -> Option<(u32, Link<'a>)> {
-        let RoutineKind::ObjectBlock { class } = self.names.routine(routine).kind else {
+        let RoutineKind::ObjectBlock { class } = self.routine(routine).kind else {
             return None;
         };
         let object = Some(&self.names.classes[class])

@@ -2,11 +2,12 @@
 
 use gpl_abi::fault::Fault;
 
-use super::tree::Expression;
+use super::tree::{Expression, ExpressionKind};
 use super::types::{Operands, Scalar, Type};
 use crate::diagnostics::Diagnostic;
+use crate::resolve::element::Element;
 use crate::source::Span;
-use crate::syntax::ast::{AssignOperator, Assignment, BinaryOperator, Kind, Name, Variable};
+use crate::syntax::ast::{AssignOperator, Assignment, BinaryOperator, Kind, Name, Step, Variable};
 
 pub type Outcome<T> = Result<T, Box<Diagnostic>>;
 
@@ -19,8 +20,21 @@ pub struct Root {
 
 // Variables
 
-pub fn not_an_array(variable: &Variable, root: Root) -> Diagnostic {
+/// `whole` is what has been given the index.
+pub fn not_an_array(variable: &Variable, root: Root, whole: &Expression) -> Diagnostic {
     let name = variable.name.text;
+    if matches!(
+        whole.kind,
+        ExpressionKind::Field(..) | ExpressionKind::Part(..) | ExpressionKind::Index(_)
+    ) {
+        let help = (whole.ty == Type::STRING)
+            .then(|| "`char_at`, from `import text;`, gives one character".into());
+        let error = Diagnostic::error(
+            whole.span,
+            format!("this is {}, so it takes no index", whole.ty.in_words()),
+        );
+        return error.maybe_help(help).follow_on_if(whole.ty == Type::Invalid);
+    }
     let fault = if let Type::Array(_) = root.ty {
         "has too many indexes"
     } else {
@@ -221,11 +235,10 @@ pub fn loop_condition(word: &str, condition: &Expression) -> Diagnostic {
 }
 
 pub fn unprintable(value: &Expression) -> Diagnostic {
-    wrong_type("`print` takes a number or a string".into(), Type::Scalar(Scalar::String), value)
-        .classic(
-            "Incorrect type for expression in a print statement.  Expressions in print statements \
+    wrong_type("`print` cannot show this".into(), Type::Scalar(Scalar::String), value).classic(
+        "Incorrect type for expression in a print statement.  Expressions in print statements \
              must be of type INT, DOUBLE, or STRING.",
-        )
+    )
 }
 
 pub fn exit_status(status: &Expression) -> Diagnostic {
@@ -279,12 +292,22 @@ pub fn wrong_type(message: String, wanted: Type, found: &Expression) -> Diagnost
             Some("`floor(...)` turns a double into an int".into())
         }
         (Type::Scalar(_), Type::Object(_)) => Some(attribute_help()),
+        (Type::Scalar(_), Type::Data(Element::Function(_))) => {
+            Some("to call it, put parentheses after it".into())
+        }
+        (Type::Data(element @ Element::Enum(_)), Type::INT) => {
+            Some(format!("`{element}[number]` gives the value at a position"))
+        }
         _ => None,
     };
     Diagnostic::error(found.span, message)
         .label(format!("this is {}", found.ty.in_words()))
         .maybe_help(help)
         .follow_on_if(found.ty == Type::Invalid)
+}
+
+pub fn wrong_element(element: Element, value: &Expression) -> Diagnostic {
+    wrong_type(format!("each of these has to be {}", element.in_words()), element.into(), value)
 }
 
 pub fn cannot_hold(name: &str, ty: Type, value: &Expression) -> Diagnostic {
@@ -325,7 +348,10 @@ fn attribute_help() -> String {
 }
 
 fn target_name(assignment: &Assignment) -> String {
-    let Variable { name, members, .. } = &assignment.target;
+    let Variable { name, steps, .. } = &assignment.target;
+    let members = steps
+        .iter()
+        .filter_map(|step| if let Step::Member(name) = step { Some(name) } else { None });
     std::iter::once(name).chain(members).map(|name| name.text).collect::<Vec<_>>().join(".")
 }
 

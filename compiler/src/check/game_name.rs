@@ -1,6 +1,7 @@
 //! Settles the name under which a game keeps its stored values and saves.
 
 use gpl_abi::game_name;
+use gpl_abi::keys::Keeping;
 use gpl_abi::value::Value;
 
 use super::Checker;
@@ -17,7 +18,7 @@ impl Checker<'_> {
             .find_map(|name| self.constant_start_of(name, declarations));
         given
             .filter(|name| name.ty() == Scalar::String)
-            .map_or_else(|| self.name_after_file(), |name| name.to_string())
+            .map_or_else(|| self.name_after_file(declarations), |name| name.to_string())
     }
 
     fn constant_start_of(&self, name: &str, declarations: &[Declaration]) -> Option<Value> {
@@ -37,11 +38,14 @@ impl Checker<'_> {
     }
 
     /// Only a game that keeps data depends on its path, so any other builds the same everywhere.
-    fn name_after_file(&mut self) -> String {
+    fn name_after_file(&mut self, declarations: &[Declaration]) -> String {
         let project = self.names.project;
         let file = project.file_name(0);
         let stem = file.trim_end_matches(".gpl");
-        if !["storage", "saves"].iter().any(|module| project.imports_library(module)) {
+        let has_stored =
+            declarations.iter().any(|declaration| declaration.keeping == Keeping::Stored);
+        if !has_stored && !["storage", "saves"].iter().any(|module| project.imports_library(module))
+        {
             return stem.into();
         }
         let name = game_name::for_unnamed(

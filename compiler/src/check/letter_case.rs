@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::Checker;
 use crate::diagnostics::Diagnostic;
+use crate::resolve::element::Element;
 use crate::resolve::index::{Definition, Mention, Referent, Role};
-use crate::syntax::ast::Kind;
 
 impl Checker<'_> {
     pub(super) fn warn_of_letter_case(&mut self) {
@@ -61,7 +61,7 @@ impl Checker<'_> {
     fn own_objects(&self) -> Vec<Definition> {
         let is_own_object = |definition: &Definition| {
             definition.role == Role::Object
-                && definition.kind == Some(Kind::OBJECT)
+                && definition.element == Some(Element::OBJECT)
                 && !definition.is_local
                 && !self.names.project.is_from_library(definition.name)
         };

@@ -11,6 +11,7 @@ use crate::resolve::definitions::{DefinitionId, Meaning};
 use crate::resolve::fields::Field;
 use crate::source::Span;
 use crate::syntax::ast::{self, Attributes, Form, Kind, Name};
+use gpl_abi::keys::Keeping;
 
 impl Checker<'_> {
     pub(super) fn object(
@@ -23,7 +24,7 @@ impl Checker<'_> {
             self.evaluator.declare_objects(id, shape, Some(1));
             return DeclarationKind::Object(None);
         };
-        let values = self.expressions(attributes.iter().map(|(_, value)| value));
+        let values = self.field_values(Kind::Shape(shape), attributes);
         if self.names.definition(id).is_duplicate {
             return DeclarationKind::Object(None);
         }
@@ -42,7 +43,7 @@ impl Checker<'_> {
                     Type::of_field(field, Kind::Shape(shape), self.names),
                     source.span,
                 );
-                self.evaluator.set_field(id, field, known);
+                self.evaluator.set_field(id, field, self.names.column_of(field), known);
                 fields.push((field, value));
             }
         }
@@ -55,11 +56,17 @@ impl Checker<'_> {
         if let Meaning::Placeholder(shape) = self.names.definition(id).meaning {
             self.evaluator.declare_objects(id, shape, Some(1));
         }
-        Declaration { id, kind: DeclarationKind::Placeholder, span }
+        Declaration {
+            id,
+            ty: self.type_of(id),
+            keeping: Keeping::Saved,
+            kind: DeclarationKind::Placeholder,
+            span,
+        }
     }
 
     pub(super) fn spawn(&mut self, kind: Kind, attributes: &Attributes, span: Span) -> Expression {
-        let values = self.expressions(attributes.iter().map(|(_, value)| value));
+        let values = self.field_values(kind, attributes);
         let Kind::Shape(shape) = kind else {
             self.report
                 .error(Diagnostic::error(span, "`spawn` needs one shape, such as `rectangle`"));
@@ -73,6 +80,45 @@ impl Checker<'_> {
             Some((self.initial_field("spawn", shape, *name, &value, span)?, value))
         });
         Expression::new(ExpressionKind::Spawn(shape, fields.collect()), Type::Object(kind), span)
+    }
+
+    /// `spawn Class(member = value)`
+    pub(super) fn spawn_heir(
+        &mut self,
+        class: &ast::Expression,
+        attributes: &Attributes,
+        span: Span,
+    ) -> Expression {
+        let class = self.expression(class);
+        let values = self.field_values(Kind::OBJECT, attributes);
+        if class.ty != Type::OBJECT {
+            self.report.error(errors::wrong_type(
+                "`spawn` takes a shape or a class".into(),
+                Type::OBJECT,
+                &class,
+            ));
+            return Expression::invalid(span);
+        }
+        self.note_call_of_hook(Hook::Spawn, span);
+        self.note_spawned(&class);
+        let given = attributes.iter().zip(values);
+        let fields = given.filter_map(|((name, _), value)| {
+            Some((self.initial_field("spawn", Shape::Object, *name, &value, span)?, value))
+        });
+        let fields = fields.collect();
+        Expression::new(ExpressionKind::SpawnHeir(Box::new(class), fields), Type::OBJECT, span)
+    }
+
+    /// Only a member's value can depend on the type that is expected.
+    fn field_values(&mut self, kind: Kind, attributes: &Attributes) -> Vec<Expression> {
+        let value = |(name, value): &(Name, ast::Expression)| match self.view().fields(name.text)[..]
+        {
+            [member @ Field::Member(_)] => {
+                self.expecting(value, Type::of_field(member, kind, self.names))
+            }
+            _ => self.expression(value),
+        };
+        attributes.iter().map(value).collect()
     }
 
     /// Checks one `name = value` between an object's parentheses. `owner` is what an error calls the object.
@@ -94,7 +140,9 @@ impl Checker<'_> {
         }
         let error = match (field, wanted, value.ty) {
             _ if wanted.holds(value.ty) => return Some(field),
-            (Field::Member(_), ..) => errors::cannot_hold(self.names.name_of(field), wanted, value),
+            (Field::Member(_) | Field::Position, ..) => {
+                errors::cannot_hold(self.names.name_of(field), wanted, value)
+            }
             (_, Type::Slot(_), Type::Code(block) | Type::Slot(block)) => {
                 errors::initial_block_shape(kind, block, value)
             }
@@ -106,15 +154,14 @@ impl Checker<'_> {
 
     /// `member int fuel = 3;` as a statement. Without a value it does nothing when it is reached.
     pub(super) fn initialise_member(&mut self, source: &ast::Declaration) -> Option<StatementKind> {
-        let Form::Value(value) = &source.form else { return None };
-        let value = self.expression(value);
+        let declared = Type::from(self.names.types.of_whole(source));
+        let value = self.expecting(source.value()?, declared);
         let field = self.view().field(source.name, &self.report).ok()?;
         self.names.mention_field(&mut self.index, source.name, field);
         self.note_write(Kind::OBJECT, field, source.name.span, value.span);
         let ty = Type::of_field(field, Kind::OBJECT, self.names);
         // A second type for the member has been reported already.
-        let is_sound =
-            ty == source.element.into() && self.require(self.names.name_of(field), ty, &value);
+        let is_sound = ty == declared && self.require(self.names.name_of(field), ty, &value);
         is_sound.then_some(StatementKind::Initialise(field, source.name.span, value))
     }
 
@@ -123,7 +170,7 @@ impl Checker<'_> {
         match field {
             Field::Attribute(Attribute::Class) => self.note_call_of_hook(Hook::SetClass, value),
             Field::Attribute(attribute) => self.warn_of_derived(kind, attribute, target),
-            Field::Member(_) => {}
+            Field::Member(_) | Field::Position => {}
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::tree::{
     Callee, Declaration, DeclarationKind, Expression, ExpressionKind, Program, Receiver, Size,
-    Statement, StatementKind,
+    Statement, StatementKind, Type,
 };
 use crate::resolve::Names;
 use crate::resolve::definitions::{DefinitionId, RoutineId};
@@ -11,19 +11,20 @@ use crate::source::Span;
 
 /// The standard library is left out.
 pub fn print(program: &Program, names: &Names) -> String {
-    let mut printer = Printer { names, text: String::new(), depth: 0 };
+    let mut printer = Printer { program, names, text: String::new(), depth: 0 };
     let own = program
         .declarations
         .iter()
         .filter(|declaration| !names.project.is_from_library(declaration.span));
     own.for_each(|declaration| printer.declaration(declaration));
-    for (id, body) in
-        program.bodies.iter().filter(|(id, _)| !names.is_in_library(names.routine(*id).home))
-    {
-        let routine = names.routine(*id);
+    for (id, body) in &program.bodies {
+        let routine = names.routine(program.headings[id.index()].origin);
+        if names.is_in_library(routine.home) {
+            continue;
+        }
         let heading = format!(
             "routine {}{}",
-            routine.symbol,
+            printer.symbol(*id),
             if program.waits[id.index()] { ", which waits" } else { "" }
         );
         printer.body(&heading, routine.name.span, body);
@@ -32,6 +33,7 @@ pub fn print(program: &Program, names: &Names) -> String {
 }
 
 struct Printer<'a> {
+    program: &'a Program,
     names: &'a Names<'a>,
     text: String,
     depth: usize,
@@ -79,19 +81,18 @@ impl<'a> Printer<'a> {
         }
     }
 
-    fn declaration(&mut self, Declaration { id, kind, span }: &Declaration) {
-        let element =
-            self.names.definition(*id).meaning.element().expect("a declaration names a type");
+    fn declaration(&mut self, Declaration { id, ty, kind, span, .. }: &Declaration) {
+        let element = if let Type::Array(form) = ty { form.element.into() } else { *ty };
         self.node(&format!("declare {element} {}", self.name(*id)), *span, |printer| match kind {
             DeclarationKind::Variable { value, .. } => {
                 value.iter().for_each(|value| printer.expression(value))
             }
-            DeclarationKind::Array { sizes, rows } => {
+            DeclarationKind::Array { sizes, rows, value } => {
                 sizes.iter().for_each(|size| match size {
                     Size::Known(size) => printer.values(&format!("size {size}"), *span, []),
                     Size::Computed(size) => printer.values("size", size.span, [size]),
                 });
-                rows.iter().flatten().for_each(|value| printer.expression(value));
+                rows.iter().flatten().chain(value).for_each(|value| printer.expression(value));
             }
             DeclarationKind::Object(fields) => {
                 printer.fields(fields.as_deref().unwrap_or_default())
@@ -194,7 +195,19 @@ impl<'a> Printer<'a> {
             ExpressionKind::Choice(_) => "choice".into(),
             ExpressionKind::Call(call) => format!("call {} {}", sort_of(&call.callee), call.name),
             ExpressionKind::Start(call) => format!("start {} {}", sort_of(&call.callee), call.name),
-            ExpressionKind::Spawn(..) => "spawn".into(),
+            ExpressionKind::SpawnHeir(..) | ExpressionKind::Spawn(..) => "spawn".into(),
+            ExpressionKind::Part(whole, position) => {
+                let fields = self.names.types.fields(whole.ty.element().expect("it is a struct"));
+                format!(".{}", fields[*position].0)
+            }
+            ExpressionKind::Index(_) => "[]".into(),
+            ExpressionKind::Record(_) => "struct".into(),
+            ExpressionKind::List(_) => "list".into(),
+            ExpressionKind::Dictionary(_) => "dictionary".into(),
+            ExpressionKind::Data(_) => "constant".into(),
+            ExpressionKind::Function(id, _) => format!("function {}", self.symbol(*id)),
+            ExpressionKind::Copy(_) => "copy".into(),
+            ExpressionKind::Text(_) => "text".into(),
             ExpressionKind::Invalid => "invalid".into(),
         }
     }
@@ -204,7 +217,7 @@ impl<'a> Printer<'a> {
     }
 
     fn symbol(&self, id: RoutineId) -> &'a str {
-        &self.names.routine(id).symbol
+        &self.program.headings[id.index()].symbol
     }
 }
 

@@ -52,7 +52,7 @@ impl StartUp {
 impl Checker<'_> {
     pub(super) fn check_early_calls(&mut self) {
         let StartUp { globals, needs, leads, calls, .. } = std::mem::take(&mut self.start_up);
-        let routines = (0..self.names.routines.len() as u32).map(RoutineId);
+        let routines = (0..self.routines.headings.len() as u32).map(RoutineId);
         let mut needs: Vec<_> =
             routines.map(|routine| needs.get(&routine).copied().unwrap_or(0)).collect();
         CallGraph::of_calls(needs.len(), leads).spread_to_callers(&mut needs);

@@ -1,10 +1,11 @@
 //! Bodies and their statements. A statement that has an error may be left out of the tree.
 
-use super::tree::{Body, Each, Expression, Loop, Statement, StatementKind};
+use super::tree::{Body, Expression, Loop, Statement, StatementKind};
 use super::types::{Scalar, Type};
 use super::{Checker, Here, errors};
 use crate::diagnostics::Diagnostic;
-use crate::resolve::definitions::RoutineId;
+use crate::resolve::definitions::{RoutineId, RoutineKind};
+use crate::resolve::element::Element;
 use crate::source::Span;
 use crate::syntax::ast;
 
@@ -12,24 +13,39 @@ use crate::syntax::ast;
 const MAX_LOOP_DEPTH: usize = 100;
 
 impl Checker<'_> {
-    pub(super) fn routine_body(&mut self, id: RoutineId) -> Body {
-        let routine = self.names.routine(id);
-        self.here = Here { home: routine.home, routine: id, ..Here::default() };
+    /// `types` are those that a generic function's parameters stand for.
+    pub(super) fn routine_body(&mut self, id: RoutineId, types: Vec<Element>) -> Body {
+        let routine = self.routine(id);
+        self.here = Here {
+            home: routine.home,
+            routine: id,
+            types,
+            result: Some(self.heading(id).result),
+            ..Here::default()
+        };
         let body = self.body(routine.body.unwrap_or_default());
-        if let Some(function) = routine.signature().map(|signature| signature.source)
-            && let Some(result) = function.result.filter(|_| self.reaches_its_end(&body))
-        {
-            let message = format!(
-                "`{}` can end without returning {}",
-                function.name.text,
-                Type::from(result).in_words()
-            );
-            self.report.error(
-                Diagnostic::error(function.closing_brace, message)
-                    .help("add a `return` before this brace"),
+        if let Some(function) = routine.signature().map(|signature| signature.source) {
+            self.require_return(
+                &body,
+                &format!("`{}`", function.name.text),
+                function.closing_brace,
             );
         }
         body
+    }
+
+    pub(super) fn require_return(
+        &mut self,
+        body: &[Statement],
+        function: &str,
+        closing_brace: Span,
+    ) {
+        if let Some(result) = self.here.result.flatten().filter(|_| self.reaches_its_end(body)) {
+            let message = format!("{function} can end without returning {}", result.in_words());
+            self.report.error(
+                Diagnostic::error(closing_brace, message).help("add a `return` before this brace"),
+            );
+        }
     }
 
     fn reaches_its_end(&self, body: &[Statement]) -> bool {
@@ -42,8 +58,9 @@ impl Checker<'_> {
             StatementKind::Loop(repeat) => {
                 self.constant(&repeat.condition).is_none_or(|value| value.int() == 0)
             }
-            StatementKind::Switch { cases, .. }
-                if cases.iter().all(|case| !case.labels.is_empty()) =>
+            StatementKind::Switch { value, cases }
+                if cases.iter().all(|case| !case.labels.is_empty())
+                    && !self.covers_enum(value, cases) =>
             {
                 true
             }
@@ -157,6 +174,8 @@ impl Checker<'_> {
 
     fn print(&mut self, value: &ast::Expression, span: Span) -> StatementKind {
         let value = self.expression(value);
+        // To print one of gpl's own objects is an error in gpl.
+        let value = if self.is_declared_shape(&value) { value } else { self.as_text(value) };
         if !value.ty.fits(Scalar::String) {
             self.report.error_in(span, errors::unprintable(&value));
         }
@@ -176,7 +195,7 @@ impl Checker<'_> {
         StatementKind::Loop(Box::new(Loop { start, condition, step, body }))
     }
 
-    fn loop_body(&mut self, body: &[ast::Statement], header: Span) -> Body {
+    pub(super) fn loop_body(&mut self, body: &[ast::Statement], header: Span) -> Body {
         if self.here.loops == MAX_LOOP_DEPTH {
             self.report.error(Diagnostic::error(
                 header,
@@ -189,57 +208,25 @@ impl Checker<'_> {
         body
     }
 
-    fn each(&mut self, source: &ast::Each) -> StatementKind {
-        let collection = self.argument(&source.collection);
-        let element = self.element_of(&collection);
-        let item_type = source.element.map_or(element, Type::from);
-        self.require(
-            source.item.text,
-            item_type,
-            &Expression { ty: element, ..Expression::invalid(collection.span) },
-        );
-        let item = self.names.declared_by(source.item);
-        self.item_types.insert(item, item_type);
-        if let (Some(definition), Type::Object(kind)) =
-            (self.index.definitions.get_mut(&source.item.span.start), item_type)
-        {
-            definition.kind = Some(kind);
-        }
-        let body = self.loop_body(&source.body, source.item.span);
-        StatementKind::Each(Box::new(Each { item, item_type, collection, body }))
-    }
-
-    fn element_of(&mut self, collection: &Expression) -> Type {
-        match collection.ty {
-            Type::Array(form) => form.element.into(),
-            same @ (Type::STRING | Type::OBJECT) => same,
-            other => {
-                let error = Diagnostic::error(
-                    collection.span,
-                    "`in` takes an array, a list, a string or a class",
-                );
-                self.report.error(
-                    error
-                        .label(format!("this is {}", other.in_words()))
-                        .follow_on_if(other == Type::Invalid),
-                );
-                Type::Invalid
-            }
-        }
-    }
-
     fn return_statement(&mut self, value: Option<&ast::Expression>, span: Span) -> StatementKind {
-        let routine = self.names.routine(self.here.routine);
-        let wanted = routine
-            .signature()
-            .and_then(|signature| signature.source.result)
-            .map_or(Type::Void, Type::from);
-        let value = value.map(|value| self.expression(value));
+        let value = value.map(|value| self.value_for(value, self.here.result.flatten()));
+        self.returning(value, span)
+    }
+
+    pub(super) fn returning(&mut self, value: Option<Expression>, span: Span) -> StatementKind {
+        let routine = self.routine(self.here.routine);
+        let result =
+            *self.here.result.get_or_insert(value.as_ref().and_then(|value| value.ty.element()));
+        let wanted = result.map_or(Type::Void, Type::from);
+        value.iter().for_each(|value| self.require_class(Some(routine.name), value));
         let found = value.as_ref().map_or(Type::Void, |value| value.ty);
         if found != wanted && !wanted.holds(found) {
             let message = format!(
-                "`{}` returns {}, not {}",
-                routine.symbol.replace("::", "."),
+                "{} returns {}, not {}",
+                match routine.kind {
+                    RoutineKind::Unnamed => "this function".into(),
+                    _ => format!("`{}`", routine.symbol.replace("::", ".")),
+                },
                 wanted.in_words(),
                 found.in_words()
             );

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Checker;
 use super::tree::{Declaration, DeclarationKind, Expression, ExpressionKind, Size};
+use super::types::Type;
 use crate::diagnostics::Diagnostic;
 use crate::resolve::definitions::{DefinitionId, Home, Meaning};
 use crate::source::Span;
@@ -23,14 +24,24 @@ pub struct Statics {
 
 impl Checker<'_> {
     pub(super) fn static_local(&mut self, source: &ast::Declaration) {
+        if !self.here.types.is_empty() {
+            let error =
+                Diagnostic::error(source.span, "a generic function cannot have a `static` local");
+            return self.report.error(error.help("make it a global"));
+        }
         let Some(mut declaration) = self.declaration(source) else { return };
+        let ty = declaration.ty;
         match &mut declaration.kind {
             DeclarationKind::Variable { value, is_known } => {
-                value.iter_mut().for_each(|value| self.make_constant(value));
-                *is_known = true;
+                value.iter_mut().for_each(|value| self.make_constant(value, ty));
+                *is_known = !ty.is_compound();
             }
-            DeclarationKind::Array { sizes, rows } => {
-                rows.iter_mut().flatten().for_each(|value| self.make_constant(value));
+            DeclarationKind::Array { sizes, rows, value } => {
+                let Type::Array(form) = ty else { unreachable!("it is declared as an array") };
+                rows.iter_mut()
+                    .flatten()
+                    .for_each(|value| self.make_constant(value, form.element.into()));
+                value.iter_mut().for_each(|value| self.make_constant(value, ty));
                 self.require_constant_sizes(sizes, source.name);
             }
             DeclarationKind::Object(_) | DeclarationKind::Placeholder => {
@@ -41,8 +52,15 @@ impl Checker<'_> {
         self.statics.declarations.push(declaration);
     }
 
-    fn make_constant(&mut self, value: &mut Expression) {
+    fn make_constant(&mut self, value: &mut Expression, ty: Type) {
         match self.constant(value) {
+            _ if let Some(known) = ty
+                .element()
+                .filter(|_| ty.is_compound())
+                .and_then(|element| self.datum_of(value, element)) =>
+            {
+                *value = Expression::new(ExpressionKind::Data(known), ty, value.span)
+            }
             Some(_) if matches!(value.kind, ExpressionKind::Literal(_)) => {}
             Some(known) if value.ty.scalar().is_some() => {
                 value.kind = ExpressionKind::Constant(known)
@@ -73,8 +91,7 @@ impl Checker<'_> {
     /// Two with one name could change places in an update, and a save would then mix them up.
     fn name_static(&mut self, id: DefinitionId) {
         let definition = self.names.definition(id);
-        let name =
-            format!("{}::{}", self.names.routine(self.here.routine).symbol, definition.name.text);
+        let name = format!("{}::{}", self.heading(self.here.routine).symbol, definition.name.text);
         let earlier =
             self.statics.taken.insert((definition.home, name.clone()), definition.name.span);
         if let Some(earlier) = earlier

@@ -1,12 +1,12 @@
 //! `switch`, whose labels are constants that all differ.
 
 use gpl_abi::value::Value;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::tree::{Case, StatementKind};
+use super::tree::{Case, Expression, StatementKind};
 use super::types::Type;
 use super::{Checker, errors};
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Diagnostic, either};
 use crate::source::Span;
 use crate::syntax::ast;
 
@@ -22,12 +22,16 @@ impl Checker<'_> {
             value = self.require_int(
                 value,
                 |value| {
-                    errors::wrong_type("`switch` takes an int or a string".into(), Type::INT, value)
+                    errors::wrong_type(
+                        "`switch` takes an int, an enum or a string".into(),
+                        Type::INT,
+                        value,
+                    )
                 },
                 span,
             );
         }
-        let ty = Type::Scalar(value.ty.storage());
+        let ty = if value.ty.is_enum() { value.ty } else { Type::Scalar(value.ty.storage()) };
         self.here.switches += 1;
         let check = |case: &ast::Case| Case {
             labels: case.labels.iter().filter_map(|label| self.label(label, ty)).collect(),
@@ -37,12 +41,17 @@ impl Checker<'_> {
         self.here.switches -= 1;
         self.refuse_repeated_labels(cases, &checked);
         self.warn_of_empty_cases(cases);
+        if cases.iter().all(|case| !case.labels.is_empty()) {
+            self.warn_of_missing_values(&value, &checked);
+        }
         StatementKind::Switch { value, cases: checked }
     }
 
     fn label(&mut self, label: &ast::Expression, ty: Type) -> Option<(Value, Span)> {
-        let label = self.expression(label);
-        let value = self.constant(&label).filter(|_| label.ty == ty);
+        let label = self.expecting(label, ty);
+        let value = self
+            .constant(&label)
+            .filter(|_| label.ty == ty || ty == Type::INT && label.ty.is_enum());
         if value.is_none() {
             let error =
                 Diagnostic::error(label.span, format!("a case here must be a constant {ty}"));
@@ -64,6 +73,34 @@ impl Checker<'_> {
                     );
                 }
             }
+        }
+    }
+
+    /// The values of the switch's enum that no case has.
+    fn missing_values(&self, value: &Expression, cases: &[Case]) -> Vec<String> {
+        let Type::Data(element) = value.ty else { return Vec::new() };
+        let listed: FxHashSet<_> =
+            cases.iter().flat_map(|case| &case.labels).map(|(label, _)| label.int()).collect();
+        let missing =
+            (0..).zip(self.values_of(element)).filter(|(position, _)| !listed.contains(position));
+        missing.map(|(_, name)| format!("`{}`", name.text)).collect()
+    }
+
+    pub(super) fn covers_enum(&self, value: &Expression, cases: &[Case]) -> bool {
+        value.ty.is_enum() && self.missing_values(value, cases).is_empty()
+    }
+
+    fn warn_of_missing_values(&mut self, value: &Expression, cases: &[Case]) {
+        let missing = self.missing_values(value, cases);
+        if !missing.is_empty() {
+            let warning = Diagnostic::warning(
+                value.span,
+                format!("this switch has no case for {}", either(&missing)),
+            );
+            self.report.warn(
+                warning
+                    .help("add what is missing, or `default: break;` to do nothing for the rest"),
+            );
         }
     }
 

@@ -5,11 +5,15 @@
 
 use gpl_abi::attribute::Shape;
 use gpl_abi::builtins::Builtin;
+use gpl_abi::data::{Datum, Schema};
+use gpl_abi::keys::Keeping;
 use gpl_abi::value::Value;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use super::schemas::schema_of;
 pub use super::types::Type;
 use crate::resolve::definitions::{DefinitionId, RoutineId};
+use crate::resolve::element::Element;
 use crate::resolve::fields::Field;
 use crate::resolve::methods::SelectorId;
 use crate::resolve::{Intrinsic, Names};
@@ -23,6 +27,15 @@ pub struct Program {
     pub static_names: FxHashMap<DefinitionId, String>,
     /// They are in the order of the source.
     pub bodies: Vec<(RoutineId, Body)>,
+    /// There is one for each of the resolver's routines, and then one for each that the checker has made.
+    pub headings: Vec<Heading>,
+    /// The functions that are used as values, each with its type.
+    pub closures: Vec<(RoutineId, Element)>,
+    /// For each type of dictionary, the library's functions that work on it.
+    pub dictionaries: FxHashMap<Element, DictionaryRoutines>,
+    /// The structs with their defaults.
+    pub structs: Vec<Schema>,
+    pub usage: Usage,
     /// For each routine, whether a call of it can wait.
     pub waits: Vec<bool>,
     /// The shapes that the program's own code may destroy. The library destroys only what it has spawned.
@@ -38,10 +51,74 @@ impl Program {
     }
 }
 
+/// What the program does somewhere, where that affects the code for other places.
+#[derive(Default)]
+pub struct Usage {
+    /// The variables that may be changed, in whole or in part.
+    pub changed: FxHashSet<DefinitionId>,
+    /// Those that are given to a `ref` parameter, so that a call can change even a local.
+    pub lent: FxHashSet<DefinitionId>,
+    pub has_positions: bool,
+}
+
+/// How a routine is called. The checker makes a routine of its own for each set of types that a generic
+/// function is used with, for each unnamed function, and for calling each type of function value.
+#[derive(Clone)]
+pub struct Heading {
+    /// The resolver's routine that it is, or is made from.
+    pub origin: RoutineId,
+    /// What debuggers and saves call it.
+    pub symbol: String,
+    pub parameters: Vec<Parameter>,
+    /// How many of the first parameters are what an unnamed function copies.
+    pub captures: usize,
+    pub result: Option<Element>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Parameter {
+    /// One that the compiler has made up has none.
+    pub id: Option<DefinitionId>,
+    pub ty: Type,
+    pub passing: Passing,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Passing {
+    Value,
+    /// It is the caller's own, as a list, a dictionary or a `ref` is.
+    Alias {
+        is_const: bool,
+    },
+    /// A shape itself, which the caller has checked.
+    Subject,
+    /// The place of the call, which no argument is written for.
+    Site,
+    /// The active object that an unnamed function has copied.
+    This,
+}
+
+impl Heading {
+    /// The parameters that a call gives arguments for.
+    pub fn given(&self) -> &[Parameter] {
+        let takes_site = self.parameters.last().is_some_and(|last| last.passing == Passing::Site);
+        &self.parameters[..self.parameters.len() - usize::from(takes_site)]
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct DictionaryRoutines {
+    pub find: RoutineId,
+    pub add: RoutineId,
+    pub remove: RoutineId,
+}
+
 pub type Body = Vec<Statement>;
 
 pub struct Declaration {
     pub id: DefinitionId,
+    pub ty: Type,
+    pub keeping: Keeping,
     pub kind: DeclarationKind,
     pub span: Span,
 }
@@ -53,10 +130,11 @@ pub enum DeclarationKind {
         value: Option<Expression>,
         is_known: bool,
     },
-    /// A list has one size, which is the number of its initial values.
+    /// A list has one size, which is the number of values in its row. It may start as a whole value instead.
     Array {
         sizes: Vec<Size>,
         rows: Vec<Vec<Expression>>,
+        value: Option<Expression>,
     },
     /// It has a list of fields if it is declared with parentheses.
     Object(Option<Vec<(Field, Expression)>>),
@@ -123,10 +201,13 @@ pub struct Loop {
     pub body: Body,
 }
 
-/// `for (item in collection)`, where the collection is an array, a string or a class.
+/// `for (item in collection)`, where the collection is an array, a list, a dictionary, a string or a class.
 pub struct Each {
     pub item: DefinitionId,
     pub item_type: Type,
+    /// The second variable of a loop over a dictionary.
+    pub value: Option<DefinitionId>,
+    pub value_type: Type,
     pub collection: Expression,
     pub body: Body,
 }
@@ -156,6 +237,22 @@ pub enum ExpressionKind {
     Array(DefinitionId, Vec<Expression>),
     Animation(RoutineId),
     Field(Box<Expression>, Field),
+    /// A struct's field, by its position.
+    Part(Box<Expression>, usize),
+    /// An element of a list that is not itself a variable, or a dictionary's value for a key.
+    Index(Box<[Expression; 2]>),
+    /// A struct, with the fields that are given.
+    Record(Vec<(usize, Expression)>),
+    List(Vec<Expression>),
+    Dictionary(Vec<[Expression; 2]>),
+    /// Any of those three that is known at build time.
+    Data(Datum),
+    /// A function as a value, with what it copies.
+    Function(RoutineId, Vec<Expression>),
+    /// A value that cannot be changed, where a function that might change it is given a copy.
+    Copy(Box<Expression>),
+    /// The text of anything but a number or a string.
+    Text(Box<Expression>),
     Template(Vec<Expression>),
     Unary(UnaryOperator, Box<Expression>),
     Binary(BinaryOperator, Box<[Expression; 2]>),
@@ -164,6 +261,8 @@ pub enum ExpressionKind {
     Call(Box<Call>),
     Start(Box<Call>),
     Spawn(Shape, Vec<(Field, Expression)>),
+    /// `spawn Class(member = value)`
+    SpawnHeir(Box<Expression>, Vec<(Field, Expression)>),
     /// It has had an error, and stands for the int 0.
     Invalid,
 }
@@ -178,6 +277,7 @@ pub struct Call {
 }
 
 pub enum Callee {
+    /// A function value is the first argument of the routine that calls those of its type.
     Function(RoutineId),
     Method(SelectorId, Receiver),
     Intrinsic(Intrinsic),
@@ -208,11 +308,23 @@ impl Expression {
     /// The expressions directly within this one, in the order in which they are evaluated.
     pub fn operands(&self) -> Vec<&Expression> {
         match &self.kind {
-            ExpressionKind::Array(_, operands) | ExpressionKind::Template(operands) => {
+            ExpressionKind::List(operands)
+            | ExpressionKind::Function(_, operands)
+            | ExpressionKind::Array(_, operands)
+            | ExpressionKind::Template(operands) => operands.iter().collect(),
+            ExpressionKind::Part(operand, _)
+            | ExpressionKind::Copy(operand)
+            | ExpressionKind::Text(operand)
+            | ExpressionKind::Field(operand, _)
+            | ExpressionKind::Unary(_, operand) => vec![operand],
+            ExpressionKind::Index(operands) | ExpressionKind::Binary(_, operands) => {
                 operands.iter().collect()
             }
-            ExpressionKind::Field(operand, _) | ExpressionKind::Unary(_, operand) => vec![operand],
-            ExpressionKind::Binary(_, operands) => operands.iter().collect(),
+            ExpressionKind::Record(fields) => fields.iter().map(|(_, value)| value).collect(),
+            ExpressionKind::Dictionary(entries) => entries.iter().flatten().collect(),
+            ExpressionKind::SpawnHeir(class, fields) => {
+                [&**class].into_iter().chain(fields.iter().map(|(_, value)| value)).collect()
+            }
             ExpressionKind::Choice(operands) => operands.iter().collect(),
             ExpressionKind::Call(call) | ExpressionKind::Start(call) => call.operands().collect(),
             ExpressionKind::Spawn(_, fields) => fields.iter().map(|(_, value)| value).collect(),
@@ -223,6 +335,30 @@ impl Expression {
     /// Whether this expression, or any within it, passes the test.
     pub fn any(&self, test: &impl Fn(&Expression) -> bool) -> bool {
         test(self) || self.operands().into_iter().any(|operand| operand.any(test))
+    }
+
+    /// Whether it runs other code, or makes an object.
+    pub fn is_call(&self) -> bool {
+        use ExpressionKind::*;
+        matches!(self.kind, Call(_) | Start(_) | Spawn(..) | SpawnHeir(..))
+    }
+
+    /// What it is a field, an element or an entry of, however deeply. That is itself if it is none of those.
+    pub fn root(&self) -> &Expression {
+        match &self.kind {
+            ExpressionKind::Part(whole, _) => whole.root(),
+            ExpressionKind::Index(operands) => operands[0].root(),
+            _ => self,
+        }
+    }
+
+    /// The variable that it is, or is a part of.
+    pub fn root_variable(&self) -> Option<DefinitionId> {
+        if let ExpressionKind::Variable(id) | ExpressionKind::Array(id, _) = self.root().kind {
+            Some(id)
+        } else {
+            None
+        }
     }
 
     /// The field, if this is one of the active object.
@@ -248,6 +384,24 @@ impl Call {
     }
 }
 
+impl Declaration {
+    pub fn expressions(&self) -> Vec<&Expression> {
+        match &self.kind {
+            DeclarationKind::Variable { value, .. } => value.iter().collect(),
+            DeclarationKind::Array { sizes, rows, value } => {
+                let sizes = sizes.iter().filter_map(|size| {
+                    if let Size::Computed(size) = size { Some(size) } else { None }
+                });
+                sizes.chain(rows.iter().flatten()).chain(value).collect()
+            }
+            DeclarationKind::Object(fields) => {
+                fields.iter().flatten().map(|(_, value)| value).collect()
+            }
+            DeclarationKind::Placeholder => Vec::new(),
+        }
+    }
+}
+
 impl Assignment {
     /// Whether it is `class = ...` or `this.class = ...`.
     pub fn sets_own_class(&self) -> bool {
@@ -266,6 +420,37 @@ impl Statement {
             StatementKind::Each(each) => vec![&each.body],
             StatementKind::Switch { cases, .. } => cases.iter().map(|case| &case.body).collect(),
             _ => Vec::new(),
+        }
+    }
+
+    /// Visits it, and then every statement within it.
+    pub fn visit<'a>(&'a self, visitor: &mut impl FnMut(&'a Statement)) {
+        visitor(self);
+        if let StatementKind::Loop(repeat) = &self.kind {
+            repeat.start.iter().chain(&repeat.step).for_each(&mut *visitor);
+        }
+        self.bodies().into_iter().flatten().for_each(|inner| inner.visit(visitor));
+    }
+
+    /// Its own expressions, without those of the statements within it.
+    pub fn expressions(&self) -> Vec<&Expression> {
+        use StatementKind::*;
+        match &self.kind {
+            Declaration(declaration) => declaration.expressions(),
+            Assign(assignment) => vec![&assignment.target, &assignment.value],
+            Evaluate(only)
+            | Initialise(.., only)
+            | Activate(only)
+            | Delay(only)
+            | Print(only)
+            | Exit(only)
+            | Await { condition: only, .. }
+            | If { condition: only, .. }
+            | Switch { value: only, .. }
+            | Return(Some(only)) => vec![only],
+            Loop(repeat) => vec![&repeat.condition],
+            Each(each) => vec![&each.collection],
+            Block(_) | Break | Continue | Return(None) => Vec::new(),
         }
     }
 

@@ -1,4 +1,4 @@
-//! The types of the language. Only the scalars and references reach the IR.
+//! The types of the language. Only the scalars and references reach the IR, since lowering flattens the rest.
 
 use std::fmt;
 
@@ -6,9 +6,10 @@ use gpl_abi::attribute::Attribute;
 pub use gpl_abi::value::Type as Scalar;
 
 use crate::resolve::Names;
-use crate::resolve::definitions::{ArrayForm, in_words};
+use crate::resolve::definitions::{ArrayForm, Growth};
+use crate::resolve::element::Element;
 use crate::resolve::fields::Field;
-use crate::syntax::ast::{BinaryOperator, Element, Kind};
+use crate::syntax::ast::{BinaryOperator, Kind};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Type {
@@ -20,7 +21,11 @@ pub enum Type {
     Code(Kind),
     /// The `animation_block` attribute of such an object.
     Slot(Kind),
-    /// An array is a value only as an argument, or after the `in` of a loop.
+    /// An enum, a struct, a dictionary or a function.
+    Data(Element),
+    /// An argument whose type depends on the parameter that it is for, and has not been checked yet.
+    Pending,
+    /// An array or a list. One with several dimensions can only be an argument, or follow the `in` of a loop.
     Array(ArrayForm),
     /// An array with some of its indexes given. It has a length, and no other use.
     Row(ArrayForm),
@@ -42,13 +47,35 @@ impl Type {
             Field::Attribute(Attribute::Class) => Type::OBJECT,
             Field::Attribute(attribute) => Type::Scalar(attribute.info().ty),
             Field::Member(position) => names.members.all[position].element.into(),
+            Field::Position => names.vector().map_or(Type::Invalid, Type::from),
         }
+    }
+
+    /// The type that a variable would be declared with to hold a copy of such a value, if any could.
+    pub fn element(self) -> Option<Element> {
+        match self {
+            Type::Scalar(ty) => Some(Element::Scalar(ty)),
+            Type::Object(kind) => Some(Element::Object(kind)),
+            Type::Data(element) => Some(element),
+            Type::Array(form) if form.dimensions == 1 => Some(form.element.listed()),
+            Type::Invalid => Some(Element::Invalid),
+            _ => None,
+        }
+    }
+
+    pub fn is_enum(self) -> bool {
+        matches!(self, Type::Data(Element::Enum(_)))
+    }
+
+    /// Whether it takes anything but one number, string or reference to hold it.
+    pub fn is_compound(self) -> bool {
+        matches!(self, Type::Data(_) | Type::Array(_) | Type::Row(_)) && !self.is_enum()
     }
 
     pub fn scalar(self) -> Option<Scalar> {
         match self {
             Type::Scalar(ty) => Some(ty),
-            Type::Invalid => Some(Scalar::Int),
+            Type::Invalid | Type::Data(Element::Enum(_)) => Some(Scalar::Int),
             _ => None,
         }
     }
@@ -69,7 +96,17 @@ impl Type {
     /// Whether a variable of this type can hold that value.
     pub fn holds(self, value: Type) -> bool {
         match (self, value) {
-            (Type::Object(_) | Type::Slot(_), Type::None) => true,
+            (Type::Object(_) | Type::Slot(_) | Type::Data(Element::Function(_)), Type::None) => {
+                true
+            }
+            (Type::Data(_), _) => self == value,
+            (Type::Array(own), Type::Array(other)) => {
+                let is_wider = matches!(own.element, Element::Object(_))
+                    && Type::from(own.element).holds(other.element.into());
+                own.dimensions == 1
+                    && other.dimensions == 1
+                    && (own.element == other.element || is_wider)
+            }
             (Type::Object(own), Type::Object(other)) => own == Kind::Any || own == other,
             (Type::Slot(own), Type::Code(block)) => block == Kind::Any || block == own,
             (Type::Slot(own), Type::Slot(block)) => block != Kind::Any && block == own,
@@ -80,8 +117,11 @@ impl Type {
     /// The type with its article, for a sentence.
     pub fn in_words(self) -> String {
         match self {
-            Type::Scalar(scalar) => in_words(Element::Scalar(scalar)),
-            Type::Object(kind) => in_words(Element::Object(kind)),
+            Type::Scalar(scalar) => Element::Scalar(scalar).in_words(),
+            Type::Object(kind) => Element::Object(kind).in_words(),
+            Type::Data(element) => element.in_words(),
+            Type::Pending => "a value".into(),
+            Type::Array(form) if form.growth == Growth::List => form.element.listed().in_words(),
             Type::None => "`none`".into(),
             Type::Code(kind) | Type::Slot(kind) => {
                 format!("an animation block for {}", Type::Object(kind).in_words())
@@ -99,6 +139,9 @@ impl From<Element> for Type {
         match element {
             Element::Scalar(ty) => Type::Scalar(ty),
             Element::Object(kind) => Type::Object(kind),
+            Element::List(element) => Type::Array(ArrayForm::list(*element)),
+            Element::Invalid => Type::Invalid,
+            _ => Type::Data(element),
         }
     }
 }
@@ -114,13 +157,13 @@ impl fmt::Display for Type {
             Type::Slot(_) => formatter.write_str("animation_block"),
             Type::Array(form) | Type::Row(form) => write!(formatter, "{} array", form.element),
             Type::Void => formatter.write_str("void"),
-            Type::Invalid => Scalar::Int.fmt(formatter),
+            Type::Data(element) => element.fmt(formatter),
+            Type::Invalid | Type::Pending => Scalar::Int.fmt(formatter),
         }
     }
 }
 
 pub fn array_in_words(element: Element, dimensions: usize) -> String {
-    let element = Type::from(element);
     match dimensions {
         1 => format!("an array of {element}"),
         _ => format!("an array of {element} with {dimensions} dimensions"),

@@ -46,7 +46,7 @@ impl<'a> Checker<'a> {
             delays.map(|(routine, span)| (routine, span, Reason::Delay(span))).collect();
         let mut refusals = Vec::new();
         while let Some((routine, span, reason)) = pending.pop_front() {
-            let kind = self.names.routine(routine).kind;
+            let kind = self.routine(routine).kind;
             if let Some(what) = barred(kind) {
                 refusals.push((span, what, reason));
             } else if !matches!(kind, RoutineKind::Event { .. }) {
@@ -62,7 +62,7 @@ impl<'a> Checker<'a> {
             .collect();
         errors.dedup_by_key(|error| error.span.start);
         errors.into_iter().for_each(|error| self.report.error(error));
-        (0..self.names.routines.len() as u32)
+        (0..self.routines.headings.len() as u32)
             .map(|routine| self.waiting.reasons.contains_key(&RoutineId(routine)))
             .collect()
     }
@@ -78,7 +78,7 @@ impl<'a> Checker<'a> {
     /// The function or method that is called. A dispatcher does not count, as the next reason names its body.
     fn callee_of(&self, reason: Reason) -> Option<&'a Routine<'a>> {
         let Reason::Call(callee) = reason else { return None };
-        Some(self.names.routine(callee)).filter(|routine| routine.signature().is_some())
+        Some(self.routine(callee)).filter(|routine| routine.signature().is_some())
     }
 
     fn cannot_wait(&self, span: Span, what: &str, reason: Reason) -> Diagnostic {
@@ -108,8 +108,14 @@ impl<'a> Checker<'a> {
             .copied()
             .filter(is_own)
             .any(|callee| matches!(callee.kind, RoutineKind::Method { .. }));
-        let rule =
-            if has_method { "a method can wait if any method of its name can; " } else { "" };
+        let is_of_value = |reason: &Reason| matches!(reason, Reason::Call(callee) if matches!(self.routine(*callee).kind, RoutineKind::Caller));
+        let rule = match () {
+            _ if reasons.iter().any(is_of_value) => {
+                "a function value can wait if any function value of its type can; "
+            }
+            _ if has_method => "a method can wait if any method of its name can; ",
+            _ => "",
+        };
         let advice = advice(self.sources().slice(span), !callees.is_empty());
         let error =
             Diagnostic::error(span, format!("{what} cannot wait")).help(format!("{rule}{advice}"));
@@ -121,6 +127,9 @@ impl<'a> Checker<'a> {
             .collect();
         let label = format!("this waits in {}", errors::chain(&names));
         match reasons.last() {
+            Some(Reason::Delay(delay)) if names.is_empty() && reasons.len() > 1 => {
+                error.related(*delay, "the wait")
+            }
             _ if names.is_empty() => error,
             Some(Reason::Delay(delay)) => error.label(label).related(*delay, "the wait"),
             _ => error.label(label),

@@ -6,11 +6,13 @@ use gpl_abi::settings;
 use rustc_hash::FxHashSet;
 
 use super::Checker;
-use super::tree::Expression;
+use super::tree::{Callee, Declaration, Expression, ExpressionKind};
 use crate::diagnostics::Diagnostic;
+use crate::resolve::definitions::Meaning;
 use crate::resolve::index::{Definition, Referent, Role, Usage};
 use crate::source::Span;
 use crate::syntax::ast::{Kind, Variable};
+use gpl_abi::keys::Keeping;
 
 impl Checker<'_> {
     /// An imported file may well offer more than one program uses, so only its locals count.
@@ -28,6 +30,20 @@ impl Checker<'_> {
         let counts = |own: &&Definition| {
             !used.contains(&own.name.start)
                 && (own.is_local || self.sources().file_index(own.name.start) == 0)
+        };
+        // A generic function that nothing uses is not checked, so not all the uses in it are known.
+        let generics = self
+            .names
+            .routines
+            .iter()
+            .filter_map(|routine| routine.signature())
+            .filter(|signature| signature.is_generic());
+        let generics: Vec<_> = generics
+            .map(|signature| signature.source.heading.to(signature.source.closing_brace).range())
+            .collect();
+        let counts = |own: &&Definition| {
+            counts(own)
+                && !generics.iter().any(|generic| generic.contains(&(own.name.start as usize)))
         };
         let mut unused: Vec<_> = index.definitions.values().filter(counts).copied().collect();
         unused.sort_by_key(|definition| definition.name.start);
@@ -50,6 +66,31 @@ impl Checker<'_> {
                 Diagnostic::warning(span, format!("`{name}` {message}"))
                     .help(format!("{help}, or begin its name with `_`")),
             );
+        }
+    }
+
+    /// A restore would turn such a global back, and the game would then store that older value.
+    pub(super) fn warn_of_stored_copy(&mut self, declaration: &Declaration) {
+        let is_stored = |part: &Expression| matches!(&part.kind, ExpressionKind::Call(call) if call.name == "stored" && matches!(call.callee, Callee::Function(id) if self.names.is_in_library(self.routine(id).home)));
+        let definition = self.names.definition(declaration.id);
+        if self.is_global()
+            && declaration.keeping == Keeping::Saved
+            && matches!(definition.meaning, Meaning::Variable { is_const: false, .. })
+            && self.names.project.imports_library("saves")
+            && declaration.expressions().into_iter().any(|value| value.any(&is_stored))
+        {
+            let name = definition.name;
+            let warning = Diagnostic::warning(
+                name.span,
+                format!(
+                    "`{}` starts as a stored value, but a restore will turn it back",
+                    name.text
+                ),
+            );
+            self.report.warn(warning.help(format!(
+                "write `stored {} {};`, which lasts between runs by itself",
+                declaration.ty, name.text
+            )));
         }
     }
 

@@ -1,5 +1,7 @@
 //! What can be settled only when every body has been checked.
 
+use std::mem::take;
+
 use gpl_abi::settings::RESERVED;
 
 use super::tree::{Body, Declaration, Program};
@@ -20,6 +22,7 @@ impl Checker<'_> {
         }
         self.check_class_cycles(&bodies);
         self.note_unwritten_calls();
+        self.note_calls_of_values();
         let waits = self.infer_waiting();
         self.check_early_calls();
         if self.report.has_errors() {
@@ -28,10 +31,18 @@ impl Checker<'_> {
         // A name may look unused only because of an error, so these wait until there is none.
         self.warn_of_unused();
         self.warn_of_letter_case();
+        self.warn_of_live_patterns();
         let game_name = self.game_name(&declarations);
-        let statics = std::mem::take(&mut self.statics);
+        let statics = take(&mut self.statics);
         let declarations = statics.declarations.into_iter().chain(declarations).collect();
+        let structs =
+            (0..self.structs.len()).map(|position| self.struct_schema(position)).collect();
         Some(Program {
+            structs,
+            headings: take(&mut self.routines.headings),
+            closures: take(&mut self.routines.closures),
+            dictionaries: take(&mut self.routines.dictionaries),
+            usage: take(&mut self.usage),
             declarations,
             static_names: statics.names,
             bodies,

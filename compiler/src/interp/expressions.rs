@@ -48,6 +48,7 @@ impl Interpreter<'_> {
     fn store(&mut self, world: &mut World, location: Location, value: Value) {
         match location {
             Location::Local(local) => *self.local(local) = value,
+            Location::Element(TableId::EMPTY, _) => {}
             Location::Element(table, index) => world.memory_mut().set(table, index, value),
             Location::Length(table) => world.memory_mut().resize(table, value.int() as usize),
             Location::Capacity(_) => unreachable!("only the runtime sets a capacity"),
@@ -60,6 +61,7 @@ impl Interpreter<'_> {
             Operation::Constant(value) => value.clone(),
             Operation::Load(place) => match self.locate(world, *place, operands) {
                 Location::Local(local) => self.local(local).clone(),
+                Location::Element(TableId::EMPTY, _) => expression.ty.zero(),
                 Location::Element(table, index) => world.memory().get(table, index),
                 Location::Length(table) => Value::Int(world.memory().length(table) as i32),
                 Location::Capacity(table) => Value::Int(world.memory().capacity(table) as i32),

@@ -70,6 +70,8 @@ pub enum Operation {
     Refer,
     /// From a reference to its object, or to object 0 if it is `none` or that has been destroyed.
     Resolve,
+    /// The place that a reference's object has or had.
+    Referent,
     /// Like `Resolve`, but it reports an error when it gives object 0.
     Dereference(SiteId),
 
@@ -166,7 +168,8 @@ impl Expression {
 
     /// An element of the table with this number.
     pub fn element(ty: Type, table: Expression, index: Expression) -> Expression {
-        match table.as_int() {
+        // The empty table has no one type.
+        match table.as_int().filter(|number| *number != 0) {
             Some(number) => Expression::new(
                 ty,
                 Operation::Load(Place::Element(TableId(number as u32))),

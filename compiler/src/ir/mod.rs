@@ -17,6 +17,7 @@ pub mod verify;
 use std::collections::BTreeMap;
 
 use gpl_abi::attribute::Attribute;
+use gpl_abi::data::Leaf;
 use gpl_abi::frame_plan::{Role, Standing};
 use gpl_abi::keys::Key;
 use gpl_abi::manifest::{FunctionId, Manifest, Occasion, SiteId};
@@ -45,6 +46,10 @@ pub struct Program {
     pub table_names: Vec<String>,
     /// The arrays that are passed by number, and so may be reached as [`Place::Indirect`].
     pub shared_tables: FxHashSet<TableId>,
+    /// The tables that are filled before any code runs, and never written.
+    pub constant_tables: FxHashSet<TableId>,
+    /// The globals that only carry a value from the end of a function to the statements just after its call.
+    pub carriers: FxHashMap<TableId, FunctionId>,
     /// Where each string literal first appears.
     pub literal_spans: FxHashMap<String, Span>,
     /// The resources by their handles, each with the place in the source that first names it.
@@ -74,10 +79,14 @@ impl Program {
             handlers: Vec::new(),
             table_names: Vec::new(),
             shared_tables: FxHashSet::default(),
+            constant_tables: FxHashSet::default(),
+            carriers: FxHashMap::default(),
             literal_spans: FxHashMap::default(),
             resources: BTreeMap::new(),
             origins: FxHashMap::default(),
         };
+        // Its spare element may be read as any type, so it is of the widest.
+        program.add_table("empty".into(), Type::Reference, Some(0));
         for attribute in Attribute::ALL {
             program.add_table(format!(".{}", attribute.info().name), attribute.info().ty, Some(0));
         }
@@ -85,7 +94,12 @@ impl Program {
     }
 
     pub fn add_table(&mut self, name: String, ty: Type, length: Option<u32>) -> TableId {
-        self.manifest.tables.push(TablePlan { ty, length });
+        self.add_table_for(name, Leaf::scalar(ty), length)
+    }
+
+    /// A table each of whose elements is such a leaf.
+    pub fn add_table_for(&mut self, name: String, leaf: Leaf, length: Option<u32>) -> TableId {
+        self.manifest.tables.push(TablePlan { ty: leaf.storage(), length, owns: leaf.is_list() });
         self.table_names.push(name);
         TableId(self.table_names.len() as u32 - 1)
     }

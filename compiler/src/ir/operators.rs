@@ -29,6 +29,9 @@ pub fn apply(
             return (position.int() >= 0).then(|| position.clone());
         }
         (Operation::Refer | Operation::Resolve | Operation::Dereference(_), _) => return None,
+        (Operation::Referent, [Value::Reference(reference)]) => {
+            Value::Int(gpl_abi::reference::object(*reference) as i32)
+        }
         (Operation::Select, [condition, one, other]) => {
             if condition.int() != 0 {
                 one.clone()

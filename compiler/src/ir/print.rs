@@ -298,6 +298,7 @@ fn function_name(operation: &Operation) -> &'static str {
         Operation::Select => "select",
         Operation::Refer => "refer",
         Operation::Resolve => "resolve",
+        Operation::Referent => "referent",
         Operation::Dereference(_) => "dereference",
         Operation::CheckIndex(_) => "check",
         Operation::OrSpare => "or_spare",

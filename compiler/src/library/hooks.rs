@@ -11,6 +11,14 @@ pub enum Hook {
     Prepare,
     /// Does what an assignment to `class` entails.
     SetClass,
+    /// Makes a new object of a class.
+    Spawn,
+    /// These three find, add and remove a dictionary's entry.
+    Find,
+    Add,
+    Remove,
+    /// The struct that has operators.
+    Vector,
     /// Runs one object's block. The compiler writes its body.
     RunBlock,
     /// Runs all the `object default` blocks. The compiler writes its body.
@@ -34,6 +42,11 @@ impl Hook {
         match self {
             Hook::Prepare => "_prepare",
             Hook::SetClass => "_set_class",
+            Hook::Spawn => "spawn",
+            Hook::Find => "_find",
+            Hook::Add => "_add",
+            Hook::Remove => "_remove",
+            Hook::Vector => "vec2",
             Hook::RunBlock => "_run_block",
             Hook::RunDefaults => "_run_defaults",
             Hook::PlayerObject => "playerObject",
@@ -47,7 +60,12 @@ impl Hook {
 
     /// The module that declares it.
     pub fn module(self) -> &'static str {
-        if Hook::ROOM.contains(&self) { "rooms" } else { super::OBJECTS }
+        match self {
+            Hook::Find | Hook::Add | Hook::Remove => super::DICTIONARIES,
+            Hook::Vector => "math",
+            _ if Hook::ROOM.contains(&self) => "rooms",
+            _ => super::OBJECTS,
+        }
     }
 }
 

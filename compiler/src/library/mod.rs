@@ -10,12 +10,16 @@ use gpl_abi::input::Key;
 /// A program that uses objects, events, scenes or scripts has this module without importing it.
 pub const OBJECTS: &str = "objects";
 
+/// Nor does one that has a dictionary import this.
+pub const DICTIONARIES: &str = "dictionaries";
 /// To import either of these is to import both.
 pub const VIEW: [&str; 2] = ["view", "actors"];
 
-const MODULES: [(&str, &str); 20] = [
+const MODULES: [(&str, &str); 22] = [
     ("math", include_str!("../../stdlib/math.gpl")),
     ("text", include_str!("../../stdlib/text.gpl")),
+    ("lists", include_str!("../../stdlib/lists.gpl")),
+    (DICTIONARIES, include_str!("../../stdlib/dictionaries.gpl")),
     ("input", include_str!("../../stdlib/input.gpl")),
     ("graphics", include_str!("../../stdlib/graphics.gpl")),
     ("maps", include_str!("../../stdlib/maps.gpl")),

@@ -7,7 +7,7 @@ use gpl_abi::value::Type;
 
 use crate::check::tree;
 use crate::ir::{Expression, Operation, Place};
-use crate::syntax::ast::Element;
+use crate::resolve::element::Element;
 
 #[derive(Clone)]
 pub struct Array {

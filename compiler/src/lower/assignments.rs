@@ -4,8 +4,9 @@ use gpl_abi::attribute::{Attribute, Shape};
 use gpl_abi::builtins::Builtin;
 use gpl_abi::value::Type;
 
+use super::Lowerer;
+use super::arguments::Argument;
 use super::variables::placeholder_in;
-use super::{Lowered, Lowerer};
 use crate::check::tree::{self, Assignment, ExpressionKind};
 use crate::ir::{Expression, Operation, Place, Statement};
 use crate::library::Hook;
@@ -26,7 +27,10 @@ impl Lowerer<'_> {
         }
     }
 
-    fn assign(&mut self, Assignment { target, operator, value }: &Assignment) {
+    fn assign(&mut self, assignment @ Assignment { target, operator, value }: &Assignment) {
+        if self.is_path(target) {
+            return self.assign_to_path(assignment);
+        }
         let mut old = self.expression(target);
         let (code, value) = self.collect(|lowerer| lowerer.expression(value));
         if !code.is_empty() {
@@ -86,10 +90,10 @@ impl Lowerer<'_> {
 
     /// `member int fuel = 3;` as a statement.
     pub(super) fn initialise_member(&mut self, field: Field, name: Span, value: &tree::Expression) {
-        let value = self.expression(value);
+        let value = self.by_value(value);
         let object = self.this_itself(name);
         let object = self.keep(object);
-        self.write_field(Kind::OBJECT, field, &object, value);
+        self.write_field(Kind::OBJECT, field, &object, value, name);
     }
 
     /// `object` is evaluated several times, so it must be a constant or a plain load.
@@ -98,18 +102,26 @@ impl Lowerer<'_> {
         kind: Kind,
         field: Field,
         object: &Expression,
-        value: Lowered,
+        value: Argument,
+        span: Span,
     ) {
+        let ty = tree::Type::of_field(field, kind, self.names);
+        if ty.is_compound() {
+            let member = self.field_of(object.clone(), kind, field, "");
+            let value = self.parts_of(value, member.element, span);
+            return self.write(&member, value, span);
+        }
+        let value = value.into_value();
         let span = value.span;
-        let value = self.convert(value, tree::Type::of_field(field, kind, self.names));
+        let value = self.convert(value, ty);
         match field {
             Field::Attribute(attribute) => {
                 self.write_attribute(kind, attribute, object, value, span)
             }
-            Field::Member(_) => {
+            Field::Member(_) | Field::Position => {
                 let member = Expression::new(
                     value.ty,
-                    Operation::Load(Place::Element(field.column())),
+                    Operation::Load(Place::Element(self.names.column_of(field))),
                     [object.clone()],
                 );
                 self.emit(Statement::store(member, value));
@@ -118,7 +130,29 @@ impl Lowerer<'_> {
     }
 
     /// `object` is evaluated several times, so it must be a constant or a plain load.
-    fn write_attribute(
+    pub(super) fn write_attribute(
+        &mut self,
+        kind: Kind,
+        attribute: Attribute,
+        object: &Expression,
+        value: Expression,
+        span: Span,
+    ) {
+        self.write_attribute_alone(kind, attribute, object, value, span);
+        if let Some([whole, exact]) = Attribute::POSITION
+            .into_iter()
+            .find(|[whole, _]| *whole == attribute && self.tree.usage.has_positions)
+        {
+            self.emit(Statement::set_attribute(
+                exact,
+                object.clone(),
+                Expression::attribute(whole, object.clone()).widened(),
+            ));
+        }
+    }
+
+    /// The same, but a write to `x` or `y` leaves `position` as it is.
+    pub(super) fn write_attribute_alone(
         &mut self,
         kind: Kind,
         attribute: Attribute,

@@ -12,10 +12,13 @@ use super::methods::Owner;
 use super::{Lowered, Lowerer};
 use crate::check::tree;
 use crate::ir::{Expression, Function, Label, LocalId, Operation, Place, Purpose, Statement};
-use crate::resolve::definitions::Home;
+use crate::resolve::definitions::{Home, RoutineId};
+use rustc_hash::FxHashSet;
 
 pub struct Builder {
     pub function: FunctionId,
+    /// The one that the function is made of.
+    pub routine: RoutineId,
     pub home: Home,
     pub code: Vec<Statement>,
     /// In a method, what `super` needs.
@@ -26,6 +29,12 @@ pub struct Builder {
     pub may_set_class: Option<Expression>,
     /// The loops and switches around the statement that is being lowered, the innermost last.
     pub exits: Vec<Exits>,
+    /// The locals that number a list which no other code can change.
+    pub private: FxHashSet<LocalId>,
+    /// The locals of values that are used just once.
+    pub movable: FxHashSet<LocalId>,
+    /// The locals that a call can change, because they are given to a `ref` parameter.
+    pub volatile: FxHashSet<LocalId>,
     /// The temporaries that are in use, and those that can be used again.
     busy: Vec<LocalId>,
     spare: Vec<LocalId>,
@@ -35,6 +44,10 @@ impl Builder {
     pub fn new(function: FunctionId, home: Home) -> Builder {
         Builder {
             function,
+            routine: RoutineId::DECLARATIONS,
+            private: FxHashSet::default(),
+            movable: FxHashSet::default(),
+            volatile: FxHashSet::default(),
             home,
             code: Vec::new(),
             owner: None,
@@ -103,10 +116,11 @@ impl Lowerer<'_> {
 
     /// The same, as of an earlier position in the code.
     pub(super) fn keep_at(&mut self, position: usize, expression: &mut Expression) {
-        if !matches!(
-            expression.operation,
-            Operation::Constant(_) | Operation::Load(Place::Local(_))
-        ) {
+        let is_steady = match expression.operation {
+            Operation::Load(Place::Local(local)) => !self.builder.volatile.contains(&local),
+            _ => expression.as_constant().is_some(),
+        };
+        if !is_steady {
             let local = self.temporary(expression.ty);
             let value = std::mem::replace(expression, Expression::local(local, expression.ty));
             self.builder.code.insert(position, Statement::set_local(local, value));
@@ -114,7 +128,7 @@ impl Lowerer<'_> {
     }
 
     /// A later operand may wait, so the local is marked, and is never used for anything else.
-    fn keep_object_at(&mut self, position: usize, object: &mut Expression) {
+    pub(super) fn keep_object_at(&mut self, position: usize, object: &mut Expression) {
         let operation = &super::variables::placeholder_in(object).operation;
         if !matches!(operation, Operation::Constant(_) | Operation::Load(Place::Local(_))) {
             let local = self.function().add_local(Type::Int);
@@ -128,7 +142,7 @@ impl Lowerer<'_> {
     pub(super) fn in_order<'e, Operand>(
         &mut self,
         operands: impl IntoIterator<Item = &'e tree::Expression>,
-        lower: fn(&mut Self, &tree::Expression) -> Operand,
+        mut lower: impl FnMut(&mut Self, &tree::Expression) -> Operand,
         value: fn(&mut Operand) -> Option<&mut Lowered>,
     ) -> Vec<Operand> {
         let with_position = |operand| (lower(self, operand), self.builder.code.len());
@@ -175,14 +189,24 @@ impl Lowerer<'_> {
     }
 }
 
-/// Makes every way out of a body pass the code that frees the function's own tables.
 fn freeing_tables(function: &mut Function, body: Vec<Statement>) -> Vec<Statement> {
+    let free = |table| Expression::call(Builtin::FreeTable, [function.load(table)]);
+    let epilogue =
+        function.arrays.iter().map(|table| Statement::set_local(*table, free(*table))).collect();
+    with_epilogue(function, body, epilogue)
+}
+
+/// Makes every way out of a body pass some more code.
+pub fn with_epilogue(
+    function: &mut Function,
+    body: Vec<Statement>,
+    epilogue: Vec<Statement>,
+) -> Vec<Statement> {
     let result_type =
         if let Purpose::Function { result } = function.purpose { result } else { None };
     let result = result_type.map(|ty| function.add_local(ty));
     let mut body = function.without_returns(body, result);
-    let free = |table| Expression::call(Builtin::FreeTable, [function.load(table)]);
-    body.extend(function.arrays.iter().map(|table| Statement::set_local(*table, free(*table))));
+    body.extend(epilogue);
     body.extend(result.map(|result| Statement::Return(Some(function.load(result)))));
     body
 }

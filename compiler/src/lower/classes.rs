@@ -23,8 +23,11 @@ impl Lowerer<'_> {
             self.names.classes.iter().filter(|class| class.number != 0).collect();
         classes.sort_by_key(|class| class.number);
         for class in classes {
-            let declaration =
-                manifest::Declaration { name: class.name.text.into(), methods: Vec::new() };
+            let declaration = manifest::Declaration {
+                name: class.name.text.into(),
+                methods: Vec::new(),
+                is_pattern: class.source.is_pattern,
+            };
             self.program.manifest.classes.declarations.push(declaration);
             if !class.is_array {
                 self.place_named_object(class);

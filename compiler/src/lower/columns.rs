@@ -15,6 +15,10 @@ pub fn plan(program: &mut Program, has_objects: bool, has_unplaced_objects: bool
     usage.shapes.extend(has_objects.then_some(Shape::Object));
     usage.add_implied(has_objects);
     let manifest = &mut program.manifest;
+    // The runtime takes a member that is not plain as a whole, so all its leaves have to be there.
+    usage.tables.extend(
+        manifest.holders.iter().flat_map(|(holder, schema)| holder.and_next(schema.width())),
+    );
     manifest.keys.spawned =
         Shape::ALL.into_iter().filter(|shape| usage.spawned.contains(shape)).collect();
     // Object 0 is not a real one. It takes the reads and writes that go through `none`.
@@ -68,6 +72,8 @@ impl Usage {
         let has_offsets = names(Attribute::Sprite)
             || self.shapes.contains(&Shape::Line) && names(Attribute::Proximity);
         let implied = [
+            (names(Attribute::ExactX), Attribute::X),
+            (names(Attribute::ExactY), Attribute::Y),
             (has_offsets || names(Attribute::Align), Attribute::BoxOffsetX),
             (has_offsets, Attribute::BoxOffsetY),
             (has_objects || !self.spawned.is_empty(), Attribute::Generation),

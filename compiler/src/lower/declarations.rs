@@ -7,11 +7,15 @@ use gpl_abi::value::Type;
 
 use super::Lowerer;
 use super::arrays::{Array, Storage, product};
+use super::data::renewed;
 use super::saving::extents;
 use crate::check::tree::{self, Declaration, DeclarationKind, Size};
 use crate::ir::{Expression, Place, Statement};
 use crate::resolve::definitions::{ArrayForm, DefinitionId, Growth, Home, Meaning};
-use crate::syntax::ast::{Element, Kind};
+use crate::resolve::element::Element;
+use crate::syntax::ast::Kind;
+use gpl_abi::data::Leaf;
+use gpl_abi::keys::Keeping;
 
 impl Lowerer<'_> {
     pub(super) fn declarations(&mut self) {
@@ -26,13 +30,26 @@ impl Lowerer<'_> {
         });
     }
 
-    pub(super) fn declaration(&mut self, &Declaration { id, ref kind, .. }: &Declaration) {
+    pub(super) fn declaration(&mut self, declaration: &Declaration) {
+        match declaration.ty {
+            tree::Type::Data(_) => self.declare_data(declaration),
+            tree::Type::Array(form)
+                if !form.element.is_plain()
+                    || matches!(declaration.kind, DeclarationKind::Variable { .. }) =>
+            {
+                self.declare_data(declaration)
+            }
+            _ => self.declare_plain(declaration),
+        }
+        if declaration.keeping != Keeping::Saved {
+            self.leave_out_of_saves(declaration);
+        }
+    }
+
+    fn declare_plain(&mut self, &Declaration { id, ty, ref kind, span, .. }: &Declaration) {
         match (kind, self.names.definition(id).meaning) {
-            (
-                DeclarationKind::Variable { value, is_known },
-                Meaning::Variable { element, is_const },
-            ) => {
-                let variable = self.new_variable(id, element.into(), value.as_ref());
+            (DeclarationKind::Variable { value, is_known }, Meaning::Variable { is_const, .. }) => {
+                let variable = self.new_variable(id, ty, value.as_ref());
                 if let crate::ir::Operation::Load(Place::Global(table)) = variable.operation {
                     self.name_global(id, Symbol::Variable(table), Vec::new(), !is_known);
                 }
@@ -41,8 +58,15 @@ impl Lowerer<'_> {
                     self.bind(id, variable);
                 }
             }
-            (DeclarationKind::Array { sizes, rows }, Meaning::Array(form)) => {
-                self.array(id, form, sizes, rows)
+            (DeclarationKind::Array { sizes, rows, value }, _)
+                if let tree::Type::Array(form) = ty =>
+            {
+                let value = value.as_ref().map(|value| self.parts(value, form.element.listed()));
+                self.array(id, form, sizes, rows);
+                if let Some(value) = value {
+                    let list = self.array_path(self.arrays[&id].clone(), "");
+                    self.write(&list, value, span);
+                }
             }
             (DeclarationKind::Object(fields), Meaning::Object(shape)) => {
                 self.object(id, shape, fields.as_deref())
@@ -121,7 +145,7 @@ impl Lowerer<'_> {
         self.bind_array(id, array);
     }
 
-    fn dimensions(
+    pub(super) fn dimensions(
         &mut self,
         id: DefinitionId,
         sizes: &[Size],
@@ -195,9 +219,8 @@ impl Lowerer<'_> {
         self.function().arrays.push(local);
         let number = Expression::local(local, Type::Int);
         self.mark(&number, Standing::OwnArray { ty, dimensions, first_object });
-        let renewed =
-            Expression::call(Builtin::RenewTable, [number.clone(), Expression::int(ty as i32)]);
-        self.emit(Statement::set_local(local, renewed));
+        self.builder.private.insert(local);
+        self.emit(Statement::set_local(local, renewed(number.clone(), Leaf::scalar(ty).listed())));
         number
     }
 

@@ -15,7 +15,21 @@ impl Lowerer<'_> {
     pub(super) fn expression(&mut self, expression: &tree::Expression) -> Lowered {
         let span = expression.bare_span;
         let ir = match &expression.kind {
+            _ if self.is_path(expression) => {
+                let path = self.path_to(expression);
+                self.read(&path, span).remove(0)
+            }
             ExpressionKind::Literal(value) => self.literal(value, span),
+            ExpressionKind::Text(value) => {
+                let element = value.ty.element().expect("it is a value");
+                let parts = self.parts(value, element);
+                self.text_of(parts, element, span)
+            }
+            ExpressionKind::Binary(operator, operands)
+                if operands.iter().any(|operand| operand.ty.is_compound()) =>
+            {
+                self.compare_wholes(*operator, operands)
+            }
             ExpressionKind::Constant(value) => Expression::constant(value.clone()),
             ExpressionKind::None => Expression::constant(Type::Reference.zero()),
             ExpressionKind::This => self.this(),
@@ -40,13 +54,16 @@ impl Lowerer<'_> {
                 self.binary(*operator, operands.remove(0), operands.remove(0))
             }
             ExpressionKind::Choice(operands) => self.choice(operands, expression.ty),
-            ExpressionKind::Call(call) => self.call(call).expect("a call for a value returns one"),
+            ExpressionKind::Call(call) => {
+                self.call(call).expect("a call for a value returns one").remove(0)
+            }
             ExpressionKind::Start(call) => {
                 self.start(call);
                 self.keep(Expression::call(Builtin::NewestScript, []))
             }
             ExpressionKind::Spawn(shape, fields) => self.spawn(*shape, fields, span),
-            ExpressionKind::Invalid => unreachable!("a tree with an error is not lowered"),
+            ExpressionKind::SpawnHeir(class, fields) => self.spawn_heir(class, fields, span),
+            _ => unreachable!("the rest have several parts, or an error"),
         };
         Lowered { ir: Expression { span, ..ir }, ty: expression.ty, span: expression.span }
     }
@@ -131,6 +148,9 @@ impl Lowerer<'_> {
         match (ty, value.ty) {
             (tree::Type::Object(_), _) => reference_to(value.ir),
             (tree::Type::Slot(_), tree::Type::None) => Expression::int(0),
+            (tree::Type::STRING, tree::Type::Data(element)) => {
+                self.text_of(vec![value.ir], element, value.span)
+            }
             (tree::Type::Scalar(ty), _) => {
                 operators::widen(value.ir, ty, || self.site(value.span, ""))
             }

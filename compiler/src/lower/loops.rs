@@ -7,12 +7,13 @@ use gpl_abi::value::Type;
 
 use super::arrays::{Array, Storage};
 use super::builder::Exits;
-use super::calls::Argument;
+
 use super::saving::extents;
 use super::{Lowered, Lowerer};
 use crate::check::tree::{self, Each, Loop};
 use crate::ir::{Comparison, Expression, Label, Place, Statement};
-use crate::syntax::ast::{Element, Kind};
+use crate::resolve::element::Element;
+use crate::syntax::ast::Kind;
 
 /// What a `for (item in ...)` goes through.
 enum Collection {
@@ -28,10 +29,36 @@ impl Lowerer<'_> {
     /// `for (start; condition; step)` and `while (condition)`.
     pub(super) fn repeat(&mut self, repeat: &Loop) {
         self.statements(&repeat.start);
-        let (mut test, mut condition) =
-            self.collect(|lowerer| lowerer.expression(&repeat.condition).ir);
+        let test = self.collect(|lowerer| lowerer.expression(&repeat.condition).ir);
         let step = self.body(&repeat.step);
-        let (mut body, mut end) = self.loop_body(&repeat.body);
+        let (body, end) = self.loop_body(&repeat.body);
+        self.emit_loop(test, body, step, end);
+    }
+
+    /// Runs some code with a local at each number from 0 up to a count.
+    pub(super) fn count_to(
+        &mut self,
+        position: &Expression,
+        count: Expression,
+        body: Vec<Statement>,
+    ) {
+        self.emit(Statement::store(position.clone(), Expression::int(0)));
+        let step = vec![Statement::store(position.clone(), position.clone().plus(1))];
+        self.emit(Statement::Loop {
+            condition: position.clone().compare(Comparison::Less, count),
+            body,
+            step,
+        });
+    }
+
+    /// The condition comes after the statements that it takes, and `end` is the label for a `break`.
+    pub(super) fn emit_loop(
+        &mut self,
+        (mut test, mut condition): (Vec<Statement>, Expression),
+        mut body: Vec<Statement>,
+        step: Vec<Statement>,
+        mut end: Option<Label>,
+    ) {
         // A condition that takes statements is tested at the top of the body.
         if !test.is_empty() {
             let leave = Statement::Break(*end.get_or_insert_with(|| self.function().add_label()));
@@ -45,7 +72,10 @@ impl Lowerer<'_> {
     }
 
     /// Also returns the label for after the loop, if a `break` needs one.
-    fn loop_body(&mut self, body: &[tree::Statement]) -> (Vec<Statement>, Option<Label>) {
+    pub(super) fn loop_body(
+        &mut self,
+        body: &[tree::Statement],
+    ) -> (Vec<Statement>, Option<Label>) {
         self.builder.exits.push(Exits { is_loop: true, ..Exits::default() });
         let body = self.body(body);
         let exits = self.builder.exits.pop().unwrap_or_default();
@@ -68,6 +98,12 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn each(&mut self, each: &Each) {
+        let is_plain =
+            each.collection.root_variable().is_some_and(|id| self.arrays.contains_key(&id))
+                && !self.is_ref(each.item);
+        if each.collection.ty.is_compound() && !is_plain {
+            return self.each_in_path(each);
+        }
         let collection = self.collection(&each.collection);
         let position = self.new_local(Type::Int);
         let (item, dimensions) = match &collection {
@@ -106,15 +142,15 @@ impl Lowerer<'_> {
     }
 
     fn collection(&mut self, collection: &tree::Expression) -> Collection {
-        match self.argument(collection) {
-            Argument::Array(array @ Array { storage: Storage::Objects(_), .. }) => {
+        match self.plain_array(collection) {
+            Some(array @ Array { storage: Storage::Objects(_), .. }) => {
                 Collection::DeclaredObjects(array)
             }
-            Argument::Array(array) => Collection::Table(array),
-            Argument::Value(class) if class.ty == tree::Type::OBJECT => {
-                Collection::Heirs(self.heirs(class))
-            }
-            Argument::Value(text) => Collection::Text(text.ir),
+            Some(array) => Collection::Table(array),
+            None => match self.expression(collection) {
+                class if class.ty == tree::Type::OBJECT => Collection::Heirs(self.heirs(class)),
+                text => Collection::Text(text.ir),
+            },
         }
     }
 

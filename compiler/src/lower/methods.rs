@@ -9,15 +9,11 @@ use gpl_abi::builtins::Builtin;
 use gpl_abi::frame_plan::Standing;
 use gpl_abi::value::Type;
 
-use super::routines::result_of;
-use super::{Lowerer, function_of};
+use super::Lowerer;
+use super::arguments::Argument;
 use crate::check::tree::Call;
-use crate::ir::{Expression, LocalId, Operation, Place, Statement};
+use crate::ir::{Expression, Operation, Place, Statement};
 use crate::resolve::methods::{Body, Selector, SelectorId};
-
-/// What a dispatcher takes before the method's own arguments: the object, the number of the body,
-/// the object from which the search began, and the site of the call.
-const HIDDEN_ARGUMENTS: usize = 4;
 
 /// What `super` needs to know of the method that is being lowered.
 #[derive(Clone)]
@@ -98,7 +94,7 @@ impl Lowerer<'_> {
         Expression::new(Type::Int, Operation::Load(Place::Element(table)), [position])
     }
 
-    /// Writes the dispatchers, and tells the runtime which declaration has which bodies.
+    /// Tells the runtime which declaration has which bodies.
     pub(super) fn connect_methods(&mut self) {
         for (number, selector) in (0..).zip(&self.names.methods.selectors) {
             let classes = &mut self.program.manifest.classes;
@@ -108,84 +104,50 @@ impl Lowerer<'_> {
                     classes.declarations[position as usize].methods.push((number, body_number));
                 }
             }
-            self.define(
-                function_of(selector.dispatcher),
-                self.names.routine(selector.dispatcher).home,
-                |lowerer| lowerer.dispatcher(selector),
-            );
         }
     }
 
-    fn dispatcher(&mut self, selector: &Selector) {
-        let types = [Type::Int; HIDDEN_ARGUMENTS]
-            .into_iter()
-            .chain(self.written_parameters(&selector.bodies[0]));
-        let parameters: Vec<_> = types.map(|ty| self.new_parameter(ty)).collect();
-        let [object, number, _, site, ..] = &parameters[..] else {
-            unreachable!("the hidden ones are there")
-        };
-        let result_type = result_of(selector.signature);
-        let result = result_type.map(|ty| self.function().add_local(ty));
-        let way_out = Statement::Return(result.map(|result| self.function().load(result)));
-        let case = |(number, body)| {
-            (vec![number], vec![self.call_of_body(body, &parameters, result), way_out.clone()])
+    /// What a dispatcher takes before the method's own arguments: the object, the number of the body, the
+    /// object from which the search began, and the site of the call.
+    pub(super) fn begin_dispatcher(&mut self) -> Vec<Expression> {
+        let hidden = [Standing::Object, Standing::Plain, Standing::Object, Standing::Site]
+            .map(|standing| self.int_parameter(standing));
+        self.builder.given_site = Some(hidden[3].clone());
+        hidden.into()
+    }
+
+    pub(super) fn dispatcher(
+        &mut self,
+        selector: SelectorId,
+        hidden: &[Expression],
+        arguments: Vec<Argument>,
+    ) {
+        let [object, number, start, site] = hidden else { unreachable!("there are four") };
+        let bodies = &self.names.methods.selector(selector).bodies;
+        let case = |(number, body): (i32, &Body)| {
+            let class = &self.names.classes[body.class];
+            let holder = class.is_array.then(|| {
+                Expression::call(
+                    Builtin::Holder,
+                    [start.clone(), Expression::int(class.number as i32)],
+                )
+            });
+            let hidden = [object.clone()].into_iter().chain(holder).collect();
+            let place = (self.routine(body.routine).name.span, "");
+            let call = |lowerer: &mut Self| {
+                let result = lowerer.invoke(body.routine, hidden, arguments.clone(), place);
+                lowerer.return_parts(result);
+            };
+            (vec![number], self.collect(call).0)
         };
         let switch = Statement::Switch {
             value: number.clone(),
-            cases: (1..).zip(&selector.bodies).map(case).collect(),
+            cases: (1..).zip(bodies).map(case).collect(),
             otherwise: vec![Statement::call(Builtin::NoMethod, [object.clone(), site.clone()])],
         };
         // A use of `none` has been reported by the caller.
         self.emit(Statement::when(object.clone(), [switch]));
-        self.emit(Statement::Return(result_type.map(|ty| Expression::constant(ty.zero()))));
-    }
-
-    /// The types of the IR's parameters for those that a call of the method writes out.
-    fn written_parameters(&self, body: &Body) -> Vec<Type> {
-        let function = &self.program.functions[body.routine.index()];
-        let start = 1 + usize::from(self.names.classes[body.class].is_array);
-        let end =
-            function.parameters.len() - usize::from(self.signature(body.routine).takes_site());
-        function.parameters[start..end].iter().map(|local| function.locals[local.index()]).collect()
-    }
-
-    fn call_of_body(
-        &self,
-        body: &Body,
-        parameters: &[Expression],
-        result: Option<LocalId>,
-    ) -> Statement {
-        let [object, _, start, site, given @ ..] = parameters else {
-            unreachable!("the hidden ones are there")
-        };
-        let class = &self.names.classes[body.class];
-        let mut arguments = vec![object.clone()];
-        arguments.extend(class.is_array.then(|| {
-            Expression::call(Builtin::Holder, [start.clone(), Expression::int(class.number as i32)])
-        }));
-        arguments.extend_from_slice(given);
-        arguments.extend(self.signature(body.routine).takes_site().then(|| site.clone()));
-        Statement::Call {
-            function: function_of(body.routine),
-            arguments,
-            result,
-            span: self.names.routine(body.routine).name.span,
-        }
-    }
-
-    /// A dispatcher that waits has a frame, and so needs a site to blame if there are too many.
-    pub(super) fn blame_dispatchers(&mut self, waits: &[bool]) {
-        let functions = &mut self.program.functions;
-        for selector in self
-            .names
-            .methods
-            .selectors
-            .iter()
-            .filter(|selector| waits[selector.dispatcher.index()])
-        {
-            functions[selector.dispatcher.index()].site =
-                functions[selector.bodies[0].routine.index()].site;
-        }
+        self.return_default();
     }
 }
 

@@ -3,6 +3,7 @@
 //! 1. `routines` makes a function for each routine, with the same number.
 //! 2. `declarations` lowers the globals into the function that runs at start-up.
 //! 3. `statements` lowers each body, through `expressions`, `variables`, `calls` and their neighbours.
+//!    `data` flattens every value that is not plain, and `instances` passes those to functions.
 //! 4. `methods` and `classes` write the functions that no source has.
 //! 5. [`Lowerer::finish`] runs the steps that need the whole program. One of them is `waiting`, which turns
 //!    the functions that wait into plain code.
@@ -13,14 +14,17 @@
 //! are made here must not change, and any new one has to be listed in `added_since_version_1`.
 
 mod active;
+mod arguments;
 mod arrays;
 mod assignments;
 mod builder;
 mod calls;
 mod classes;
 mod columns;
+mod data;
 mod declarations;
 mod expressions;
+mod instances;
 mod lists;
 mod loops;
 mod methods;
@@ -34,18 +38,23 @@ mod symbols;
 mod variables;
 mod waiting;
 
+use std::cell::OnceCell;
+
 use gpl_abi::manifest::{FunctionId, Site, SiteId};
 use rustc_hash::FxHashMap;
 
-use crate::check::tree;
+use crate::check::tree::{self, Heading};
 use crate::ir::{CallGraph, Expression, Program};
 use crate::library::Hook;
 use crate::resolve::Names;
-use crate::resolve::definitions::{DefinitionId, Home, RoutineId};
+use crate::resolve::definitions::{DefinitionId, Home, Routine, RoutineId};
 use crate::source::{Sources, Span};
 use active::Actives;
 use arrays::Array;
 use builder::Builder;
+use data::effects::Effects;
+use data::{Holders, Known, Path};
+use instances::Instances;
 use symbols::Symbols;
 
 pub fn lower(tree: &tree::Program, names: &Names) -> Program {
@@ -56,6 +65,12 @@ pub fn lower(tree: &tree::Program, names: &Names) -> Program {
         builder: Builder::new(FunctionId::DECLARATIONS, Home::default()),
         values: FxHashMap::default(),
         arrays: FxHashMap::default(),
+        paths: FxHashMap::default(),
+        known: FxHashMap::default(),
+        routines: vec![None],
+        holders: Holders::default(),
+        instances: Instances::default(),
+        effects: OnceCell::new(),
         symbols: Symbols::default(),
         actives: Actives::default(),
         starters: FxHashMap::default(),
@@ -65,7 +80,8 @@ pub fn lower(tree: &tree::Program, names: &Names) -> Program {
     lowerer.describe_program();
     lowerer.add_routines();
     lowerer.declarations();
-    tree.bodies.iter().for_each(|(routine, body)| lowerer.routine_body(*routine, body));
+    lowerer.routine_bodies();
+    lowerer.describe_closures();
     if names.has_objects() {
         lowerer.connect_object_blocks();
         lowerer.connect_methods();
@@ -81,6 +97,14 @@ struct Lowerer<'a> {
     /// The IR for each variable or object that has been declared so far.
     values: FxHashMap<DefinitionId, Expression>,
     arrays: FxHashMap<DefinitionId, Array>,
+    /// A variable is in one of these instead if it is not plain, or is another name for something.
+    paths: FxHashMap<DefinitionId, Path>,
+    known: FxHashMap<DefinitionId, Known>,
+    /// For each function, the routine that it is made of.
+    routines: Vec<Option<RoutineId>>,
+    holders: Holders,
+    instances: Instances,
+    effects: OnceCell<Effects>,
     symbols: Symbols,
     actives: Actives,
     /// For each function that is started, the one that runs it as a script.
@@ -102,14 +126,15 @@ struct Lowered {
 impl<'a> Lowerer<'a> {
     /// The steps that need every function.
     fn finish(mut self) -> Program {
-        let mut waits = self.tree.waits.clone();
-        waits.resize(self.program.functions.len(), false);
+        let waits: Vec<_> = (0..self.routines.len() as u32)
+            .map(|function| self.waits(FunctionId(function)))
+            .collect();
         let graph = CallGraph::new(&self.program.functions);
         self.program.drop_unused_functions(&graph);
         self.publish_running_objects();
         self.find_varying_declarations(&graph);
         self.pass_active_objects();
-        self.blame_dispatchers(&waits);
+
         self.describe_for_saves(&waits);
         waiting::run(&mut self.program, waits, &self.names.project.sources);
 
@@ -124,6 +149,15 @@ impl<'a> Lowerer<'a> {
 
     fn sources(&self) -> &'a Sources {
         &self.names.project.sources
+    }
+
+    fn heading(&self, routine: RoutineId) -> &'a Heading {
+        &self.tree.headings[routine.index()]
+    }
+
+    /// The resolver's routine that one is, or is made from.
+    fn routine(&self, id: RoutineId) -> &'a Routine<'a> {
+        self.names.routine(self.heading(id).origin)
     }
 
     fn is_global(&self) -> bool {

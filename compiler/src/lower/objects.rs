@@ -5,6 +5,7 @@ use gpl_abi::builtins::Builtin;
 use gpl_abi::keys::Group;
 use gpl_abi::manifest::Symbol;
 
+use super::arguments::Argument;
 use super::saving::key;
 use super::{Lowered, Lowerer};
 use crate::check::tree;
@@ -50,7 +51,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn spawn(&mut self, shape: Shape, fields: &Fields, span: Span) -> Expression {
-        let values = self.field_values(fields);
+        let values = self.lasting_values(fields, Kind::Shape(shape));
         let arguments = [Expression::int(shape as i32), self.callers_site(span, "")];
         let object = self.keep(Expression::call(Builtin::Spawn, arguments));
         if shape == Shape::Object && !self.is_in_library() {
@@ -61,18 +62,74 @@ impl Lowerer<'_> {
         object.referred()
     }
 
-    fn field_values(&mut self, fields: &Fields) -> Vec<(Field, Lowered)> {
+    /// `spawn Class(member = value)`. The members are set after the blocks have run.
+    pub(super) fn spawn_heir(
+        &mut self,
+        class: &tree::Expression,
+        fields: &Fields,
+        span: Span,
+    ) -> Expression {
+        let class = self.converted(class, tree::Type::OBJECT);
+        let class = Lowered { ir: self.frozen(class), ty: tree::Type::OBJECT, span };
+        let mut values = self.lasting_values(fields, Kind::OBJECT);
+        // The blocks may change anything that the values were read from.
+        values
+            .iter_mut()
+            .filter_map(|(_, value, _)| value.value_mut())
+            .for_each(|value| value.ir = self.keep(value.ir.clone()));
+        let spawn = self.names.hook(Hook::Spawn).expect("a program with objects has their hooks");
+        let born = self
+            .invoke(spawn, Vec::new(), vec![Argument::Value(class)], (span, "spawn"))
+            .expect("it returns one")
+            .remove(0);
+        if !values.is_empty() {
+            let object = self.keep(born.clone().resolved());
+            let (writes, ()) =
+                self.collect(|lowerer| lowerer.write_fields(Shape::Object, &object, values));
+            self.emit(Statement::when(object, writes));
+        }
+        born
+    }
+
+    /// Spawning may free the lists of a destroyed object, or run blocks, so those among the values are copied.
+    fn lasting_values(&mut self, fields: &Fields, kind: Kind) -> Vec<(Field, Argument, Span)> {
+        let mut values = self.field_values(fields);
+        for (field, value, span) in
+            values.iter_mut().filter(|(_, value, _)| !matches!(value, Argument::Value(_)))
+        {
+            let element =
+                tree::Type::of_field(*field, kind, self.names).element().expect("it is a value");
+            let parts = self.parts_of(value.clone(), element, *span);
+            *value = Argument::Parts(self.copy_of(parts, element));
+        }
+        values
+    }
+
+    fn field_values(&mut self, fields: &Fields) -> Vec<(Field, Argument, Span)> {
+        let sources: Vec<_> = fields.iter().map(|(_, value)| value).collect();
+        let mut later = &sources[..];
+        let lower = |lowerer: &mut Self, source: &tree::Expression| {
+            later = &later[1..];
+            let value = lowerer.by_value(source);
+            lowerer.guard_argument(value, source, later)
+        };
+        let values = self.in_order(sources.iter().copied(), lower, Argument::value_mut);
         fields
             .iter()
-            .map(|(field, _)| *field)
-            .zip(self.values(fields.iter().map(|(_, value)| value)))
+            .zip(values)
+            .map(|((field, source), value)| (*field, value, source.span))
             .collect()
     }
 
-    fn write_fields(&mut self, shape: Shape, object: &Expression, values: Vec<(Field, Lowered)>) {
-        values
-            .into_iter()
-            .for_each(|(field, value)| self.write_field(Kind::Shape(shape), field, object, value));
+    fn write_fields(
+        &mut self,
+        shape: Shape,
+        object: &Expression,
+        values: Vec<(Field, Argument, Span)>,
+    ) {
+        values.into_iter().for_each(|(field, value, span)| {
+            self.write_field(Kind::Shape(shape), field, object, value, span)
+        });
     }
 
     /// Returns the first of the new objects, and the number of their group.

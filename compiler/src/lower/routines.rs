@@ -5,38 +5,68 @@ use gpl_abi::frame_plan::Standing;
 use gpl_abi::input::Event;
 use gpl_abi::manifest::FunctionId;
 use gpl_abi::value::Type;
+use rustc_hash::FxHashMap;
 
-use super::arrays::{Array, Storage};
-use super::saving::{SetUp, extents};
+use super::arguments::Argument;
+use super::builder::with_epilogue;
+use super::calls::single_result;
+use super::data::Path;
+use super::instances::Instance;
+use super::saving::SetUp;
 use super::{Lowerer, function_of};
-use crate::check::tree;
+use crate::check::tree::{self, Parameter, Passing};
 use crate::ir::{Comparison, Expression, Function, Purpose, Statement};
-use crate::resolve::definitions::{
-    DefinitionId, Meaning, Routine, RoutineId, RoutineKind, Signature,
-};
+use crate::resolve::definitions::{DefinitionId, Routine, RoutineId, RoutineKind};
 
 impl Lowerer<'_> {
     pub(super) fn add_routines(&mut self) {
-        for (id, routine) in (0..).map(FunctionId).zip(&self.names.routines).skip(1) {
-            let function = self.empty_function(id, routine);
-            self.program.add_function(function);
+        for (routine, heading) in (0..).map(RoutineId).zip(&self.tree.headings).skip(1) {
+            self.add_function_for(routine, heading.symbol.clone());
         }
     }
 
+    pub(super) fn add_function_for(&mut self, routine: RoutineId, name: String) -> FunctionId {
+        let function = self.empty_function(routine, name);
+        self.add_function(function, Some(routine))
+    }
+
+    /// `routine` is the one that it is made of, unless the compiler writes all of it.
+    pub(super) fn add_function(
+        &mut self,
+        function: Function,
+        routine: Option<RoutineId>,
+    ) -> FunctionId {
+        self.routines.push(routine);
+        self.program.add_function(function)
+    }
+
+    pub(super) fn waits(&self, function: FunctionId) -> bool {
+        self.routines[function.index()].is_some_and(|routine| self.tree.waits[routine.index()])
+    }
+
+    /// Whether the locals of the function that is being lowered may have to lie in a frame.
+    pub(super) fn is_resumable(&self) -> bool {
+        let function = self.builder.function;
+        self.waits(function) || self.program.functions[function.index()].purpose == Purpose::Script
+    }
+
     /// Also enters the routine in the tables by which the runtime finds it.
-    fn empty_function(&mut self, id: FunctionId, routine: &Routine) -> Function {
-        let mut function =
-            Function::new(routine.symbol.clone(), Purpose::Function { result: None });
+    fn empty_function(&mut self, routine: RoutineId, name: String) -> Function {
+        let id = function_of(routine);
+        let mut function = Function::new(
+            name,
+            Purpose::Function { result: single_result(self.heading(routine).result) },
+        );
+        let waits = self.tree.waits[routine.index()];
+        let routine = self.routine(routine);
         match routine.kind {
-            RoutineKind::Function(signature) | RoutineKind::Method { signature, .. } => {
-                function.purpose = purpose_of(signature)
-            }
-            RoutineKind::Dispatcher(selector) => {
-                return Function {
-                    purpose: purpose_of(self.names.methods.selector(selector).signature),
-                    ..function
-                };
-            }
+            // One that only passes a call on is never blamed, unless it has a frame and there are too many.
+            RoutineKind::Dispatcher(_) | RoutineKind::Caller if !waits => return function,
+            RoutineKind::Function(_)
+            | RoutineKind::Method { .. }
+            | RoutineKind::Unnamed
+            | RoutineKind::Dispatcher(_)
+            | RoutineKind::Caller => {}
             RoutineKind::ObjectBlock { .. } => {
                 function = Function { is_never_inlined: true, is_cold: true, ..function }
             }
@@ -64,23 +94,105 @@ impl Lowerer<'_> {
         function
     }
 
-    pub(super) fn routine_body(&mut self, id: RoutineId, body: &[tree::Statement]) {
-        let routine = self.names.routine(id);
-        self.define(function_of(id), routine.home, |lowerer| match routine.kind {
-            RoutineKind::ObjectBlock { .. } => lowerer.object_block(body),
+    /// Lowers each routine as it is written, and then each instance that a call has asked for.
+    pub(super) fn routine_bodies(&mut self) {
+        let bodies: FxHashMap<_, _> =
+            self.tree.bodies.iter().map(|(routine, body)| (*routine, &body[..])).collect();
+        let is_unwritten = |routine: &RoutineId| match self.routine(*routine).kind {
+            RoutineKind::Caller => *routine != self.names.caller(),
+            kind => matches!(kind, RoutineKind::Dispatcher(_)),
+        };
+        let unwritten = (0..self.tree.headings.len() as u32).map(RoutineId).filter(is_unwritten);
+        let routines = self.tree.bodies.iter().map(|(routine, _)| *routine).chain(unwritten);
+        let plain: Vec<_> = routines.filter_map(|routine| self.plain_instance(routine)).collect();
+        let mut plain = plain.into_iter();
+        while let Some(instance) = plain.next().or_else(|| self.instances.pending.pop_front()) {
+            self.define(instance.function, self.routine(instance.routine).home, |lowerer| {
+                lowerer.builder.routine = instance.routine;
+                lowerer.routine_body(
+                    &instance,
+                    bodies.get(&instance.routine).copied().unwrap_or_default(),
+                );
+            });
+        }
+    }
+
+    fn routine_body(&mut self, instance: &Instance, body: &[tree::Statement]) {
+        let routine = self.routine(instance.routine);
+        let hidden = match routine.kind {
+            RoutineKind::ObjectBlock { .. } => return self.object_block(body),
             RoutineKind::Event { has_target, is_entry, .. } => {
-                lowerer.begin_event(&routine.parameters, has_target);
-                if is_entry {
-                    lowerer.set_up_statements(body, SetUp::Entry)
+                self.begin_event(&routine.parameters, has_target);
+                return if is_entry {
+                    self.set_up_statements(body, SetUp::Entry)
                 } else {
-                    lowerer.statements(body)
-                }
+                    self.statements(body)
+                };
             }
+            RoutineKind::Dispatcher(_) => self.begin_dispatcher(),
             _ => {
-                lowerer.begin(routine);
-                lowerer.statements(body);
+                self.begin(routine);
+                Vec::new()
             }
-        });
+        };
+        let arguments = self.receive(instance);
+        let epilogue = self.hand_back(instance, &arguments);
+        match routine.kind {
+            RoutineKind::Dispatcher(selector) => self.dispatcher(selector, &hidden, arguments),
+            RoutineKind::Caller => self.caller_body(arguments),
+            _ => {
+                let heading = self.heading(instance.routine);
+                for (position, (parameter, argument)) in
+                    heading.given().iter().zip(arguments).enumerate()
+                {
+                    self.bind_parameter(parameter, argument, position < heading.captures);
+                }
+                self.bind_site(heading);
+                self.statements(body);
+            }
+        }
+        if !epilogue.is_empty() {
+            let code = std::mem::take(&mut self.builder.code);
+            self.builder.code = with_epilogue(self.function(), code, epilogue);
+        }
+    }
+
+    fn bind_parameter(&mut self, parameter: &Parameter, argument: Argument, is_captured: bool) {
+        let Some(id) = parameter.id else {
+            debug_assert!(parameter.passing == Passing::This);
+            self.begin_with_active(argument.into_value().ir);
+            return;
+        };
+        match argument {
+            Argument::Value(value) => self.bind(id, value.ir),
+            Argument::Array(array) => self.bind_array(id, array),
+            Argument::Path(path) => self.bind_path(id, path),
+            Argument::Function(known) => {
+                self.forget(id);
+                self.known.insert(id, known);
+            }
+            Argument::Parts(mut parts) => {
+                let element = parameter.ty.element().expect("it is passed by value");
+                // Its lists are only borrowed.
+                if self.tree.usage.changed.contains(&id)
+                    && !is_captured
+                    && !self.is_resumable()
+                    && self.names.types.has_lists(element)
+                {
+                    let borrowed = std::mem::replace(&mut parts, self.local_holder(element, &[]));
+                    self.copy_parts(&parts, borrowed, element);
+                }
+                self.bind_path(id, Path::of(parts, element, self.names.definition(id).name.text));
+            }
+        }
+    }
+
+    fn bind_site(&mut self, heading: &tree::Heading) {
+        let parameter = heading.parameters.get(heading.given().len()).and_then(|site| site.id);
+        parameter
+            .zip(self.builder.given_site.clone())
+            .into_iter()
+            .for_each(|(id, site)| self.bind(id, site));
     }
 
     fn begin(&mut self, routine: &Routine) {
@@ -93,15 +205,9 @@ impl Lowerer<'_> {
             // The runtime passes the object, and no save holds it.
             RoutineKind::Animation { .. } => {
                 let object = self.new_parameter(Type::Int);
-                return self.bind(routine.parameters[0], object);
+                self.bind(routine.parameters[0], object)
             }
             _ => {}
-        }
-        for &id in &routine.parameters {
-            match self.parameter(self.names.definition(id).meaning) {
-                Parameter::Value(value) => self.bind(id, value),
-                Parameter::Array(array) => self.bind_array(id, array),
-            }
         }
     }
 
@@ -125,33 +231,6 @@ impl Lowerer<'_> {
         self.emit(Statement::when(is_elsewhere, [Statement::Return(None)]));
     }
 
-    /// An array comes as the number of its table, and then its dimensions if it has several.
-    pub(super) fn parameter(&mut self, meaning: Meaning) -> Parameter {
-        let form = match meaning {
-            Meaning::Array(form) => form,
-            Meaning::Variable { element, .. } => {
-                return Parameter::Value(self.new_parameter(tree::Type::from(element).storage()));
-            }
-            Meaning::Site => {
-                let site = self.int_parameter(Standing::Site);
-                return Parameter::Value(self.builder.given_site.insert(site).clone());
-            }
-            _ => return Parameter::Value(self.int_parameter(Standing::Object)),
-        };
-        let table = self.new_parameter(Type::Int);
-        let dimensions = match form.dimensions {
-            1 => vec![Expression::length(table.clone())],
-            count => (0..count).map(|_| self.int_parameter(Standing::Dimension)).collect(),
-        };
-        let ty = tree::Type::from(form.element).storage();
-        self.mark(&table, Standing::GivenArray { ty, dimensions: extents(&dimensions) });
-        Parameter::Array(Array {
-            storage: Storage::Numbered(table),
-            element: form.element,
-            dimensions,
-        })
-    }
-
     pub(super) fn new_parameter(&mut self, ty: Type) -> Expression {
         Expression::local(self.function().add_parameter(ty), ty)
     }
@@ -161,17 +240,4 @@ impl Lowerer<'_> {
         self.mark(&parameter, standing);
         parameter
     }
-}
-
-pub enum Parameter {
-    Value(Expression),
-    Array(Array),
-}
-
-fn purpose_of(signature: Signature) -> Purpose {
-    Purpose::Function { result: result_of(signature) }
-}
-
-pub fn result_of(signature: Signature) -> Option<Type> {
-    signature.source.result.map(|result| tree::Type::from(result).storage())
 }

@@ -5,12 +5,12 @@ use gpl_abi::frame_plan::Standing;
 use gpl_abi::manifest::FunctionId;
 use gpl_abi::value::Type;
 
-use super::calls::Recipient;
-use super::routines::result_of;
-use super::{Lowerer, function_of};
+use super::Lowerer;
+use super::calls::{Recipient, single_result};
+use super::instances::Instance;
 use crate::check::tree::{self, Call, Callee};
 use crate::ir::{Comparison, Expression, Function, Purpose, Statement};
-use crate::resolve::definitions::{RoutineId, RoutineKind, Signature};
+use crate::resolve::definitions::RoutineKind;
 use crate::source::Span;
 
 impl Lowerer<'_> {
@@ -48,51 +48,46 @@ impl Lowerer<'_> {
     /// Starts a call as a script. The arguments are evaluated now.
     pub(super) fn start(&mut self, call: &Call) {
         let mut given = self.arguments(call);
+        let routine = self.callee_of(call).expect("what is built in cannot be started");
         let mut arguments = Vec::new();
-        let (routine, signature) = match &call.callee {
-            Callee::Function(routine) => (*routine, self.signature(*routine)),
-            Callee::Method(selector, receiver) => {
-                let Recipient { reference, span, name } =
-                    self.recipient(receiver, call, &mut given).expect("`super` cannot be started");
-                arguments = vec![
-                    self.dereference(reference, span, name).referred(),
-                    self.site(call.name_span, &call.name).into(),
-                ];
-                let selector = self.names.methods.selector(*selector);
-                (selector.dispatcher, selector.signature)
-            }
-            Callee::Intrinsic(_) | Callee::Builtin(_) => {
-                unreachable!("what is built in cannot be started")
-            }
-        };
-        arguments.extend(self.pass(signature, call, given));
-        let known = self.starters.get(&function_of(routine)).copied();
-        let function = known.unwrap_or_else(|| self.add_starter(routine, signature, call));
+        if let Callee::Method(_, receiver) = &call.callee {
+            let Recipient { reference, span, name } =
+                self.recipient(receiver, call, &mut given).expect("`super` cannot be started");
+            arguments = vec![
+                self.dereference(reference, span, name).referred(),
+                self.site(call.name_span, &call.name).into(),
+            ];
+        }
+        let (instance, own) = self.pass(routine, &given, true, call.span);
+        arguments.extend(own);
+        arguments.extend(self.site_for(routine, (call.span, &call.name)));
+        let known = self.starters.get(&instance.function).copied();
+        let function = known.unwrap_or_else(|| self.add_starter(&instance, call));
         self.emit(Statement::Call { function, arguments, result: None, span: call.name_span });
     }
 
-    /// Makes the script that calls a routine. `call` is the first `start` of that.
-    fn add_starter(&mut self, routine: RoutineId, signature: Signature, call: &Call) -> FunctionId {
+    /// Makes the script that calls a function. `call` is the first `start` of that.
+    fn add_starter(&mut self, instance: &Instance, call: &Call) -> FunctionId {
         let site = Some(self.site(call.name_span, &call.name));
-        let starter = self.program.add_function(Function {
-            site,
-            ..Function::new(format!("{}.start", call.name), Purpose::Script)
-        });
-        self.starters.insert(function_of(routine), starter);
+        let starter = self.add_function(
+            Function { site, ..Function::new(format!("{}.start", call.name), Purpose::Script) },
+            None,
+        );
+        self.starters.insert(instance.function, starter);
         self.define(starter, self.builder.home, |lowerer| {
-            let mut arguments = lowerer.starters_parameters(signature);
+            let mut arguments = lowerer.starters_parameters(instance);
             // A method is looked up when the script first runs. If its object is gone by then, nothing happens.
-            if let RoutineKind::Dispatcher(selector) = lowerer.names.routine(routine).kind {
+            if let RoutineKind::Dispatcher(selector) = lowerer.routine(instance.routine).kind {
                 let object = lowerer.keep(arguments[0].clone().resolved());
                 let hidden = lowerer.dispatch(selector, object, arguments[1].clone());
                 arguments.splice(..2, hidden);
             }
             // A string has to be returned to somewhere, even if it is not wanted.
-            let result = result_of(signature)
+            let result = single_result(lowerer.heading(instance.routine).result)
                 .filter(|ty| *ty == Type::String)
                 .map(|ty| lowerer.temporary(ty));
             lowerer.emit(Statement::Call {
-                function: function_of(routine),
+                function: instance.function,
                 arguments,
                 result,
                 span: call.name_span,
@@ -103,16 +98,12 @@ impl Lowerer<'_> {
 
     /// They are declared as the function's own are, since a save may hold them. For a method, a reference
     /// and a site come first.
-    fn starters_parameters(&mut self, started: Signature) -> Vec<Expression> {
-        if started.is_method {
+    fn starters_parameters(&mut self, started: &Instance) -> Vec<Expression> {
+        if let RoutineKind::Dispatcher(_) = self.routine(started.routine).kind {
             self.new_parameter(Type::Reference);
             self.int_parameter(Standing::Site);
         }
-        for parameter in
-            if started.is_method { started.parameters() } else { &started.source.parameters }
-        {
-            self.parameter(started.meaning_of(parameter));
-        }
+        self.receive(started);
         let function = self.function();
         function.parameters.iter().map(|parameter| function.load(*parameter)).collect()
     }

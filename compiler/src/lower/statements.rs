@@ -82,10 +82,10 @@ impl Lowerer<'_> {
     }
 
     fn return_statement(&mut self, value: Option<&tree::Expression>) {
-        let signature = self.names.routines[self.builder.function.index()].signature();
-        let result = signature.and_then(|signature| signature.source.result);
-        let value = value.zip(result).map(|(value, result)| self.converted(value, result.into()));
-        self.emit(Statement::Return(value));
+        let value = value
+            .zip(self.heading(self.builder.routine).result)
+            .map(|(value, result)| self.parts(value, result));
+        self.return_parts(value);
     }
 
     /// A switch on a string first finds the position of its case, and then switches on that.

@@ -6,7 +6,7 @@ use gpl_abi::settings;
 use rustc_hash::FxHashMap;
 
 use super::Lowerer;
-use crate::check::tree;
+
 use crate::resolve::definitions::{DefinitionId, Meaning};
 
 /// Where each global that takes up memory has it.
@@ -18,28 +18,33 @@ impl Lowerer<'_> {
         let project = self.names.project;
         for member in &self.names.members.all {
             let name = member.name.text;
-            self.program.add_table(
-                format!(".{name}"),
-                tree::Type::from(member.element).storage(),
-                Some(0),
-            );
+            for (leaf, name) in self
+                .leaves(member.element)
+                .into_iter()
+                .zip(self.leaf_names(format!(".{name}"), member.element))
+            {
+                self.program.add_table_for(name, leaf, Some(0));
+            }
+            if !member.element.is_plain() {
+                self.publish_holder(member.column, member.element);
+            }
             // Members belong to the whole program, but the library keeps its `_names` apart.
             let prefix = if project.is_from_library(member.name.span) && name.starts_with('_') {
                 "@"
             } else {
                 ""
             };
-            self.program
-                .manifest
-                .keys
-                .members
-                .push(Key { name: format!("{prefix}{name}"), file: String::new() });
+            self.program.manifest.keys.members.push((
+                Key { name: format!("{prefix}{name}"), file: String::new() },
+                member.column,
+            ));
         }
         self.program.resources = self.names.resources.clone();
         let manifest = &mut self.program.manifest;
         manifest.files =
             (0..project.modules.len()).map(|module| project.file_name(module)).collect();
         manifest.scenes = self.names.scenes.iter().map(|scene| scene.value).collect();
+        manifest.member_column_count = self.names.members.column_count;
         manifest.game_name = self.tree.game_name.clone();
     }
 

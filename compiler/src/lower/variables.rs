@@ -4,6 +4,7 @@ use gpl_abi::attribute::Shape;
 use gpl_abi::value::Type;
 
 use super::arrays::Array;
+use super::data::local_in;
 use super::{Lowered, Lowerer};
 use crate::check::tree::{self, ExpressionKind};
 use crate::ir::{Expression, Operation, Place, Purpose, Statement};
@@ -13,7 +14,19 @@ use crate::source::Span;
 use crate::syntax::ast::Kind;
 
 impl Lowerer<'_> {
+    /// One variable is lowered again for each instance of its function, and for each function that copies it.
+    pub(super) fn forget(&mut self, id: DefinitionId) {
+        self.values.remove(&id);
+        self.arrays.remove(&id);
+        self.paths.remove(&id);
+        self.known.remove(&id);
+    }
+
     pub(super) fn bind(&mut self, id: DefinitionId, value: Expression) {
+        self.forget(id);
+        self.builder
+            .volatile
+            .extend(local_in(&value).filter(|_| self.tree.usage.lent.contains(&id)));
         let definition = self.names.definition(id);
         if definition.is_local {
             self.name_local(&value, definition.name.text);
@@ -22,6 +35,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn bind_array(&mut self, id: DefinitionId, array: Array) {
+        self.forget(id);
         let definition = self.names.definition(id);
         if definition.is_local {
             let name = definition.name.text;
@@ -99,12 +113,25 @@ impl Lowerer<'_> {
                 self.object_itself(object)
             }
         };
-        Expression::new(ty.storage(), Operation::Load(Place::Element(field.column())), [object])
+        Expression::new(
+            ty.storage(),
+            Operation::Load(Place::Element(self.names.column_of(field))),
+            [object],
+        )
     }
 
     /// The int that an object is. On the way it is checked that the object has not been destroyed.
-    pub(super) fn object_itself(&mut self, Lowered { ir, ty, span }: Lowered) -> Expression {
-        let name = self.names.written_name(span);
+    pub(super) fn object_itself(&mut self, object: Lowered) -> Expression {
+        let name = self.names.written_name(object.span);
+        self.named_object_itself(object, name)
+    }
+
+    /// `name` is what an error calls it.
+    pub(super) fn named_object_itself(
+        &mut self,
+        Lowered { ir, ty, span }: Lowered,
+        name: &str,
+    ) -> Expression {
         match ty {
             _ if ir.ty == Type::Reference => self.dereference(ir, span, name),
             tree::Type::Object(kind) if self.needs_check(&ir, kind) => {

@@ -7,7 +7,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use gpl_abi::attribute::{Attribute, Role};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostics::{Diagnostic, did_you_mean};
 use crate::library;
@@ -15,11 +15,12 @@ use crate::source::{Sources, Span};
 use crate::syntax::lexer::{self, Token};
 
 pub use files::{Files, Node, similar_file};
-use resources::Resource;
+use resources::{Kind, Resource};
 
 /// The limit for all of a program's files together. It is room for more than half a million lines.
 const MAX_SOURCE_BYTES: usize = 32 << 20;
 const MAX_FILES: usize = 1000;
+const MAX_DATA_BYTES: usize = 16 << 20;
 
 /// A program's source files, and how they import one another.
 #[derive(Default)]
@@ -37,6 +38,9 @@ pub struct Project {
     /// The number of each module, by its identity.
     loaded: FxHashMap<PathBuf, usize>,
     needs_objects: bool,
+    needs_dictionaries: bool,
+    /// For each file of data or text that a script may name, the module that stands for it, or why there is none.
+    pub data_files: FxHashMap<PathBuf, Result<usize, String>>,
 
     /// The numbered view files beside the main file, each with the import of `view` that brings it in.
     pub views: Vec<(Resource, Span)>,
@@ -64,6 +68,9 @@ impl Project {
     pub fn load(main: &Path, files: &dyn Files) -> io::Result<Project> {
         let mut project = Project { home: folder_of(main).into(), ..Project::default() };
         project.add_file(main, files)?;
+        if project.needs_dictionaries {
+            project.add_library(library::DICTIONARIES, files);
+        }
         if project.needs_objects {
             let objects =
                 project.add_library(library::OBJECTS, files).expect("the library has this module");
@@ -134,14 +141,15 @@ impl Project {
     fn add_module(&mut self, identity: PathBuf, path: Option<PathBuf>, files: &dyn Files) -> usize {
         let index = self.modules.len();
         self.loaded.insert(identity.clone(), index);
-        let (imports, names_resources) = self.scan(index);
+        let (imports, resource_names) = self.scan(index);
         let folder = folder_of(path.as_deref().unwrap_or(Path::new(""))).to_owned();
-        let resources = if names_resources && path.is_some() {
+        let resources = if !resource_names.is_empty() && path.is_some() {
             resources::list(files, &folder)
         } else {
             vec![]
         };
         self.modules.push(Module { path, identity, imports: Vec::new(), resources });
+        self.add_data_files(index, &resource_names, files);
         for (import, span) in imports {
             match self.follow(&import, span, &folder, files) {
                 Ok(imported) => self.add_import(index, imported, &import, span, files),
@@ -152,6 +160,40 @@ impl Project {
         }
         self.order.push(index);
         index
+    }
+
+    /// They are among the sources, so that an error can point into one.
+    fn add_data_files(&mut self, module: usize, names: &FxHashSet<String>, files: &dyn Files) {
+        for Resource { name, kind, path } in self.modules[module].resources.clone() {
+            if matches!(kind, Kind::Data | Kind::Text)
+                && names.contains(&name.to_ascii_lowercase())
+                && !self.data_files.contains_key(&path)
+            {
+                let added = self.add_data_file(&path, files).map_err(|error| error.to_string());
+                self.data_files.insert(path, added);
+            }
+        }
+    }
+
+    fn add_data_file(&mut self, path: &Path, files: &dyn Files) -> io::Result<usize> {
+        let Node::File { .. } = files.node(path)? else {
+            return Err(io::Error::other("it is not a file"));
+        };
+        let bytes = files.read(path, MAX_DATA_BYTES as u64 + 1)?;
+        if bytes.len() > MAX_DATA_BYTES {
+            return Err(io::Error::other(format!("it is larger than {} MB", MAX_DATA_BYTES >> 20)));
+        }
+        if self.sources.total_bytes() + bytes.len() > MAX_SOURCE_BYTES {
+            return Err(too_large());
+        }
+        self.sources.add(path.strip_prefix(".").unwrap_or(path).display().to_string(), &bytes);
+        self.sources.files[self.modules.len()].is_data = true;
+        self.modules.push(Module {
+            path: Some(path.into()),
+            identity: files.identity(path),
+            ..Module::default()
+        });
+        Ok(self.modules.len() - 1)
     }
 
     fn add_import(
@@ -174,12 +216,14 @@ impl Project {
         }
     }
 
-    /// A file's imports, and whether any of its names looks like a resource's.
-    fn scan(&mut self, index: usize) -> (Vec<(Import, Span)>, bool) {
+    /// A file's imports, and those of its names that look like a resource's, in small letters.
+    fn scan(&mut self, index: usize) -> (Vec<(Import, Span)>, FxHashSet<String>) {
         let mut imports = Vec::new();
-        let mut names_resources = false;
-        let mut follows_import = false;
+        let mut resource_names = FxHashSet::default();
+        let mut before = [Token::Semicolon; 2];
         for (start, token, end) in lexer::tokens(&self.sources, index).flatten() {
+            let follows_import = before[1] == Token::Import;
+            self.needs_dictionaries |= may_begin_dictionary(before, token);
             match token {
                 Token::Name(name) if follows_import => {
                     imports.push((Import::Library(name.into()), Span { start, end }))
@@ -188,8 +232,11 @@ impl Project {
                     imports.push((Import::File(name.into()), Span { start, end }))
                 }
 
-                Token::Name(name) => names_resources |= resources::split_name(name).is_some(),
-                Token::Object
+                Token::Name(name) if resources::split_name(name).is_some() => {
+                    _ = resource_names.insert(name.to_ascii_lowercase())
+                }
+                Token::Class
+                | Token::Object
                 | Token::EventWord
                 | Token::Scene
                 | Token::Start
@@ -197,9 +244,9 @@ impl Project {
                 | Token::Member => self.needs_objects = true,
                 _ => {}
             }
-            follows_import = token == Token::Import;
+            before = [before[1], token];
         }
-        (imports, names_resources)
+        (imports, resource_names)
     }
 
     fn follow(
@@ -237,6 +284,16 @@ impl Project {
             }
         }
     }
+}
+
+/// Whether the tokens are like those of `[string` in a type, or of `{"key":` in a value.
+fn may_begin_dictionary(before: [Token; 2], token: Token) -> bool {
+    use Token::*;
+    matches!(
+        (before, token),
+        ([_, OpenBracket], Scalar(_) | Shape(_) | Object | TypeName(_))
+            | ([OpenBrace, String(_) | Int(_)], Colon)
+    )
 }
 
 /// Reads a script, unless it is larger than a whole program may be.

@@ -12,15 +12,20 @@ pub enum Kind {
     Font,
     Map,
     Sprite,
+    /// These two are read when the program is checked, and become constants.
+    Data,
+    Text,
 }
 
 impl Kind {
-    const ALL: [(Kind, &str, &str); 5] = [
+    const ALL: [(Kind, &str, &str); 7] = [
         (Kind::Image, "image", "png"),
         (Kind::Sound, "sound", "wav"),
         (Kind::Font, "font", "ttf"),
         (Kind::Map, "map", "tmx"),
         (Kind::Sprite, "sprite", "png"),
+        (Kind::Data, "data", "csv"),
+        (Kind::Text, "text", "txt"),
     ];
 
     fn called(word: &str) -> Option<Kind> {

@@ -2,6 +2,7 @@
 //!
 //! gpl's own programs have no `const`, so a global that nothing writes after its declaration is treated as one.
 
+use gpl_abi::keys::Keeping;
 use gpl_abi::manifest::FunctionId;
 use gpl_abi::memory::TableId;
 use gpl_abi::settings::MOUSE_VARIABLES;
@@ -45,6 +46,15 @@ fn fixed_globals(program: &Program) -> Vec<Option<Value>> {
     for table in MOUSE_VARIABLES.into_iter().flat_map(|name| program.manifest.variables(name)) {
         globals[table.index()] = None;
     }
+    // The runtime writes these as a whole.
+    for (holder, schema) in &program.manifest.holders {
+        let variable =
+            program.manifest.keys.variables.iter().find(|variable| variable.table == *holder);
+        if variable.is_none_or(|variable| variable.can_change || variable.keeping != Keeping::Saved)
+        {
+            holder.and_next(schema.width()).for_each(|table| globals[table.index()] = None);
+        }
+    }
     for function in &program.functions[FunctionId::DECLARATIONS.index() + 1..] {
         visit_statements(&function.body, &mut |statement| {
             if let Statement::Assign(Destination { place: Place::Global(table), .. }, _) = statement
@@ -67,7 +77,7 @@ impl Folder {
         replace_statements(body, &mut |mut statement, output| {
             statement.expressions_mut().for_each(|expression| self.expression(expression));
             statement.change_places(&mut |place, operands| {
-                if let (Place::Indirect, Some(table)) =
+                if let (Place::Indirect, Some(table @ 1..)) =
                     (*place, operands.first().and_then(Expression::as_int))
                 {
                     *place = Place::Element(TableId(table as u32));

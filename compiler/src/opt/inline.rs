@@ -4,8 +4,9 @@
 //! of strings, and lets the other passes see which array a parameter is.
 
 use gpl_abi::manifest::FunctionId;
+use gpl_abi::memory::TableId;
 use gpl_abi::value::Type;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::{
     self, CallGraph, Expression, Function, Label, LocalId, Operation, Place, Program, Statement,
@@ -32,7 +33,9 @@ pub fn run(program: &mut Program) {
         if caller.is_cold {
             continue;
         }
+        let called = callees(caller);
         inline_into(caller, &small);
+        keep_results_local(caller, &(&called - &callees(caller)), &program.carriers);
         if size(&caller.body) <= MAX_SIZE && !caller.is_never_inlined {
             small.insert(index, caller.clone());
         }
@@ -44,6 +47,46 @@ pub fn run(program: &mut Program) {
         }
     }
     program.drop_unused_functions(&CallGraph::new(&program.functions));
+}
+
+fn callees(caller: &Function) -> FxHashSet<FunctionId> {
+    let mut called = FxHashSet::default();
+    ir::visit_statements(&caller.body, &mut |statement| {
+        if let Statement::Call { function, .. } = statement {
+            called.insert(*function);
+        }
+    });
+    called
+}
+
+/// Once every call of a function has been replaced by its body, nothing else reads the globals that carried its results.
+fn keep_results_local(
+    caller: &mut Function,
+    inlined: &FxHashSet<FunctionId>,
+    carriers: &FxHashMap<TableId, FunctionId>,
+) {
+    if carriers.is_empty() {
+        return;
+    }
+    let mut locals = FxHashMap::default();
+    let mut body = std::mem::take(&mut caller.body);
+    ir::replace_statements(&mut body, &mut |mut statement, output| {
+        if let Statement::Assign(target, value) = &statement
+            && let Place::Global(table) = target.place
+            && carriers.get(&table).is_some_and(|owner| inlined.contains(owner))
+        {
+            locals.entry(table).or_insert_with(|| caller.add_local(value.ty));
+        }
+        statement.change_places(&mut |place, _| {
+            if let Place::Global(table) = place
+                && let Some(local) = locals.get(table)
+            {
+                *place = Place::Local(*local);
+            }
+        });
+        output.push(statement);
+    });
+    caller.body = body;
 }
 
 /// Where a callee's locals and labels start among its caller's.

@@ -1,11 +1,11 @@
-//! The third pass, which walks every statement and expression with the locals in scope.
+//! The last pass, which walks every statement and expression with the locals in scope.
 
-use super::definitions::{DefinitionId, Meaning, RoutineId};
+use super::definitions::{DefinitionId, Meaning, RoutineId, RoutineKind};
 use super::index::Role;
 use super::{Resolver, Use};
 use crate::syntax::ast::{
-    AssignOperator, Assignment, Case, Expression, ExpressionKind, Form, Item, ObjectBlock,
-    Statement, StatementKind, Variable,
+    AssignOperator, Assignment, Binder, Case, Expression, ExpressionKind, Item, Name, ObjectBlock,
+    Statement, StatementKind, Step, Unnamed, Variable,
 };
 use gpl_abi::value::Value;
 
@@ -47,9 +47,11 @@ impl<'a> Resolver<'a> {
         self.locals.open(end);
         self.names.routines[routine.index()].parameters = parameters(self);
         self.names.routines[routine.index()].body = Some(body);
+        self.routine = routine;
         self.names.bodies.push(routine);
         body.iter().for_each(|statement| self.statement(statement));
         self.locals.close();
+        self.type_parameters = &[];
         self.sees_members = false;
     }
 
@@ -58,11 +60,12 @@ impl<'a> Resolver<'a> {
             self.names.routine(routine).signature().expect("it is a function or a method");
         let source = signature.source;
         self.sees_members = signature.is_method;
+        self.type_parameters = &source.type_parameters;
         self.routine_body(routine, &source.body, source.closing_brace.end, |resolver| {
             let declare = |parameter: &'a crate::syntax::ast::Parameter<'a>| {
                 let id = resolver.define(
                     parameter.name,
-                    signature.meaning_of(parameter),
+                    signature.meaning_of(parameter, &resolver.names.types),
                     0,
                     parameter.name.span,
                 );
@@ -75,6 +78,36 @@ impl<'a> Resolver<'a> {
             };
             source.parameters.iter().map(declare).collect()
         });
+    }
+
+    /// It sees the locals around it. The checker finds which of them it has to copy.
+    fn unnamed(&mut self, source: &'a Unnamed<'a>, word: &'static str) {
+        let symbol = format!("{}::{word}", self.names.routine(self.routine).symbol);
+        let routine =
+            self.add_routine(symbol, Name { text: word, span: source.span }, RoutineKind::Unnamed);
+        self.names.unnamed.insert(source.span.start, routine);
+        let sees_members = self.sees_members;
+        self.locals.open(source.span.end);
+        let parameters = source
+            .parameters
+            .iter()
+            .map(|parameter| self.bind(parameter, Meaning::Argument))
+            .collect();
+        self.names.routines[routine.index()].parameters = parameters;
+        self.names.routines[routine.index()].body = Some(&source.body);
+        source.body.iter().for_each(|statement| self.statement(statement));
+        self.locals.close();
+        self.sees_members = sees_members;
+    }
+
+    fn bind(
+        &mut self,
+        binder: &'a Binder<'a>,
+        plain: fn(Option<super::Element>) -> Meaning,
+    ) -> DefinitionId {
+        let element = binder.ty.as_ref().map(|ty| self.type_of_variable(binder.name, ty));
+        let meaning = if binder.is_ref { Meaning::Alias(element) } else { plain(element) };
+        self.define(binder.name, meaning, 0, binder.name.span)
     }
 
     fn object_bodies(&mut self, source: &'a ObjectBlock<'a>, class: usize) {
@@ -104,11 +137,7 @@ impl<'a> Resolver<'a> {
             }
             StatementKind::Assign(assignment) => self.assignment(assignment),
             StatementKind::Call(call) => self.call(call),
-            StatementKind::Member(declaration) => {
-                if let Form::Value(value) = &declaration.form {
-                    self.expression(value);
-                }
-            }
+            StatementKind::Member(declaration) => self.expressions(declaration.value()),
             StatementKind::Activate(object) => {
                 self.expression(object);
                 self.sees_members = true;
@@ -136,7 +165,10 @@ impl<'a> Resolver<'a> {
             StatementKind::Each(each) => {
                 self.expression(&each.collection);
                 self.locals.open(end);
-                self.define(each.item, Meaning::Item(each.element), 0, each.item.span);
+                [&each.item]
+                    .into_iter()
+                    .chain(&each.value)
+                    .for_each(|binder| _ = self.bind(binder, Meaning::Item));
                 self.body(&each.body, end);
                 self.locals.close();
             }
@@ -147,10 +179,7 @@ impl<'a> Resolver<'a> {
 
     fn assignment(&mut self, Assignment { target, operator, value, .. }: &'a Assignment<'a>) {
         self.variable(target);
-        if *operator == AssignOperator::Set
-            && target.indexes.is_empty()
-            && target.members.is_empty()
-        {
+        if *operator == AssignOperator::Set && target.plain_name().is_some() {
             self.index.note_assignment(target.name);
         }
         self.expressions(value);
@@ -175,38 +204,21 @@ impl<'a> Resolver<'a> {
             ExpressionKind::Literal(Value::String(text)) => {
                 self.warn_of_plain_string(text, expression.span)
             }
-            ExpressionKind::Literal(_) | ExpressionKind::None => {}
+            ExpressionKind::Function(unnamed) => self.unnamed(unnamed, "function"),
+            ExpressionKind::StartBlock(unnamed) => self.unnamed(unnamed, "start"),
             ExpressionKind::Variable(variable) => self.variable(variable),
             ExpressionKind::Call(call) | ExpressionKind::Start(call) => self.call(call),
-            ExpressionKind::Template(pieces) => self.expressions(pieces),
-            ExpressionKind::Spawn(_, attributes) => {
-                self.expressions(attributes.iter().map(|(_, value)| value))
-            }
-            ExpressionKind::Parenthesised(inner) | ExpressionKind::Unary(_, inner) => {
-                self.expression(inner)
-            }
-            ExpressionKind::Binary(_, operands) => self.expressions(&operands[..]),
-            ExpressionKind::Choice(operands) => self.expressions(&operands[..]),
+            _ => expression.each_operand(|operand| self.expression(operand)),
         }
     }
 
     /// In `Scene.name`, the use is noted for the name after the dot.
     fn variable(&mut self, variable: &'a Variable<'a>) {
-        self.expressions(&variable.indexes);
-        let Variable { name, indexes, members, .. } = variable;
-        let found = match (&variable.call, variable.scene, members.first()) {
-            (Some(call), ..) => return self.call(call),
-            (_, Some(scene), _) => self
-                .require_scene(scene)
-                .map_err(|error| {
-                    error.help("only an array takes an index, and a member is never one").into()
-                })
-                .and_then(|number| self.look_up_in(scene, number, *name))
-                .map(|found| (*name, Use::Definition(found))),
-            (_, _, Some(first))
-                if indexes.is_empty()
-                    && let Some(number) = self.scene_called(*name) =>
-            {
+        self.expressions(variable.operands());
+        let name = &variable.name;
+        let found = match variable.steps.first() {
+            _ if variable.head.is_some() => return,
+            Some(Step::Member(first)) if let Some(number) = self.scene_called(*name) => {
                 self.names.uses.insert(name.span.start, Use::Scene);
                 self.look_up_in(*name, number, *first).map(|found| (*first, Use::Definition(found)))
             }

@@ -1,13 +1,16 @@
 //! Finds what a call may mean: functions, a method of the active object, or something that is built in.
 
+use super::definitions::Meaning;
 use super::definitions::RoutineId;
+use super::element::Element;
 use super::errors::{Outcome, wrong_count};
+use super::fields::Field;
 use super::methods::SelectorId;
 use super::namespaces::Namespace;
 use super::{Resolver, Use};
 use crate::diagnostics::{Diagnostic, did_you_mean};
 use crate::library::index::Sort;
-use crate::syntax::ast::{Call, Expression, ExpressionKind, Name};
+use crate::syntax::ast::{Call, Expression, Name};
 
 /// The checker chooses among these by the types of the arguments. At least one is there.
 #[derive(Default)]
@@ -16,6 +19,10 @@ pub struct Candidates {
     pub functions: Vec<RoutineId>,
     pub method: Option<SelectorId>,
     pub intrinsic: Option<Intrinsic>,
+    /// A variable or a member that may hold a function.
+    pub value: Option<Use>,
+    /// A struct, of which the call makes a value.
+    pub structure: Option<Element>,
 }
 
 /// The functions that are part of the language, because they take values of any type.
@@ -28,12 +35,19 @@ pub enum Intrinsic {
     Pop,
     Remove,
     Clear,
+    Contains,
     Destroy,
     Assert,
+    /// These two are for the keys of dictionaries, and only the library has them.
+    Hash,
+    IsSameKey,
 }
 
 /// Each with its name and its number of arguments.
-const INTRINSICS: [(&str, usize, Intrinsic); 10] = [
+const INTRINSICS: [(&str, usize, Intrinsic); 13] = [
+    ("contains", 2, Intrinsic::Contains),
+    ("_hash", 1, Intrinsic::Hash),
+    ("_is_same_key", 2, Intrinsic::IsSameKey),
     ("length", 1, Intrinsic::Length),
     ("index_of", 2, Intrinsic::IndexOf),
     ("push", 2, Intrinsic::Push),
@@ -104,12 +118,68 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn bare_call(&self, call: &Call) -> Outcome<Candidates> {
-        self.candidates(call.name, call.arguments.len(), self.sees_members)?.ok_or_else(|| {
+    fn bare_call(&mut self, call: &Call) -> Outcome<Candidates> {
+        let found = self.candidates(call.name, call.arguments.len(), self.sees_members)?;
+        let value = self.holder_of_function(call.name);
+        let structure = self
+            .type_called(call.name)?
+            .filter(|(_, element)| matches!(element, Element::Struct(_)));
+        // The program's own function hides the library's struct.
+        let is_hidden =
+            |declared: Name| found.is_some() && self.names.project.is_from_library(declared.span);
+        let structure =
+            structure.filter(|(declared, _)| !is_hidden(*declared)).map(|(declared, element)| {
+                self.index.mention(&self.names.project.sources, call.name, declared);
+                element
+            });
+        if found.is_none() && value.is_none() && structure.is_none() {
             let in_sight: Vec<_> =
                 self.names.namespaces.circles(self.home, call.name.text).flatten().collect();
-            self.unknown_function(call, &in_sight).into()
-        })
+            return Err(self.unknown_function(call, &in_sight).into());
+        }
+        Ok(Candidates { value, structure, ..found.unwrap_or_default() })
+    }
+
+    /// The variable or the member with this name, if it holds a function or its type is not known yet.
+    fn holder_of_function(&self, name: Name) -> Option<Use> {
+        let may_be_function = |element| {
+            matches!(
+                element,
+                None | Some(Element::Function(_) | Element::Parameter(_) | Element::Invalid)
+            )
+        };
+        let variable = |id| match self.names.definition(id).meaning {
+            meaning @ (Meaning::Variable { .. }
+            | Meaning::Item(_)
+            | Meaning::Alias(_)
+            | Meaning::Argument(_)) => {
+                may_be_function(meaning.element()).then_some(Use::Definition(id))
+            }
+            _ => None,
+        };
+        let member = || match self.view().fields(name.text)[..] {
+            [field @ Field::Member(position)]
+                if may_be_function(Some(self.names.members.all[position].element)) =>
+            {
+                Some(Use::Field(field))
+            }
+            _ => None,
+        };
+        let local = self.locals.find(name.text).and_then(variable);
+        local
+            .or_else(|| self.sees_members.then(member)?)
+            .or_else(|| variable(*self.globals_called(name).first()?))
+    }
+
+    /// For a function's name that is used as a value.
+    pub(super) fn function_value(&mut self, name: Name) -> Option<Use> {
+        let circles = self.names.namespaces.circles(self.home, name.text);
+        let mut circles = circles
+            .map(|circle| self.overloads(&circle, name.text).map(|(id, _)| id).collect::<Vec<_>>());
+        let functions = circles.find(|found| !found.is_empty())?;
+        drop(circles);
+        self.names.calls.insert(name.span.start, Candidates { functions, ..Candidates::default() });
+        Some(Use::Function)
     }
 
     fn candidates(
@@ -127,9 +197,10 @@ impl<'a> Resolver<'a> {
         let intrinsic = INTRINSICS
             .iter()
             .find(|(own, count, _)| *own == name.text && *count == arity)
-            .map(|found| found.2);
+            .map(|found| found.2)
+            .filter(|_| !name.text.starts_with('_') || self.view().is_in_library());
         let has_any = !functions.is_empty() || method.is_some() || intrinsic.is_some();
-        Ok(has_any.then_some(Candidates { functions, method, intrinsic }))
+        Ok(has_any.then_some(Candidates { functions, method, intrinsic, ..Candidates::default() }))
     }
 
     fn nearest_functions<'n>(
@@ -203,6 +274,5 @@ impl<'a> Resolver<'a> {
 
 /// The name before the dot, if that is all that is there.
 pub fn plain_receiver<'a>(call: &Call<'a>) -> Option<Name<'a>> {
-    let ExpressionKind::Variable(variable) = &call.receiver.as_ref()?.kind else { return None };
-    (variable.indexes.is_empty() && variable.members.is_empty()).then_some(variable.name)
+    call.receiver.as_ref()?.plain_name()
 }

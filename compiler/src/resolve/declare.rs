@@ -1,4 +1,4 @@
-//! The second pass, which enters the globals in order. Locals are declared in the same way.
+//! The pass that enters the globals in order. Locals are declared in the same way.
 
 use gpl_abi::attribute::Shape;
 use gpl_abi::input::Event;
@@ -7,11 +7,13 @@ use super::Resolver;
 use super::definitions::{
     ArrayForm, Definition, DefinitionId, Growth, Meaning, RoutineId, RoutineKind,
 };
+use super::element::Element;
 use super::errors::{self, Outcome};
 use super::index::{self, Role};
 use crate::diagnostics::Diagnostic;
 use crate::source::Span;
-use crate::syntax::ast::{Declaration, Element, Form, Header, Initialiser, Item, Kind, Name};
+use crate::syntax::ast::{Declaration, Form, Header, Item, Kind, Name, TypeKind, TypeName};
+use gpl_abi::keys::Keeping;
 
 const MAX_DIMENSIONS: usize = 100;
 
@@ -32,6 +34,9 @@ impl<'a> Resolver<'a> {
                     return;
                 }
             }
+            Item::Struct { fields, .. } => {
+                self.expressions(fields.iter().flat_map(Declaration::expressions))
+            }
             Item::Handler { event, span, .. } => return self.declare_handler(item, *event, *span),
             Item::Animation { header, .. } => return self.declare_animation(item, header),
             _ => return,
@@ -41,50 +46,52 @@ impl<'a> Resolver<'a> {
 
     /// `class` is the number of the `object` item that it is, or 0.
     pub(super) fn declaration(&mut self, declaration: &'a Declaration<'a>, class: u32) {
-        let &Declaration { element, is_const, name, span, .. } = declaration;
-        let is_global = self.locals.end().is_none();
-        let shape = if let (Element::Object(Kind::Shape(shape)), true) = (element, is_global) {
-            Some(shape)
-        } else {
-            None
+        let &Declaration { is_const, name, span, .. } = declaration;
+        let element = self.type_of_variable(name, &declaration.ty);
+        let shape = match declaration.ty.kind {
+            TypeKind::Object(Kind::Shape(shape))
+                if self.locals.end().is_none() && declaration.keeping == Keeping::Saved =>
+            {
+                Some(shape)
+            }
+            _ => None,
         };
-        let meaning = match (&declaration.form, shape) {
-            (Form::Array { sizes, .. }, _) if sizes.len() > MAX_DIMENSIONS => {
+        // Attributes anywhere else are an error that leaves their values unchecked.
+        if shape.is_some() || !matches!(declaration.form, Form::Attributes(_)) {
+            self.expressions(declaration.expressions());
+        }
+        let meaning = match (&declaration.form, shape, element) {
+            (Form::Array { sizes, .. }, ..) if sizes.len() > MAX_DIMENSIONS => {
                 let message = format!("an array cannot have more than {MAX_DIMENSIONS} dimensions");
                 self.report.error(Diagnostic::error(name.span, message));
                 Meaning::Invalid
             }
-            (Form::Array { sizes, rows }, _) => {
-                self.expressions(sizes.iter().flatten());
-                match rows {
-                    Some(Initialiser::Flat(row)) => self.expressions(row),
-                    Some(Initialiser::Rows(rows)) => self.expressions(rows.iter().flatten()),
-                    None => {}
-                }
-                let is_list = matches!(sizes[..], [None]) && !is_const;
-                let growth = if is_list { Growth::List } else { Growth::Fixed };
-                let holds_objects = shape.is_some() && !is_list && rows.is_none();
-                Meaning::Array(ArrayForm {
-                    element,
-                    dimensions: sizes.len(),
-                    growth,
-                    is_const,
-                    holds_objects,
-                })
+            (Form::Array { .. }, ..) if ArrayForm::is_list(declaration) => {
+                Meaning::Array(ArrayForm { is_const, ..ArrayForm::list(element) })
             }
-            (Form::Bare, Some(shape)) => Meaning::Object(shape),
-            (Form::Attributes(attributes), Some(shape)) => {
-                self.expressions(attributes.iter().map(|(_, value)| value));
-                Meaning::Object(shape)
+            (Form::Array { sizes, value }, ..) => Meaning::Array(ArrayForm {
+                element,
+                dimensions: sizes.len(),
+                growth: Growth::Fixed,
+                is_const,
+                holds_objects: shape.is_some() && value.is_none(),
+            }),
+            (Form::Bare | Form::Attributes(_), Some(shape), _) => Meaning::Object(shape),
+            (.., Element::List(element)) => {
+                Meaning::Array(ArrayForm { is_const, ..ArrayForm::list(*element) })
             }
-            (form, _) => {
-                if let Form::Value(value) = form {
-                    self.expression(value);
-                }
-                Meaning::Variable { element, is_const }
-            }
+            _ => Meaning::Variable { element, is_const },
         };
         self.define(name, meaning, class, span);
+    }
+
+    /// Resolves the type in a declaration, and notes the class that it names.
+    pub(super) fn type_of_variable(&mut self, name: Name, written: &TypeName<'a>) -> Element {
+        let element = self.resolve_type(written);
+        self.names
+            .classes_of_variables
+            .extend(self.names.types.class_in(written).map(|class| (name.span.start, class)));
+        element
     }
 
     /// Returns whether it is fit to be checked. One that is not an array has been registered already.
@@ -250,7 +257,7 @@ impl<'a> Resolver<'a> {
         let definition = index::Definition {
             name: name.span,
             role,
-            kind: if let Some(Element::Object(kind)) = element { Some(kind) } else { None },
+            element,
             is_local: end.is_some(),
             scope: Span { start: name.span.end, end: end.unwrap_or(name.span.end) },
             scene: self.home.scene,
@@ -266,7 +273,9 @@ fn role_of(meaning: Meaning) -> Role {
         Meaning::Variable { is_const: true, .. }
         | Meaning::Array(ArrayForm { is_const: true, .. }) => Role::Constant,
         Meaning::Variable { .. } | Meaning::Array(_) | Meaning::Invalid => Role::Variable,
-        Meaning::Item(_) | Meaning::Site => Role::Parameter,
+        Meaning::Alias(_) | Meaning::Argument(_) | Meaning::Item(_) | Meaning::Site => {
+            Role::Parameter
+        }
         Meaning::Animation { .. } => Role::Animation,
         Meaning::Scene(number) => Role::Scene(number),
         Meaning::Notification { .. } => Role::Notification,

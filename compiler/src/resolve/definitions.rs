@@ -4,10 +4,12 @@ use gpl_abi::attribute::Shape;
 use gpl_abi::input::Event;
 use gpl_abi::manifest::Occasion;
 
+use super::element::Element;
 use super::methods::SelectorId;
+use super::types::Types;
 use crate::library::SITE_PARAMETER;
 use crate::source::Span;
-use crate::syntax::ast::{self, Element, Kind, Name, Parameter};
+use crate::syntax::ast::{self, Form, Kind, Name, Parameter};
 
 /// Where something is written.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -47,6 +49,10 @@ pub enum Meaning {
     Subject(Kind),
     /// The variable of a `for (item in ...)`. Unless it names a type, it has that of the elements.
     Item(Option<Element>),
+    /// A parameter or a loop's variable that says `ref`, and so is another name for what it is given.
+    Alias(Option<Element>),
+    /// The parameter of an unnamed function.
+    Argument(Option<Element>),
     /// A library function's parameter for the place of its call.
     Site,
     Animation {
@@ -80,6 +86,27 @@ pub enum Growth {
     Unknown,
 }
 
+impl ArrayForm {
+    pub fn list(element: Element) -> ArrayForm {
+        ArrayForm {
+            element,
+            dimensions: 1,
+            growth: Growth::List,
+            is_const: false,
+            holds_objects: false,
+        }
+    }
+
+    /// Whether a declaration makes a list. A constant one with plain values in braces is as good as an array.
+    pub fn is_list(declaration: &ast::Declaration) -> bool {
+        let has_braces = declaration
+            .value()
+            .is_some_and(|value| matches!(value.kind, ast::ExpressionKind::List(_)));
+        matches!(&declaration.form, Form::Array { sizes, .. } if matches!(sizes[..], [None]))
+            && !(declaration.is_const && has_braces)
+    }
+}
+
 impl Definition<'_> {
     /// Whether it can be named before it appears, and in another letter case.
     pub fn is_program_wide(&self) -> bool {
@@ -107,7 +134,9 @@ impl Meaning {
                 Some(Element::Object(Kind::Shape(shape)))
             }
             Meaning::Subject(kind) => Some(Element::Object(kind)),
-            Meaning::Item(element) => element,
+            Meaning::Item(element) | Meaning::Alias(element) | Meaning::Argument(element) => {
+                element
+            }
             _ => None,
         }
     }
@@ -149,6 +178,10 @@ pub enum RoutineKind<'a> {
     },
     /// It chooses among the bodies of a method. The compiler writes it.
     Dispatcher(SelectorId),
+    /// It calls whichever function a value holds. The compiler writes one of these for each type.
+    Caller,
+    /// The checker makes a routine of one of these wherever it meets it.
+    Unnamed,
     ObjectBlock {
         class: usize,
     },
@@ -207,6 +240,14 @@ impl<'a> Signature<'a> {
         }
     }
 
+    pub fn is_generic(self) -> bool {
+        !self.source.type_parameters.is_empty()
+    }
+
+    pub fn result(self, types: &Types) -> Option<Element> {
+        self.source.result.as_ref().map(|result| types.of(result))
+    }
+
     /// Whether it has one more parameter, which the compiler fills in with the place of the call.
     pub fn takes_site(self) -> bool {
         self.parameters().len() < self.source.parameters.len()
@@ -214,9 +255,14 @@ impl<'a> Signature<'a> {
 
     /// A library function takes a shape itself, which its caller has checked, and not a reference. That puts
     /// an error at the program's line. But an `object` may well be `none`.
-    pub fn meaning_of(self, parameter: &Parameter) -> Meaning {
-        let &Parameter { element, dimensions, is_const, name, .. } = parameter;
+    pub fn meaning_of(self, parameter: &Parameter, types: &Types) -> Meaning {
+        let &Parameter { dimensions, is_const, is_ref, name, .. } = parameter;
+        let (element, dimensions) = match types.of(&parameter.ty) {
+            Element::List(element) if dimensions == 0 => (*element, 1),
+            element => (element, dimensions),
+        };
         match (element, dimensions) {
+            (_, 0) if is_ref && !is_const => Meaning::Alias(Some(element)),
             (Element::Object(kind), 0)
                 if self.is_library && !self.is_method && kind != Kind::OBJECT =>
             {
@@ -255,14 +301,4 @@ pub struct Scene<'a> {
     pub name: &'a str,
     /// What it is as an int.
     pub value: i32,
-}
-
-/// A type with its article, for a sentence.
-pub fn in_words(element: Element) -> String {
-    match element {
-        Element::Scalar(gpl_abi::value::Type::Int) => "an int".into(),
-        Element::Scalar(ty) => format!("a {ty}"),
-        Element::Object(Kind::OBJECT) => "an object".into(),
-        Element::Object(kind) => format!("a {kind}"),
-    }
 }

@@ -2,13 +2,13 @@
 
 use crate::diagnostics::{Diagnostic, either};
 use crate::source::Span;
-use crate::syntax::ast::{Call, Header, Kind, Name, Variable};
+use crate::syntax::ast::{Call, Header, Kind, Name, Step, Variable};
 
 pub type Outcome<T> = Result<T, Box<Diagnostic>>;
 
 pub fn undeclared(variable: &Variable) -> Diagnostic {
     let name = variable.name.text;
-    let brackets = if variable.indexes.is_empty() { "" } else { "[]" };
+    let brackets = if matches!(variable.steps[..], [Step::Index(..), ..]) { "[]" } else { "" };
     Diagnostic::error(variable.name.span, format!("`{name}` has not been declared"))
         .classic(format!("Variable '{name}{brackets}' was not declared before it was used."))
 }

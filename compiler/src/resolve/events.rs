@@ -4,13 +4,14 @@ use gpl_abi::manifest::{Cause, Occasion};
 
 use super::Resolver;
 use super::definitions::{Meaning, RoutineKind};
+use super::element::Element;
 use super::errors::Outcome;
 use super::hints::import_hint;
 use crate::diagnostics::Diagnostic;
 use crate::library::Hook;
 use crate::library::index::Sort;
 use crate::source::Span;
-use crate::syntax::ast::{Element, EventHeader, Kind, Name, Party, Statement};
+use crate::syntax::ast::{EventHeader, Kind, Name, Party, Statement};
 
 impl<'a> Resolver<'a> {
     pub(super) fn event(

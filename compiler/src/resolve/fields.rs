@@ -1,4 +1,4 @@
-//! What can follow an object and a dot: the attributes of its shape, and the members of `object`s.
+//! What can follow an object and a dot: the attributes of its shape, and the program's members.
 //!
 //! Members' names are program-wide, and each is a column just as an attribute is.
 
@@ -6,13 +6,13 @@ use gpl_abi::attribute::{Attribute, Role as AttributeRole};
 use gpl_abi::memory::TableId;
 use rustc_hash::FxHashMap;
 
-use super::definitions::in_words;
+use super::element::Element;
 use super::errors::{Outcome, two_spellings};
 use super::index::{Index, Referent, Role, Usage};
 use super::report::Report;
 use super::{Names, Resolver, Viewpoint};
 use crate::diagnostics::Diagnostic;
-use crate::syntax::ast::{self, Declaration, Element, Form, Item, Kind, Name, StatementKind};
+use crate::syntax::ast::{self, Declaration, Form, Item, Kind, Name, StatementKind};
 use gpl_abi::attribute::Shape;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,16 +20,12 @@ pub enum Field {
     Attribute(Attribute),
     /// A position among the members.
     Member(usize),
+    /// The `vec2` that `x` and `y` are the floor of.
+    Position,
 }
 
 impl Field {
-    /// The members' columns follow the attributes'.
-    pub fn column(self) -> TableId {
-        match self {
-            Field::Attribute(attribute) => attribute.column(),
-            Field::Member(position) => TableId((Attribute::ALL.len() + position) as u32),
-        }
-    }
+    pub const POSITION: &str = "position";
 }
 
 #[derive(Default)]
@@ -37,12 +33,15 @@ pub struct Members<'a> {
     pub all: Vec<Member<'a>>,
     /// Positions in that list, by name in small letters.
     by_name: FxHashMap<String, Vec<usize>>,
+    pub column_count: usize,
 }
 
 pub struct Member<'a> {
     /// Where it was first declared.
     pub name: Name<'a>,
     pub element: Element,
+    /// That of its first leaf.
+    pub column: TableId,
     pub owners: Owners,
 }
 
@@ -74,6 +73,16 @@ impl<'a> Names<'a> {
         match field {
             Field::Attribute(attribute) => attribute.info().name,
             Field::Member(position) => self.members.all[position].name.text,
+            Field::Position => Field::POSITION,
+        }
+    }
+
+    /// The column of a field's first leaf.
+    pub fn column_of(&self, field: Field) -> TableId {
+        match field {
+            Field::Attribute(attribute) => attribute.column(),
+            Field::Member(position) => self.members.all[position].column,
+            Field::Position => Attribute::ExactX.column(),
         }
     }
 
@@ -87,6 +96,7 @@ impl<'a> Names<'a> {
             Field::Member(position) => {
                 index.mention(sources, name, self.members.all[position].name)
             }
+            Field::Position => {}
         }
     }
 
@@ -95,6 +105,7 @@ impl<'a> Names<'a> {
         match field {
             Field::Attribute(attribute) => attribute.info().role == AttributeRole::Sprite,
             Field::Member(position) => !self.members.all[position].owners.program,
+            Field::Position => true,
         }
     }
 }
@@ -112,7 +123,7 @@ impl<'a> Viewpoint<'_, 'a> {
     }
 
     /// The field of `object`s with just this name, or else all that have it in another letter case.
-    pub(super) fn fields(self, name: &str) -> Vec<Field> {
+    pub fn fields(self, name: &str) -> Vec<Field> {
         let small = name.to_ascii_lowercase();
         let members = &self.names.members;
         let positions = members.by_name.get(&small).into_iter().flatten().copied();
@@ -120,10 +131,35 @@ impl<'a> Viewpoint<'_, 'a> {
             .filter(|position| members.all[*position].owners.show(name, self.is_in_library()));
         let attribute = self.attribute(Kind::OBJECT, &small).map(Field::Attribute);
         let mut fields: Vec<_> = attribute.into_iter().chain(visible.map(Field::Member)).collect();
+        // A program's own member of this name hides it.
+        if fields.is_empty()
+            && name == Field::POSITION
+            && self.names.project.imports_library("graphics")
+        {
+            fields.push(Field::Position);
+        }
         if fields.iter().any(|field| self.names.name_of(*field) == name) {
             fields.retain(|field| self.names.name_of(*field) == name);
         }
         fields
+    }
+
+    /// What a name means for a shape that is not known to be an `object`, if it is none of its attributes.
+    /// The library's members are for its own objects.
+    pub fn field_of_shape(self, kind: Kind, name: &str) -> Option<Field> {
+        let may_be_attribute = kind == Kind::Any
+            && Shape::ALL
+                .into_iter()
+                .any(|shape| self.attribute(Kind::Shape(shape), name).is_some());
+        match self.fields(name)[..] {
+            [Field::Position] => Some(Field::Position),
+            [member @ Field::Member(_)]
+                if !may_be_attribute && !self.names.is_librarys_field(member) =>
+            {
+                Some(member)
+            }
+            _ => None,
+        }
     }
 
     /// Whether `object`s have a field that is spelled just so.
@@ -180,7 +216,7 @@ impl<'a> Resolver<'a> {
     pub(super) fn register_members(&mut self, item: &'a Item<'a>) {
         if let Item::Member(declaration) = item {
             self.register_member(declaration);
-            if let Form::Value(value) = &declaration.form {
+            if let Some(value) = declaration.value() {
                 let error =
                     Diagnostic::error(value.span, "there is no object here to give this value to");
                 self.report.error(
@@ -201,27 +237,38 @@ impl<'a> Resolver<'a> {
     }
 
     fn register_member(&mut self, declaration: &Declaration<'a>) {
-        let &Declaration { name, element, span, .. } = declaration;
-        if declaration.is_const || !matches!(declaration.form, Form::Bare | Form::Value(_)) {
-            self.report.error(Diagnostic::error(
+        let &Declaration { name, span, .. } = declaration;
+        self.type_of_variable(name, &declaration.ty);
+        let mut element = self.names.types.of_whole(declaration);
+        let has_size = matches!(&declaration.form, Form::Array { sizes, .. } if sizes.iter().any(Option::is_some));
+        if declaration.is_const || has_size || matches!(declaration.form, Form::Attributes(_)) {
+            let error = Diagnostic::error(
                 span,
-                "a member is one variable: neither an array nor a constant",
-            ));
+                "a member is a variable or a list: neither an array with a size nor a constant",
+            );
+            self.report.error(error);
+        }
+        if let Some(error) = self.names.types.objection_to(element, span) {
+            self.report.error(error);
+            element = Element::Invalid;
         }
         if let Some(attribute) = self.view().attribute(Kind::OBJECT, name.text) {
             return self.compare_with_attribute(name, element, attribute);
         }
         let is_library = self.view().is_in_library();
-        let Members { all, by_name } = &mut self.names.members;
+        let Members { all, by_name, column_count } = &mut self.names.members;
         let spellings = by_name.entry(name.text.to_ascii_lowercase()).or_default();
         let is_same = |known: &usize| {
             all[*known].name.text == name.text && all[*known].owners.share(name.text, is_library)
         };
         let Some(known) = spellings.iter().copied().find(is_same) else {
             spellings.push(all.len());
+            let column = TableId(TableId::FIRST_MEMBER.0 + *column_count as u32);
+            *column_count += self.names.types.width(element);
             all.push(Member {
                 name,
                 element,
+                column,
                 owners: Owners { library: is_library, program: !is_library },
             });
             return self.add_to_index(name, Role::Member, Some(element));
@@ -245,7 +292,7 @@ impl<'a> Resolver<'a> {
             _ => Some(Element::Scalar(attribute.info().ty)),
         };
         if own != Some(element) {
-            let own = own.map_or("an animation block for an object".into(), in_words);
+            let own = own.map_or("an animation block for an object".into(), Element::in_words);
             let message = format!("every object has `{}` already, and it is {own}", name.text);
             self.report
                 .error(Diagnostic::error(name.span, message).help("give this member another name"));
@@ -257,8 +304,8 @@ fn two_types([(name, element), (other, other_element)]: [(Name, Element); 2]) ->
     let message = format!(
         "the member `{}` is {} here, but {} elsewhere",
         name.text,
-        in_words(element),
-        in_words(other_element)
+        element.in_words(),
+        other_element.in_words()
     );
     Diagnostic::error(name.span, message)
         .related(other.span, "declared here")

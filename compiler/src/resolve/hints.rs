@@ -2,13 +2,13 @@
 
 use gpl_abi::attribute::{Attribute, Shape};
 
-use super::definitions::in_words;
-use super::fields::attribute_of;
+use super::element::Element;
+use super::fields::{Field, attribute_of};
 use super::{Resolver, Viewpoint};
 use crate::diagnostics::{did_you_mean, either};
 use crate::library::index::{self, Sort};
 use crate::modules::resources;
-use crate::syntax::ast::{Element, Item, Kind, Name};
+use crate::syntax::ast::{Item, Kind, Name};
 use crate::syntax::foreign;
 
 /// Suggests an import, if some module of the standard library declares the name.
@@ -27,6 +27,11 @@ impl Resolver<'_> {
             .or_else(|| self.view().lack_hint(Kind::OBJECT, text).filter(|_| self.sees_members))
             .or_else(|| import_hint(text, Sort::Global))
             .or_else(|| foreign::value_hint(text))
+            .or_else(|| {
+                self.type_called(name)
+                    .ok()?
+                    .map(|_| format!("it is a struct; make a value of it with `{text}(...)`"))
+            })
             .or_else(|| self.similar_name(text))
             .or_else(|| {
                 let (stem, kind) = resources::split_name(text)?;
@@ -102,8 +107,9 @@ impl Resolver<'_> {
     fn similar_name(&self, name: &str) -> Option<String> {
         let locals = self.locals.all().map(|id| self.names.definition(id).name.text);
         let namespaces = self.names.namespaces.circles(self.home, name).flatten();
-        let globals =
-            namespaces.flat_map(|own| own.globals.keys().chain(own.placeholders.keys()).copied());
+        let globals = namespaces.flat_map(|own| {
+            own.globals.keys().chain(own.placeholders.keys()).chain(own.enum_values.keys()).copied()
+        });
         let files = self.names.project.modules[self.home.module]
             .resources
             .iter()
@@ -163,6 +169,9 @@ impl Viewpoint<'_, '_> {
 
     /// For an attribute that other kinds of object have, or that comes with a module.
     pub(super) fn lack_hint(self, kind: Kind, name: &str) -> Option<String> {
+        if name == Field::POSITION {
+            return Some("it comes with `import graphics;`".into());
+        }
         let lacking_module = |attribute| self.names.project.lacks_module_for(attribute);
         if let Some(attribute) = attribute_of(kind, name) {
             return Some(format!("it comes with `import {};`", lacking_module(attribute)?));
@@ -179,7 +188,7 @@ impl Viewpoint<'_, '_> {
             .map_or(String::new(), |module| format!(", with `import {module};`"));
         let owners: Vec<_> = owners
             .iter()
-            .map(|(shape, _)| in_words(Element::Object(Kind::Shape(*shape))))
+            .map(|(shape, _)| Element::Object(Kind::Shape(*shape)).in_words())
             .collect();
         Some(format!(
             "only {} has `{name}`{import}; {}",

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use gpl_abi::attribute::Attribute;
 use rustc_hash::FxHashMap;
 
+use super::element::Element;
 use crate::source::{Sources, Span};
-use crate::syntax::ast::{Kind, Name};
+use crate::syntax::ast::Name;
 
 #[derive(Default)]
 pub struct Index {
@@ -19,8 +20,8 @@ pub struct Index {
 pub struct Definition {
     pub name: Span,
     pub role: Role,
-    /// It has one if it is an object, or an array of them, or returns one.
-    pub kind: Option<Kind>,
+    /// The type that it has or returns. For an array that is the type of the elements.
+    pub element: Option<Element>,
     pub is_local: bool,
     /// For a local, the stretch of source in which it can be named. For a scene, what its braces hold.
     pub scope: Span,
@@ -41,6 +42,11 @@ pub enum Role {
     Member,
     Scene(u32),
     Notification,
+    /// A struct, an enum or a generic function's parameter.
+    Type,
+    /// These two come with their struct or their enum.
+    Field(Element),
+    EnumValue(Element),
 }
 
 #[derive(Clone)]
@@ -90,6 +96,13 @@ impl Index {
         if is_written(sources, name) {
             self.mentions.push(Mention { span: name.span, target, usage });
         }
+    }
+
+    /// The body of a generic function is checked more than once.
+    pub fn without_repeats(mut self) -> Index {
+        let mut seen = rustc_hash::FxHashSet::default();
+        self.mentions.retain(|mention| seen.insert(mention.span.start));
+        self
     }
 
     /// Says that the name that was mentioned last is only being assigned.

@@ -1,12 +1,14 @@
 //! Looks up the name that a variable starts with.
 
 use super::definitions::{DefinitionId, Meaning};
+use super::element::Element;
 use super::errors::{self, Outcome, two_spellings};
 use super::fields::Field;
 use super::index::{Referent, Usage};
 use super::namespaces::CIRCLES_AT_HOME;
 use super::{Resolver, Use};
 use crate::diagnostics::{Diagnostic, did_you_mean};
+use crate::modules::resources;
 use crate::syntax::ast::{Name, Variable};
 
 impl<'a> Resolver<'a> {
@@ -19,7 +21,16 @@ impl<'a> Resolver<'a> {
         let fields = if self.sees_members { self.view().fields(name.text) } else { Vec::new() };
         let exact_field =
             fields.iter().copied().find(|field| self.names.name_of(*field) == name.text);
-        let global = match (self.exact_global(name)?, exact_field) {
+        let exact_global = self.exact_global(name)?;
+        let is_own = |id: &DefinitionId| !self.names.is_in_library(self.names.definition(*id).home);
+        if !exact_global.iter().any(is_own)
+            && exact_field.is_none_or(|field| self.names.is_librarys_field(field))
+            && let Some(found) = self.enum_called(name)?
+        {
+            return Ok(found);
+        }
+        let global = match (exact_global, exact_field) {
+            (Some(global), Some(Field::Position)) => global,
             (Some(global), Some(field)) if self.hides(global, field, name)? => global,
             (_, Some(_)) => return self.bare_field(name),
             (Some(global), None) => global,
@@ -37,6 +48,22 @@ impl<'a> Resolver<'a> {
             },
         };
         Ok(Use::Definition(self.mentioned(name, global)))
+    }
+
+    /// For the name of an enum, or of one of the values of some.
+    fn enum_called(&mut self, name: Name) -> Outcome<Option<Use>> {
+        if self.names.types.enums.is_empty() {
+            return Ok(None);
+        }
+        if let Some((declared, element @ Element::Enum(_))) = self.type_called(name)? {
+            self.index.mention(&self.names.project.sources, name, declared);
+            return Ok(Some(Use::Enum(element)));
+        }
+        let values = Some(self.enum_values_called(name.text)).filter(|values| !values.is_empty());
+        Ok(values.map(|values| {
+            self.names.enum_values.insert(name.span.start, values);
+            Use::EnumValue
+        }))
     }
 
     /// Notes a use in the index, and gives the definition back.
@@ -173,7 +200,7 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    /// For a name that nothing declares: `this`, `TRUE`, `FALSE` or a resource.
+    /// For a name that nothing declares: `this`, `TRUE`, `FALSE`, a resource or a function.
     fn implied(&mut self, variable: &Variable<'a>) -> Outcome<Use> {
         let name = variable.name;
         if name.text == "this" && self.names.has_objects() {
@@ -186,7 +213,9 @@ impl<'a> Resolver<'a> {
         let undeclared = |this: &Self| {
             errors::undeclared(variable).maybe_help(this.report.hint(|| this.name_hint(name)))
         };
-        self.resource(name)?.map(Use::Constant).ok_or_else(|| undeclared(self).into())
+        self.resource(name)?
+            .or_else(|| self.function_value(name))
+            .ok_or_else(|| undeclared(self).into())
     }
 
     pub(super) fn ambiguous(&self, name: Name, one: Name, other: Name) -> Diagnostic {
@@ -199,8 +228,8 @@ impl<'a> Resolver<'a> {
         .help("rename one of them")
     }
 
-    /// The handle of a file beside this module. Letter case need not match.
-    fn resource(&mut self, name: Name<'a>) -> Outcome<Option<i32>> {
+    /// A file beside this module. Letter case need not match.
+    fn resource(&mut self, name: Name<'a>) -> Outcome<Option<Use>> {
         let project = self.names.project;
         let files = project.modules[self.home.module].resources.iter();
         let mut matches: Vec<_> =
@@ -239,6 +268,14 @@ impl<'a> Resolver<'a> {
             Referent::Resource(resource.path.clone()),
             Usage::Use,
         );
-        Ok(Some(self.names.handle_of(resource, name.span)))
+        Ok(Some(match project.data_files.get(&resource.path) {
+            None => Use::Constant(self.names.handle_of(resource, name.span)),
+            Some(Ok(module)) if resource.kind == resources::Kind::Text => Use::Text(*module),
+            Some(Ok(module)) => Use::Data(*module),
+            Some(Err(reason)) => {
+                let message = format!("{} cannot be used: {reason}", resource.path.display());
+                return Err(Diagnostic::error(name.span, message).into());
+            }
+        }))
     }
 }

@@ -2,11 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
-use super::definitions::{RoutineId, RoutineKind, Signature};
+use super::definitions::{Meaning, RoutineId, RoutineKind, Signature};
+use super::element::Element;
 use super::errors::{self, Outcome, two_spellings, wrong_count};
 use super::fields::Owners;
 use super::index::Role;
 use super::report::Report;
+use super::types::Types;
 use super::{Resolver, Viewpoint};
 use crate::diagnostics::Diagnostic;
 use crate::syntax::ast::{self, Call, Name};
@@ -115,10 +117,15 @@ impl<'a> Resolver<'a> {
         let symbol = format!("{owner}::{}", source.name.text);
         let routine =
             self.add_routine(symbol, source.name, RoutineKind::Method { signature, class });
+        self.resolve_signature(source);
+        if let Some(first) = source.type_parameters.first() {
+            let error = Diagnostic::error(first.span, "a method cannot be generic");
+            self.report.error(error.help("make it a function, outside the object"));
+        }
         let id = self.selector_for(signature);
         match self.names.methods.selector(id).name() {
             first if first.span == source.name.span => {
-                self.add_to_index(first, Role::Method, source.result)
+                self.add_to_index(first, Role::Method, signature.result(&self.names.types))
             }
             first => self.index.declare_again(&self.names.project.sources, source.name, first),
         }
@@ -152,7 +159,7 @@ impl<'a> Resolver<'a> {
         }
         let [own, other] =
             if signature.is_library { [selector.name(), name] } else { [name, selector.name()] };
-        (!have_same_types(selector.signature, signature)).then(|| {
+        (!have_same_types([selector.signature, signature], &self.names.types)).then(|| {
             Diagnostic::error(
                 own.span,
                 format!("the method `{}` has other types elsewhere", own.text),
@@ -195,10 +202,14 @@ impl<'a> Resolver<'a> {
     }
 }
 
-fn have_same_types(one: Signature, other: Signature) -> bool {
-    let form = |parameter: &ast::Parameter| {
-        (parameter.element, parameter.dimensions, parameter.is_const && parameter.dimensions > 0)
+fn have_same_types([one, other]: [Signature; 2], types: &Types) -> bool {
+    let form = |parameter: &ast::Parameter| match one.meaning_of(parameter, types) {
+        Meaning::Array(form) => (Some(form.element), form.dimensions, form.is_const),
+        Meaning::Variable { element: element @ Element::Dictionary(_), is_const } => {
+            (Some(element), 0, is_const)
+        }
+        meaning => (meaning.element(), 0, matches!(meaning, Meaning::Alias(_))),
     };
-    one.source.result == other.source.result
+    one.result(types) == other.result(types)
         && one.parameters().iter().map(form).eq(other.parameters().iter().map(form))
 }

@@ -1,12 +1,13 @@
 //! Finds the definition of every name, and reports the names that have none or too many.
 //!
-//! It takes the syntax trees and returns [`Names`]. There are three passes over the items, each of which
+//! It takes the syntax trees and returns [`Names`]. There are four passes over the items, each of which
 //! visits a module after those that it imports:
 //!
-//! 1. `register` enters all that can be used before it appears: members, functions, objects with their
+//! 1. `types` enters the structs, enums and classes, and then the fields of the structs.
+//! 2. `register` enters all else that can be used before it appears: members, functions, objects with their
 //!    methods, scenes and notifications.
-//! 2. `declare` enters the other globals in order, so that each sees only the earlier ones.
-//! 3. `bodies` walks the statements, with the locals in scope.
+//! 3. `declare` enters the other globals in order, so that each sees only the earlier ones.
+//! 4. `bodies` walks the statements, with the locals in scope.
 //!
 //! What follows a dot depends on the type of what comes before it, and so does the choice among functions
 //! of one name. The checker settles those, from the tables that a [`Viewpoint`] offers.
@@ -15,6 +16,7 @@ mod bodies;
 mod calls;
 mod declare;
 pub mod definitions;
+pub mod element;
 mod errors;
 mod events;
 pub mod fields;
@@ -25,6 +27,7 @@ pub mod methods;
 mod namespaces;
 mod register;
 pub mod report;
+pub mod types;
 mod warnings;
 
 use std::collections::BTreeMap;
@@ -40,12 +43,16 @@ use crate::source::Span;
 use crate::syntax::Parsed;
 use crate::syntax::ast::{Item, Name};
 pub use calls::{Candidates, Intrinsic, plain_receiver};
-use definitions::{Class, Definition, DefinitionId, Home, Meaning, Routine, RoutineId, Scene};
+use definitions::{
+    Class, Definition, DefinitionId, Home, Meaning, Routine, RoutineId, RoutineKind, Scene,
+};
+use element::Element;
 use fields::{Field, Members};
 use index::Index;
 use methods::Methods;
 use namespaces::{Locals, Namespaces};
 use report::Report;
+use types::Types;
 
 /// All that a program declares, and what each use of a name means.
 pub struct Names<'a> {
@@ -65,12 +72,17 @@ pub struct Names<'a> {
     pub scenes: Vec<Scene<'a>>,
     /// The animation blocks that have been given a body, each with the name in that body's header.
     pub animation_bodies: FxHashMap<RoutineId, Span>,
+    pub types: Types<'a>,
     pub members: Members<'a>,
     pub methods: Methods<'a>,
     /// The resources by their handles, each with the place that first names it.
     pub resources: BTreeMap<i32, (Resource, Span)>,
     namespaces: Namespaces<'a>,
-    /// These three are by the offset at which a name starts.
+    /// These are by the offset at which a name or an unnamed function starts.
+    unnamed: FxHashMap<u32, RoutineId>,
+    enum_values: FxHashMap<u32, Vec<(Element, usize)>>,
+    /// For a variable that is declared with a class as its type, the name in the declaration of that class.
+    classes_of_variables: FxHashMap<u32, Name<'a>>,
     declared: FxHashMap<u32, DefinitionId>,
     uses: FxHashMap<u32, Use>,
     calls: FxHashMap<u32, Candidates>,
@@ -85,6 +97,15 @@ pub enum Use {
     This,
     /// A resource's handle, `TRUE` or `FALSE`.
     Constant(i32),
+    /// The name of an enum.
+    Enum(Element),
+    /// [`Names::enum_values_for`] has what it may mean.
+    EnumValue,
+    /// A function that is not called. [`Names::candidates_for`] has those that it may be.
+    Function,
+    /// The module that stands for a file of data, or for one of text.
+    Data(usize),
+    Text(usize),
     /// These two stand only before a dot.
     Super,
     Scene,
@@ -107,16 +128,29 @@ pub fn resolve<'a>(project: &'a Project, files: &'a [Parsed<'a>]) -> Resolved<'a
         sees_members: false,
         routines_of_items: FxHashMap::default(),
         classes_of_items: FxHashMap::default(),
+        structs_of_items: FxHashMap::default(),
+        are_structs_measured: false,
+        type_parameters: &[],
+        routine: RoutineId::DECLARATIONS,
         named_object_count: 0,
         taken_values: FxHashSet::default(),
         occasions: FxHashMap::default(),
     };
     project.views.iter().for_each(|(view, span)| _ = resolver.names.handle_of(view, *span));
+    resolver.each_item(Resolver::register_type);
+    resolver.each_item(Resolver::register_fields);
+    resolver.measure_structs();
     resolver.each_item(Resolver::register_members);
     resolver.each_item(Resolver::register);
     resolver.number_classes();
     resolver.each_item(Resolver::declare);
     resolver.each_item(Resolver::resolve_bodies);
+    resolver.home = Home::default();
+    resolver.add_routine(
+        "call".into(),
+        Name { text: "call", span: Span::default() },
+        RoutineKind::Caller,
+    );
     Resolved { names: resolver.names, report: resolver.report, index: resolver.index }
 }
 
@@ -134,6 +168,13 @@ struct Resolver<'a> {
     routines_of_items: FxHashMap<*const Item<'a>, RoutineId>,
     /// The same for the position of an `object` item among the classes.
     classes_of_items: FxHashMap<*const Item<'a>, usize>,
+    /// The same for the position of a struct.
+    structs_of_items: FxHashMap<*const Item<'a>, usize>,
+    are_structs_measured: bool,
+    /// Those of the function that is being visited.
+    type_parameters: &'a [Name<'a>],
+    /// The routine whose body is being visited.
+    routine: RoutineId,
     named_object_count: u32,
     /// The ints that stand for scenes and notifications.
     taken_values: FxHashSet<i32>,
@@ -188,6 +229,10 @@ impl<'a> Names<'a> {
             classes: Vec::new(),
             scenes: Vec::new(),
             animation_bodies: FxHashMap::default(),
+            types: Types::default(),
+            unnamed: FxHashMap::default(),
+            enum_values: FxHashMap::default(),
+            classes_of_variables: FxHashMap::default(),
             members: Members::default(),
             methods: Methods::default(),
             resources: BTreeMap::new(),
@@ -227,6 +272,26 @@ impl<'a> Names<'a> {
     /// What a call with no object before it may mean. It is `None` after an error.
     pub fn candidates_for(&self, name: Name) -> Option<&Candidates> {
         self.calls.get(&name.span.start)
+    }
+
+    /// The enums that a bare value may be from, each with the position of that value.
+    pub fn enum_values_for(&self, name: Name) -> &[(Element, usize)] {
+        &self.enum_values[&name.span.start]
+    }
+
+    /// The routine for the unnamed function or the `start` block that is written here.
+    pub fn unnamed_at(&self, span: Span) -> RoutineId {
+        self.unnamed[&span.start]
+    }
+
+    /// The routine that every [`RoutineKind::Caller`] is made from.
+    pub fn caller(&self) -> RoutineId {
+        RoutineId(self.routines.len() as u32 - 1)
+    }
+
+    /// The class that a variable's or a member's declaration gives as its type, by the name in that declaration.
+    pub fn class_of_variable(&self, name: Name) -> Option<Name<'a>> {
+        self.classes_of_variables.get(&name.span.start).copied()
     }
 
     /// The global with exactly this name that a file itself declares.

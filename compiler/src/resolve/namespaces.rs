@@ -3,7 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::definitions::{DefinitionId, Home, RoutineId};
+use super::element::Element;
 use crate::modules::Project;
+use crate::syntax::ast::Name;
 
 /// The names of one file or of one scene.
 #[derive(Default)]
@@ -12,6 +14,10 @@ pub struct Namespace<'a> {
     /// The objects that forwards make for the names of their parameters.
     pub placeholders: FxHashMap<&'a str, DefinitionId>,
     pub functions: FxHashMap<&'a str, Vec<RoutineId>>,
+    /// The structs, enums and classes, each after the name in its declaration.
+    pub types: FxHashMap<&'a str, (Name<'a>, Element)>,
+    /// Each with its enum and its position there.
+    pub enum_values: FxHashMap<&'a str, Vec<(Element, usize)>>,
     /// The globals that match in any letter case, by their names in small letters.
     pub spellings: FxHashMap<String, Vec<DefinitionId>>,
 }

@@ -1,4 +1,4 @@
-//! The first pass, which enters what can be used before it appears.
+//! The pass that enters what can be used before it appears.
 
 use gpl_abi::attribute::Shape;
 use gpl_abi::keys;
@@ -57,7 +57,8 @@ impl<'a> Resolver<'a> {
         let signature =
             Signature { source, is_library: self.view().is_in_library(), is_method: false };
         let routine = self.add_routine(name.text.into(), name, RoutineKind::Function(signature));
-        self.add_to_index(name, Role::Function, source.result);
+        self.resolve_signature(source);
+        self.add_to_index(name, Role::Function, signature.result(&self.names.types));
         let overloads =
             self.names.namespaces.of_mut(self.home).functions.entry(name.text).or_default();
         let mut others =
@@ -73,6 +74,26 @@ impl<'a> Resolver<'a> {
             ),
         }
         routine
+    }
+
+    pub(super) fn resolve_signature(&mut self, source: &'a ast::Function<'a>) {
+        self.type_parameters = &source.type_parameters;
+        for (position, name) in source.type_parameters.iter().enumerate() {
+            if let Some(earlier) =
+                source.type_parameters[..position].iter().find(|earlier| earlier.text == name.text)
+            {
+                self.report.error(super::errors::redeclared(*name, *earlier));
+            }
+            self.locals.open(source.closing_brace.end);
+            self.add_to_index(*name, Role::Type, None);
+            self.locals.close();
+        }
+        source
+            .parameters
+            .iter()
+            .for_each(|parameter| _ = self.type_of_variable(parameter.name, &parameter.ty));
+        source.result.iter().for_each(|result| _ = self.type_of_variable(source.name, result));
+        self.type_parameters = &[];
     }
 
     fn register_object(
@@ -114,7 +135,7 @@ impl<'a> Resolver<'a> {
     fn register_scene(&mut self, name: Name<'a>, end: u32) {
         let value = self.value_for(name);
         self.names.scenes.push(Scene { name: name.text, value });
-        self.names.namespaces.add_scene();
+
         self.define(name, Meaning::Scene(self.names.scenes.len() as u32), 0, name.span);
         if let Some(definition) = self.index.definitions.get_mut(&name.span.start) {
             definition.scope = Span { end, ..name.span };

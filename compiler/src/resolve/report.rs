@@ -16,6 +16,10 @@ pub struct Report<'a> {
     is_concluding: bool,
     /// The count of entries when the current phase began.
     earlier_count: usize,
+    /// While a generic function is checked for some types, the program's call that has led to it, and
+    /// the words for the function with those types.
+    pub instance: Option<(Span, String)>,
+    error_count: usize,
 }
 
 /// The module's rank, the end of the construct, and whether it comes after others that end there.
@@ -25,7 +29,15 @@ impl<'a> Report<'a> {
     pub fn new(project: &'a Project) -> Report<'a> {
         let mut ranks = vec![0; project.modules.len()];
         project.order.iter().enumerate().for_each(|(rank, module)| ranks[*module] = rank);
-        Report { project, ranks, entries: Vec::new(), is_concluding: false, earlier_count: 0 }
+        Report {
+            project,
+            ranks,
+            entries: Vec::new(),
+            is_concluding: false,
+            earlier_count: 0,
+            instance: None,
+            error_count: 0,
+        }
     }
 
     /// The classic format puts an error on the line where its whole construct ends.
@@ -69,11 +81,21 @@ impl<'a> Report<'a> {
     }
 
     pub fn has_errors(&self) -> bool {
-        self.entries.iter().any(|(_, diagnostic)| diagnostic.severity == Severity::Error)
+        self.error_count > 0
+    }
+
+    pub fn error_count(&self) -> usize {
+        self.error_count
     }
 
     pub fn into_diagnostics(mut self) -> Vec<Diagnostic> {
         self.entries.sort_by_key(|(position, _)| *position);
+        // A generic function says the same for each type that it is used with.
+        self.entries.dedup_by(|(_, one), (_, other)| {
+            one.span == other.span
+                && one.message == other.message
+                && (one.related.is_some() || one.severity == Severity::Warning)
+        });
         self.entries.into_iter().map(|(_, diagnostic)| diagnostic).collect()
     }
 
@@ -83,7 +105,31 @@ impl<'a> Report<'a> {
         diagnostic.with_classic_line(kind, construct, &self.project.sources)
     }
 
-    fn add(&mut self, construct: Span, is_late: bool, diagnostic: Diagnostic) {
+    /// What goes wrong in one of the library's generic functions is a mistake in the program's call.
+    fn in_instance(&self, diagnostic: Diagnostic, (call, function): &(Span, String)) -> Diagnostic {
+        if !self.project.is_from_library(diagnostic.span) {
+            return diagnostic.related(*call, format!("for `{function}`, which is used here"));
+        }
+        let error = Diagnostic::error(
+            *call,
+            format!("`{function}` cannot be made: {}", diagnostic.message),
+        );
+        let help = "if it compares the elements, give it a function that does so".to_owned();
+        let error = error.maybe_help(diagnostic.message.contains(['<', '>']).then_some(help));
+        self.with_classic_line(
+            error.follow_on_if(diagnostic.is_follow_on).related(diagnostic.span, "in the library"),
+            *call,
+        )
+    }
+
+    fn add(&mut self, mut construct: Span, is_late: bool, mut diagnostic: Diagnostic) {
+        if let Some(instance) =
+            self.instance.as_ref().filter(|_| diagnostic.severity == Severity::Error)
+        {
+            diagnostic = self.in_instance(diagnostic, instance);
+            construct = diagnostic.span;
+        }
+        self.error_count += usize::from(diagnostic.severity == Severity::Error);
         let position = match self.is_concluding {
             true => (usize::MAX, 0, false),
             false => (

@@ -2,7 +2,9 @@
 //!
 //! The index of the standard library and the editor's hover are both made from this list.
 
-use super::ast::{Body, Declaration, Function, Item, Name, StatementKind};
+use super::ast::{
+    Binder, Body, Declaration, Expression, ExpressionKind, Function, Item, Name, StatementKind,
+};
 use crate::source::{Sources, Span};
 
 /// The sorts of name that can be used outside the block that declares them.
@@ -14,6 +16,8 @@ pub enum Sort {
     Notification,
     Member,
     Method,
+    /// A struct or an enum.
+    Type,
 }
 
 /// One declaration of a name.
@@ -32,8 +36,20 @@ impl Declared<'_> {
     /// The first line of the declaration, without a body or a list of initial values. The parameter
     /// `_site` is left out, because the compiler fills it in.
     pub fn signature(&self, sources: &Sources) -> String {
-        let line = sources.slice(self.source).split(['{', '\n']).next().unwrap_or_default();
-        format!("{}{}", self.prefix, line.trim_end().replace(", int _site", ""))
+        let text = sources.slice(self.source);
+        if self.sort == Some(Sort::Type) {
+            return format!(
+                "{}{} }}",
+                self.prefix,
+                text.split_whitespace().collect::<Vec<_>>().join(" ")
+            );
+        }
+        let line = text.split(['{', '\n']).next().unwrap_or_default();
+        format!(
+            "{}{}",
+            self.prefix,
+            line.trim_end().replace(", int _site", "").replace("(int _site)", "()")
+        )
     }
 }
 
@@ -59,6 +75,11 @@ impl<'a> Lister<'a> {
     fn variable(&mut self, declaration: &Declaration<'a>, sort: Option<Sort>) {
         let prefix = if sort == Some(Sort::Member) { "member " } else { "" };
         self.add(declaration.name, sort, prefix, declaration.span);
+        declaration
+            .expressions()
+            .into_iter()
+            .filter(|_| sort == Some(Sort::Global))
+            .for_each(|value| self.unnamed_in(value));
     }
 
     fn item(&mut self, item: &Item<'a>) {
@@ -66,6 +87,22 @@ impl<'a> Lister<'a> {
             Item::Declaration(declaration) => self.variable(declaration, Some(Sort::Global)),
             Item::Member(declaration) => self.variable(declaration, Some(Sort::Member)),
             Item::Function(function) => self.function(function, Sort::Function),
+            Item::Struct { name, fields } => {
+                let end = fields.last().map_or(name.span.end, |last| last.span.end + 1);
+                self.add(*name, Some(Sort::Type), "struct ", Span { end, ..name.span });
+                fields.iter().for_each(|field| self.variable(field, None));
+            }
+            Item::Enum { name, values } => {
+                self.add(
+                    *name,
+                    Some(Sort::Type),
+                    "enum ",
+                    name.span.to(values.last().unwrap_or(name).span),
+                );
+                values.iter().for_each(|value| {
+                    self.add(*value, None, &format!("{}.", name.text), value.span)
+                });
+            }
             Item::Forward { name, span, .. } => self.add(*name, None, "", *span),
             Item::Handler { body, .. } | Item::Event { body, .. } => self.body(body),
             Item::Notification { name, has_target } => {
@@ -95,6 +132,7 @@ impl<'a> Lister<'a> {
 
     fn function(&mut self, function: &Function<'a>, sort: Sort) {
         self.add(function.name, Some(sort), "", function.heading);
+        function.type_parameters.iter().for_each(|name| self.add(*name, None, "", name.span));
         for parameter in &function.parameters {
             self.add(parameter.name, None, "", parameter.span);
         }
@@ -104,8 +142,28 @@ impl<'a> Lister<'a> {
     fn body(&mut self, body: &Body<'a>) {
         for statement in body {
             self.statement(&statement.kind);
+            statement.expressions().into_iter().for_each(|value| self.unnamed_in(value));
             statement.bodies().into_iter().for_each(|inner| self.body(inner));
         }
+    }
+
+    fn unnamed_in(&mut self, expression: &Expression<'a>) {
+        match &expression.kind {
+            ExpressionKind::Function(unnamed) | ExpressionKind::StartBlock(unnamed) => {
+                unnamed
+                    .parameters
+                    .iter()
+                    .for_each(|parameter| self.binder(parameter, parameter.name.span));
+                self.body(&unnamed.body);
+            }
+            _ if expression.has_body => expression.each_operand(|operand| self.unnamed_in(operand)),
+            _ => {}
+        }
+    }
+
+    fn binder(&mut self, binder: &Binder<'a>, last: Span) {
+        let first = binder.ty.as_ref().map_or(binder.name.span, |ty| ty.span);
+        self.add(binder.name, None, if binder.is_ref { "ref " } else { "" }, first.to(last));
     }
 
     fn statement(&mut self, statement: &StatementKind<'a>) {
@@ -118,8 +176,10 @@ impl<'a> Lister<'a> {
                 repeat.start.iter().for_each(|start| self.statement(&start.kind))
             }
             StatementKind::Each(each) => {
-                let element = each.element.map_or(String::new(), |element| format!("{element} "));
-                self.add(each.item, None, &element, each.item.span.to(each.collection.span));
+                [&each.item]
+                    .into_iter()
+                    .chain(&each.value)
+                    .for_each(|binder| self.binder(binder, each.collection.span));
             }
             _ => {}
         }

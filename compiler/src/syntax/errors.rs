@@ -9,7 +9,7 @@ use crate::diagnostics::{Diagnostic, did_you_mean, either};
 use crate::source::{Sources, Span};
 
 const TYPE_WORDS: &str = "int double string bool rectangle circle triangle textbox pixmap line shape object const member";
-const ITEM_WORDS: &str = "forward animation initialization termination on import void event scene";
+const ITEM_WORDS: &str = "forward animation initialization termination on import void event scene struct enum class stored unsaved";
 const STATEMENT_WORDS: &str =
     "if else for while switch return break continue print exit start delay";
 
@@ -47,6 +47,14 @@ pub fn describe<'a>(
     )
 }
 
+/// For a word that stands where a type does, but is none. `types` are those that the program has.
+pub fn type_hint<'a>(word: &str, types: impl Iterator<Item = &'a str>) -> Option<String> {
+    let words =
+        [TYPE_WORDS, STATEMENT_WORDS, ITEM_WORDS].into_iter().flat_map(|words| words.split(' '));
+    foreign::keyword_hint(word)
+        .or_else(|| did_you_mean(word, types.chain(words.map(|word| word as &'a str))))
+}
+
 fn describe_mistake(mistake: Mistake, span: Span, sources: &Sources) -> Diagnostic {
     let too_deep = format!("this nests more than {MAX_DEPTH} levels deep");
     let too_long = format!("a name or a number cannot be longer than {MAX_NAME_LENGTH} characters");
@@ -64,10 +72,7 @@ fn describe_mistake(mistake: Mistake, span: Span, sources: &Sources) -> Diagnost
         Mistake::BadEscape => {
             ("this is not an escape", r"the escapes are \n \r \t \\ \` \{ \} and \u{e9}")
         }
-        Mistake::IndexedMember => (
-            "only an array takes an index, and a member is never one",
-            "declare the array on its own",
-        ),
+
         Mistake::TooDeep => (
             &*too_deep,
             "each operator in a row and each `else if` is a level; split it into several \
@@ -167,7 +172,12 @@ impl Misfit<'_> {
             "STRING" => "a string".into(),
             "SHAPE" => "a shape such as `rectangle`".into(),
             "EVENT" => "the name of an event".into(),
-            "termination" | "object" | "BUILTIN" | "SCALAR" | "const" => return None,
+            "termination" | "object" | "BUILTIN" | "SCALAR" | "const" | "TYPE_NAME"
+            | "NO_RESULT" | "void" | "ref" => return None,
+            // A type could always go on too.
+            "[" | "(" if self.expects("NAME") => return None,
+            "[" if self.expects(".") && self.expects(";") => return None,
+            "<" if !self.expects("*") => return None,
             // An expression could always go on, but it is far likelier that its end is missing.
             mark if self.expects("*") && !matches!(mark, ";" | "," | ")" | "]" | "}" | ":") => {
                 return None;
@@ -181,9 +191,10 @@ impl Misfit<'_> {
         let mut open = Vec::new();
         for &(token, span) in &self.before {
             match token {
-                Token::OpenBrace | Token::OpenParenthesis | Token::OpenBracket => {
-                    open.push((token, span))
-                }
+                Token::OpenParameters
+                | Token::OpenBrace
+                | Token::OpenParenthesis
+                | Token::OpenBracket => open.push((token, span)),
                 Token::CloseBrace | Token::CloseParenthesis | Token::CloseBracket => _ = open.pop(),
                 _ => {}
             }
@@ -280,6 +291,14 @@ impl Misfit<'_> {
             }
             (_, Token::Static) if self.expects("forward") => {
                 "a global keeps its value anyway, so leave `static` out"
+            }
+            (_, Token::Stored | Token::Unsaved) => "only a global can be `stored` or `unsaved`",
+            (_, Token::Struct | Token::Enum | Token::Class) => "this goes outside any block",
+            (_, Token::Ref) if self.expects("INT") => {
+                "only the parameter says `ref`, so leave it out here"
+            }
+            (Some(Token::FatArrow), _) => {
+                "put a statement between braces, as in `() => { count++; }`"
             }
             (_, Token::Else) => "this `else` does not follow the body of an `if`",
             (_, Token::PlusPlus) if self.expects("==") => {

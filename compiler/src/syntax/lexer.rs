@@ -10,8 +10,8 @@ use gpl_abi::value::Type;
 use logos::Logos;
 
 use super::ast::Kind;
-use super::template;
 pub use super::token::Token;
+use super::{template, type_words};
 use crate::source::{Sources, Span};
 
 /// What can be wrong with a program's syntax, apart from a token out of place.
@@ -25,7 +25,6 @@ pub enum Mistake {
     TooDeep,
     LongName,
     LongString,
-    IndexedMember,
 }
 
 /// Messages quote names, so a longer one would flood them.
@@ -52,31 +51,33 @@ pub const KEYWORDS: [(&str, Token); 12] = [
 /// The tokens of a file, each between the offsets of its start and its end, as the parser takes them.
 /// After a mistake it goes on with the text that follows.
 pub fn tokens(sources: &Sources, file: usize) -> impl Iterator<Item = Lexed<'_>> {
-    let keywords = undeclared_keywords(Scanner::new(sources, file));
-    let mut scanner = Scanner::new(sources, file).peekable();
+    let mut tokens: Vec<_> = match sources.files[file].is_data {
+        true => Vec::new(),
+        false => Scanner::new(sources, file).collect(),
+    };
+    let keywords = undeclared_keywords(&tokens);
     let mut before = [Token::Semicolon; 3];
-    std::iter::from_fn(move || {
-        let mut lexed = scanner.next()?;
-        if let Ok((start, token, end)) = &mut lexed {
-            if let Token::Name(word) = *token {
-                let next = scanner.peek().and_then(|next| next.ok()).map(|(_, next, _)| next);
-                let keyword = keywords
-                    .iter()
-                    .find(|(own, _)| *own == word && before[2] != Token::Period)
-                    .map(|(_, keyword)| *keyword);
-                *token = by_position(word, before, next).or(keyword).unwrap_or(*token);
-            }
-            if *token == Token::Double(-f64::from(i32::MIN))
-                && ends_in_negation(before)
-                && !sources.slice(Span { start: *start, end: *end }).contains('.')
-            {
-                // The least int can be written only as the negative of a number that is too large.
-                *token = Token::Int(i32::MIN);
-            }
-            before = [before[1], before[2], *token];
+    for position in 0..tokens.len() {
+        let next = tokens.get(position + 1).and_then(|next| next.ok()).map(|(_, next, _)| next);
+        let Ok((start, token, end)) = &mut tokens[position] else { continue };
+        if let Token::Name(word) = *token {
+            let keyword = keywords
+                .iter()
+                .find(|(own, _)| *own == word && before[2] != Token::Period)
+                .map(|(_, keyword)| *keyword);
+            *token = by_position(word, before, next).or(keyword).unwrap_or(*token);
         }
-        Some(lexed)
-    })
+        if *token == Token::Double(-f64::from(i32::MIN))
+            && ends_in_negation(before)
+            && !sources.slice(Span { start: *start, end: *end }).contains('.')
+        {
+            // The least int can be written only as the negative of a number that is too large.
+            *token = Token::Int(i32::MIN);
+        }
+        before = [before[1], before[2], *token];
+    }
+    type_words::mark(&mut tokens, sources);
+    tokens.into_iter()
 }
 
 /// Whether the last token is a minus sign that subtracts from nothing.
@@ -97,10 +98,10 @@ fn is_too_large_for_int(number: &str) -> bool {
     number.bytes().all(|byte| byte.is_ascii_digit()) && number.parse::<i32>().is_err()
 }
 
-fn undeclared_keywords(scanner: Scanner<'_>) -> Vec<(&'static str, Token<'static>)> {
+fn undeclared_keywords(tokens: &[Lexed]) -> Vec<(&'static str, Token<'static>)> {
     let mut keywords = KEYWORDS.to_vec();
     let mut follows_type = false;
-    for (_, token, _) in scanner.map_while(Result::ok) {
+    for (_, token, _) in tokens.iter().copied().map_while(Result::ok) {
         if let (true, Token::Name(declared)) = (follows_type, token) {
             keywords.retain(|(word, _)| *word != declared);
         }
@@ -136,7 +137,7 @@ fn by_position<'a>(word: &str, before: [Token; 3], next: Option<Token>) -> Optio
     }
 }
 
-fn type_word<'a>(word: &str) -> Option<Token<'a>> {
+pub(super) fn type_word<'a>(word: &str) -> Option<Token<'a>> {
     match word {
         "bool" => Some(Token::Scalar(Type::Int)),
         "line" => Some(Token::Shape(Kind::Shape(Shape::Line))),
@@ -151,8 +152,9 @@ struct Scanner<'a> {
     lexer: logos::Lexer<'a, Token<'a>>,
     file_start: usize,
     is_damaged: bool,
-    /// Where each open template starts. The text of the last comes next, unless a hole is open in it.
-    templates: Vec<Span>,
+    /// Where each open template starts, and how many braces are open within its hole. The text of the last
+    /// comes next, unless a hole is open in it.
+    templates: Vec<(Span, usize)>,
     is_in_text: bool,
 }
 
@@ -181,11 +183,16 @@ impl<'a> Scanner<'a> {
                 return Some((Err(Mistake::UnclosedComment), span));
             }
             Ok(Token::TemplateStart) => {
-                self.templates.push(span);
+                self.templates.push((span, 0));
                 self.is_in_text = true;
             }
-            // No expression has braces of its own, so this one ends a hole.
-            Ok(Token::CloseBrace) => self.is_in_text = !self.templates.is_empty(),
+            Ok(Token::OpenBrace) if let Some((_, braces)) = self.templates.last_mut() => {
+                *braces += 1
+            }
+            Ok(Token::CloseBrace) if let Some((_, braces)) = self.templates.last_mut() => {
+                self.is_in_text = *braces == 0;
+                *braces = braces.saturating_sub(1);
+            }
             _ => {}
         }
         Some((token, span))
@@ -199,7 +206,10 @@ impl<'a> Scanner<'a> {
             Ok(0) if rest.starts_with('{') => (Token::OpenBrace, 1),
             Ok(0) => {
                 self.is_in_text = false;
-                return (Err(Mistake::UnclosedTemplate), self.templates.pop().unwrap_or_default());
+                return (
+                    Err(Mistake::UnclosedTemplate),
+                    self.templates.pop().unwrap_or_default().0,
+                );
             }
             Ok(length) => (Token::TemplateText(&rest[..length]), length),
             Err(offset) => {

@@ -3,12 +3,13 @@
 
 pub mod ast;
 pub mod declarations;
-mod errors;
+pub mod errors;
 pub mod foreign;
 pub mod lexer;
 mod recovery;
 mod template;
 mod token;
+mod type_words;
 
 lalrpop_util::lalrpop_mod!(
     #[allow(clippy::all, clippy::restriction)]

@@ -230,8 +230,8 @@ impl<'a> Recovery<'a> {
         use Token::*;
         match self.token(start) {
             Some(On | Animation | Initialization | Termination | Forward | Import) => true,
-            Some(Void | EventWord | Scene) => true,
-            Some(Scalar(_) | Object) => {
+            Some(Void | EventWord | Scene | Struct | Enum | Class) => true,
+            Some(Scalar(_) | Object | TypeName(_)) => {
                 matches!(self.token(misfit), Some(OpenParenthesis | OpenBrace))
             }
             _ => false,
@@ -297,7 +297,11 @@ struct Nesting<'a> {
 impl<'a> Nesting<'a> {
     fn take(&mut self, token: Option<Token<'a>>) -> Boundary {
         let previous = std::mem::replace(&mut self.previous, token);
-        let holds_values = self.lists + self.templates > 0 || previous == Some(Token::Assign);
+        let holds_values = self.lists + self.templates > 0
+            || matches!(
+                previous,
+                Some(Token::Assign | Token::Return | Token::Comma | Token::OpenParenthesis)
+            );
         match token {
             Some(Token::OpenBrace) if holds_values => self.lists += 1,
             Some(Token::OpenBrace) => return self.restart(self.blocks + 1, Boundary::BlockStart),
@@ -311,7 +315,7 @@ impl<'a> Nesting<'a> {
             Some(Token::Colon) if self.is_in_labels => {
                 return self.restart(self.blocks, Boundary::Statement);
             }
-            Some(Token::OpenParenthesis) => self.parentheses += 1,
+            Some(Token::OpenParenthesis | Token::OpenParameters) => self.parentheses += 1,
             Some(Token::CloseParenthesis) => {
                 self.parentheses = self.parentheses.saturating_sub(1);
                 self.is_in_for &= self.parentheses > 0;

@@ -60,8 +60,17 @@ pub enum Token<'a> {
     TemplateText(&'a str),
     #[token("`")] TemplateStart,
     TemplateEnd,
+    /// A name that stands where only a type can.
+    TypeName(&'a str),
+    /// The `(` before the parameters of an unnamed function.
+    OpenParameters,
+    /// A `=>` that a block follows.
+        BlockArrow,
+    /// The `void` in the type of a function value.
+    NoResult,
 
     // These are plain names until the lexer has looked at their context.
+    Class, Enum, Ref, Stored, Struct, Unsaved,
     Break, Case, Const, Continue, Default, Delay, EventWord, Import, In, Member, None, Object, Return,
     Scene, Spawn, Start, Static, Switch, Until, Void, While,
 
@@ -122,6 +131,7 @@ pub enum Token<'a> {
     #[token("<<")] ShiftLeft,
     #[token(">>")] ShiftRight,
     #[token("->")] Arrow,
+    #[token("=>")] FatArrow,
     #[token("?")] Question,
     #[token(":")] Colon,
     #[token("/*")] UnclosedComment,

@@ -155,6 +155,8 @@ attributes! {
     ResourceSite   "resource site"   Int       Internal [0.0; 7]                                   "Where the script last chose the image or font";
     BoxOffsetX     "_box_x"          Int       Internal [0.0; 7]                                   "From `x` to the left edge of the box";
     BoxOffsetY     "_box_y"          Int       Internal [0.0; 7]                                   "From `y` to the lower edge of the box, or the upper if y counts down";
+    ExactX         "_exact_x"        Double    Internal [0.0; 7]                                   "The `x` of `position`";
+    ExactY         "_exact_y"        Double    Internal [0.0; 7]                                   "The `y` of `position`";
     Generation     "generation"      Int       Internal [0.0; 7]                                   "Counts spawnings and destructions; odd while destroyed";
     UserInt        "user_int"        Int       User     [0.0; 7]                                   "For the script's own use";
     UserInt2       "user_int2"       Int       User     [0.0; 7]                                   "For the script's own use";
@@ -178,6 +180,10 @@ impl Attribute {
     pub const BOX: [Attribute; 5] =
         [Attribute::X, Attribute::Y, Attribute::Width, Attribute::Height, Attribute::Proximity];
 
+    /// For each axis, the whole coordinate and the one that `position` has. The first is the floor of the second.
+    pub const POSITION: [[Attribute; 2]; 2] =
+        [[Attribute::X, Attribute::ExactX], [Attribute::Y, Attribute::ExactY]];
+
     /// For each axis, a box's position, its size, and its offset from that position.
     pub const AXES: [[Attribute; 3]; 2] = [
         [Attribute::X, Attribute::Width, Attribute::BoxOffsetX],
@@ -189,15 +195,15 @@ impl Attribute {
         &INFO[self as usize]
     }
 
-    /// The columns are the first tables of every game's memory.
+    /// The columns are the first tables of every game's memory, after the empty one.
     #[inline]
     pub const fn column(self) -> TableId {
-        TableId(self as u32)
+        TableId(self as u32 + 1)
     }
 
     #[inline]
     pub fn of_column(table: TableId) -> Option<Attribute> {
-        Attribute::ALL.get(table.index()).copied()
+        Attribute::ALL.get(table.index().checked_sub(1)?).copied()
     }
 
     #[inline]

@@ -23,6 +23,10 @@ pub enum Fault {
     },
     FixedSize,
     ListFull,
+    /// A library function, which the site names, needs an element.
+    EmptyList,
+    NoFunction,
+    TooNested,
     NoObject,
     TooManySpawned,
     TooDeep,
@@ -86,6 +90,11 @@ impl Fault {
             Fault::TooManySpawned => {
                 format!("no more than {MAX_SPAWNED} spawned objects can exist at once")
             }
+            Fault::EmptyList => format!("`{subject}` was given an empty list"),
+            Fault::NoFunction => format!("`{subject}` is `none`, so it cannot be called"),
+            Fault::TooNested => {
+                format!("this function holds functions and lists more than {MAX_NESTING} deep")
+            }
             Fault::TooDeep => format!("`{subject}` recurses more than {MAX_RECURSION} calls deep"),
             Fault::NoArgument => {
                 format!("`{subject}` was given `none`, or an object that was destroyed")
@@ -144,12 +153,15 @@ impl Fault {
             }
             Fault::NoObject => "what is asked of it gives 0",
             Fault::TooManySpawned | Fault::NoArgument => "the result is `none`",
-            Fault::NoMethod(_) => "the call does nothing",
+            Fault::NoMethod(_) | Fault::NoFunction => "the call does nothing",
+            Fault::EmptyList => "the result is the type's default",
             Fault::ClassCycle(..) => "the class is left as it was",
             Fault::TooManyScripts => "this one is not started",
-            Fault::TooDeep | Fault::TooManyWaitingCalls | Fault::Restless | Fault::Assertion(_) => {
-                "the game ends"
-            }
+            Fault::TooNested
+            | Fault::TooDeep
+            | Fault::TooManyWaitingCalls
+            | Fault::Restless
+            | Fault::Assertion(_) => "the game ends",
             Fault::UnreachedAssertion => "the test may need more `// ticks:`",
             Fault::BadHandle { .. } | Fault::NoScene(_) => "it is ignored",
             Fault::OddCoordinates(_) => "the last is left out",

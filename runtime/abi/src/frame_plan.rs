@@ -3,6 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::data::Schema;
 use crate::keys::Key;
 use crate::manifest::{FunctionId, SiteId};
 use crate::memory::TableId;
@@ -15,7 +16,7 @@ pub struct FramePlan {
     pub function: FunctionId,
     pub site: SiteId,
     pub slots: Vec<Slot>,
-    /// For each parameter, its position among the slots.
+    /// For each parameter, the position of its first leaf among the slots.
     pub parameters: Vec<u32>,
     /// The resume point of each is its position plus 1.
     pub waits: Vec<Wait>,
@@ -89,6 +90,14 @@ pub enum Standing {
         dimensions: Vec<Extent>,
     },
     Dimension,
+    /// The first leaf of a value that is saved as a whole. The call owns its lists. It has dimensions if it
+    /// is an array.
+    Data {
+        schema: Schema,
+        dimensions: Vec<Extent>,
+    },
+    /// A later leaf of such a value.
+    Leaf,
     /// How far a `for (item in ...)` has come. In an array of declared objects that selects the item
     /// with no further check, so the array's dimensions are given.
     Position {
@@ -110,6 +119,7 @@ impl Standing {
         match self {
             Standing::OwnArray { dimensions, .. }
             | Standing::GivenArray { dimensions, .. }
+            | Standing::Data { dimensions, .. }
             | Standing::Position { dimensions } => dimensions,
             _ => &mut [],
         }

@@ -18,8 +18,8 @@ pub struct Key {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Keys {
     pub variables: Vec<Variable>,
-    /// The keys of the members, in the order of their columns.
-    pub members: Vec<Key>,
+    /// The members, each with its first column.
+    pub members: Vec<(Key, TableId)>,
     /// For each declaration of objects, in the order that they run.
     pub groups: Vec<Group>,
     /// The numbers of the animation blocks.
@@ -43,7 +43,20 @@ pub struct Variable {
     pub dimensions: Vec<Extent>,
     /// What the program cannot change is not saved, so an update decides it.
     pub can_change: bool,
+    /// Whether it is more than one element of one table.
     pub is_array: bool,
+    pub keeping: Keeping,
+}
+
+/// What keeps a global's value.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Keeping {
+    #[default]
+    Saved,
+    /// No save holds it, and a restore leaves it as it is.
+    Unsaved,
+    /// The same, and it lasts between runs as a stored value.
+    Stored,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

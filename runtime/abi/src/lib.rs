@@ -7,6 +7,7 @@
 pub mod attribute;
 pub mod builtins;
 pub mod collision;
+pub mod data;
 mod error_format;
 pub mod fault;
 pub mod frame_plan;

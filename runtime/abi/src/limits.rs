@@ -35,3 +35,6 @@ pub const MAX_WAITING_CALLS: usize = 1 << 23;
 
 /// First turns of scripts with no pause between. Scripts that start each other would never get to the next tick.
 pub const MAX_STARTS_IN_A_TICK: usize = 2 * MAX_SCRIPTS;
+
+/// Lists inside one another in a function value, which holds the functions that it has copied.
+pub const MAX_NESTING: usize = 64;

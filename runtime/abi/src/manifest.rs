@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::attribute::{Attribute, Shape};
+use crate::data::{Closure, Datum, Schema};
 use crate::frame_plan::FramePlan;
 use crate::input::Event;
 use crate::keys::Keys;
@@ -33,6 +34,11 @@ impl FunctionId {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct SiteId(pub u32);
 
+impl SiteId {
+    /// Nothing is reported here. A check that is made for each column of a list reports only for the first.
+    pub const SILENT: SiteId = SiteId(i32::MAX as u32);
+}
+
 /// A place in the source where something can go wrong while the game runs.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Site {
@@ -49,6 +55,8 @@ pub struct Site {
 pub enum Symbol {
     Variable(TableId),
     Array(TableId),
+    /// It is one of the [`Manifest::holders`].
+    Data(TableId),
     /// `group` counts the declarations of objects that run before this one.
     Objects {
         shape: Shape,
@@ -67,6 +75,8 @@ pub struct Declaration {
     pub name: String,
     /// The methods in its block: the number of the name, and which of that name's bodies it is.
     pub methods: Vec<(u32, i32)>,
+    /// Whether it is declared with `class`, and so is never in play.
+    pub is_pattern: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -125,8 +135,18 @@ pub struct Manifest<'a> {
     pub files: Vec<String>,
     /// Names the files of the game's stored values and saves.
     pub game_name: String,
-    /// The attributes' columns come first, and then the members'.
+    /// The empty table comes first, then the attributes' columns, and then the members'.
     pub tables: Vec<TablePlan>,
+    pub member_column_count: usize,
+    /// The type of each global or member that the runtime takes as a whole value, by its first table. Each
+    /// further leaf has the next table. A global's list is that table itself, and a member's is owned by it.
+    pub holders: BTreeMap<TableId, Schema>,
+    /// The holders that start with a value.
+    pub constants: Vec<(TableId, Datum)>,
+    /// As a value, a function is its position here plus 1.
+    pub closures: Vec<Closure>,
+    /// Whether the program asks for today's date.
+    pub reads_date: bool,
     /// How many objects the compiler has numbered, from 1 up. Any others come after them.
     pub placed_objects: u32,
     /// Indexed by `FunctionId`.
@@ -177,7 +197,7 @@ impl<'a> Manifest<'a> {
 
     /// The tables that have an element for each object, if they are used at all.
     pub fn columns(&self) -> impl Iterator<Item = TableId> + use<> {
-        (0..(Attribute::ALL.len() + self.keys.members.len()) as u32).map(TableId)
+        Attribute::ALL[0].column().and_next(Attribute::ALL.len() + self.member_column_count)
     }
 
     /// The tables of the reserved variables with this name.

@@ -13,6 +13,10 @@
 //!
 //! Each table has one *spare* element, just past its capacity. A bad index selects that after it has
 //! been cleared, so a read gives zero and a write is lost.
+//!
+//! A list that lies in another table is the number of a table of its own. The outer table *owns* that
+//! one, so it frees it with the element and copies it with the element. Table 0 is always empty, so zeroed
+//! memory holds empty lists.
 
 use serde::{Deserialize, Serialize};
 
@@ -30,6 +34,14 @@ const MAX_INLINE_BYTES: usize = 1 << 30;
 pub struct TableId(pub u32);
 
 impl TableId {
+    pub const EMPTY: TableId = TableId(0);
+    /// The members' columns follow the attributes'.
+    pub const FIRST_MEMBER: TableId = TableId(1 + crate::attribute::Attribute::ALL.len() as u32);
+
+    /// The tables from this one on, which hold the leaves of one value.
+    pub fn and_next(self, count: usize) -> impl Iterator<Item = TableId> + Clone {
+        (self.0..self.0 + count as u32).map(TableId)
+    }
     #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
@@ -42,6 +54,8 @@ pub struct TablePlan {
     /// The length is `None` if it is decided while the game runs. A column that nothing uses has
     /// the length 0.
     pub length: Option<u32>,
+    /// Whether each element is the number of a table that this one owns.
+    pub owns: bool,
 }
 
 /// Where things lie in the arena, in bytes. The compiler and the game each work this out.
@@ -99,8 +113,9 @@ mod tests {
 
     #[test]
     fn a_table_too_far_for_an_instruction_is_not_inline() {
-        let large = TablePlan { ty: Type::Double, length: Some(100 << 20) };
-        let layout = Layout::new(&[large, large, TablePlan { ty: Type::Int, length: Some(1) }]);
+        let large = TablePlan { ty: Type::Double, length: Some(100 << 20), owns: false };
+        let layout =
+            Layout::new(&[large, large, TablePlan { ty: Type::Int, length: Some(1), owns: false }]);
         let inline = [0, 1, 2].map(|table| layout.inline_offset(TableId(table)).is_some());
         assert_eq!(inline, [true, false, true]);
     }

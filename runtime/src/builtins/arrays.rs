@@ -31,9 +31,9 @@ pub fn free_table(world: &mut World, table: TableId) -> i32 {
 }
 
 #[inline]
-pub fn renew_table(world: &mut World, table: TableId, ty: Type) -> i32 {
+pub fn renew_table(world: &mut World, table: TableId, ty: Type, owns: bool) -> i32 {
     world.story.heap.memory.free_table(table);
-    world.story.heap.memory.add_table(ty).0 as i32
+    world.story.heap.memory.add_table(ty, owns).0 as i32
 }
 
 #[inline]
@@ -54,8 +54,8 @@ pub fn grow(world: &mut World, list: TableId, site: SiteId) {
 
 #[inline]
 pub fn insert(world: &mut World, list: TableId, index: i32, site: SiteId) -> i32 {
-    let inserted = lists::insert(&mut world.story.heap.memory, list, index).map(|()| 1);
-    world.or_report(inserted, site)
+    let inserted = lists::insert(&mut world.story.heap.memory, list, index);
+    world.or_report(inserted, site).into()
 }
 
 #[inline]

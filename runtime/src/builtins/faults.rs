@@ -75,3 +75,13 @@ pub fn no_sprite(world: &mut World, handle: i32, site: SiteId) {
 pub fn no_method(world: &mut World, object: usize, site: SiteId) {
     world.report(site, Fault::NoMethod(world.story.heap.name_of(object)))
 }
+
+#[inline]
+pub fn empty_list(world: &mut World, site: SiteId) {
+    world.report(site, Fault::EmptyList)
+}
+
+#[inline]
+pub fn no_function(world: &mut World, site: SiteId) {
+    world.report(site, Fault::NoFunction)
+}

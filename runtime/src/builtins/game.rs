@@ -62,3 +62,7 @@ pub fn ticks(world: &mut World) -> i32 {
 pub fn tick_microseconds(world: &mut World) -> i32 {
     world.setting(|settings| settings.tick_interval.as_micros() as i32)
 }
+
+pub fn today(world: &mut World) -> i32 {
+    world.session.date
+}

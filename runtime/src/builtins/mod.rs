@@ -2,6 +2,7 @@
 //! [`gpl_abi::builtins`]. The row says what the function does.
 
 mod arrays;
+mod data;
 mod faults;
 mod game;
 mod input;
@@ -28,6 +29,7 @@ use crate::world::World;
 /// All the functions, under the names that the table has for them.
 pub(crate) mod functions {
     pub use super::arrays::*;
+    pub use super::data::*;
     pub use super::faults::*;
     pub use super::game::*;
     pub use super::input::*;

@@ -1,6 +1,8 @@
 //! Builtins for stored values and saved games.
 
+use gpl_abi::fault::Fault;
 use gpl_abi::manifest::SiteId;
+use gpl_abi::memory::TableId;
 use gpl_abi::text::Text;
 
 use crate::world::World;
@@ -62,4 +64,37 @@ pub fn went_back(world: &mut World) -> i32 {
 #[inline]
 pub fn is_written(world: &mut World, text: &Text) -> i32 {
     world.manifest.keys.texts.binary_search(&crc32fast::hash(text.as_bytes())).is_ok().into()
+}
+
+pub fn load_stored(world: &mut World, holder: TableId, site: SiteId) {
+    world.load_stored(holder, site)
+}
+
+/// A save that has been asked for but not yet made is not made.
+pub fn delete_save(world: &mut World, slot: &Text, site: SiteId) {
+    if world.session.is_rehearsal {
+        return;
+    }
+    let is_for_slot =
+        |request: &Request| matches!(request, Request::Save { slot: own, .. } if **own == **slot);
+    world.story.saves.requests.retain(|(request, _)| !is_for_slot(request));
+    if let Err(reason) = world.session.slots.delete(slot) {
+        world.report(site, Fault::Storage(format!("cannot delete `{}`: {reason}", &**slot)));
+    }
+}
+
+pub fn list_saves(world: &mut World, list: TableId) {
+    let mut slots = world.session.slots.names();
+    slots.retain(|slot| world.note_in(slot).is_some());
+    let memory = world.memory_mut();
+    memory.resize(list, slots.len());
+    memory
+        .table_mut::<Text>(list)
+        .iter_mut()
+        .zip(slots)
+        .for_each(|(element, slot)| *element = slot.into());
+}
+
+pub fn is_reload(world: &mut World) -> i32 {
+    world.story.saves.is_reload.into()
 }

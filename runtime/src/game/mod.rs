@@ -70,6 +70,7 @@ impl<'a, C: Code> Game<'a, C> {
         let mut world =
             World::new(manifest, seed, Session::new(manifest, options, host, data_folder));
         world.session.sound = Sound::new(Some(host));
+        world.session.date = replay.date.unwrap_or(world.session.date);
         take_player_data(&mut world, replay.data.take(), options)?;
         let recorder = options
             .record
@@ -347,6 +348,7 @@ impl<'a, C: Code> Game<'a, C> {
     }
 
     fn write_storage(&mut self, is_last_chance: bool) {
+        self.world.store_globals(is_last_chance);
         if let Err((site, fault)) = self.world.session.storage.write_if_due(is_last_chance) {
             self.world.report(site, fault);
         }

@@ -69,6 +69,7 @@ pub fn start_recording(
         stored: world.session.storage.values(),
         saves: world.session.slots.all(),
     };
-    Recorder::create(host.files(), path, world.story.seed, &data)
+    let date = world.manifest.reads_date.then_some(world.session.date);
+    Recorder::create(host.files(), path, world.story.seed, date, &data)
         .map_err(|error| cannot_write(path, error))
 }

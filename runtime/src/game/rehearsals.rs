@@ -35,6 +35,10 @@ impl<'a, C: Code> Game<'a, C> {
             Translations::new(&manifest.catalogues, self.world.assets.translations.language)
                 .unwrap_or_default();
         world.session.console.is_muted = true;
+        world.session.is_rehearsal = true;
+        if self.world.session.date != 0 {
+            world.session.date = self.world.session.date;
+        }
         prepare(&mut world);
         swap(&mut world.session.slots, &mut self.world.session.slots);
         self.code.run(&mut world, FunctionId::DECLARATIONS);

@@ -23,6 +23,7 @@ impl<'a, C: Code> Game<'a, C> {
         if self.is_over() {
             return Err("the game is over".into());
         }
+        self.world.store_globals(true);
         let mut now = self.world.capture();
         let mut first = self.rehearse(self.world.manifest, now.seed)?;
         let old_beginnings = beginnings(&first.capture());
@@ -84,6 +85,8 @@ impl<'a, C: Code> Game<'a, C> {
         before.overlay(start, Occasion::Reload)?;
         let (_, losses) = world.overlay(now, Occasion::Reload)?;
         world.story.saves.lost_scripts = losses.count;
+        world.story.saves.is_reload = true;
+        world.take_unsaved(&self.world);
         world.take_edits(&Starts { before, after, others });
         let touched = now
             .variables

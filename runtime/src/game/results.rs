@@ -15,11 +15,11 @@ use crate::options::{GameOptions, Moment};
 impl<C: Code> Game<'_, C> {
     pub(super) fn dump_symbols(&mut self, moment: Moment) {
         if self.options.dump_symbols.contains(&moment) {
-            let Heap { manifest, memory, groups, .. } = &self.world.story.heap;
+            let heap @ Heap { manifest, memory, .. } = &self.world.story.heap;
             self.world
                 .session
                 .console
-                .write(|output| SymbolTable { manifest, memory, groups }.write(output));
+                .write(|output| SymbolTable { manifest, memory, heap }.write(output));
         }
     }
 

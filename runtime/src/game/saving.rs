@@ -56,10 +56,12 @@ impl<'a, C: Code> Game<'a, C> {
                     .map_err(|reason| format!("cannot save `{slot}`: {reason}"))
             }
             Request::Restore { slot } => {
-                let restored =
-                    self.world.session.slots.read(&slot).and_then(|bytes| self.restore(&bytes));
+                self.world.store_globals(true);
+                let bytes = self.world.session.slots.read(&slot);
+                let restored = bytes.and_then(|bytes| self.restore(&bytes));
+                let restored = restored.map(|(_, old)| self.world.take_unsaved(&old));
                 restored
-                    .map(|_| Event::Restored)
+                    .map(|()| Event::Restored)
                     .map_err(|reason| format!("cannot restore `{slot}`: {reason}"))
             }
         };
@@ -80,7 +82,7 @@ impl<'a, C: Code> Game<'a, C> {
     pub(super) fn start_from(&mut self, path: &Path) -> Result<(), Failure> {
         let bytes = self.host.files().read(path).map_err(|error| error.to_string());
         let restored = bytes.and_then(|bytes| self.restore(&bytes));
-        self.clock = restored.map_err(|reason| {
+        (self.clock, _) = restored.map_err(|reason| {
             Failure::System(format!("cannot restore {}: {reason}", path.display()))
         })?;
         while let Some(input) = self.replay.next_due(self.clock) {
@@ -129,15 +131,15 @@ impl<'a, C: Code> Game<'a, C> {
         }
     }
 
-    /// Goes on from a save, and returns the tick at which the save was made.
-    fn restore(&mut self, bytes: &[u8]) -> Result<u64, String> {
+    /// Goes on from a save, and returns the tick at which the save was made, and the world as it was until now.
+    fn restore(&mut self, bytes: &[u8]) -> Result<(u64, World<'a>), String> {
         let (mut state, mut checkpoints) = format::decode(bytes, &self.world.manifest.game_name)?;
         let saved_at = state.ticks;
         let mut world = self.restored_world(&mut state, &mut checkpoints)?;
         world.story.checkpoints = Checkpoints::new(self.can_save(), checkpoints, world.story.ticks);
-        self.switch_to(world, &state);
+        let old = self.switch_to(world, &state);
         self.world.measure();
-        Ok(saved_at)
+        Ok((saved_at, old))
     }
 
     /// While some script cannot go on and has a checkpoint, that takes the place of the state.
@@ -182,6 +184,9 @@ impl<'a, C: Code> Game<'a, C> {
         let mut old = std::mem::replace(&mut self.world, world);
         let new = &mut self.world;
         swap(&mut new.session, &mut old.session);
+        new.story.heap.align_positions();
+        // An edit may have begun to ask for the date.
+        new.session.date = new.session.date.max(old.session.date);
         // The unseen start may have asked for these.
         new.story.saves.requests.clear();
         new.story.is_skipping = false;

@@ -1,7 +1,6 @@
 //! The symbol table that `--dump-symbols` prints.
 
 use std::io::{self, Write};
-use std::ops::Range;
 
 use gpl_abi::attribute::{Attribute, Role, Shape};
 use gpl_abi::manifest::{Manifest, Symbol};
@@ -9,11 +8,12 @@ use gpl_abi::memory::TableId;
 use gpl_abi::value::Value;
 
 use crate::memory::Memory;
+use crate::objects::Heap;
 
 pub struct SymbolTable<'a> {
     pub manifest: &'a Manifest<'a>,
     pub memory: &'a Memory,
-    pub groups: &'a [Range<usize>],
+    pub heap: &'a Heap<'a>,
 }
 
 impl SymbolTable<'_> {
@@ -28,13 +28,24 @@ impl SymbolTable<'_> {
                     }
                 }
                 Symbol::Objects { shape, group, is_array } => {
-                    for (index, object) in
-                        self.groups.get(group as usize).cloned().unwrap_or_default().enumerate()
+                    for (index, object) in self
+                        .heap
+                        .groups
+                        .get(group as usize)
+                        .cloned()
+                        .unwrap_or_default()
+                        .enumerate()
                     {
                         let name = if is_array { &element(index) } else { name };
                         self.write_object(output, name, shape, object)?;
                     }
                 }
+                Symbol::Data(holder) => writeln!(
+                    output,
+                    "{} {name} = {}",
+                    self.manifest.holders[&holder].name(),
+                    self.heap.describe(holder, 0)
+                )?,
                 Symbol::Animation => writeln!(output, "animation code {name}")?,
             }
         }
@@ -66,9 +77,7 @@ impl SymbolTable<'_> {
         let attributes = (shape.attributes().filter(is_listed))
             .map(|attribute| (attribute.info().name, self.describe(attribute, shape, object)));
         let mut fields: Vec<_> = attributes.collect();
-        if shape == Shape::Object {
-            fields.extend(self.members(object));
-        }
+        fields.extend(self.members(shape, object));
         fields.sort_by_key(|(name, _)| *name);
         let lines: Vec<_> =
             fields.iter().map(|(name, value)| format!("    {name} = {value}")).collect();
@@ -76,16 +85,31 @@ impl SymbolTable<'_> {
     }
 
     /// The name and the value of each, but for the library's private ones, whose keys begin with `@`.
-    fn members(&self, object: usize) -> impl Iterator<Item = (&str, String)> {
-        let columns = self.manifest.columns().skip(Attribute::ALL.len());
-        let members = self.manifest.keys.members.iter().zip(columns);
-        members.filter(|(key, _)| !key.name.starts_with('@')).map(move |(key, column)| {
-            let value = match self.memory.length(column) {
-                0 => self.manifest.tables[column.index()].ty.zero(),
-                _ => self.memory.get(column, object),
-            };
-            (key.name.as_str(), format!("{}({})", value.ty(), self.quoted(&value)))
+    /// Of any shape but `object`, only those are listed that have been given a value.
+    fn members(&self, shape: Shape, object: usize) -> impl Iterator<Item = (&str, String)> {
+        let public =
+            self.manifest.keys.members.iter().filter(|(key, _)| !key.name.starts_with('@'));
+        public.filter_map(move |(key, column)| {
+            let (text, is_given) = self.member(*column, object);
+            (is_given || shape == Shape::Object).then_some((key.name.as_str(), text))
         })
+    }
+
+    fn member(&self, column: TableId, object: usize) -> (String, bool) {
+        if let Some(schema) = self.manifest.holders.get(&column) {
+            let is_given = self.heap.read_holder(column, object) != schema.default_value();
+            return (
+                format!("{}({})", schema.name(), self.heap.describe(column, object)),
+                is_given,
+            );
+        }
+        let zero = self.manifest.tables[column.index()].ty.zero();
+        let value = if self.memory.length(column) == 0 {
+            zero.clone()
+        } else {
+            self.memory.get(column, object)
+        };
+        (format!("{}({})", value.ty(), self.quoted(&value)), value != zero)
     }
 
     fn describe(&self, attribute: Attribute, shape: Shape, object: usize) -> String {

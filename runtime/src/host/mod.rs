@@ -33,6 +33,9 @@ pub trait Host {
     /// Returns the time since some fixed moment, by a clock that never goes back.
     fn now(&self) -> Duration;
 
+    /// Returns the local date as the digits of the year, the month and the day, such as 20240229.
+    fn today(&self) -> i32;
+
     /// Returns a seed that differs from one run to the next.
     fn fresh_seed(&self) -> u32;
 
@@ -71,6 +74,8 @@ pub trait Files {
     fn is_same(&self, one: &Path, other: &Path) -> bool;
 
     fn rename(&self, old: &Path, new: &Path) -> io::Result<()>;
+
+    fn remove(&self, path: &Path) -> io::Result<()>;
 
     /// Returns the names in a folder. One that cannot be read has none.
     fn names_in(&self, folder: &Path) -> Vec<String>;

@@ -27,3 +27,13 @@ pub fn name_for(stem: &str, extension: &str) -> String {
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."))
 }
+
+/// The other way round from [`name_for`]. A stem that was cut short to make the name is not found again.
+pub fn stem_of(name: &str, extension: &str) -> Option<String> {
+    let escaped = name.strip_suffix(extension)?.strip_suffix('.')?;
+    let decode = |escaped| {
+        Some(percent_encoding::percent_decode_str(escaped).decode_utf8().ok()?.into_owned())
+    };
+    let readings = [Some(escaped), escaped.strip_prefix('%')].into_iter().flatten();
+    readings.filter_map(decode).find(|stem| name_for(stem, extension) == name)
+}

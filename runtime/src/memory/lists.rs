@@ -10,11 +10,15 @@ const FIRST_CAPACITY: usize = 8;
 
 /// A function takes an array as it takes a list, so only now can the two be told apart.
 fn require_list(memory: &Memory, list: TableId) -> Result<(), Fault> {
-    if memory.is_fixed(list) { Err(Fault::FixedSize) } else { Ok(()) }
+    if memory.is_fixed(list) && !memory.is_stand_in(list) { Err(Fault::FixedSize) } else { Ok(()) }
 }
 
 /// Makes room for one more element.
 pub fn grow(memory: &mut Memory, list: TableId) -> Result<(), Fault> {
+    // The error that has led here has been reported.
+    if memory.is_stand_in(list) {
+        return Ok(());
+    }
     require_list(memory, list)?;
     let length = memory.length(list);
     if length == memory.capacity(list) {
@@ -29,8 +33,11 @@ pub fn grow(memory: &mut Memory, list: TableId) -> Result<(), Fault> {
     Ok(())
 }
 
-/// Opens a gap at the index.
-pub fn insert(memory: &mut Memory, list: TableId, index: i32) -> Result<(), Fault> {
+/// Opens a gap at the index, and returns whether it has.
+pub fn insert(memory: &mut Memory, list: TableId, index: i32) -> Result<bool, Fault> {
+    if memory.is_stand_in(list) {
+        return Ok(false);
+    }
     let length = memory.length(list);
     if !(0..=length as i32).contains(&index) {
         return Err(Fault::BadPosition { index, length: length as i32 });
@@ -38,7 +45,7 @@ pub fn insert(memory: &mut Memory, list: TableId, index: i32) -> Result<(), Faul
     grow(memory, list)?;
     memory.resize(list, length + 1);
     memory.rotate(list, index as usize..length + 1, false);
-    Ok(())
+    Ok(true)
 }
 
 #[inline]

@@ -3,6 +3,7 @@
 pub(crate) mod bit_set;
 pub mod collision;
 pub(crate) mod lists;
+mod nested;
 
 use std::mem::offset_of;
 use std::ops::Range;
@@ -77,9 +78,19 @@ struct Table {
     capacity: u32,
     ty: Type,
     is_fixed: bool,
-    /// Whether the runtime sizes it, so that it does not count as one of the script's arrays.
-    is_managed: bool,
+    role: Role,
+    /// Whether each element is the number of a table that this one owns.
+    owns: bool,
     allocation: Vec<u64>,
+}
+
+/// Who decides a table's length. Only a script's own count towards its limits.
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Script,
+    Runtime,
+    /// It has an element for each object.
+    Column,
 }
 
 // Generated code finds these fields by the offsets in `Layout`.
@@ -99,7 +110,8 @@ impl Table {
             capacity: 0,
             ty,
             is_fixed: false,
-            is_managed: false,
+            role: Role::Script,
+            owns: false,
             allocation,
         }
     }
@@ -112,6 +124,8 @@ pub struct Memory {
     tables: Vec<Table>,
     /// Tables of locals that have been freed.
     spare_tables: Vec<TableId>,
+    /// The lists that stand in for one whose owner is a spare element or object 0. They never grow.
+    stand_ins: Vec<TableId>,
     /// The room in the allocations of all arrays and lists, in words or ints.
     allocated_elements: usize,
 }
@@ -126,10 +140,11 @@ impl Memory {
             base,
             tables: Vec::new(),
             spare_tables: Vec::new(),
+            stand_ins: Vec::new(),
             allocated_elements: 0,
         };
         for plan in plans {
-            let id = memory.add_table(plan.ty);
+            let id = memory.add_table(plan.ty, plan.owns);
             match (plan.length, layout.inline_offset(id)) {
                 (Some(length @ 1..), Some(offset)) => {
                     let start = base.wrapping_byte_add(offset);
@@ -140,7 +155,8 @@ impl Memory {
                         capacity: length,
                         ty: plan.ty,
                         is_fixed: true,
-                        is_managed: false,
+                        role: Role::Script,
+                        owns: plan.owns,
                         allocation,
                     };
                 }
@@ -165,22 +181,22 @@ impl Memory {
     }
 
     /// Makes an empty list.
-    pub fn add_table(&mut self, ty: Type) -> TableId {
+    pub fn add_table(&mut self, ty: Type, owns: bool) -> TableId {
         if let Some(spare) = self.spare_tables.pop() {
             self.tables[spare.index()].ty = ty;
+            self.tables[spare.index()].owns = owns;
             return spare;
         }
-        self.tables.push(Table::empty(ty));
+        self.tables.push(Table { owns, ..Table::empty(ty) });
         let directory = self.tables.as_mut_ptr().expose_provenance();
         self.set_word(Layout::DIRECTORY_OFFSET, directory);
         TableId(self.tables.len() as u32 - 1)
     }
 
     /// A short table keeps its allocation for the next, since a function may be called very often.
-    /// Table 0 is a column, so it can stand for no table.
     pub fn free_table(&mut self, id: TableId) {
         const KEPT_WORDS: usize = 1 << 10;
-        if id.0 == 0 {
+        if id == TableId::EMPTY {
             return;
         }
         self.resize(id, 0);
@@ -194,7 +210,7 @@ impl Memory {
         self.spare_tables.push(id);
     }
 
-    /// Gives an empty table its first elements, which are zero.
+    /// Lengthens a table, such as an array that has just been declared. The new elements are zero.
     pub fn allocate(&mut self, id: TableId, length: usize, is_fixed: bool) {
         self.resize(id, length);
         self.tables[id.index()].is_fixed = is_fixed;
@@ -202,7 +218,9 @@ impl Memory {
 
     /// Lengthens one of the runtime's own tables, such as a column, with room to spare.
     pub fn lengthen(&mut self, id: TableId, length: usize) {
-        self.tables[id.index()].is_managed = true;
+        if !self.is_column(id) {
+            self.tables[id.index()].role = Role::Runtime;
+        }
         if length > self.capacity(id) {
             self.reserve(id, length.max(self.length(id) * 3 / 2));
         }
@@ -215,6 +233,7 @@ impl Memory {
         if length > self.capacity(id) {
             self.reserve(id, length);
         } else if length < old_length {
+            self.free_owned(id, length..old_length);
             for_type!(self.ty(id), T => self.table_mut::<T>(id)[length..].fill(T::default()));
         }
         self.tables[id.index()].length = length as u32;
@@ -231,7 +250,7 @@ impl Memory {
             table.allocation = larger;
             table.start = table.allocation.as_mut_ptr();
         }
-        if !table.is_managed {
+        if table.role == Role::Script {
             self.allocated_elements += capacity - table.capacity as usize;
         }
         table.capacity = capacity as u32;
@@ -249,7 +268,13 @@ impl Memory {
     /// same type.
     pub fn copy(&mut self, target: TableId, source: TableId) {
         assert!(target != source);
+        if self.length(source) == 0 {
+            return;
+        }
         self.resize(target, self.length(source));
+        if self.owns(source) {
+            return self.copy_owned(target, source);
+        }
         // SAFETY: both are valid, and the elements of two tables never overlap.
         for_type!(self.ty(source), T => unsafe { (*self.elements::<T>(target)).clone_from_slice(self.table(source)) });
     }
@@ -260,6 +285,15 @@ impl Memory {
 
     pub fn capacity(&self, table: TableId) -> usize {
         self.tables[table.index()].capacity as usize
+    }
+
+    pub fn mark_as_column(&mut self, table: TableId) {
+        self.tables[table.index()].role = Role::Column;
+    }
+
+    #[inline]
+    pub fn is_column(&self, table: TableId) -> bool {
+        self.tables[table.index()].role == Role::Column
     }
 
     pub fn is_fixed(&self, table: TableId) -> bool {
@@ -372,6 +406,7 @@ impl Memory {
 
     #[inline]
     pub fn clear(&mut self, table: TableId, index: usize) {
+        self.free_owned(table, index..index + 1);
         for_type!(self.ty(table), T => self.put(table, index, T::default()));
     }
 
@@ -408,7 +443,7 @@ mod tests {
 
     #[test]
     fn a_table_keeps_its_elements_as_it_grows() {
-        let mut memory = Memory::new(&[TablePlan { ty: Type::String, length: None }]);
+        let mut memory = Memory::new(&[TablePlan { ty: Type::String, length: None, owns: false }]);
         for length in 1..100 {
             memory.resize(TableId(0), length);
             assert_eq!(&**memory.text(TableId(0), length - 1), "");

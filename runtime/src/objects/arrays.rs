@@ -26,6 +26,8 @@ impl Heap<'_> {
         let index = match spare {
             1.. => self.memory.clear_spare(TableId(spare as u32)) as i32,
             _ => {
+                // Spare 0 is also that of the empty table.
+                self.memory.clear_spare(TableId::EMPTY);
                 self.clear_no_object();
                 spare
             }

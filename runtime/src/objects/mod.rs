@@ -7,6 +7,7 @@
 mod arrays;
 pub mod boxes;
 mod classes;
+mod data;
 pub mod order;
 mod saved;
 mod scenes;
@@ -18,6 +19,7 @@ mod values;
 use std::ops::Range;
 
 use gpl_abi::attribute::{Attribute, Shape};
+use gpl_abi::data::Datum;
 use gpl_abi::fault::Fault;
 use gpl_abi::limits::MAX_SPAWNED;
 use gpl_abi::manifest::Manifest;
@@ -32,7 +34,8 @@ use order::Order;
 use scenes::Scenes;
 use schedule::Schedule;
 
-pub(crate) use values::Renumbering;
+pub(crate) use data::Part;
+pub(crate) use values::{Renumbering, lay_over};
 
 /// A game's memory, with all that has to be kept in step with the objects in it.
 pub struct Heap<'a> {
@@ -51,6 +54,8 @@ pub struct Heap<'a> {
     attributes: Vec<Attribute>,
     /// Those columns and the members'.
     columns: Vec<TableId>,
+    /// The members that do not start as zero, because they are structs with defaults.
+    member_defaults: Vec<(TableId, Datum)>,
     /// For each place up to the last spawned one, the tick of its spawning plus 1, or else 0.
     spawned_in: Vec<u64>,
     spawned_count: usize,
@@ -73,7 +78,14 @@ impl<'a> Heap<'a> {
         }
         let is_used = |column: &TableId| manifest.tables[column.index()].length != Some(0);
         let columns: Vec<_> = manifest.columns().filter(is_used).collect();
+        columns.iter().for_each(|column| memory.mark_as_column(*column));
+        let holders = manifest.holders.iter();
+        let with_defaults = holders
+            .filter(|(holder, schema)| memory.is_column(**holder) && !schema.starts_as_zero());
         let mut heap = Heap {
+            member_defaults: with_defaults
+                .map(|(holder, schema)| (*holder, schema.default_value()))
+                .collect(),
             manifest,
             memory,
             classes: Classes::default(),
@@ -94,6 +106,7 @@ impl<'a> Heap<'a> {
         };
         heap.add_places(1 + manifest.placed_objects as usize);
         heap.advance_generation(0);
+        manifest.constants.iter().for_each(|(holder, datum)| heap.write_holder(*holder, 0, datum));
         heap
     }
 
@@ -149,12 +162,31 @@ impl<'a> Heap<'a> {
                 self.memory.fill(attribute.column(), objects.clone(), attribute.default(shape));
             }
         }
+        objects.clone().for_each(|object| self.give_member_defaults(object));
         self.groups.push(objects.clone());
         objects.filter(|_| is_in_play).for_each(|object| self.bring_into_play(object));
         first
     }
 
+    #[inline]
+    fn give_member_defaults(&mut self, object: usize) {
+        for position in 0..self.member_defaults.len() {
+            let (holder, default) = self.member_defaults[position].clone();
+            self.write_holder(holder, object, &default);
+        }
+    }
+
+    /// Whether it is declared with `class`. Those that are not arrays have the first places and declarations.
+    #[inline]
+    fn is_pattern(&self, object: usize) -> bool {
+        let declaration = self.manifest.classes.declarations.get(object.wrapping_sub(1));
+        declaration.is_some_and(|declaration| declaration.is_pattern)
+    }
+
     pub(crate) fn bring_into_play(&mut self, object: usize) {
+        if self.is_pattern(object) {
+            return;
+        }
         self.order.set_in_play(object, true, self.memory.table(Attribute::DrawingOrder));
         self.remeasure(object);
     }
@@ -175,6 +207,7 @@ impl<'a> Heap<'a> {
         self.spawned_in.resize(self.shapes.len(), 0);
         self.spawned_in[object] = self.animated_tick + 1;
         self.reset(object, shape);
+        self.give_member_defaults(object);
         self.scenes.set_visitor(object, self.scenes.current != 0);
         self.bring_into_play(object);
         Ok(object)
@@ -182,7 +215,7 @@ impl<'a> Heap<'a> {
 
     /// A declared object keeps its place, since its name still stands for that.
     pub(crate) fn destroy(&mut self, object: usize) {
-        if object == 0 {
+        if object == 0 || self.is_pattern(object) {
             return;
         }
         self.leave_family(object);

@@ -44,7 +44,7 @@ impl Heap<'_> {
         });
         let column = |(key, table)| Column {
             key,
-            values: self.capture_table(table),
+            values: self.capture_column(table),
             are_untouched: Vec::new(),
         };
         Objects {
@@ -188,6 +188,13 @@ impl Heap<'_> {
         );
         let mut missing: Vec<_> = own.iter().map(|(_, column)| Some(*column)).collect();
         for (Column { values, .. }, position) in saved.columns.iter().zip(positions) {
+            if let Some(position) =
+                position.filter(|position| self.manifest.holders.contains_key(&own[*position].1))
+            {
+                missing[position]
+                    .take_if(|holder| self.restore_member(*holder, values, renumbering));
+                continue;
+            }
             let fitting = position.filter(|position| values.fit(self.memory.ty(own[*position].1)));
             let Some(column) = fitting.and_then(|position| missing[position].take()) else {
                 continue;
@@ -281,6 +288,20 @@ impl Heap<'_> {
             .for_each(|object| self.bring_into_play(object));
     }
 
+    /// A save may be from before the game used `position`, and an update may have changed just `x` or `y`.
+    pub(crate) fn align_positions(&mut self) {
+        for [whole, exact] in Attribute::POSITION {
+            for object in
+                0..self.memory.length(exact.column()).min(self.memory.length(whole.column()))
+            {
+                let whole = self.memory.int(whole, object);
+                if self.memory.double(exact, object).floor() as i32 != whole {
+                    self.memory.table_mut::<f64>(exact)[object] = whole.into();
+                }
+            }
+        }
+    }
+
     /// A declared object itself, or the nearest declared class of a spawned one.
     pub(crate) fn model_of(&self, object: usize) -> Option<usize> {
         match self.shapes[object] {
@@ -295,7 +316,12 @@ impl Heap<'_> {
             if self.was_spawned(object) && self.shapes[object] == Shape::Object {
                 let Some(model) = self.model_of(object) else { continue };
                 for member in members {
-                    self.memory.set(*member, object, self.memory.get(*member, model));
+                    match self.manifest.holders.contains_key(member) {
+                        true => {
+                            self.write_holder(*member, object, &self.read_holder(*member, model))
+                        }
+                        false => self.memory.set(*member, object, self.memory.get(*member, model)),
+                    }
                 }
             }
         }

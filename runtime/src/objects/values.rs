@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use gpl_abi::data::{Datum, Fitter, Schema};
 use gpl_abi::memory::TableId;
 use gpl_abi::text::Text;
 use gpl_abi::value::Type;
@@ -10,6 +11,7 @@ use rustc_hash::FxHashMap;
 use super::Heap;
 use crate::memory::Element;
 use crate::save::format::{self, Number, Runs, Values};
+use crate::save::keys;
 
 /// How a save's objects relate to those of the game that it is restored into.
 pub(crate) struct Renumbering {
@@ -26,6 +28,84 @@ impl Renumbering {
 }
 
 impl Heap<'_> {
+    pub(crate) fn capture_variable(&self, table: TableId) -> Values {
+        match self.manifest.holders.contains_key(&table) {
+            true => Values::Data(vec![(1, self.read_holder(table, 0))]),
+            false => self.capture_table(table),
+        }
+    }
+
+    pub(crate) fn capture_column(&self, column: TableId) -> Values {
+        if !self.manifest.holders.contains_key(&column) {
+            return self.capture_table(column);
+        }
+        let mut runs = Vec::new();
+        (0..self.shapes.len())
+            .for_each(|object| format::push(&mut runs, self.read_holder(column, object)));
+        Values::Data(runs)
+    }
+
+    /// A saved value as one of this game's, if it fits the type. `fresh` is what a new game has there.
+    pub(crate) fn fit(
+        &self,
+        saved: &Datum,
+        schema: &Schema,
+        fresh: Option<&Datum>,
+        renumbering: &Renumbering,
+    ) -> Option<Datum> {
+        let object = |number| renumbering.object(number) as u32;
+        Fitter { closures: &self.manifest.closures, object: &object }.fit(saved, schema, fresh)
+    }
+
+    /// Restores a global that is one of the manifest's holders.
+    pub(crate) fn restore_global(
+        &mut self,
+        own: &keys::Variable,
+        saved: &format::Variable,
+        renumbering: &Renumbering,
+    ) -> Result<(), String> {
+        self.check_room(saved.values.count())?;
+        let schema = &self.manifest.holders[&own.table];
+        let fresh = self.read_holder(own.table, 0);
+        let value = saved
+            .values
+            .whole(schema)
+            .and_then(|saved| self.fit(&saved, schema, Some(&fresh), renumbering));
+        let value = match value {
+            None => return Ok(()),
+            Some(value) if own.dimensions.is_empty() => value,
+            Some(value) => lay_over(
+                value,
+                fresh,
+                [&saved.inner_dimensions, &self.inner_dimensions(&own.dimensions)],
+            ),
+        };
+        self.write_holder(own.table, 0, &value);
+        Ok(())
+    }
+
+    /// The same for a member. Returns whether any saved value fits.
+    pub(crate) fn restore_member(
+        &mut self,
+        holder: TableId,
+        saved: &Values,
+        renumbering: &Renumbering,
+    ) -> bool {
+        let schema = &self.manifest.holders[&holder];
+        let mut is_fitting = false;
+        for (number, saved) in (0..).zip(format::elements(&saved.data())) {
+            let object = renumbering.object(number);
+            if object != 0
+                && let Some(value) =
+                    self.fit(saved, schema, Some(&self.read_holder(holder, object)), renumbering)
+            {
+                self.write_holder(holder, object, &value);
+                is_fitting = true;
+            }
+        }
+        is_fitting
+    }
+
     pub(crate) fn capture_table(&self, table: TableId) -> Values {
         self.capture_elements(table, 0..self.memory.length(table))
     }
@@ -101,6 +181,20 @@ impl Heap<'_> {
             Values::Object(runs) => fill(self, table, runs, place, |heap, number| {
                 heap.reference_to(*number, renumbering)
             }),
+            Values::Data(_) => unreachable!("these fit no one table"),
         }
     }
+}
+
+/// An array that an update has resized keeps the saved elements that still fit. The two lists of
+/// dimensions are the inner ones, then and now.
+pub(crate) fn lay_over(saved: Datum, mut fresh: Datum, dimensions: [&[u32]; 2]) -> Datum {
+    if let (Datum::List(saved), Datum::List(elements)) = (saved, &mut fresh) {
+        for (index, element) in saved.into_iter().enumerate() {
+            if let Some(index) = keys::moved(index, dimensions, elements.len()) {
+                elements[index] = element;
+            }
+        }
+    }
+    fresh
 }

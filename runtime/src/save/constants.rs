@@ -5,6 +5,7 @@
 //! is still equal to the old game's constants, and a restore gives that the new game's.
 
 use gpl_abi::attribute::Attribute;
+use gpl_abi::data::Datum;
 use gpl_abi::manifest::Manifest;
 use gpl_abi::memory::TableId;
 use rustc_hash::FxHashSet;
@@ -31,6 +32,7 @@ impl State {
             let name = &*variable.key.name;
             let is_lasting = match &variable.values {
                 Values::Object(runs) => runs.iter().all(|(_, number)| is_declared(*number)),
+                Values::Data(runs) => runs.iter().all(|(_, datum)| holds_only(datum, is_declared)),
                 _ => true,
             };
             variable.is_untouched &= is_lasting
@@ -92,6 +94,13 @@ impl Objects {
                         *number == 0 || fates[*number as usize] == Fate::Declared
                     })
                 }
+                (Values::Data(own), Values::Data(constant)) => {
+                    compare(own, constant, models, |datum| {
+                        holds_only(datum, |number| {
+                            number == 0 || fates[number as usize] == Fate::Declared
+                        })
+                    })
+                }
                 _ => Vec::new(),
             };
         }
@@ -120,18 +129,25 @@ impl Objects {
 
     /// An object that has moved along one axis stays where it is along both.
     fn keep_positions_whole(&mut self) {
-        let keys = [Attribute::X, Attribute::Y].map(key_of);
-        let [across, up] = keys.each_ref().map(|key| {
-            self.column(key).map(|column| column.are_untouched.clone()).unwrap_or_default()
+        let keys: Vec<_> = Attribute::POSITION.into_iter().flatten().map(key_of).collect();
+        let marks = keys.iter().filter_map(|key| Some(self.column(key)?.are_untouched.clone()));
+        let both = marks.reduce(|one, other| {
+            let mut both = Vec::new();
+            format::elements(&one)
+                .zip(format::elements(&other))
+                .for_each(|(one, other)| format::push(&mut both, *one && *other));
+            both
         });
-        let mut both = Vec::new();
-        format::elements(&across)
-            .zip(format::elements(&up))
-            .for_each(|(across, up)| format::push(&mut both, *across && *up));
+        let both = both.unwrap_or_default();
         for key in &keys {
             self.column(key).into_iter().for_each(|column| column.are_untouched = both.clone());
         }
     }
+}
+
+/// Whether every object in a value passes the test.
+fn holds_only(datum: &Datum, test: impl Fn(Number) -> bool) -> bool {
+    !datum.any(&mut |part| matches!(part, Datum::Object(number) if !test(*number)))
 }
 
 /// For each element, whether it is equal to the constant of its model.

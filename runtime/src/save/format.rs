@@ -4,6 +4,7 @@
 //! to any of them needs a new version, and a way from the old one such as `version_1` has.
 
 use gpl_abi::attribute::Shape;
+use gpl_abi::data::Datum;
 use gpl_abi::frame_plan::Wait;
 use serde::{Deserialize, Serialize};
 
@@ -62,6 +63,8 @@ pub enum Values {
     Double(Runs<u64>),
     String(Runs<String>),
     Object(Runs<Number>),
+    /// Whole values of any other type. A global has one, even if it is an array or a list.
+    Data(Runs<Datum>),
 }
 
 /// A global, an array or a list.

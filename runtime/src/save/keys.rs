@@ -101,6 +101,7 @@ pub fn key_of(attribute: Attribute) -> Key {
 }
 
 pub fn column_keys(manifest: &Manifest) -> impl Iterator<Item = (Key, TableId)> {
-    let attributes = Attribute::ALL.iter().copied().map(key_of);
-    attributes.chain(manifest.keys.members.iter().cloned()).zip(manifest.columns())
+    let attributes =
+        Attribute::ALL.iter().map(|attribute| (key_of(*attribute), attribute.column()));
+    attributes.chain(manifest.keys.members.iter().cloned())
 }

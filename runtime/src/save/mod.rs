@@ -5,6 +5,7 @@
 
 pub(crate) mod constants;
 pub mod format;
+pub(crate) mod json;
 pub(crate) mod keys;
 mod numbers;
 pub(crate) mod slots;

@@ -4,6 +4,7 @@
 //! case, and where two of one name are met in another order. They are large and scattered, so an int
 //! that has one of these values is taken to mean it.
 
+use gpl_abi::data::Datum;
 use rustc_hash::FxHashMap;
 
 use super::format::{Local, State, Values};
@@ -31,8 +32,16 @@ impl State {
         }
         let change = |value: &mut i32| *value = changes.get(value).copied().unwrap_or(*value);
         for values in self.values_mut() {
-            if let Values::Int(runs) = values {
-                runs.iter_mut().for_each(|(_, value)| change(value));
+            match values {
+                Values::Int(runs) => runs.iter_mut().for_each(|(_, value)| change(value)),
+                Values::Data(runs) => runs.iter_mut().for_each(|(_, datum)| {
+                    datum.visit_mut(&mut |part| {
+                        if let Datum::Int(value) = part {
+                            change(value)
+                        }
+                    })
+                }),
+                _ => {}
             }
         }
         [&mut self.scene.current, &mut self.scene.previous].into_iter().for_each(change);

@@ -1,18 +1,19 @@
 //! Where saves are kept: a file for each slot, or just memory for a game that has no data folder.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
 use gpl_abi::game_name;
 
 use crate::host::Files;
-use crate::host::paths::name_for;
+use crate::host::paths::{name_for, stem_of};
 
 pub(crate) struct Slots<'a> {
     files: &'a dyn Files,
     folder: Option<PathBuf>,
-    /// That of the game's former name. It is read for a slot that the game lacks, and never changed.
+    /// That of the game's former name. It is read for a slot that the game lacks, and never changed. So a
+    /// slot that is deleted while it has a save there is left as an empty file.
     former_folder: Option<PathBuf>,
     /// Each is kept under the name that its file would have.
     in_memory: BTreeMap<String, Vec<u8>>,
@@ -52,6 +53,34 @@ impl<'a> Slots<'a> {
         on_disk.chain(self.in_memory.clone()).collect()
     }
 
+    /// The slots that have a file, in alphabetical order.
+    pub fn names(&self) -> Vec<String> {
+        let on_disk = self
+            .former_folder
+            .iter()
+            .chain(&self.folder)
+            .flat_map(|folder| self.files.names_in(folder));
+        let files = on_disk.chain(self.in_memory.keys().cloned());
+        files
+            .filter_map(|file| stem_of(&file, "save"))
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .collect()
+    }
+
+    pub fn delete(&mut self, slot: &str) -> io::Result<()> {
+        self.in_memory.remove(&file_name(slot));
+        let has_former = self
+            .former_folder
+            .iter()
+            .any(|former| self.files.exists(&former.join(file_name(slot))));
+        match self.path(slot) {
+            Some(path) if has_former => self.files.replace(&path, &[]),
+            Some(path) if self.files.exists(&path) => self.files.remove(&path),
+            _ => Ok(()),
+        }
+    }
+
     fn path(&self, slot: &str) -> Option<PathBuf> {
         Some(self.folder.as_ref()?.join(file_name(slot)))
     }
@@ -68,6 +97,10 @@ impl<'a> Slots<'a> {
                 self.in_memory.get(&file_name(slot)).cloned().ok_or(io::ErrorKind::NotFound.into())
             }
         };
+        let bytes = bytes.and_then(|bytes| match self.former_folder {
+            Some(_) if bytes.is_empty() => Err(io::ErrorKind::NotFound.into()),
+            _ => Ok(bytes),
+        });
         bytes.map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => "nothing is saved there".into(),
             _ => error.to_string(),

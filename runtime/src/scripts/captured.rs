@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::frames::Call;
 use super::queue::Ticket;
 use super::{Script, Scripts};
-use crate::objects::Heap;
+use crate::objects::{Heap, Part};
 use crate::save::format::{self, Identity, Local, Values};
 
 /// For each array that a call of the script owns, the positions of that call and of its slot.
@@ -107,7 +107,20 @@ impl<'a> Capturer<'a> {
     fn capture_local(&self, slot: &Slot, call: &Call, owners: &Owners) -> Local {
         let frame = call.frame as usize;
         match &slot.standing {
-            Standing::Site => Local::Nothing,
+            Standing::Site | Standing::Leaf => Local::Nothing,
+            Standing::Data { schema, dimensions } => {
+                let parts: Vec<_> = slot
+                    .table
+                    .and_next(schema.width())
+                    .map(|table| Part::Element(table, frame))
+                    .collect();
+                let values = Values::Data(vec![(1, self.heap.read(schema, &parts))]);
+                Local::Array {
+                    is_fixed: !dimensions.is_empty(),
+                    inner_dimensions: self.inner_dimensions(dimensions, call),
+                    values,
+                }
+            }
             Standing::Object => {
                 // It may have been destroyed during the wait.
                 let object = self.heap.memory.int(slot.table, frame) as u32;
@@ -118,11 +131,7 @@ impl<'a> Capturer<'a> {
                 TableId(0) => Local::Nothing,
                 table => Local::Array {
                     is_fixed: self.heap.memory.is_fixed(table),
-                    inner_dimensions: dimensions
-                        .iter()
-                        .skip(1)
-                        .map(|extent| self.extent_in(*extent, call) as u32)
-                        .collect(),
+                    inner_dimensions: self.inner_dimensions(dimensions, call),
                     values: self.heap.capture_table(table),
                 },
             },
@@ -141,6 +150,10 @@ impl<'a> Capturer<'a> {
 
     fn table_in(&self, slot: &Slot, call: &Call) -> TableId {
         TableId(self.heap.memory.int(slot.table, call.frame as usize) as u32)
+    }
+
+    fn inner_dimensions(&self, dimensions: &[Extent], call: &Call) -> Vec<u32> {
+        dimensions.iter().skip(1).map(|extent| self.extent_in(*extent, call) as u32).collect()
     }
 
     fn extent_in(&self, extent: Extent, call: &Call) -> i32 {

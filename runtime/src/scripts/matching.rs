@@ -1,6 +1,6 @@
 //! Matches the functions in a save to those of the game that it is restored into.
 
-use gpl_abi::frame_plan::{FramePlan, Role};
+use gpl_abi::frame_plan::{FramePlan, Held, Role, Standing};
 use rustc_hash::FxHashMap;
 
 use super::waits;
@@ -128,7 +128,8 @@ fn by_name<'a>(
             namesakes.entry(name).or_default().0.push((position, local));
         }
     }
-    for held in &plan.held[point] {
+    let is_saved = |held: &&Held| plan.slots[held.slot as usize].standing != Standing::Leaf;
+    for held in plan.held[point].iter().filter(is_saved) {
         namesakes
             .entry(&plan.slots[held.slot as usize].name)
             .or_default()

@@ -3,6 +3,7 @@
 //! Generated code trusts some of its locals, and does not check them again after a wait. So nothing goes
 //! into a frame until it has been checked here against the game as it is now, whoever made the file.
 
+use gpl_abi::data::{Datum, Schema};
 use gpl_abi::frame_plan::{Extent, Slot, Standing};
 use gpl_abi::limits::{MAX_ARRAY_LENGTH, MAX_SCRIPTS, MAX_WAITING_CALLS};
 use gpl_abi::memory::TableId;
@@ -12,7 +13,7 @@ use super::Scripts;
 use super::frames::Call;
 use super::matching::{Matched, Matcher};
 use super::queue::Ticket;
-use crate::objects::{Heap, Renumbering};
+use crate::objects::{Heap, Part, Renumbering, lay_over};
 use crate::save::format::{self, Local, Values};
 use crate::save::keys;
 
@@ -43,6 +44,8 @@ struct Checked<'a> {
 enum Content<'a> {
     Int(i32),
     Value(&'a Values),
+    /// A value that fits the slot's type and its dimensions.
+    Data(Datum),
     Array(Array<'a>),
     /// The array in a caller's slot, by their positions.
     Borrowed(usize, usize),
@@ -51,6 +54,7 @@ enum Content<'a> {
 #[derive(Clone)]
 struct Array<'a> {
     values: &'a Values,
+    ty: Type,
     is_fixed: bool,
     saved_inner_dimensions: &'a [u32],
     /// The dimensions that the array has now. A list has none.
@@ -170,6 +174,7 @@ impl Restorer<'_, '_> {
         for held in held {
             let slot = &plan.slots[held.slot as usize];
             let content = match call.locals[held.slot as usize] {
+                _ if slot.standing == Standing::Leaf => continue,
                 _ if slot.standing == Standing::Site => {
                     Some((usize::MAX, Content::Int(plan.site.0 as i32)))
                 }
@@ -210,6 +215,9 @@ impl Restorer<'_, '_> {
     ) -> Option<Content<'s>> {
         let evaluate = |extents: &[Extent]| self.dimensions_in(extents, contents);
         match (local, &slot.standing) {
+            (_, Standing::Data { schema, dimensions }) => self
+                .check_data(local, schema, &evaluate(dimensions)?, renumbering)
+                .map(Content::Data),
             (Local::Value(values), Standing::Position { dimensions }) => {
                 let count = evaluate(dimensions)
                     .filter(|_| !dimensions.is_empty())
@@ -223,8 +231,9 @@ impl Restorer<'_, '_> {
             (
                 Local::Array { is_fixed, inner_dimensions, values },
                 Standing::OwnArray { ty, dimensions, first_object },
-            ) => (values.ty() == *ty).then_some(Content::Array(Array {
+            ) => (values.ty() == Some(*ty)).then_some(Content::Array(Array {
                 values,
+                ty: *ty,
                 is_fixed: *is_fixed || !dimensions.is_empty(),
                 saved_inner_dimensions: inner_dimensions,
                 dimensions: evaluate(dimensions)?,
@@ -244,6 +253,24 @@ impl Restorer<'_, '_> {
             }
             _ => None,
         }
+    }
+
+    fn check_data(
+        &self,
+        local: &Local,
+        schema: &Schema,
+        sizes: &[u32],
+        renumbering: &Renumbering,
+    ) -> Option<Datum> {
+        let (values, inner_dimensions) = match local {
+            Local::Value(values) => (values, &[][..]),
+            Local::Array { values, inner_dimensions, .. } => (values, &inner_dimensions[..]),
+            _ => return None,
+        };
+        let value = self.heap.fit(&values.whole(schema)?, schema, None, renumbering)?;
+        let (Schema::List(element), [_, inner @ ..]) = (schema, sizes) else { return Some(value) };
+        let fresh = vec![element.default_value(); sizes.iter().product::<u32>() as usize];
+        Some(lay_over(value, Datum::List(fresh), [inner_dimensions, inner]))
     }
 
     fn check_value<'s>(
@@ -266,7 +293,7 @@ impl Restorer<'_, '_> {
                 }
             }
             (_, Standing::Plain) => {
-                (values.fit(ty) && values.ty() <= ty).then_some(Content::Value(values))
+                (values.fit(ty) && values.ty() <= Some(ty)).then_some(Content::Value(values))
             }
             (_, Standing::Animation) => {
                 renumbering.animations.get(&values.only_int()?).copied().map(Content::Int)
@@ -310,7 +337,7 @@ impl Restorer<'_, '_> {
                 let mut contents = callers.get(call as usize)?.contents.iter().enumerate();
                 contents.find_map(|(slot, content)| match content {
                     Some((position, Content::Array(array)))
-                        if *position == local as usize && array.values.ty() == ty =>
+                        if *position == local as usize && array.ty == ty =>
                     {
                         Some((Content::Borrowed(call as usize, slot), array.dimensions.clone()))
                     }
@@ -321,8 +348,15 @@ impl Restorer<'_, '_> {
                 let globals = &self.heap.manifest.keys.variables;
                 let position =
                     keys::pair([key].into_iter(), globals.iter().map(|global| &global.key))[0]?;
-                let global = Some(&globals[position])
-                    .filter(|global| global.is_array && self.heap.memory.ty(global.table) == ty)?;
+                let plain = Schema::List(Schema::Scalar(ty).into());
+                let is_plain = |table| {
+                    self.heap.manifest.holders.get(&table).is_none_or(|schema| *schema == plain)
+                };
+                let global = Some(&globals[position]).filter(|global| {
+                    global.is_array
+                        && self.heap.memory.ty(global.table) == ty
+                        && is_plain(global.table)
+                })?;
                 Some((
                     Content::Int(global.table.0 as i32),
                     self.dimensions_in(&global.dimensions, &[])?,
@@ -377,6 +411,10 @@ impl Restorer<'_, '_> {
                     self.heap.fill_from(slot.table, values, renumbering, |_| Some(frame));
                     continue;
                 }
+                Some(Content::Data(datum)) => {
+                    self.fill_leaves(slot, frame, &datum);
+                    continue;
+                }
                 Some(Content::Array(array)) => self.make_array(&array, renumbering)?.0 as i32,
                 Some(Content::Borrowed(caller, slot)) => {
                     let owner = callers[caller];
@@ -390,6 +428,22 @@ impl Restorer<'_, '_> {
         Ok(Call { point: checked.point as i32, ..call })
     }
 
+    /// Generated code writes to a local's list without a check, so even an empty one gets its table.
+    fn fill_leaves(&mut self, slot: &Slot, frame: usize, datum: &Datum) {
+        let Standing::Data { schema, dimensions } = &slot.standing else {
+            unreachable!("the content is for such a slot")
+        };
+        let tables = slot.table.and_next(schema.width());
+        let parts: Vec<_> = tables.clone().map(|table| Part::Element(table, frame)).collect();
+        self.heap.write(schema, &parts, datum);
+        for (table, leaf) in tables.zip(schema.leaves()).filter(|(_, leaf)| leaf.is_list()) {
+            let memory = &mut self.heap.memory;
+            let list =
+                memory.own_list(table, frame, leaf.element().storage(), leaf.element().is_list());
+            memory.allocate(list, memory.length(list), !dimensions.is_empty());
+        }
+    }
+
     /// An array that an edit has resized keeps the elements that still fit, as a global one does.
     fn make_array(&mut self, array: &Array, renumbering: &Renumbering) -> Result<TableId, String> {
         let count = array.values.count();
@@ -399,7 +453,7 @@ impl Restorer<'_, '_> {
             array.dimensions.iter().product::<u32>() as usize
         };
         self.heap.check_room(length.max(count))?;
-        let table = self.heap.memory.add_table(array.values.ty());
+        let table = self.heap.memory.add_table(array.ty, false);
         if let Some(first) = array.first_object.filter(|_| length != count) {
             self.heap.list_objects(table, first..first + length, true);
             return Ok(table);

@@ -58,6 +58,12 @@ impl Host for System {
         SystemTime::now().duration_since(UNIX_EPOCH).map_or(1, |time| time.as_micros() as u32)
     }
 
+    fn today(&self) -> i32 {
+        use chrono::Datelike;
+        let now = chrono::Local::now();
+        now.year() * 10_000 + (now.month() * 100 + now.day()) as i32
+    }
+
     fn is_quit_requested(&self) -> bool {
         self.quit_request.is_some_and(|request| request.load(Ordering::Relaxed))
     }
@@ -107,6 +113,10 @@ impl Files for System {
 
     fn rename(&self, old: &Path, new: &Path) -> io::Result<()> {
         fs::rename(old, new)
+    }
+
+    fn remove(&self, path: &Path) -> io::Result<()> {
+        fs::remove_file(path)
     }
 
     fn names_in(&self, folder: &Path) -> Vec<String> {

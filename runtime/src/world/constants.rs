@@ -92,6 +92,13 @@ impl World<'_> {
             {
                 let model =
                     self.story.heap.model_of(object).filter(|_| self.story.heap.exists(object));
+                if self.manifest.holders.contains_key(table) {
+                    let value = model.and_then(|model| constants.lasting_data(*table, model));
+                    value
+                        .into_iter()
+                        .for_each(|value| self.story.heap.write_holder(*table, object, &value));
+                    continue;
+                }
                 let value = model.and_then(|model| constants.lasting(*table, model));
                 if let Some(value) =
                     value.filter(|value| self.lasting(*table, object).as_ref() != Some(value))

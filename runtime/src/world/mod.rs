@@ -9,6 +9,7 @@ mod constants;
 pub(crate) mod edits;
 mod events;
 mod faults;
+mod kept;
 mod measure;
 pub(crate) mod profile;
 

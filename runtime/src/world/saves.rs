@@ -27,6 +27,8 @@ pub(crate) struct Saves {
     pub lost_scripts: usize,
     /// Whether that restore went back to before they began.
     pub went_back: bool,
+    /// Whether it was not a restore at all, but an edit under `--watch`.
+    pub is_reload: bool,
 }
 
 impl Saves {
@@ -51,7 +53,7 @@ impl World<'_> {
         let variable = |own: &keys::Variable| Variable {
             key: own.key.clone(),
             inner_dimensions: self.story.heap.inner_dimensions(&own.dimensions),
-            values: self.story.heap.capture_table(own.table),
+            values: self.story.heap.capture_variable(own.table),
             // So far this only says that it may be. `mark_untouched` decides.
             is_untouched: !constants::is_watched(own) || unchanged.contains(&own.table),
         };
@@ -113,6 +115,10 @@ impl World<'_> {
             keys::pair(saved.iter().map(|one| &one.key), own.iter().map(|one| &one.key));
         for (saved, position) in saved.iter().zip(positions) {
             let Some(own) = position.map(|position| &own[position]) else { continue };
+            if own.can_change && self.manifest.holders.contains_key(&own.table) {
+                self.story.heap.restore_global(own, saved, renumbering)?;
+                continue;
+            }
             if !own.can_change || !saved.values.fit(self.story.heap.memory.ty(own.table)) {
                 continue;
             }

@@ -24,6 +24,10 @@ pub(crate) struct Session<'a> {
     pub sound: Sound<'a>,
     pub storage: Storage<'a>,
     pub slots: Slots<'a>,
+    /// Whether it belongs to an unseen start, of which nothing may get out.
+    pub is_rehearsal: bool,
+    /// The day on which this run began, if the program asks for it.
+    pub date: i32,
     pub is_fullscreen: bool,
     pub has_transcript: bool,
     pub profile: Option<Profile>,
@@ -51,6 +55,8 @@ impl<'a> Session<'a> {
             sound: Sound::new(None),
             slots: Slots::new(host.files(), data_folder.as_deref(), &manifest.game_name),
             storage: Storage::new(host, data_folder, &manifest.game_name),
+            is_rehearsal: false,
+            date: if manifest.reads_date { host.today() } else { 0 },
             is_fullscreen: false,
             has_transcript: options.transcript,
             profile: None,

@@ -5,6 +5,7 @@ use gpl_abi::manifest::Manifest;
 
 use super::checkpoints::Checkpoints;
 use super::constants::Unchanged;
+use super::kept::StoredGlobals;
 use super::saves::Saves;
 use super::{Ending, Settings};
 use crate::media::maps::Maps;
@@ -32,6 +33,7 @@ pub struct Story<'a> {
     /// This is `None` until the declarations have run.
     pub(super) settings: Option<Settings>,
     pub(crate) saves: Saves,
+    pub(super) stored: StoredGlobals,
     pub is_pointer_hidden: bool,
     /// Whether ticks follow one another at once, unseen and unheard.
     pub is_skipping: bool,
@@ -55,6 +57,7 @@ impl<'a> Story<'a> {
             ending: None,
             settings: None,
             saves: Saves::default(),
+            stored: StoredGlobals::default(),
             is_pointer_hidden: false,
             is_skipping: false,
             is_finding_constants: false,

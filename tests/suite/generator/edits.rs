@@ -27,7 +27,10 @@ void hold_globals() {
 visit(wide_grid, const_grid, circle_grid);
 }
 void hold_each() { for (each in rectangles) { delay; each.x++; print(each.x); } }
-initialization { start hold(2 + random(3)); start hold_globals(); start hold_each(); }
+void hold_data(ref Room lent, Room[Cell] atlas) { Room own = rooms0[0]; Room fixed_rooms[2][2];
+for (cell, ref room in atlas) { delay; exchange(room, own); push(lent.doors, own.rule(cell.x)); }
+for (ref room in fixed_rooms) { delay; room = lent; } print(`{own} {fixed_rooms[1][1]}`); }
+initialization { start hold(2 + random(3)); start hold_globals(); start hold_each(); start hold_data(rooms1[1], atlas0); }
 on space { start hold(4); start hold_globals(); }
 ";
 
@@ -99,6 +102,14 @@ fn edit(text: &str, random: &mut Rng) -> String {
         replace_one("visit(wide_grid,", "int other[2][2]; visit(other,"),
         replace_one("object Base", "object Extra[3]; circle more[9]; object Base"),
         replace_one("double double1 =", "string double1 ="),
+        replace_one("int x = 1; Mode mode;", "Mode mode; string[] added; int x = 1;"),
+        replace_one("CALM, CROSS, ASLEEP", "ASLEEP, NEW, CROSS, CALM"),
+        replace_one(
+            "vec2 speed; int(int) rule;",
+            "int(int) rule; Cell[] path = {Cell()}; vec2 speed;",
+        ),
+        replace_one("int twice(", "int(int) spare = (number) => 0; int twice("),
+        replace_one("Room own = rooms0[0];", "Room[] more = rooms0; Room own = rooms0[0];"),
     ];
     let renamings = [
         ("Middle", "Centre"),
@@ -107,6 +118,8 @@ fn edit(text: &str, random: &mut Rng) -> String {
         ("circle_block1", "spin"),
         ("int0", "first"),
         ("own_grid", "mine"),
+        ("doors", "exits"),
+        ("ASLEEP", "AWAKE"),
         ("Pair[2]", "Pair[3]"),
     ];
     let mut edits = Vec::from(single_edits);

@@ -3,6 +3,7 @@
 use gpl_abi::attribute::{Attribute, Role, Shape};
 use gpl_abi::value::Type;
 
+use super::data::Sort;
 use super::{COUNTERS, Generator, SHAPES, TYPES};
 
 impl Generator {
@@ -40,6 +41,11 @@ impl Generator {
                 && !matches!(attribute, Attribute::AnimationBlock | Attribute::Filename)
         };
         match self.random.u32(..5) {
+            0 if self.extends(4) => self.data.place(match ty {
+                Type::Int => Sort::Int,
+                Type::Double => Sort::Double,
+                _ => Sort::Text,
+            }),
             0 if self.has_classes && self.one_in(3) => format!("{}.own_{ty}", self.instance()),
             0 | 1 => format!("{ty}{}", self.random.u8(..4)),
             2 if self.extends(3) => format!("{ty}_list[{}]", self.index(depth)),

@@ -3,9 +3,11 @@
 //! They aim at what the optimiser rewrites: constants, calls, globals in loops, collision scans, and
 //! blocks and orders that change in the middle of a tick. Overflow, bad indexes and references to
 //! destroyed objects are common on purpose. Half of the programs are tight loops. Of the
-//! rest, one in three is plain gpl, and one in three has classes and scripts.
+//! rest, one in three is plain gpl, and one in three has classes and scripts. Each that is not plain has
+//! structs, lists and dictionaries too, and [`data`] also makes programs of nothing else.
 
 mod classes;
+mod data;
 mod edits;
 mod expressions;
 mod loops;
@@ -35,7 +37,8 @@ pub fn trials() -> Vec<Trial> {
         std::env::var("RANDOM_PROGRAMS").map_or(DEFAULT_COUNT, |count| count.parse().unwrap());
     let batch = |first: u64| {
         trial(format!("random/{first}"), move || {
-            (first..first + PROGRAMS_PER_TRIAL).for_each(check)
+            (first..first + PROGRAMS_PER_TRIAL).for_each(check);
+            (first..first + PROGRAMS_PER_TRIAL).step_by(4).for_each(check_homes)
         })
     };
     (0..count).step_by(PROGRAMS_PER_TRIAL as usize).map(batch).chain(edits::trials()).collect()
@@ -73,8 +76,39 @@ fn check(seed: u64) {
     }
 }
 
+/// The same statements have to print the same wherever their variables lie, and whether or not they wait.
+fn check_homes(seed: u64) {
+    let statements = data::Data::new(seed).statements();
+    let turn = seed as usize / 4;
+    let [home, waits] = [turn % data::HOMES.len(), turn % 2];
+    let program = data::program(&statements, data::HOMES[home], waits == 1);
+    let folder = Folder::with_script(&program);
+    folder.write("plain.gpl", data::program(&statements, data::Home::Globals, false));
+    let play = || {
+        let expected = folder.gplc("interpret plain.gpl --headless --frames=100000");
+        let found =
+            play_both_ways(&folder.path("game.gpl"), &["--frames=100000".into()], b"").output;
+        assert_eq!((expected.status, found.status), (0, 0), "{}", expected.stderr);
+        assert_same_lines(
+            "what it prints",
+            &found.printed().join("\n"),
+            &expected.printed().join("\n"),
+        );
+        if waits == 1 {
+            assert_eq!(folder.gplc("game.gpl").status, 0);
+            assert_resumes(&folder, "--seed=1", turn % 7, 40);
+        }
+    };
+    if std::panic::catch_unwind(play).is_err() {
+        let kept = format!("{}/homes-{seed}.gpl", env!("CARGO_TARGET_TMPDIR"));
+        std::fs::write(&kept, program).unwrap();
+        panic!("the program is in {kept}");
+    }
+}
+
 struct Generator {
     random: Rng,
+    data: data::Data,
     /// Whether to go beyond plain gpl, and whether that includes `spawn`, which makes columns movable.
     is_extended: bool,
     spawns: bool,
@@ -99,6 +133,7 @@ impl Generator {
     fn new(seed: u64) -> Generator {
         Generator {
             random: Rng::with_seed(seed),
+            data: data::Data::new(seed),
             is_extended: !seed.is_multiple_of(3),
             spawns: seed % 3 == 2,
             has_classes: matches!(seed % 6, 1 | 2),
@@ -120,9 +155,13 @@ impl Generator {
     }
 
     fn program(&mut self) -> String {
-        let mut text = self.declarations()
+        let mut text = if self.is_extended { data::globals() } else { String::new() }
+            + &self.declarations()
             + if self.has_classes { classes::DECLARATIONS } else { "" }
             + &self.scatter();
+        if self.is_extended {
+            text += &format!("initialization {{ {} }}\n", self.data.statements());
+        }
         for event in EVENTS {
             text += &format!("{event} {}\n", self.outer_block(Context::default(), 3));
         }

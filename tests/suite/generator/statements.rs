@@ -17,6 +17,9 @@ impl Generator {
         if self.has_classes && self.one_in(if self.context.can_wait { 3 } else { 8 }) {
             return self.class_statement();
         }
+        if !self.context.is_small && self.extends(12) {
+            return self.data.statement(depth.min(1));
+        }
         if self.extends(4) {
             return self.added_statement(depth);
         }

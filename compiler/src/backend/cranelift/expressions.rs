@@ -55,6 +55,9 @@ impl FunctionTranslator<'_, '_, '_> {
                 self.divide(expression, left, right)
             }
             (Operation::Refer, &[object]) => self.refer(object),
+            (Operation::Referent, &[reference]) => {
+                self.builder.ins().ireduce(types::I32, reference)
+            }
             (Operation::Resolve, &[reference]) => self.object_or_none(reference),
             (Operation::Dereference(site), &[reference]) => self.dereference(reference, *site),
             (operation, &[operand]) => self.unary(operation, expression.ty, operand),

@@ -82,7 +82,7 @@ impl<'a, 'b, 'program> FunctionTranslator<'a, 'b, 'program> {
         }
         let mut may_add_table = |statement: &Statement| {
             matches!(statement, Statement::Call { .. })
-                || statement.builtin() == Some(Builtin::RenewTable)
+                || statement.builtin().is_some_and(Builtin::may_add_tables)
         };
         if !function.body.iter().any(|statement| statement.any(&mut may_add_table)) {
             translator.directory = Some(translator.steady_word(Layout::DIRECTORY_OFFSET));

@@ -79,9 +79,11 @@ pub fn compile(batched: &Batched, options: Options) -> Compiled {
     let program = batched.program();
     let literals = Literals::gather(program);
     let mut manifest = program.manifest.clone();
-    manifest
-        .tables
-        .push(TablePlan { ty: ValueType::String, length: Some(literals.texts.len() as u32) });
+    manifest.tables.push(TablePlan {
+        ty: ValueType::String,
+        length: Some(literals.texts.len() as u32),
+        owns: false,
+    });
     manifest.literals = Some((literals.table, literals.texts.clone()));
     let unit = Unit {
         program,

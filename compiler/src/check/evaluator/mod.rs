@@ -7,6 +7,7 @@
 mod state;
 
 use gpl_abi::builtins::Builtin;
+use gpl_abi::data::Datum;
 use gpl_abi::fault::Fault;
 use gpl_abi::manifest::SiteId;
 use gpl_abi::value::Value;
@@ -28,6 +29,8 @@ const MAX_KNOWN_BYTES: usize = 1 << 12;
 #[derive(Default)]
 pub struct Known {
     pub constants: FxHashMap<DefinitionId, Value>,
+    /// The constant structs, lists and dictionaries.
+    pub data: FxHashMap<DefinitionId, Datum>,
     /// The sizes of each array that is declared with some, where they are known.
     pub sizes: FxHashMap<DefinitionId, Vec<Option<i32>>>,
 }
@@ -54,6 +57,7 @@ impl Evaluator {
 impl Evaluation<'_> {
     pub fn evaluate(&mut self, expression: &Expression) -> Option<Value> {
         match &expression.kind {
+            _ if expression.ty.is_compound() => self.skip(expression),
             ExpressionKind::Literal(value) | ExpressionKind::Constant(value) => Some(value.clone()),
             ExpressionKind::Invalid => Some(Value::Int(0)),
             ExpressionKind::None => Some(Scalar::Reference.zero()),
@@ -62,12 +66,10 @@ impl Evaluation<'_> {
             ExpressionKind::Variable(id) => {
                 self.state.object(*id).map(Value::Int).or_else(|| self.state.variable(*id))
             }
-            ExpressionKind::Array(..) if matches!(expression.ty, Type::Array(_) | Type::Row(_)) => {
-                self.skip(expression)
-            }
+
             ExpressionKind::Array(array, indexes) => self.element(*array, indexes, expression),
             ExpressionKind::Field(object, field) => match self.evaluate(object)? {
-                Value::Int(object) => self.state.field(object, field.column()),
+                Value::Int(object) => self.state.field(object, self.names.column_of(*field)),
                 _ => None,
             },
             ExpressionKind::Template(pieces) => {
@@ -86,10 +88,10 @@ impl Evaluation<'_> {
                 self.binary(*operator, operands, expression)
             }
             ExpressionKind::Choice(operands) => match self.evaluate(&operands[0]) {
-                Some(condition) => convert(
-                    self.evaluate(&operands[if condition.int() != 0 { 1 } else { 2 }])?,
-                    expression.ty,
-                ),
+                Some(condition) => {
+                    let arm = &operands[if condition.int() != 0 { 1 } else { 2 }];
+                    convert_from(self.evaluate(arm)?, arm.ty, expression.ty)
+                }
                 None => operands[1..].iter().find_map(|arm| self.skip(arm)),
             },
             ExpressionKind::Call(call)
@@ -97,7 +99,7 @@ impl Evaluation<'_> {
             {
                 self.length(&call.arguments[0])
             }
-            ExpressionKind::Call(_) | ExpressionKind::Start(_) | ExpressionKind::Spawn(..) => {
+            _ => {
                 expression.operands().into_iter().for_each(|operand| _ = self.evaluate(operand));
                 self.allow_for(expression);
                 None
@@ -122,9 +124,7 @@ impl Evaluation<'_> {
             ExpressionKind::Spawn(..) if expression.ty != Type::OBJECT => {
                 self.state.allow_for_changed_tables()
             }
-            ExpressionKind::Call(_) | ExpressionKind::Start(_) | ExpressionKind::Spawn(..) => {
-                self.state.allow_for_any_change()
-            }
+            _ if expression.is_call() => self.state.allow_for_any_change(),
             _ => {}
         }
     }
@@ -133,8 +133,10 @@ impl Evaluation<'_> {
     fn sees_variables(&self, call: &Call) -> bool {
         match call.callee {
             Callee::Function(function) => {
+                // One that the checker has made may be given a function or a variable of the program's.
+                let routine = self.names.routines.get(function.index());
                 self.names.has_objects()
-                    || !self.names.is_in_library(self.names.routine(function).home)
+                    || routine.is_none_or(|routine| !self.names.is_in_library(routine.home))
             }
             Callee::Method(..) => true,
             Callee::Intrinsic(_) | Callee::Builtin(_) => false,
@@ -181,6 +183,9 @@ impl Evaluation<'_> {
     }
 
     fn length(&mut self, argument: &Expression) -> Option<Value> {
+        if let ExpressionKind::Data(Datum::List(elements)) = &argument.kind {
+            return Some(Value::Int(elements.len() as i32));
+        }
         let (ExpressionKind::Array(array, indexes), Type::Array(_) | Type::Row(_)) =
             (&argument.kind, argument.ty)
         else {
@@ -189,13 +194,8 @@ impl Evaluation<'_> {
                 [ir::Expression::constant(self.evaluate(argument)?)],
             ));
         };
-        let is_call = |part: &Expression| {
-            matches!(
-                part.kind,
-                ExpressionKind::Call(_) | ExpressionKind::Start(_) | ExpressionKind::Spawn(..)
-            )
-        };
-        if argument.any(&is_call) {
+        let is_element = !indexes.is_empty() && matches!(argument.ty, Type::Array(_));
+        if is_element || argument.any(&Expression::is_call) {
             self.skip(argument)
         } else {
             self.size(*array, indexes.len()).map(Value::Int)
@@ -253,6 +253,11 @@ impl Evaluation<'_> {
         self.state.fail(fault, "", whole);
         Some(whole.ty.storage().zero())
     }
+}
+
+/// The same as [`convert`], given the value's own type. An enum's value becomes its name only when the game runs.
+pub fn convert_from(value: Value, own: Type, ty: Type) -> Option<Value> {
+    if own.is_enum() && ty == Type::STRING { None } else { convert(value, ty) }
 }
 
 /// Converts a value for a variable of a type that holds it.

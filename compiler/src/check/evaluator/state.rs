@@ -79,11 +79,19 @@ impl Evaluator {
     }
 
     /// Gives a declared object's field a value, with all that this entails.
-    pub fn set_field(&mut self, id: DefinitionId, field: Field, value: Option<Value>) {
+    pub fn set_field(
+        &mut self,
+        id: DefinitionId,
+        field: Field,
+        column: TableId,
+        value: Option<Value>,
+    ) {
         let object = self.objects[&id];
         let attribute = match field {
-            Field::Member(_) => return self.set(Cell::Field(object, field.column()), value),
-            Field::Attribute(Attribute::Class) => return self.allow_for_any_change(),
+            Field::Member(_) => return self.set(Cell::Field(object, column), value),
+            Field::Attribute(Attribute::Class) | Field::Position => {
+                return self.allow_for_any_change();
+            }
             Field::Attribute(attribute) => attribute,
         };
         let unknown = || ir::Expression::local(ir::LocalId(0), attribute.info().ty);

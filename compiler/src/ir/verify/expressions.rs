@@ -90,7 +90,7 @@ fn result_of(operation: &Operation, operands: &[Type]) -> Option<Type> {
         (And | Or | Collides(_) | OrSpare, [Int, Int]) => Int,
         (Select, [Int, one, other]) if one == other => *one,
         (Refer, [Int]) => Reference,
-        (Resolve | Dereference(_), [Reference]) => Int,
+        (Resolve | Referent | Dereference(_), [Reference]) => Int,
         (CheckAlive(..), [Int]) | (CheckIndex(_), [Int, Int, Int]) => Int,
         (Join(_), [_, ..]) => Type::String,
         (Call(builtin), _) if builtin.signature().parameters == operands => {

@@ -83,6 +83,11 @@ impl Lowerer<'_> {
                     || statement.expressions().any(|argument| reads(argument, &mut varies))
             }
             Statement::Assign(target, _) if matches!(target.place, Place::Global(_)) => true,
+            // Only a constant's lists are the same in every game.
+            _ if let Some([_, source]) = super::varying::copied_lists(statement) => source
+                .is_none_or(|source| {
+                    source.0 != 0 && !self.program.constant_tables.contains(&source)
+                }),
             _ => statement.expressions().any(|expression| reads(expression, &mut varies)),
         };
         !code.iter().any(|statement| statement.any(&mut is_unfit))

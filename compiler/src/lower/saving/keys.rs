@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use gpl_abi::data::Schema;
 use gpl_abi::frame_plan::{Extent, Standing};
-use gpl_abi::keys::{Key, Number, Variable};
+use gpl_abi::keys::{Keeping, Key, Number, Variable};
 use gpl_abi::manifest::{FunctionId, Symbol};
 use rustc_hash::FxHashSet;
 
@@ -125,14 +126,17 @@ impl Lowerer<'_> {
         let definition = self.names.definition(id);
         let keys = &mut self.program.manifest.keys;
         match symbol {
-            Symbol::Variable(table) | Symbol::Array(table) => {
+            Symbol::Variable(table) | Symbol::Array(table) | Symbol::Data(table) => {
+                let is_enum =
+                    matches!(self.program.manifest.holders.get(&table), Some(Schema::Enum(..)));
                 let key = key(self.names, definition.home, self.tree.name_of(id, self.names));
                 keys.variables.push(Variable {
                     key,
                     table,
                     dimensions,
                     can_change,
-                    is_array: matches!(symbol, Symbol::Array(_)),
+                    is_array: !matches!(symbol, Symbol::Variable(_)) && !is_enum,
+                    keeping: Keeping::Saved,
                 });
             }
             Symbol::Objects { group, .. } => keys.groups[group as usize].dimensions = dimensions,
@@ -164,7 +168,9 @@ impl Lowerer<'_> {
             });
         }
         for variable in &mut self.program.manifest.keys.variables {
-            variable.can_change |= assigned.contains(&variable.table) && !variable.is_array;
+            variable.can_change |= assigned.contains(&variable.table)
+                && !variable.is_array
+                && variable.keeping == Keeping::Saved;
         }
     }
 }

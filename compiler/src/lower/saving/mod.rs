@@ -11,7 +11,7 @@ mod varying;
 use gpl_abi::builtins::Builtin;
 
 use super::Lowerer;
-use crate::ir::{CallGraph, Function, Program, Statement};
+use crate::ir::{CallGraph, Function, Operation, Program, Statement};
 pub use constants::SetUp;
 pub use keys::{extents, fingerprint, key};
 
@@ -38,6 +38,12 @@ pub fn find_starting_events(program: &mut Program, graph: &CallGraph) {
         .iter()
         .filter(|(_, handlers)| handlers.iter().any(|handler| starts[handler.index()]));
     manifest.starting_events = starting.map(|(event, _)| *event).collect();
+    let asks_for_date = |statement: &Statement| {
+        statement
+            .expressions()
+            .any(|value| value.any(&mut |part| part.operation == Operation::Call(Builtin::Today)))
+    };
+    manifest.reads_date = program.functions.iter().any(|function| has(function, asks_for_date));
     manifest.saves = program
         .functions
         .iter()

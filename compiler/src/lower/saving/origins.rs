@@ -9,30 +9,36 @@ use super::key;
 use crate::check::tree::{self, ExpressionKind, StatementKind};
 use crate::ir::{Origin, Purpose};
 use crate::lower::{Lowerer, function_of};
-use crate::resolve::definitions::Routine;
+use crate::resolve::definitions::{Routine, RoutineId, RoutineKind};
 use crate::source::{Sources, Span};
 use crate::syntax::lexer;
 
 impl Lowerer<'_> {
     pub(super) fn name_waiting_functions(&mut self, waits: &[bool]) {
         let mut tokens = Tokens { sources: self.sources(), by_file: FxHashMap::default() };
-        for (id, body) in &self.tree.bodies {
-            let purpose = self.program.functions[id.index()].purpose;
-            if purpose != Purpose::Script && !(waits[id.index()] && purpose != Purpose::Unused) {
+        let bodies: FxHashMap<_, _> =
+            self.tree.bodies.iter().map(|(routine, body)| (*routine, body)).collect();
+        for (function, id) in (0..).map(FunctionId).zip(self.routines.clone()) {
+            let purpose = self.program.functions[function.index()].purpose;
+            let Some(id) = id.filter(|_| {
+                purpose == Purpose::Script || waits[function.index()] && purpose != Purpose::Unused
+            }) else {
                 continue;
-            }
-            let routine = self.names.routine(*id);
-            let role = match self.names.is_in_library(routine.home) {
-                true => Role::Library,
-                false if body.iter().any(never_ends) => Role::Background,
-                false => Role::Task,
+            };
+            let routine = self.routine(id);
+            let role = match bodies.get(&id) {
+                None if !self.has_work_after_call(function, id) => continue,
+                Some(body) if !self.names.is_in_library(routine.home) => {
+                    if body.iter().any(never_ends) { Role::Background } else { Role::Task }
+                }
+                _ => Role::Library,
             };
             let origin = Origin {
-                key: self.key_of(function_of(*id)),
+                key: self.key_of(function),
                 fingerprint: tokens.fingerprint(source_of(routine)),
                 role,
             };
-            self.program.origins.insert(function_of(*id), origin);
+            self.program.origins.insert(function, origin);
         }
         // A starter goes by the name of what it starts. Only one of the two has a frame before the first turn.
         for (function, starter) in &self.starters {
@@ -42,13 +48,30 @@ impl Lowerer<'_> {
         }
     }
 
-    /// A dispatcher has no body, and belongs to no file.
+    /// Whether a function that passes a call on has values to pass back, so that a save has to hold it.
+    fn has_work_after_call(&self, function: FunctionId, routine: RoutineId) -> bool {
+        function != function_of(routine)
+            || self.heading(routine).result.is_some_and(|result| !result.is_single())
+    }
+
+    /// One that only passes a call on has no body, and belongs to no file.
     fn key_of(&self, function: FunctionId) -> Key {
-        let routine = &self.names.routines[function.index()];
-        match routine.body {
-            Some(_) => key(self.names, routine.home, &routine.symbol),
-            None => Key { name: routine.symbol.clone(), file: String::new() },
+        let id = self.routines[function.index()].expect("it is made of a routine");
+        let routine = self.routine(id);
+        let name = &self.program.functions[function.index()].name;
+        let mut key = match routine.body {
+            Some(_) => key(self.names, routine.home, name),
+            None => Key { name: name.clone(), file: String::new() },
+        };
+        // The unnamed functions of one block have one name. Unless an edit has changed them, their waits tell them apart.
+        if let RoutineKind::Unnamed = routine.kind {
+            let earlier = self.tree.headings[self.names.routines.len()..id.index()].iter();
+            key.file += &format!(
+                "#{}",
+                earlier.filter(|other| other.symbol == self.heading(id).symbol).count()
+            );
         }
+        key
     }
 }
 

@@ -5,7 +5,7 @@
 
 use gpl_abi::attribute::Attribute;
 use gpl_abi::builtins::Builtin;
-use gpl_abi::manifest::FunctionId;
+use gpl_abi::manifest::{FunctionId, Manifest};
 use gpl_abi::memory::TableId;
 use rustc_hash::FxHashSet;
 
@@ -25,6 +25,13 @@ impl Lowerer<'_> {
             let is_branch = statement.bodies().next().is_some();
             ir::visit_statements(std::slice::from_ref(statement), &mut |inner| {
                 varying.follow(inner, is_branch);
+                if let Some([target, source]) = copied_lists(inner)
+                    && source.is_none_or(|source| {
+                        source != TableId::EMPTY && !self.program.constant_tables.contains(&source)
+                    })
+                {
+                    target.into_iter().for_each(|table| varying.add(Place::Element(table), None));
+                }
                 // These lead only to objects' blocks, which leave out what varies themselves.
                 if let Statement::Call { function, .. } = inner {
                     is_called[function.index()] |= !hooks.contains(&Some(*function));
@@ -39,6 +46,7 @@ impl Lowerer<'_> {
                 varying.note_write_by_call(statement)
             });
         }
+        varying.spread_to_holders(&self.program.manifest);
         let shared = self.program.shared_tables.iter().filter(|_| varying.has_changed_shared);
         let tables =
             varying.cells.iter().filter_map(|(place, object)| Some((place.table()?, *object)));
@@ -86,7 +94,25 @@ impl Varying {
         }
     }
 
+    /// A save looks only at the first table of a whole value.
+    fn spread_to_holders(&mut self, manifest: &Manifest) {
+        for (holder, schema) in &manifest.holders {
+            let varies = |table: TableId| {
+                [Place::Global(table), Place::Element(table)]
+                    .iter()
+                    .any(|place| self.places.contains(place))
+                    || self.has_changed_shared && manifest.tables[table.index()].owns
+            };
+            if holder.and_next(schema.width()).any(varies) {
+                self.add(Place::Element(*holder), None);
+            }
+        }
+    }
+
     fn note_write_by_call(&mut self, statement: &Statement) {
+        if let Some([Some(target), _]) = copied_lists(statement) {
+            self.add(Place::Element(target), None);
+        }
         match statement {
             Statement::Assign(target, _)
                 if matches!(target.place, Place::Indirect | Place::Length) =>
@@ -106,6 +132,17 @@ impl Varying {
             self.add(Place::Element(TableId(list as u32)), None);
         }
     }
+}
+
+/// The target and the source, where they are known, if a statement copies a list.
+pub fn copied_lists(statement: &Statement) -> Option<[Option<TableId>; 2]> {
+    let operands = &statement.expressions().last()?.operands;
+    let source = match statement.builtin()? {
+        Builtin::AssignList => 1,
+        Builtin::PutList => 2,
+        _ => return None,
+    };
+    Some([0, source].map(|position| operands[position].as_int().map(|table| TableId(table as u32))))
 }
 
 /// An array counts as a whole, so only an attribute has an object.

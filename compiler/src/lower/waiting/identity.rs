@@ -1,5 +1,6 @@
 //! What a save needs to know of a frame, beyond its values.
 
+use gpl_abi::data::Leaf;
 use gpl_abi::frame_plan::{Extent, Held, Slot, Standing, Wait};
 use rustc_hash::FxHashMap;
 
@@ -17,6 +18,15 @@ pub fn always_held(function: &Function) -> Live {
     function.parameters.iter().copied().chain(this).collect()
 }
 
+/// The leaves of whole values that are lists.
+pub fn own_lists(function: &Function) -> FxHashMap<LocalId, Leaf> {
+    let leaves = function.standings.iter().flat_map(|(first, standing)| match standing {
+        Standing::Data { schema, .. } => (first.0..).map(LocalId).zip(schema.leaves()).collect(),
+        _ => Vec::new(),
+    });
+    leaves.filter(|(_, leaf)| leaf.is_list()).collect()
+}
+
 /// Makes a table for each of the kept locals.
 pub fn slots(
     function: &Function,
@@ -26,6 +36,7 @@ pub fn slots(
 ) -> Vec<Slot> {
     let names: FxHashMap<_, _> = function.names.iter().cloned().collect();
     let mut standings: FxHashMap<_, _> = function.standings.iter().cloned().collect();
+    let lists = own_lists(function);
     let slot = |local: &LocalId| {
         let mut standing = standings.remove(local).unwrap_or(Standing::Plain);
         for extent in standing.extents_mut() {
@@ -34,9 +45,9 @@ pub fn slots(
             }
         }
         Slot {
-            table: program.add_table(
+            table: program.add_table_for(
                 format!("{}.%{}", function.name, local.0),
-                function.locals[local.index()],
+                lists.get(local).copied().unwrap_or(Leaf::scalar(function.locals[local.index()])),
                 None,
             ),
             name: names.get(local).map(|name| name.to_ascii_lowercase()).unwrap_or_default(),

@@ -20,6 +20,7 @@ pub fn live_at_each_point(function: &Function, context: &Context) -> Vec<Live> {
         function,
         context,
         companions: companions(function),
+        is_leaf: leaves(function),
         after_labels: FxHashMap::default(),
         at_waits: FxHashMap::default(),
         is_recording: true,
@@ -32,10 +33,19 @@ pub fn live_at_each_point(function: &Function, context: &Context) -> Vec<Live> {
 }
 
 /// For a local, those that a restore needs along with it. An array of the function's own is made from its
-/// dimensions, and the dimensions of one that it is given come from that array.
-fn companions(function: &Function) -> FxHashMap<LocalId, Vec<LocalId>> {
+/// dimensions, and the dimensions of one that it is given come from that array. The leaves of
+/// one value are saved together.
+pub fn companions(function: &Function) -> FxHashMap<LocalId, Vec<LocalId>> {
     let mut companions = FxHashMap::<_, Vec<_>>::default();
     for (array, standing) in &function.standings {
+        if let Standing::Data { schema, dimensions } = standing {
+            let leaves = (array.0..array.0 + schema.width() as u32).map(LocalId);
+            let sizes = dimensions.iter().filter_map(|extent| {
+                if let Extent::Slot(size) = extent { Some(LocalId(*size)) } else { None }
+            });
+            let all: Vec<_> = leaves.clone().chain(sizes).collect();
+            leaves.for_each(|leaf| _ = companions.insert(leaf, all.clone()));
+        }
         let (Standing::OwnArray { dimensions, .. } | Standing::GivenArray { dimensions, .. }) =
             standing
         else {
@@ -56,10 +66,20 @@ fn companions(function: &Function) -> FxHashMap<LocalId, Vec<LocalId>> {
     companions
 }
 
+/// The locals that are the leaves of values which are saved whole.
+pub fn leaves(function: &Function) -> Live {
+    let standings = function.standings.iter();
+    standings
+        .filter(|(_, standing)| matches!(standing, Standing::Data { .. } | Standing::Leaf))
+        .map(|(local, _)| *local)
+        .collect()
+}
+
 struct Walk<'a> {
     function: &'a Function,
     context: &'a Context<'a>,
     companions: FxHashMap<LocalId, Vec<LocalId>>,
+    is_leaf: Live,
     after_labels: FxHashMap<Label, Live>,
     at_waits: FxHashMap<*const Statement, Live>,
     /// It is not while a loop is being walked just to find what its next round reads.
@@ -127,6 +147,10 @@ impl Walk<'_> {
             self.function.arrays.iter().any(|array| argument.is_load_of(Place::Local(*array)))
         };
         wait.expressions().filter(is_lent).for_each(|array| self.read(array, &mut live));
+        // A write to one leaf of a value does not make the others dead.
+        let leaves = live.iter().filter(|local| self.is_leaf.contains(local));
+        let others: Vec<_> = leaves.flat_map(|leaf| &self.companions[leaf]).collect();
+        live.extend(others);
         self.at_waits.insert(wait, live);
     }
 

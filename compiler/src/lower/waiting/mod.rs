@@ -19,11 +19,13 @@ mod resume;
 mod version_1;
 
 use gpl_abi::builtins::Builtin;
-use gpl_abi::frame_plan::FramePlan;
+use gpl_abi::data::Leaf;
+use gpl_abi::frame_plan::{FramePlan, Standing};
 use gpl_abi::manifest::FunctionId;
 use gpl_abi::memory::TableId;
 use gpl_abi::value::Type;
 
+use super::data::renewed;
 use crate::ir::{
     self, CallGraph, Expression, Function, LocalId, Operation, Origin, Place, Program, Purpose,
     Statement,
@@ -111,8 +113,17 @@ fn split(program: &mut Program, index: usize, context: &Context) {
     let (plan, kept) = plan_frame(&function, origin, program, context);
     let mut tables = vec![None; function.locals.len()];
     kept.iter().zip(&plan.slots).for_each(|(local, slot)| tables[local.index()] = Some(slot.table));
-    let parameters: Vec<_> =
-        plan.parameters.iter().map(|position| plan.slots[*position as usize].table).collect();
+    let parameters: Vec<_> = function
+        .parameters
+        .iter()
+        .map(|local| tables[local.index()].expect("a parameter is kept"))
+        .collect();
+    let lists = identity::own_lists(&function);
+    let parameters: Vec<_> = parameters
+        .into_iter()
+        .zip(&function.parameters)
+        .map(|(slot, local)| (slot, lists.get(local).copied()))
+        .collect();
     fill_frame(&mut program.functions[index], program.manifest.frames.len(), &parameters);
     function.purpose = Purpose::Resumable;
     function.parameters.clear();
@@ -134,6 +145,9 @@ fn plan_frame(
     let in_version_1 = version_1::kept_locals(function, context);
     let mut kept = identity::always_held(function);
     kept.extend(live[1..].iter().flatten().chain(&in_version_1).chain(&function.arrays));
+    let companions = liveness::companions(function);
+    let leaves = &liveness::leaves(function) & &kept;
+    kept.extend(leaves.iter().flat_map(|leaf| &companions[leaf]));
     let callees = identity::callees(function, program, context);
     let plan = FramePlan {
         function: FunctionId(program.functions.len() as u32),
@@ -142,6 +156,7 @@ fn plan_frame(
         parameters: function
             .parameters
             .iter()
+            .filter(|local| !function.standings.contains(&(**local, Standing::Leaf)))
             .map(|local| identity::position_among(&kept, *local))
             .collect(),
         waits: identity::waits(function, &callees, context),
@@ -153,15 +168,23 @@ fn plan_frame(
     (plan, kept)
 }
 
-fn fill_frame(begin: &mut Function, plan: usize, slots: &[TableId]) {
+/// A slot comes with its leaf if it owns a list, of which it then gets a copy.
+fn fill_frame(begin: &mut Function, plan: usize, slots: &[(TableId, Option<Leaf>)]) {
     let frame = begin.add_local(Type::Int);
     begin.body.push(Statement::set_local(
         frame,
         Expression::call(Builtin::PushFrame, [Expression::int(plan as i32)]),
     ));
-    for (parameter, slot) in begin.parameters.iter().zip(slots) {
+    for (parameter, (slot, list)) in begin.parameters.iter().zip(slots) {
         let argument = begin.load(*parameter);
-        begin.body.push(Statement::store(element(*slot, argument.ty, frame), argument));
+        let place = element(*slot, argument.ty, frame);
+        match list {
+            None => begin.body.push(Statement::store(place, argument)),
+            Some(list) => begin.body.extend([
+                Statement::store(place.clone(), renewed(Expression::int(0), *list)),
+                Statement::call(Builtin::CopyTable, [place, argument]),
+            ]),
+        }
     }
 }
 

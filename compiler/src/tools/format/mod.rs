@@ -1,6 +1,7 @@
 //! `gplc fmt`. It works on tokens, so it can change nothing but the space between them.
 //!
-//! Of the author's layout it keeps the blank lines, the lines of comments and the rows of a table.
+//! Of the author's layout it keeps the blank lines, the lines of comments, the rows of a table, and a
+//! declaration that is on one line.
 
 mod phrase;
 mod words;
@@ -115,12 +116,15 @@ impl Formatter<'_> {
             Some(Token::If | Token::For | Token::While | Token::Switch) => self.control(indent),
             Some(Token::OpenBrace) => self.block(indent, false),
             Some(Token::String(_)) => {
-                let end =
-                    1 + self.words[1..].iter().take_while(|word| word.token.is_none()).count();
-                let has_semicolon =
-                    self.words.get(end).is_some_and(|word| word.token == Some(Token::Semicolon));
-                self.phrase(if has_semicolon { end + 1 } else { 1 }, indent);
+                self.phrase(self.with_semicolon(1), indent);
                 return true;
+            }
+            Some(Token::Start) if let Some(length) = words::block_at(self.words) => {
+                self.phrase(self.with_semicolon(length), indent);
+                return true;
+            }
+            Some(Token::Enum) => {
+                self.phrase(self.with_semicolon(words::through_braces(self.words)), indent)
             }
             _ => {
                 let (length, has_body) = self.plain_length();
@@ -129,28 +133,54 @@ impl Formatter<'_> {
                     return true;
                 }
                 self.declaration_body(indent, first != Some(Token::Scene));
+                // A struct may end in a semicolon, as it does in C.
+                if self.next() == Some(Token::Semicolon) {
+                    self.comments(indent, usize::MAX);
+                    self.semicolon(indent);
+                }
             }
         }
         false
     }
 
+    /// The length of a statement that needs no `;`, with the one that it may have all the same.
+    fn with_semicolon(&self, length: usize) -> usize {
+        let end =
+            length + self.words[length..].iter().take_while(|word| word.token.is_none()).count();
+        let has_semicolon =
+            self.words.get(end).is_some_and(|word| word.token == Some(Token::Semicolon));
+        if has_semicolon { end + 1 } else { length }
+    }
+
     /// Up to and with a `;` or a label's `:`, or else up to a body.
     fn plain_length(&self) -> (usize, bool) {
         let mut questions = 0;
+        let mut depth = 0;
         let mut is_in_value = false;
         let mut length = 0;
         for (position, word) in self.words.iter().enumerate() {
-            match word.token {
+            match word.token.filter(|_| depth == 0) {
                 Some(Token::Colon) if questions > 0 => questions -= 1,
                 Some(Token::Semicolon | Token::Colon) => return (position + 1, false),
                 Some(Token::OpenBrace) if !is_in_value => return (length, true),
                 Some(Token::Question) => questions += 1,
-                Some(Token::Assign) => is_in_value = true,
+                Some(
+                    Token::Assign | Token::Update(_) | Token::Return | Token::Delay | Token::Case,
+                ) => is_in_value = true,
                 _ => {}
             }
+            depth += word.nesting();
             length = if word.token.is_some() { position + 1 } else { length };
         }
         (self.words.len(), false)
+    }
+
+    fn semicolon(&mut self, indent: usize) {
+        match self.lines.last_mut().filter(|last| !last.is_closed) {
+            Some(last) => last.text.push(';'),
+            None => self.lines.push(Line { indent, text: ";".into(), is_closed: false }),
+        }
+        self.words = &self.words[1..];
     }
 
     fn phrase(&mut self, length: usize, indent: usize) {
@@ -182,8 +212,7 @@ impl Formatter<'_> {
     fn heading(&mut self, indent: usize) {
         let mut depth = 0;
         let is_last = |word: &Word| {
-            depth += i32::from(word.token == Some(Token::OpenParenthesis))
-                - i32::from(word.token == Some(Token::CloseParenthesis));
+            depth += word.nesting();
             depth == 0 && word.token == Some(Token::CloseParenthesis)
         };
         self.phrase(self.words.iter().position(is_last).map_or(0, |last| last + 1), indent);
@@ -202,12 +231,16 @@ impl Formatter<'_> {
         has_braces
     }
 
-    /// One simple statement stays on the line of its heading, if it fits.
+    /// One simple statement stays on the line of its heading if it fits, and so does all that the author
+    /// has put there.
     fn declaration_body(&mut self, indent: usize, may_be_short: bool) {
         let heading = self.lines.len() - 1;
         self.comments(indent, usize::MAX);
+        let was_one_line = words::is_one_line(&self.words[..words::through_braces(self.words)]);
         self.block(indent, true);
-        if let [head, only, _] = &self.lines[heading..]
+        if may_be_short && was_one_line {
+            self.join_all(heading);
+        } else if let [head, only, _] = &self.lines[heading..]
             && may_be_short
             && !head.is_closed
             && !only.is_closed
@@ -250,12 +283,30 @@ impl Formatter<'_> {
         }
     }
 
+    /// Makes one line of all from this one on, if they fit.
+    fn join_all(&mut self, first: usize) {
+        let rest: Vec<_> = self.lines[first + 1..].iter().map(|line| line.text.as_str()).collect();
+        if fits(&self.lines[first], &rest.join(" ")) {
+            (first + 1..self.lines.len()).for_each(|_| self.attach(first + 1));
+        }
+    }
+
     /// The same, if it is the last line and it fits.
     fn join(&mut self, line: usize) {
         if line + 1 == self.lines.len() && fits(&self.lines[line - 1], &self.lines[line].text) {
             self.attach(line);
         }
     }
+}
+
+/// Lays out a block that is within an expression. Its first line is to follow some code at this indent.
+fn inner_block(words: &[Word], indent: usize) -> Vec<Line> {
+    let mut formatter = Formatter { words, lines: Vec::new() };
+    formatter.block(indent, false);
+    if words::is_one_line(words) {
+        formatter.join_all(0);
+    }
+    formatter.lines
 }
 
 fn fits(line: &Line, more: &str) -> bool {

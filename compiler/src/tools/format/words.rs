@@ -13,6 +13,15 @@ pub struct Word<'a> {
 }
 
 impl Word<'_> {
+    /// 1 for any opening bracket, and -1 for a closing one.
+    pub fn nesting(&self) -> isize {
+        use Token::*;
+        match self.token {
+            Some(OpenParenthesis | OpenParameters | OpenBracket | OpenBrace) => 1,
+            Some(CloseParenthesis | CloseBracket | CloseBrace) => -1,
+            _ => 0,
+        }
+    }
     /// Whether nothing else can follow it on its line.
     pub fn ends_line(&self) -> bool {
         self.token.is_none() && self.text.starts_with("//")
@@ -45,7 +54,53 @@ pub fn words(sources: &Sources) -> Vec<Word<'_>> {
         }
     }
     add_comments(sources.slice(Span { start: done, ..file }), &mut words);
+    mark_type_parameters(&mut words);
     words
+}
+
+/// The `<` and `>` of a generic function are spaced as brackets are.
+fn mark_type_parameters(words: &mut [Word]) {
+    use Token::*;
+    let mut before = [Semicolon; 2];
+    let mut is_open = false;
+    for token in words.iter_mut().filter_map(|word| word.token.as_mut()) {
+        match (before, *token) {
+            (
+                [
+                    Scalar(_) | Shape(_) | Object | Void | TypeName(_) | CloseBracket
+                    | CloseParenthesis,
+                    Name(_),
+                ],
+                Less,
+            ) => (*token, is_open) = (OpenBracket, true),
+            (_, Greater) if is_open => (*token, is_open) = (CloseBracket, false),
+            _ => {}
+        }
+        before = [before[1], *token];
+    }
+}
+
+/// How many words there are up to and with the brace that closes the first one.
+pub fn through_braces(words: &[Word]) -> usize {
+    let mut depth = 0;
+    let is_last = |word: &Word| {
+        depth += word.nesting();
+        depth == 0 && word.token == Some(Token::CloseBrace)
+    };
+    words.iter().position(is_last).map_or(words.len(), |last| last + 1)
+}
+
+/// The length of `start { }` or `=> { }`, if the words begin with one.
+pub fn block_at(words: &[Word]) -> Option<usize> {
+    let is_lead = matches!(words[0].token, Some(Token::Start | Token::BlockArrow));
+    let has_block =
+        is_lead && words[1..].iter().find_map(|word| word.token) == Some(Token::OpenBrace);
+    has_block.then(|| through_braces(words))
+}
+
+/// Whether the author has put all these on one line.
+pub fn is_one_line(words: &[Word]) -> bool {
+    words[1..].iter().all(|word| word.breaks == 0)
 }
 
 /// Returns how many lines end after the last of them.

@@ -12,16 +12,17 @@ use super::descriptions::Description;
 use super::view::View;
 use crate::library;
 use crate::modules::{folder_of, resources};
+use crate::resolve::element::Element;
+use crate::resolve::fields::Field;
 use crate::resolve::index::{Definition, Role};
 use crate::source::Sources;
 use crate::syntax::ast::Kind;
 use crate::syntax::lexer::{self, KEYWORDS, Token};
 
-const WORDS: &str = "abs acos animation asin assert atan bool circle clear cos destroy double else \
-                     event exit false floor for forward if in index_of initialization insert int \
-                     length line member near object on pixmap pop print push random rectangle \
-                     remove scene shape sin spawn sqrt start static string super tan termination textbox \
-                     this touches triangle true until";
+const WORDS: &str = "abs acos animation asin assert atan bool circle class clear contains cos destroy double else enum \
+    event exit false floor for forward if in index_of initialization insert int length line member near object on \
+    pixmap pop print push random rectangle ref remove scene shape sin spawn sqrt start static stored string struct \
+    super tan termination textbox this touches triangle true unsaved until";
 
 pub fn complete(view: &View, cursor: usize) -> Vec<CompletionItem> {
     let before = &view.text()[..cursor];
@@ -40,7 +41,8 @@ pub fn complete(view: &View, cursor: usize) -> Vec<CompletionItem> {
             .map(|event| plain(CompletionItemKind::Event)(&event.to_string()))
             .collect(),
         [.., Token::Import] => library::names().map(plain(CompletionItemKind::Module)).collect(),
-        [receiver @ .., Token::Period] => scope.parts_of(scope.meaning_of(receiver)),
+        [receiver @ .., Token::Period] => scope.parts_of(receiver),
+        _ if let Some(fields) = scope.struct_being_made(&tokens) => fields,
         _ if let Some(kind) = shape_being_made(&tokens) => scope.fields_of(kind),
         _ => {
             let words = KEYWORDS
@@ -55,6 +57,7 @@ pub fn complete(view: &View, cursor: usize) -> Vec<CompletionItem> {
             scope
                 .visible
                 .iter()
+                .filter(|own| !matches!(own.role, Role::Field(_)))
                 .map(|own| scope.item(own))
                 .chain(files.map(|file| plain(CompletionItemKind::File)(&file.name)))
                 .chain(words)
@@ -89,6 +92,7 @@ fn shape_being_made(tokens: &[Token]) -> Option<Kind> {
         _ => (*token == Token::Object).then_some(Kind::OBJECT),
     };
     match &tokens[..opening(tokens, Token::OpenParenthesis, Token::CloseParenthesis)?] {
+        [.., Token::Spawn, Token::Name(_)] => Some(Kind::OBJECT),
         [.., Token::Spawn, shape] | [.., shape, Token::Name(_)] => kind(shape),
         _ => None,
     }
@@ -125,7 +129,7 @@ impl<'a> Scope<'a> {
             .collect();
         let is_visible = |own: &&Definition| {
             let file = view.project.sources.file_index(own.name.start);
-            let is_everywhere = matches!(own.role, Role::Member | Role::Method);
+            let is_everywhere = matches!(own.role, Role::Member | Role::Method | Role::Field(_));
             let is_private = view.is_in_library(own.name)
                 && view.project.sources.slice(own.name).starts_with('_');
             let is_in_reach = (file == view.file || imported.contains(&file))
@@ -163,22 +167,65 @@ impl<'a> Scope<'a> {
             {
                 self.residents(*scene).find(|own| self.name(own) == *name)
             }
-            [.., Token::Name(name)] => {
-                self.visible.iter().copied().find(|own| self.name(own) == *name)
+            [owner @ .., Token::Period, Token::Name(name)]
+                if let Some(owner @ Element::Struct(_)) = self.type_of(owner) =>
+            {
+                self.with_role(Role::Field(owner)).find(|own| self.name(own) == *name)
             }
+            [.., Token::Name(name)] => self
+                .visible
+                .iter()
+                .copied()
+                .find(|own| self.name(own) == *name && !matches!(own.role, Role::Field(_))),
             _ => None,
         }
     }
 
-    /// What nothing declares, such as `this`, is most likely an `object`.
-    fn parts_of(&self, owner: Option<&Definition>) -> Vec<CompletionItem> {
-        match owner {
-            Some(Definition { role: Role::Scene(scene), .. }) => {
-                self.residents(*scene).map(|own| self.item(own)).collect()
+    fn with_role(&self, role: Role) -> impl Iterator<Item = &'a Definition> {
+        self.visible.iter().copied().filter(move |own| own.role == role)
+    }
+
+    /// The type of the expression that ends here, or of what that holds if it is a collection.
+    fn type_of(&self, tokens: &[Token]) -> Option<Element> {
+        let Some(definition) = self.meaning_of(tokens) else {
+            let vector = self.view.findings.index.definitions.values().find(|own| {
+                self.view.is_in_library(own.name) && self.name(own) == library::Hook::Vector.name()
+            });
+            return vector
+                .filter(|_| tokens.last() == Some(&Token::Name(Field::POSITION)))?
+                .element;
+        };
+        let held = |element: &Element| {
+            matches!(element, Element::List(_) | Element::Dictionary(_))
+                .then(|| element.parts().pop())?
+        };
+        std::iter::successors(definition.element, held).last()
+    }
+
+    /// What can follow a dot. What nothing declares, such as `this`, is most likely an `object`.
+    fn parts_of(&self, owner: &[Token]) -> Vec<CompletionItem> {
+        let items = |role| self.with_role(role).map(|own| self.item(own)).collect();
+        match (self.meaning_of(owner).map(|own| own.role), self.type_of(owner)) {
+            (Some(Role::Scene(scene)), _) => {
+                self.residents(scene).map(|own| self.item(own)).collect()
             }
-            Some(Definition { kind: None, .. }) => Vec::new(),
-            _ => self.fields_of(owner.and_then(|owner| owner.kind).unwrap_or(Kind::OBJECT)),
+            (Some(Role::Type), Some(element)) if let Element::Enum(_) = element => {
+                items(Role::EnumValue(element))
+            }
+            (_, Some(element @ Element::Struct(_))) => items(Role::Field(element)),
+            (_, Some(Element::Object(kind))) => self.fields_of(kind),
+            (None, _) => self.fields_of(Kind::OBJECT),
+            _ => Vec::new(),
         }
+    }
+
+    /// The fields, if the tokens end as `Room(x = 1, ` does. A first value need have no name.
+    fn struct_being_made(&self, tokens: &[Token]) -> Option<Vec<CompletionItem>> {
+        let [.., Token::Comma] = tokens else { return None };
+        let (name, inside) =
+            tokens.split_at(opening(tokens, Token::OpenParenthesis, Token::CloseParenthesis)?);
+        let is_type = self.meaning_of(name)?.role == Role::Type;
+        (is_type && inside.contains(&Token::Assign)).then(|| self.parts_of(name))
     }
 
     fn fields_of(&self, kind: Kind) -> Vec<CompletionItem> {
@@ -194,18 +241,27 @@ impl<'a> Scope<'a> {
                 Description { signature: info.ty.to_string(), comment: info.help.into() };
             described_item(info.name, CompletionItemKind::Field, description)
         });
-        let members = self
-            .visible
-            .iter()
-            .filter(|own| kind == Kind::OBJECT && matches!(own.role, Role::Member | Role::Method));
-        members.map(|own| self.item(own)).chain(attributes).collect()
+        let members = self.visible.iter().filter(|own| match own.role {
+            Role::Member => kind == Kind::OBJECT || !self.view.is_in_library(own.name),
+            role => kind == Kind::OBJECT && role == Role::Method,
+        });
+        let position = self.view.project.imports_library("graphics").then(|| {
+            let description = Description {
+                signature: "vec2".into(),
+                comment: "What `x` and `y` are the floor of".into(),
+            };
+            described_item(Field::POSITION, CompletionItemKind::Field, description)
+        });
+        members.map(|own| self.item(own)).chain(attributes).chain(position).collect()
     }
 
     fn item(&self, definition: &Definition) -> CompletionItem {
         let kind = match definition.role {
             Role::Method => CompletionItemKind::Method,
             Role::Function | Role::Animation => CompletionItemKind::Function,
-            Role::Member => CompletionItemKind::Field,
+            Role::Member | Role::Field(_) => CompletionItemKind::Field,
+            Role::Type => CompletionItemKind::Struct,
+            Role::EnumValue(_) => CompletionItemKind::EnumMember,
             Role::Variable | Role::Parameter => CompletionItemKind::Variable,
             Role::Object => CompletionItemKind::Class,
             Role::Scene(_) => CompletionItemKind::Module,

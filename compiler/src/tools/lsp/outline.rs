@@ -3,7 +3,7 @@
 use super::view::{Places, View, position};
 use crate::source::{Sources, Span};
 use crate::syntax;
-use crate::syntax::ast::{Function, Item, StatementKind};
+use crate::syntax::ast::{Function, Item, Name, StatementKind};
 use crate::syntax::lexer::{self, Token};
 use line_index::LineIndex;
 use lsp_types::{DocumentSymbol, Range, SymbolKind, TextEdit};
@@ -35,6 +35,21 @@ impl Outliner<'_> {
             ),
             Item::Member(own) => (own.name.span, SymbolKind::Field, Vec::new()),
             Item::Forward { .. } => return None,
+            Item::Struct { name, fields } => (
+                name.span,
+                SymbolKind::Struct,
+                fields
+                    .iter()
+                    .map(|field| self.symbol(field.name.span, SymbolKind::Field, Vec::new()))
+                    .collect(),
+            ),
+            Item::Enum { name, values } => {
+                let value = |name: &Name| DocumentSymbol {
+                    range: self.places.range(name.span),
+                    ..self.symbol(name.span, SymbolKind::EnumMember, Vec::new())
+                };
+                (name.span, SymbolKind::Enum, values.iter().map(value).collect())
+            }
             Item::Handler { span, .. } | Item::Event { span, .. } => {
                 (*span, SymbolKind::Event, Vec::new())
             }

@@ -54,3 +54,9 @@ pub fn in_full(value: f64) -> Text {
 pub fn format_number(value: f64, places: i32) -> Text {
     number::with_places(value, places).into()
 }
+
+#[inline]
+pub fn hash_text(text: &Text) -> i32 {
+    let mix = |hash: u32, byte: u8| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
+    text.bytes().fold(0x811C_9DC5, mix).cast_signed()
+}

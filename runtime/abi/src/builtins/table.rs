@@ -35,6 +35,8 @@ macro_rules! with_builtins {
                 /// -1, 0 or 1, as the left string comes before, with or after the right one, byte by
                 /// byte.
                 CompareText compare_text(left: Text, right: Text) -> i32;
+                /// A string's FNV-1a hash, for a dictionary.
+                HashText hash_text(text: Text) -> i32;
                 /// How many characters a string has.
                 TextLength text_length(text: Text) -> i32;
                 /// The characters from `start` up to `end`, as far as there are any.
@@ -107,6 +109,10 @@ macro_rules! with_builtins {
                 ReachAssertion reach_assertion(site: SiteId) -> ();
                 /// Reports that a library function was given no object.
                 NoArgument no_argument(site: SiteId) -> ();
+                /// Reports that a library function was given an empty list.
+                EmptyList empty_list(site: SiteId) -> ();
+                /// Reports a call of a function value that is `none`.
+                NoFunction no_function(site: SiteId) -> ();
                 /// Reports that a polygon lacks its last coordinate.
                 OddCoordinates odd_coordinates(count: i32, site: SiteId) -> ();
                 /// Reports that an int is not a sprite.
@@ -221,6 +227,12 @@ macro_rules! with_builtins {
                 Save save(slot: Text, note: Text, site: SiteId) -> ();
                 /// Asks for a saved game to take the place of this one.
                 Restore restore(slot: Text, site: SiteId) -> ();
+                /// Removes a slot's save, if it has one.
+                DeleteSave delete_save(slot: Text, site: SiteId) -> ();
+                /// Whether the last `on restored` was for an edit under `--watch`.
+                IsReload is_reload() -> i32;
+                /// The date on which this run began, as the digits of the year, the month and the day.
+                Today today() -> i32;
                 /// Whether a slot has a whole save of this game.
                 HasSave has_save(slot: Text) -> i32;
                 /// The note that a slot's save was made with.
@@ -318,7 +330,25 @@ macro_rules! with_builtins {
                 /// Frees a local's table, if it has one, and returns 0.
                 FreeTable free_table(table: TableId) -> i32;
                 /// Frees a local's table, if it has one, and returns a new, empty table.
-                RenewTable renew_table(table: TableId, ty: Type) -> i32;
+                RenewTable renew_table(table: TableId, ty: Type, owns: bool) -> i32;
+                /// The list that an element owns, which is made if it is still table 0.
+                OwnList own_list(table: TableId, index: usize, ty: Type, owns: bool) -> i32;
+                /// Gives a list the elements of another, which is left empty if it is moved.
+                AssignList assign_list(target: TableId, source: TableId, is_moved: bool, site: SiteId) -> ();
+                /// The same for the list that an element owns.
+                PutList put_list(table: TableId, index: usize, source: TableId, is_moved: bool) -> ();
+                /// Whether two lists have equal elements.
+                AreListsEqual are_lists_equal(one: TableId, other: TableId) -> i32;
+                /// Whether two holders have equal values.
+                AreEqual are_equal(one: TableId, other: TableId) -> i32;
+                /// A holder's value, as source would write it.
+                Describe describe(holder: TableId, site: SiteId) -> Text;
+                /// Ends the game if a function holds too many inside one another, and returns whether it does.
+                IsTooNested is_too_nested(captures: TableId, site: SiteId) -> i32;
+                /// Gives a `stored` global the value from an earlier run, if there is one.
+                LoadStored load_stored(holder: TableId, site: SiteId) -> ();
+                /// Fills a list with the names of the slots that have a save.
+                ListSaves list_saves(list: TableId) -> ();
                 /// Fills an empty table with another's elements.
                 CopyTable copy_table(target: TableId, source: TableId) -> ();
                 /// Fills an empty table with references to declared objects.

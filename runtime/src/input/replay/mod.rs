@@ -26,6 +26,8 @@ pub struct PlayerData {
 #[derive(Debug, Default, PartialEq)]
 pub struct Replay {
     pub seed: Option<u32>,
+    /// The day on which it was recorded, as `today` gives it.
+    pub date: Option<i32>,
     /// If there is any, it takes the place of what is in the data folder.
     pub data: Option<PlayerData>,
     /// They are in the order of their ticks.
@@ -58,6 +60,10 @@ impl Replay {
         {
             [] => {}
             ["seed", seed] => self.seed = Some(parse_seed(seed)?),
+            ["date", date] => {
+                self.date =
+                    Some(parse_date(date).ok_or("expected a date such as `date 2024-02-29`")?)
+            }
             ["recording", version] if number(version)? > recorder::VERSION as i32 => {
                 return Err("this recording was made by a newer version of the game".into());
             }
@@ -175,6 +181,12 @@ fn parse_key(name: &str) -> Result<Key, String> {
     })
 }
 
+fn parse_date(word: &str) -> Option<i32> {
+    let parts = word.split('-').map(|part| part.parse().ok()).collect::<Option<Vec<i32>>>()?;
+    let [year @ 1..=9999, month @ 1..=12, day @ 1..=31] = parts[..] else { return None };
+    Some(year * 10_000 + month * 100 + day)
+}
+
 fn number(word: &str) -> Result<i32, String> {
     word.parse().map_err(|_| format!("expected a whole number, found `{word}`"))
 }
@@ -196,7 +208,10 @@ mod tests {
             (7, Input::Down(left)),
             (7, Input::Up(left)),
         ];
-        assert_eq!(typed, Ok(Replay { seed: Some(5), data: None, inputs: inputs.into() }));
+        assert_eq!(
+            typed,
+            Ok(Replay { seed: Some(5), date: None, data: None, inputs: inputs.into() })
+        );
     }
 
     #[test]

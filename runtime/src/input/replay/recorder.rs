@@ -28,10 +28,20 @@ impl Recorder {
         files: &dyn Files,
         path: &Path,
         seed: u32,
+        date: Option<i32>,
         data: &PlayerData,
     ) -> io::Result<Recorder> {
         let mut head = format!("recording {VERSION}\nseed {seed}\n");
         let quoted = |text: &str| serde_json::Value::from(text).to_string();
+        if let Some(date) = date {
+            let _ = writeln!(
+                head,
+                "date {:04}-{:02}-{:02}",
+                date / 10_000,
+                date / 100 % 100,
+                date % 100
+            );
+        }
         if !data.language.is_empty() {
             let _ = writeln!(head, "language {}", quoted(&data.language));
         }
