@@ -110,9 +110,8 @@ impl Checker<'_> {
         self.index.mention(self.sources(), name, self.routine(routine).name);
         for (position, argument) in arguments.iter_mut().enumerate() {
             let parameter = self.heading(routine).parameters[position];
-            if !accepts(parameter, argument.ty)
-                && !(parameter.id.is_none() && parameter.ty.holds(argument.ty))
-            {
+            let is_held = parameter.id.is_none() && parameter.ty.holds(argument.ty);
+            if !is_held && !accepts(parameter, argument.ty) {
                 self.report.error(self.wrong_argument(name, parameter, argument));
             } else if parameter.passing == (Passing::Alias { is_const: false }) {
                 self.lend(name, parameter, argument);
