@@ -376,7 +376,10 @@ impl Checker<'_> {
                 self.require(&call.name, Type::Scalar(*parameter), argument);
             }
         }
-        signature.result.map_or(Type::Void, Type::Scalar)
+        match builtin {
+            Builtin::SpawnHeir => Type::OBJECT,
+            _ => signature.result.map_or(Type::Void, Type::Scalar),
+        }
     }
 }
 

@@ -114,7 +114,7 @@ impl<'a> Interpreter<'a> {
                 let value = value.as_ref().map(|value| self.evaluate(world, value));
                 self.leave(value);
             }
-            Statement::Sweep(_) => {
+            Statement::Sweep(_) | Statement::Seldom => {
                 unreachable!("the interpreter runs the IR before it is optimised")
             }
             Statement::Abandon => *self = Interpreter::new(self.program),

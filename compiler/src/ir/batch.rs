@@ -68,7 +68,7 @@ pub fn is_in_play(object: LocalId) -> Expression {
 
 /// Makes a function that takes an object into one that takes a batch. If there is a condition, the
 /// loop stops at the first object for which it does not hold.
-pub fn loop_over_batch(function: &mut Function, condition: Option<Expression>) {
+fn loop_over_batch(function: &mut Function, condition: Option<Expression>) {
     let local = function.parameters[0];
     let first = function.add_local(Type::Int);
     let end = function.add_local(Type::Int);
@@ -91,7 +91,7 @@ pub fn loop_over_batch(function: &mut Function, condition: Option<Expression>) {
 }
 
 /// The span of the first statement that has one.
-fn first_span(body: &[Statement]) -> Span {
+pub fn first_span(body: &[Statement]) -> Span {
     let mut first = Span::default();
     visit_statements(body, &mut |statement| {
         if first.range().is_empty() {

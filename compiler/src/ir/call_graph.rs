@@ -52,12 +52,22 @@ impl CallGraph {
         spread(values, &self.callers);
     }
 
+    /// The functions, in groups whose members all lead to each other. Each comes after those that it calls.
+    pub fn groups(&self) -> Vec<Vec<usize>> {
+        tarjan_scc(&self.callees)
+    }
+
+    /// Whether the members of a group can be called while they are running.
+    pub fn is_recursion(&self, group: &[usize]) -> bool {
+        group.len() > 1 || self.callees.contains_edge(group[0], group[0])
+    }
+
     /// The functions that never lead to a recursion. Each comes after all those that it calls.
     pub fn leaves_first(&self) -> Vec<usize> {
         let mut is_listed = vec![false; self.callees.node_count()];
         let mut order = Vec::new();
-        // Components come callees first. A function on a cycle always has a callee that is unlisted.
-        for function in tarjan_scc(&self.callees).into_iter().flatten() {
+        // A function on a cycle always has a callee that is unlisted.
+        for function in self.groups().into_iter().flatten() {
             if self.callees.neighbors_slice(function).iter().all(|callee| is_listed[*callee]) {
                 is_listed[function] = true;
                 order.push(function);

@@ -9,7 +9,7 @@ use gpl_abi::manifest::SiteId;
 use gpl_abi::memory::TableId;
 use gpl_abi::value::{Type, Value};
 
-use super::{LocalId, Place};
+use super::{Label, LocalId, Place};
 use crate::source::Span;
 
 #[derive(Clone, Debug)]
@@ -84,6 +84,13 @@ pub enum Operation {
     /// Takes a position in a grid and a spare. The position is negative after a bad index, and only
     /// then is the spare used.
     OrSpare,
+    /// Takes an index and a length, and gives the index. If that is out of range, the statement is dropped
+    /// and the code goes on after the label. Only the optimiser makes these.
+    IndexOrLeave(Label),
+    /// The same for a reference and its object.
+    ObjectOrLeave(Label),
+    /// Whether an index is in range for a length, which is not negative.
+    Within,
     /// The text of one or more operands of any type, with no string made in between.
     Join(SiteId),
     Call(Builtin),
@@ -269,6 +276,35 @@ impl Expression {
         self.as_constant().filter(|_| self.ty == Type::Int).map(Value::int)
     }
 
+    pub fn as_local(&self) -> Option<LocalId> {
+        match self.operation {
+            Operation::Load(place) => place.local(),
+            _ => None,
+        }
+    }
+
+    /// Whether it only gives a value, so that it can be evaluated any number of times.
+    pub fn is_silent(&self) -> bool {
+        !self.any(&mut Expression::has_own_effect)
+    }
+
+    /// Whether it gives only 0 or 1.
+    pub fn is_truth(&self) -> bool {
+        matches!(
+            self.operation,
+            Operation::Compare(_)
+                | Operation::And
+                | Operation::Or
+                | Operation::Collides(_)
+                | Operation::Within
+        )
+    }
+
+    /// Gives 1 if this int is 0, and otherwise 0.
+    pub fn negated(self) -> Expression {
+        self.compare(Comparison::Equal, Expression::int(0))
+    }
+
     pub fn is_load_of(&self, place: Place) -> bool {
         self.operation == Operation::Load(place)
     }
@@ -282,6 +318,8 @@ impl Expression {
             Operation::CheckIndex(_)
             | Operation::CheckAlive(..)
             | Operation::Dereference(_)
+            | Operation::IndexOrLeave(_)
+            | Operation::ObjectOrLeave(_)
             | Operation::Join(_) => true,
             Operation::Call(builtin) => builtin.signature().effect != Effect::Pure,
             _ => false,

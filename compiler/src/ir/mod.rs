@@ -7,6 +7,7 @@
 pub mod batch;
 mod call_graph;
 pub mod collision;
+pub mod effects;
 mod expression;
 pub mod operators;
 mod print;
@@ -28,8 +29,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use call_graph::CallGraph;
 pub use expression::{Comparison, Expression, Operation};
 pub use statement::{
-    Destination, Statement, append_argument, replace_expression, replace_statements, size,
-    visit_expressions, visit_statements,
+    Destination, Statement, append_argument, change_expressions, change_statements, count_reads,
+    replace_expression, replace_statements, size, substitute, visit_expressions, visit_statements,
 };
 
 use crate::modules::resources::Resource;
@@ -99,7 +100,9 @@ impl Program {
 
     /// A table each of whose elements is such a leaf.
     pub fn add_table_for(&mut self, name: String, leaf: Leaf, length: Option<u32>) -> TableId {
-        self.manifest.tables.push(TablePlan { ty: leaf.storage(), length, owns: leaf.is_list() });
+        self.manifest
+            .tables
+            .push(TablePlan { owns: leaf.is_list(), ..TablePlan::new(leaf.storage(), length) });
         self.table_names.push(name);
         TableId(self.table_names.len() as u32 - 1)
     }
@@ -138,16 +141,20 @@ pub struct Function {
     pub names: Vec<(LocalId, String)>,
     /// A save of version 1 knows a frame by the numbers of its locals, which these must not shift.
     pub added_since_version_1: Vec<LocalId>,
-    /// In a method, the references that start as its first parameter, which is a living object.
-    pub receivers: Vec<LocalId>,
+    /// Whether its first parameter is an object that is known to exist as it starts.
+    pub has_living_receiver: bool,
     /// The ints that are not just numbers.
     pub standings: Vec<(LocalId, Standing)>,
     pub label_count: u32,
+    /// Whether it is the block of an `object`, which runs again for each heir.
+    pub is_object_block: bool,
     /// Whether it is called from so many places that copies of it would only slow the build.
     pub is_never_inlined: bool,
     /// Whether it runs only once, or once for something that the player does. Such a function is
     /// compiled for a short build and not for speed.
     pub is_cold: bool,
+    /// Whether it is called again and again, from a loop or a recursion, so that all of it is worth more code.
+    pub is_hot: bool,
     /// Whether it may be abandoned because the game is ending. Then so is its caller.
     pub may_abandon: bool,
     pub body: Vec<Statement>,
@@ -258,6 +265,12 @@ pub enum Place {
 }
 
 impl Place {
+    pub fn local(self) -> Option<LocalId> {
+        match self {
+            Place::Local(local) => Some(local),
+            _ => None,
+        }
+    }
     pub fn table(self) -> Option<TableId> {
         match self {
             Place::Global(table) | Place::Element(table) => Some(table),

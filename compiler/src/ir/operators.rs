@@ -29,6 +29,7 @@ pub fn apply(
             return (position.int() >= 0).then(|| position.clone());
         }
         (Operation::Refer | Operation::Resolve | Operation::Dereference(_), _) => return None,
+        (Operation::IndexOrLeave(_) | Operation::ObjectOrLeave(_), _) => return None,
         (Operation::Referent, [Value::Reference(reference)]) => {
             Value::Int(gpl_abi::reference::object(*reference) as i32)
         }
@@ -118,6 +119,7 @@ fn binary_int(operation: &Operation, left: i32, right: i32) -> Value {
         Operation::ShiftLeft => left.wrapping_shl(right as u32),
         Operation::ShiftRight => left.wrapping_shr(right as u32),
         Operation::Compare(comparison) => compare(*comparison, left, right).into(),
+        Operation::Within => (0..right).contains(&left).into(),
         Operation::And => (left != 0 && right != 0).into(),
         Operation::Or => (left != 0 || right != 0).into(),
         _ => unreachable!("{operation:?} does not take two ints"),

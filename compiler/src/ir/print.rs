@@ -151,6 +151,7 @@ impl<'a, 'f> Printer<'a, 'f> {
                 self.list(&head, " for ", std::slice::from_ref(&sweep.rounds), " rounds")
             }
             Statement::Abandon => write!(self.out, "abandon"),
+            Statement::Seldom => write!(self.out, "seldom"),
         }
     }
 
@@ -225,6 +226,9 @@ impl<'a, 'f> Printer<'a, 'f> {
                 self.operand(&operands[0])?;
                 write!(self.out, " {sign} ")?;
                 self.operand(&operands[1])
+            }
+            Operation::IndexOrLeave(label) | Operation::ObjectOrLeave(label) => {
+                self.list(&format!("or_break_label{}", label.0), "(", operands, ")")
             }
             // The spare, which comes last, is left out.
             operation @ (Operation::CheckIndex(_) | Operation::OrSpare) => {
@@ -302,6 +306,7 @@ fn function_name(operation: &Operation) -> &'static str {
         Operation::Dereference(_) => "dereference",
         Operation::CheckIndex(_) => "check",
         Operation::OrSpare => "or_spare",
+        Operation::Within => "within",
         // Only an infix operation with the wrong number of operands comes here.
         _ => infix(operation).unwrap_or("?"),
     }

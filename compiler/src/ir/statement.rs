@@ -44,6 +44,8 @@ pub enum Statement {
     Return(Option<Expression>),
     /// Leaves this function and all its callers, because the game is ending.
     Abandon,
+    /// Does nothing but say that the rest of its body is seldom reached.
+    Seldom,
     /// Only the optimiser makes these. Its expressions are not visited with the others.
     Sweep(Box<Sweep>),
 }
@@ -172,11 +174,31 @@ impl Statement {
 
     /// Whether it assigns to the local itself, leaving its bodies aside.
     pub fn sets(&self, local: LocalId) -> bool {
+        self.local_set() == Some(local)
+    }
+
+    pub fn local_set(&self) -> Option<LocalId> {
         match self {
-            Statement::Assign(target, _) => target.place == Place::Local(local),
-            Statement::Call { result, .. } => *result == Some(local),
-            _ => false,
+            Statement::Assign(target, _) => target.place.local(),
+            Statement::Call { result, .. } => *result,
+            _ => None,
         }
+    }
+
+    /// Whether what follows it in its body cannot be reached.
+    pub fn is_jump(&self) -> bool {
+        matches!(self, Statement::Break(_) | Statement::Return(_) | Statement::Abandon)
+    }
+
+    /// Whether it is what `push` becomes: code that makes room in some lists, and then fills that.
+    pub fn is_push(&self) -> bool {
+        let Statement::Labelled(_, body) = self else { return false };
+        let makes_room = |statement: &Statement| matches!(statement, Statement::If { then, .. } if then.first().and_then(Statement::builtin) == Some(Builtin::Grow));
+        let mut rest = body.iter().skip_while(|statement| makes_room(statement));
+        body.first().is_some_and(makes_room)
+            && rest.all(|statement| {
+                matches!(statement, Statement::Assign(..)) && !statement.changes_memory()
+            })
     }
 
     /// The builtin that is this statement's whole value. One that changes memory is never less.
@@ -256,18 +278,42 @@ pub fn size(body: &[Statement]) -> usize {
     size
 }
 
-/// Puts one expression in place of another, at any depth.
-pub fn replace_expression(body: &mut Vec<Statement>, old: &Expression, new: &Expression) {
-    replace_statements(body, &mut |mut statement, output| {
-        for expression in statement.expressions_mut() {
-            expression.visit_mut(&mut |part| {
-                if part == old {
-                    part.replace_with(new.clone());
-                }
-            });
-        }
-        output.push(statement);
+/// Changes each statement in place, and then those within it.
+pub fn change_statements(body: &mut [Statement], change: &mut impl FnMut(&mut Statement)) {
+    for statement in body {
+        change(statement);
+        statement.bodies_mut().for_each(|inner| change_statements(inner, change));
+    }
+}
+
+/// Changes every expression at any depth, after its operands.
+pub fn change_expressions(body: &mut [Statement], change: &mut impl FnMut(&mut Expression)) {
+    change_statements(body, &mut |statement| {
+        statement.expressions_mut().for_each(|expression| expression.visit_mut(change))
     });
+}
+
+/// Puts one expression in place of another, at any depth.
+pub fn replace_expression(body: &mut [Statement], old: &Expression, new: &Expression) {
+    change_expressions(body, &mut |part| {
+        if part == old {
+            part.replace_with(new.clone());
+        }
+    });
+}
+
+/// Puts a value in place of each load of a local or a global.
+pub fn substitute(body: &mut [Statement], place: Place, value: &Expression) {
+    replace_expression(body, &Expression::load(place, value.ty), value);
+}
+
+/// How often a body reads each local, indexed by the local's number.
+pub fn count_reads(body: &[Statement], local_count: usize) -> Vec<u32> {
+    let mut reads = vec![0; local_count];
+    visit_expressions(body, &mut |part| {
+        part.as_local().into_iter().for_each(|local| reads[local.index()] += 1)
+    });
+    reads
 }
 
 /// Gives one more argument to each call of a function that is marked in `takes_it`.

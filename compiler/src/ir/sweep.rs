@@ -3,9 +3,9 @@
 //! A sweep does whole groups of rounds, and moves the loop's counter on past them. It works out all of
 //! a group before it stores anything, so it can leave a group undone for the loop itself to take.
 
-use gpl_abi::value::Type;
+use gpl_abi::value::{Type, Value};
 
-use super::{Expression, Operation, Place};
+use super::{Destination, Expression, Operation, Place};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sweep {
@@ -20,10 +20,12 @@ pub struct Sweep {
     /// If this holds in any lane, the sweep stops before that group.
     pub stop: Option<usize>,
     pub stores: Vec<(Cell, usize)>,
-    /// Variables to which each lane is added, in the order of the rounds.
-    pub sums: Vec<(Place, usize)>,
+    /// Variables, or elements that are the same in every round, to which each lane is added, in the order of the rounds.
+    pub sums: Vec<(Destination, usize)>,
+    /// For some of the nodes that are summed, one that says which lanes add anything.
+    pub sum_conditions: Vec<(usize, usize)>,
     /// Variables that are left with their value from the last round.
-    pub finals: Vec<(Place, usize)>,
+    pub finals: Vec<(Destination, usize)>,
 }
 
 /// An int or a double for each lane.
@@ -33,7 +35,15 @@ pub enum Node {
     Steady(Expression),
     Counter,
     Load(Cell),
+    /// One of the two ints in a cell that holds references.
+    Half(Cell, Half),
     Apply(Type, Operation, Vec<usize>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Half {
+    Object,
+    Generation,
 }
 
 /// The element at `base + counter + offset`.
@@ -47,9 +57,19 @@ pub struct Cell {
 }
 
 impl Sweep {
-    pub fn written_places(&self) -> impl Iterator<Item = Place> {
-        self.sums.iter().chain(&self.finals).map(|(place, _)| *place).chain([self.counter])
+    /// What it writes, apart from its cells.
+    pub fn targets(&self) -> impl Iterator<Item = Destination> {
+        self.sums
+            .iter()
+            .chain(&self.finals)
+            .map(|(target, _)| target.clone())
+            .chain([self.counter.into()])
     }
+}
+
+/// The number that changes no sum. For doubles that is -0, since adding 0 would change a -0.
+pub fn nothing(ty: Type) -> Expression {
+    Expression::constant(if ty == Type::Double { Value::Double(-0.0) } else { Value::Int(0) })
 }
 
 impl Node {
@@ -58,7 +78,7 @@ impl Node {
             Node::Steady(Expression { ty, .. })
             | Node::Load(Cell { ty, .. })
             | Node::Apply(ty, ..) => *ty,
-            Node::Counter => Type::Int,
+            Node::Counter | Node::Half(..) => Type::Int,
         }
     }
 }

@@ -23,6 +23,8 @@ pub enum Hook {
     RunBlock,
     /// Runs all the `object default` blocks. The compiler writes its body.
     RunDefaults,
+    /// Says whether there are any of those. The compiler writes its body.
+    HasDefaults,
     /// The variable with the object that is active where no other is.
     PlayerObject,
     /// The notification that a scene has been entered.
@@ -49,6 +51,7 @@ impl Hook {
             Hook::Vector => "vec2",
             Hook::RunBlock => "_run_block",
             Hook::RunDefaults => "_run_defaults",
+            Hook::HasDefaults => "_are_there_defaults",
             Hook::PlayerObject => "playerObject",
             Hook::Enter => "enter",
             Hook::SetBackground => "setBackground",

@@ -70,10 +70,11 @@ impl Lowerer<'_> {
         self.set_up_statements(body, SetUp::Object);
     }
 
-    /// Writes the two hooks that lead from the library to the program's own blocks.
+    /// Writes the hooks that lead from the library to the program's own blocks.
     pub(super) fn connect_object_blocks(&mut self) {
-        let [run_block, run_defaults, set_class] =
-            [Hook::RunBlock, Hook::RunDefaults, Hook::SetClass].map(|hook| self.hook(hook));
+        let [run_block, run_defaults, has_defaults, set_class] =
+            [Hook::RunBlock, Hook::RunDefaults, Hook::HasDefaults, Hook::SetClass]
+                .map(|hook| self.hook(hook));
         let functions = &mut self.program.functions;
         let parameter = |hook: FunctionId, position: usize| {
             functions[hook.index()].load(functions[hook.index()].parameters[position])
@@ -102,8 +103,9 @@ impl Lowerer<'_> {
             cases,
             otherwise: Vec::new(),
         }];
+        functions[has_defaults.index()].body =
+            vec![Statement::Return(Some(Expression::int((!defaults.is_empty()).into())))];
         functions[run_defaults.index()].body = defaults;
-        functions[run_block.index()].is_never_inlined = true;
         functions[set_class.index()].is_never_inlined = true;
     }
 }

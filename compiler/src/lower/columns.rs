@@ -4,6 +4,7 @@
 
 use gpl_abi::attribute::{Attribute, Role, Shape};
 use gpl_abi::builtins::Builtin;
+use gpl_abi::limits::MAX_SPAWNED;
 use gpl_abi::memory::TableId;
 use rustc_hash::FxHashSet;
 
@@ -16,9 +17,16 @@ pub fn plan(program: &mut Program, has_objects: bool, has_unplaced_objects: bool
     usage.add_implied(has_objects);
     let manifest = &mut program.manifest;
     // The runtime takes a member that is not plain as a whole, so all its leaves have to be there.
-    usage.tables.extend(
-        manifest.holders.iter().flat_map(|(holder, schema)| holder.and_next(schema.width())),
-    );
+    for leaf in manifest.holders.iter().flat_map(|(holder, schema)| holder.and_next(schema.width()))
+    {
+        usage.tables.insert(leaf);
+        usage.written.insert(leaf);
+    }
+    let is_written =
+        |column: &TableId| usage.written.contains(column) || manifest.tables[column.index()].owns;
+    manifest.written_columns = manifest.columns().filter(is_written).collect();
+    manifest.max_objects = (!usage.spawned.is_empty() && !has_unplaced_objects)
+        .then_some(1 + manifest.placed_objects + MAX_SPAWNED as u32);
     manifest.keys.spawned =
         Shape::ALL.into_iter().filter(|shape| usage.spawned.contains(shape)).collect();
     // Object 0 is not a real one. It takes the reads and writes that go through `none`.
@@ -33,6 +41,7 @@ pub fn plan(program: &mut Program, has_objects: bool, has_unplaced_objects: bool
 #[derive(Default)]
 struct Usage {
     tables: FxHashSet<TableId>,
+    written: FxHashSet<TableId>,
     shapes: FxHashSet<Shape>,
     spawned: FxHashSet<Shape>,
 }
@@ -42,6 +51,7 @@ impl Usage {
         ir::visit_statements(body, &mut |statement| {
             if let Statement::Assign(target, _) = statement {
                 self.tables.extend(target.place.table());
+                self.written.extend(target.place.table());
             }
         });
         ir::visit_expressions(body, &mut |expression| self.add_expression(expression));
@@ -55,6 +65,7 @@ impl Usage {
             Refer | Resolve | Dereference(_) | CheckAlive(..) | Call(Builtin::ListObjects) => {
                 _ = self.tables.insert(Attribute::Generation.column())
             }
+            Call(Builtin::SpawnHeir) => _ = self.spawned.insert(Shape::Object),
             Call(
                 maker @ (Builtin::CreateObjects | Builtin::CreatePlaceholder | Builtin::Spawn),
             ) => {

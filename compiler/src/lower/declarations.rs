@@ -199,7 +199,7 @@ impl Lowerer<'_> {
             let dimensions = if is_fixed { extents(dimensions) } else { Vec::new() };
             (Storage::Numbered(self.local_table(ty, dimensions, None)), None)
         };
-        if known_length.is_none() || symbol.is_none() {
+        if (known_length.is_none() || symbol.is_none()) && (is_fixed || count.as_int() != Some(0)) {
             self.emit(Statement::call(
                 Builtin::Allocate,
                 [storage.number(), count, Expression::int(is_fixed.into())],

@@ -155,7 +155,8 @@ impl Lowerer<'_> {
     }
 
     /// The number of rounds, and the element at a position unless it needs no copying. A loop visits the
-    /// elements that there were when it began, so one whose body may change them works on a copy.
+    /// elements that there were when it began, so one whose body may change them works on a copy. The optimiser
+    /// knows better what a body does, and drops most of those.
     fn elements(
         &mut self,
         collection: Collection,
@@ -169,10 +170,7 @@ impl Lowerer<'_> {
             Collection::Text(text) => {
                 let copy = Expression::local(self.temporary(Type::String), Type::String);
                 self.emit(Statement::store(copy.clone(), text));
-                let character = Expression::call(
-                    Builtin::Slice,
-                    [copy.clone(), position.clone(), position.clone().plus(1)],
-                );
+                let character = Expression::call(Builtin::CharAt, [copy.clone(), position.clone()]);
                 return (Expression::call(Builtin::TextLength, [copy]), Some(character));
             }
         };
@@ -182,9 +180,13 @@ impl Lowerer<'_> {
     /// The objects in play that inherit from a class, as they are now.
     fn heirs(&mut self, class: Lowered) -> Array {
         let class = self.object_itself(class);
-        let table = self.local_table(Type::Reference, Vec::new(), None);
-        self.emit(Statement::call(Builtin::ListHeirs, [table.clone(), class]));
-        Array::list(table, Element::Object(Kind::OBJECT))
+        let roster = self.function().add_local(Type::Int);
+        self.function().added_since_version_1.push(roster);
+        self.emit(Statement::set_local(roster, Expression::call(Builtin::Roster, [class])));
+        self.snapshot(&Array::list(
+            Expression::local(roster, Type::Int),
+            Element::Object(Kind::OBJECT),
+        ))
     }
 
     fn snapshot(&mut self, array: &Array) -> Array {

@@ -40,10 +40,10 @@ impl Lowerer<'_> {
             Expression::int(declaration.number as i32)
         };
         // `Name:` changes the active object, but not the one that `super` is called for.
-        let active = self.begin_with_active(object.clone().referred());
+        self.begin_with_active(object.clone().referred());
         let receiver = self.function().add_local(Type::Reference);
         self.emit(Statement::set_local(receiver, object.referred()));
-        self.function().receivers = vec![active, receiver];
+        self.function().has_living_receiver = true;
         self.function().names.push((receiver, "super".into()));
         self.builder.owner =
             Some(Owner { class, receiver: self.function().load(receiver), holder });

@@ -68,7 +68,7 @@ impl Lowerer<'_> {
             | RoutineKind::Dispatcher(_)
             | RoutineKind::Caller => {}
             RoutineKind::ObjectBlock { .. } => {
-                function = Function { is_never_inlined: true, is_cold: true, ..function }
+                function = Function { is_object_block: true, is_cold: true, ..function }
             }
             RoutineKind::Event { occasion, .. } => {
                 function = Function { purpose: Purpose::Script, is_cold: true, ..function };

@@ -6,7 +6,7 @@ use gpl_abi::value::{Type, Value};
 use super::builder::Exits;
 use super::{Lowered, Lowerer};
 use crate::check::tree::{self, Case, ExpressionKind, StatementKind};
-use crate::ir::{Comparison, Expression, Statement};
+use crate::ir::{Comparison, Expression, Operation, Statement};
 use crate::semantics::operators::compare;
 use crate::source::Span;
 
@@ -117,14 +117,29 @@ impl Lowerer<'_> {
         let text = self.keep(text);
         let found = self.temporary(Type::Int);
         self.emit(Statement::set_local(found, Expression::int(-1)));
+        let mut tests = Vec::new();
         for (position, case) in (0..).zip(cases) {
             for (label, span) in &case.labels {
-                let is_match = compare(text.clone(), Comparison::Equal, self.literal(label, *span));
-                self.emit(Statement::when(
-                    is_match,
-                    [Statement::set_local(found, Expression::int(position))],
+                tests.push((
+                    compare(text.clone(), Comparison::Equal, self.literal(label, *span)),
+                    position,
                 ));
             }
+        }
+        // One expression for all the labels could be too deep.
+        const CHAIN: usize = 32;
+        for chain in tests.chunks(CHAIN) {
+            let choose = |rest, (is_match, position): &(Expression, i32)| {
+                Expression::new(
+                    Type::Int,
+                    Operation::Select,
+                    [is_match.clone(), Expression::int(*position), rest],
+                )
+            };
+            self.emit(Statement::set_local(
+                found,
+                chain.iter().rev().fold(Expression::local(found, Type::Int), choose),
+            ));
         }
         Expression::local(found, Type::Int)
     }

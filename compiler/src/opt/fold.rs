@@ -8,9 +8,11 @@ use gpl_abi::memory::TableId;
 use gpl_abi::settings::MOUSE_VARIABLES;
 use gpl_abi::value::{Type, Value};
 
+use rustc_hash::FxHashMap;
+
 use crate::ir::operators;
 use crate::ir::{
-    Destination, Expression, Operation, Place, Program, Statement, replace_statements,
+    Comparison, Destination, Expression, Operation, Place, Program, Statement, replace_statements,
     visit_statements,
 };
 
@@ -21,6 +23,7 @@ pub fn run(program: &mut Program) {
     let mut folder = Folder {
         globals: fixed_globals(program),
         lengths: program.manifest.tables.iter().map(|plan| plan.length).collect(),
+        elements: FxHashMap::default(),
     };
     let (declarations, others) =
         program.functions.split_first_mut().expect("the declarations come first");
@@ -33,6 +36,14 @@ pub fn run(program: &mut Program) {
             && let known @ Some(_) = &mut folder.globals[table.index()]
         {
             *known = value.as_constant().cloned();
+        }
+        if let [Statement::Assign(Destination { place: Place::Element(table), operands }, value)] =
+            &folded[..]
+            && program.constant_tables.contains(table)
+        {
+            folder.elements.extend(
+                operands[0].as_int().map(|index| (*table, index)).zip(value.as_constant().cloned()),
+            );
         }
         declarations.body.extend(folded);
     }
@@ -70,6 +81,8 @@ struct Folder {
     /// For each table, its value if it is a global that never changes.
     globals: Vec<Option<Value>>,
     lengths: Vec<Option<u32>>,
+    /// The elements of constant arrays, by table and index.
+    elements: FxHashMap<(TableId, i32), Value>,
 }
 
 impl Folder {
@@ -112,6 +125,16 @@ impl Folder {
                 expression.replace_with(Expression::constant(value));
             } else if let Some(position) = unchanged_operand(expression) {
                 expression.replace_with_operand(position);
+            } else if expression.operation == Operation::Referent
+                && expression.operands[0].operation == Operation::Refer
+            {
+                expression.replace_with_operand(0);
+                expression.replace_with_operand(0);
+            } else if let Some(reciprocal) = exact_reciprocal(expression) {
+                expression.operation = Operation::Multiply;
+                expression.operands[1] = Expression::constant(Value::Double(reciprocal));
+            } else {
+                expression.drop_needless_spare();
             }
         });
     }
@@ -120,7 +143,25 @@ impl Folder {
         if let Operation::Load(Place::Global(table)) = operation {
             return self.globals[table.index()].clone();
         }
+        if let (Operation::Compare(comparison), [left, right]) = (operation, &operands[..])
+            && left.as_local().is_some()
+            && left == right
+            && left.ty != Type::Double
+        {
+            return operators::on_constants(
+                &Operation::Compare(*comparison),
+                vec![Value::Int(0); 2],
+            );
+        }
         let first = operands.first()?.as_constant()?;
+        match operation {
+            Operation::Load(Place::Element(table)) => {
+                return self.elements.get(&(*table, first.int())).cloned();
+            }
+            // The only constant reference is `none`.
+            Operation::Resolve => return Some(Value::Int(0)),
+            _ => {}
+        }
         if *operation == Operation::Load(Place::Length) {
             return self.lengths[first.int() as usize].map(|length| Value::Int(length as i32));
         }
@@ -134,18 +175,33 @@ impl Folder {
     }
 }
 
+/// To divide a double by a power of two is exactly to multiply it by another, which is far quicker.
+fn exact_reciprocal(division: &Expression) -> Option<f64> {
+    let (Operation::Divide(_), Some(&Value::Double(divisor))) =
+        (&division.operation, division.operands.get(1)?.as_constant())
+    else {
+        return None;
+    };
+    let has_no_fraction = divisor.to_bits().trailing_zeros() >= f64::MANTISSA_DIGITS - 1;
+    Some(divisor.recip()).filter(|reciprocal| has_no_fraction && reciprocal.is_normal())
+}
+
 /// The position of the operand that the operation gives back as it is.
 fn unchanged_operand(expression: &Expression) -> Option<usize> {
     if expression.operation == Operation::Select {
         return expression.operands[0].as_int().map(|truth| if truth != 0 { 1 } else { 2 });
     }
     let [left, right] = &expression.operands[..] else { return None };
-    let is_truth = matches!(
-        right.operation,
-        Operation::Compare(_) | Operation::And | Operation::Or | Operation::Collides(_)
-    );
+
     match (&expression.operation, left.as_int(), right.as_int()) {
-        (Operation::Or, Some(0), _) | (Operation::And, Some(1), _) if is_truth => Some(1),
+        (Operation::Or, Some(0), _) | (Operation::And, Some(1), _) if right.is_truth() => Some(1),
+        (Operation::Or | Operation::Compare(Comparison::NotEqual), _, Some(0))
+        | (Operation::And, _, Some(1))
+            if left.is_truth() =>
+        {
+            Some(0)
+        }
+        (Operation::Compare(Comparison::Equal), _, Some(1)) if left.is_truth() => Some(0),
         (Operation::Add, Some(0), _) | (Operation::Multiply, Some(1), _) => Some(1),
         (Operation::Add | Operation::Subtract, _, Some(0)) | (Operation::Multiply, _, Some(1)) => {
             Some(0)

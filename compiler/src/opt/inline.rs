@@ -1,11 +1,11 @@
-//! Copies the bodies of small functions into their callers.
+//! Copies the bodies of small functions into their callers, and of larger ones into loops.
 //!
 //! Most of the standard library is such functions. Besides the call itself, this saves the copying
 //! of strings, and lets the other passes see which array a parameter is.
 
 use gpl_abi::manifest::FunctionId;
 use gpl_abi::memory::TableId;
-use gpl_abi::value::Type;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::{
@@ -13,49 +13,94 @@ use crate::ir::{
     size,
 };
 
-/// The most statements and operations that an inlined function may have. No call grows its caller
-/// by more than this, so the pass takes linear time.
+/// The most statements and operations that an inlined function may have: anywhere, where it is called
+/// again and again, and in a loop that has its only call.
 const MAX_SIZE: usize = 100;
+const MAX_BUSY_SIZE: usize = 250;
+const MAX_ONLY_SIZE: usize = 600;
+
+/// A caller that has grown to this size takes only small functions, and their copies share locals.
+/// So the pass takes linear time, and so does Cranelift.
+const LARGE_CALLER: usize = 2500;
 
 /// How many levels of a small recursive function are copied into itself.
 const SELF_COPIES: usize = 2;
 
 pub fn run(program: &mut Program) {
-    let mut order = CallGraph::new(&program.functions).leaves_first();
-    let mut is_recursive = vec![true; program.functions.len()];
-    order.iter().for_each(|function| is_recursive[*function] = false);
-    order.extend((0..is_recursive.len()).filter(|function| is_recursive[*function]));
-
-    let mut small: FxHashMap<usize, Function> = FxHashMap::default();
-    // The declarations run once, and `fold` counts on their writing no global but their own.
-    for index in order.into_iter().filter(|index| *index != FunctionId::DECLARATIONS.index()) {
-        let caller = &mut program.functions[index];
-        if caller.is_cold {
-            continue;
-        }
-        let called = callees(caller);
-        inline_into(caller, &small);
-        keep_results_local(caller, &(&called - &callees(caller)), &program.carriers);
-        if size(&caller.body) <= MAX_SIZE && !caller.is_never_inlined {
-            small.insert(index, caller.clone());
-        }
-        // Most calls of a recursion are the last of their branch, and a copy spares those their frame.
-        for _ in (0..SELF_COPIES).filter(|_| is_recursive[index] && small.contains_key(&index)) {
-            if size(&caller.body) <= 2 * MAX_SIZE {
-                inline_into(caller, &small);
+    let graph = CallGraph::new(&program.functions);
+    let mut calls = vec![0; program.functions.len()];
+    program
+        .functions
+        .iter()
+        .for_each(|function| visit_calls(function, |callee| calls[callee.index()] += 1));
+    let mut candidates = Candidates::default();
+    for group in graph.groups() {
+        // The declarations run once, and `fold` counts on their writing no global but their own.
+        for &index in group.iter().filter(|index| **index != FunctionId::DECLARATIONS.index()) {
+            let caller = &mut program.functions[index];
+            if caller.is_cold {
+                continue;
+            }
+            let called = callees(caller);
+            inline_into(caller, &candidates);
+            keep_results_local(caller, &(&called - &callees(caller)), &program.carriers);
+            super::tidy::run(caller);
+            let is_recursive = graph.is_recursion(&group);
+            let reach = Reach::of(caller, calls[index], is_recursive);
+            candidates.extend(reach.map(|reach| (index, (caller.clone(), reach))));
+            // Most calls of a recursion are the last of their branch, and a copy spares those their frame.
+            for _ in (0..SELF_COPIES).filter(|_| is_recursive && reach.is_some()) {
+                if size(&caller.body) <= 2 * MAX_SIZE {
+                    inline_into(caller, &candidates);
+                }
             }
         }
     }
     program.drop_unused_functions(&CallGraph::new(&program.functions));
 }
 
-fn callees(caller: &Function) -> FxHashSet<FunctionId> {
-    let mut called = FxHashSet::default();
+/// The functions that may be inlined, by their numbers.
+pub type Candidates = FxHashMap<usize, (Function, Reach)>;
+
+/// Where a function is worth inlining. Each place is also one of the earlier kinds.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Reach {
+    Anywhere,
+    HotCode,
+    Loops,
+}
+
+impl Reach {
+    fn of(function: &Function, calls: u32, is_recursive: bool) -> Option<Reach> {
+        let size = size(&function.body);
+        // A function that has a loop of its own gains little, and would compete for the caller's registers.
+        let has_loop = function
+            .body
+            .iter()
+            .any(|statement| statement.any(&mut |inner| matches!(inner, Statement::Loop { .. })));
+        match size {
+            _ if function.is_never_inlined || function.purpose.is_entry() => None,
+            ..=MAX_SIZE => Some(Reach::Anywhere),
+            _ if is_recursive => None,
+            ..=MAX_BUSY_SIZE if calls == 1 => Some(Reach::HotCode),
+            ..=MAX_BUSY_SIZE if calls <= 6 => Some(Reach::Loops),
+            ..=MAX_ONLY_SIZE if calls == 1 && !has_loop => Some(Reach::HotCode),
+            _ => None,
+        }
+    }
+}
+
+fn visit_calls(caller: &Function, mut visitor: impl FnMut(FunctionId)) {
     ir::visit_statements(&caller.body, &mut |statement| {
         if let Statement::Call { function, .. } = statement {
-            called.insert(*function);
+            visitor(*function);
         }
     });
+}
+
+fn callees(caller: &Function) -> FxHashSet<FunctionId> {
+    let mut called = FxHashSet::default();
+    visit_calls(caller, |callee| _ = called.insert(callee));
     called
 }
 
@@ -96,34 +141,72 @@ struct Bases {
     label: u32,
 }
 
-pub fn inline_into(caller: &mut Function, small: &FxHashMap<usize, Function>) {
-    // No copy of a function is inside another of it, so they all share their locals.
+pub fn inline_into(caller: &mut Function, candidates: &Candidates) {
     let mut body = std::mem::take(&mut caller.body);
-    let mut bases = FxHashMap::default();
-    ir::replace_statements(&mut body, &mut |statement, output| match statement {
-        Statement::Call { function, arguments, result, span }
-            if let Some(callee) = small.get(&function.index()) =>
-        {
-            // But `forward` can do more for a string that has one use.
-            if callee.locals.contains(&Type::String) {
-                bases.remove(&function);
-            }
-            let bases = *bases.entry(function).or_insert_with(|| {
-                let bases = Bases { local: caller.locals.len() as u32, label: caller.label_count };
-                caller.locals.extend(&callee.locals);
-                let moved = |(local, name): &(LocalId, String)| {
-                    (LocalId(bases.local + local.0), name.clone())
-                };
-                caller.names.extend(callee.names.iter().map(moved));
-                caller.label_count += callee.label_count;
-                bases
-            });
-            let copied = caller.without_returns(copy(callee, bases, arguments), result);
-            output.extend(copied.into_iter().map(|statement| statement.with_span(span)));
-        }
-        other => output.push(other),
-    });
+    let size = size(&body);
+    // A function that only passes a call on is better inlined itself, with that call.
+    let is_thin = size <= MAX_SIZE / 2 && !caller.purpose.is_entry();
+    let place = if caller.is_hot && !is_thin { Reach::HotCode } else { Reach::Anywhere };
+    Inliner { size, caller, candidates, bases: FxHashMap::default() }.body(
+        &mut body,
+        place,
+        Reach::Anywhere,
+    );
     caller.body = body;
+}
+
+struct Inliner<'a> {
+    caller: &'a mut Function,
+    size: usize,
+    candidates: &'a Candidates,
+    /// Where the latest copy of each callee has its locals. No copy of a function is inside another of it.
+    bases: FxHashMap<FunctionId, Bases>,
+}
+
+impl Inliner<'_> {
+    /// It takes the functions that reach from `least` to `place`.
+    fn body(&mut self, body: &mut Vec<Statement>, place: Reach, least: Reach) {
+        for mut statement in std::mem::take(body) {
+            let allowed = if self.size < LARGE_CALLER { place } else { Reach::Anywhere };
+            match statement {
+                Statement::Call { function, arguments, result, span }
+                    if let Some((callee, reach)) = self.candidates.get(&function.index())
+                        && (least..=allowed).contains(reach) =>
+                {
+                    let bases = self.bases_for(function, callee);
+                    let mut copied =
+                        self.caller.without_returns(copy(callee, bases, arguments), result);
+                    self.size += size(&copied);
+                    // The copy has its small callees already. A larger one is never recursive.
+                    self.body(&mut copied, place, Reach::HotCode);
+                    body.extend(copied.into_iter().map(|statement| statement.with_span(span)));
+                }
+                _ => {
+                    let place =
+                        if let Statement::Loop { .. } = statement { Reach::Loops } else { place };
+                    statement.bodies_mut().for_each(|inner| self.body(inner, place, least));
+                    body.push(statement);
+                }
+            }
+        }
+    }
+
+    /// The other passes can do more for a local that has one use.
+    fn bases_for(&mut self, function: FunctionId, callee: &Function) -> Bases {
+        if self.size < LARGE_CALLER {
+            self.bases.remove(&function);
+        }
+        *self.bases.entry(function).or_insert_with(|| {
+            let bases =
+                Bases { local: self.caller.locals.len() as u32, label: self.caller.label_count };
+            let moved =
+                |(local, name): &(LocalId, String)| (LocalId(bases.local + local.0), name.clone());
+            self.caller.locals.extend(&callee.locals);
+            self.caller.names.extend(callee.names.iter().map(moved));
+            self.caller.label_count += callee.label_count;
+            bases
+        })
+    }
 }
 
 /// The callee's body in the caller's terms, after the statements that set its parameters.

@@ -1,87 +1,102 @@
-//! Keeps the lengths that an innermost loop asks for in locals.
+//! Keeps the lengths that a loop asks for in locals.
 //!
 //! ```text
 //!                                      %2 = @text_length(%1)
 //! while %0 < @text_length(%1)    =>    while %0 < %2
 //! ```
 //!
-//! A list's length is still stored whenever it changes, but the next `push` need not wait to load it.
+//! An innermost loop keeps the length of a list that it changes too. That is still stored whenever it
+//! changes, but the next `push` need not wait to load it.
 
 use gpl_abi::builtins::Builtin;
 use gpl_abi::value::Type;
 
 use super::loops::is_innermost;
+use crate::ir::effects::Scope;
 use crate::ir::{self, Expression, Function, Operation, Place, Statement};
 
 /// The most values that one loop keeps in locals. More would not fit in the registers.
-const MAX_KEPT: usize = 3;
+const MAX_KEPT: usize = 4;
 
-pub fn run(function: &mut Function) {
+/// Each level walks all that is inside it, so the levels are bounded.
+const MAX_LEVELS: u32 = 6;
+
+pub fn run(function: &mut Function, scope: &Scope) {
     let mut body = std::mem::take(&mut function.body);
-    let mut locals = Vec::new();
-    ir::replace_statements(&mut body, &mut |statement, output| {
-        let lengths = steady_lengths(&statement);
-        let mut code = vec![statement];
-        for (position, length) in lengths.iter().enumerate() {
-            if position == locals.len() {
-                locals.push(Expression::local(function.add_local(Type::Int), Type::Int));
-            }
-            keep(&mut code, length, &locals[position]);
-        }
-        output.extend(code);
-    });
+    walk(function, scope, &mut body, 0);
     function.body = body;
 }
 
-/// The lengths, in an innermost loop, of what is the same list or string in every round.
-fn steady_lengths(statement: &Statement) -> Vec<Expression> {
-    if !is_innermost(statement) {
-        return Vec::new();
-    }
-    let mut lengths = Vec::new();
-    ir::visit_expressions(std::slice::from_ref(statement), &mut |expression| {
-        if let Operation::Load(Place::Length) | Operation::Call(Builtin::TextLength) =
-            expression.operation
-            && lengths.len() < MAX_KEPT
-            && !lengths.contains(expression)
-        {
-            lengths.push(expression.clone());
+fn walk(function: &mut Function, scope: &Scope, body: &mut Vec<Statement>, level: u32) {
+    for statement in std::mem::take(body) {
+        let is_loop = matches!(statement, Statement::Loop { .. });
+        let is_wanted = is_loop && (level < MAX_LEVELS || is_innermost(&statement));
+        let lengths = if is_wanted { steady_lengths(&statement, scope) } else { Vec::new() };
+        let span = statement.span();
+        let mut code = vec![statement];
+        for (length, may_change) in lengths {
+            let local = Expression::local(function.add_local(Type::Int), Type::Int);
+            let load = Statement::store(local.clone(), length.clone()).with_span(span);
+            ir::replace_expression(&mut code, &length, &local);
+            if may_change {
+                follow_changes(&mut code, &length, &local, scope);
+            }
+            body.push(load);
         }
-    });
-    lengths.retain(|length| match length.operands[0].operation {
-        Operation::Load(Place::Local(local)) => !statement.any(&mut |inner| inner.sets(local)),
-        _ => length.operands[0].as_int().is_some(),
+        code[0]
+            .bodies_mut()
+            .for_each(|inner| walk(function, scope, inner, level + u32::from(is_loop)));
+        body.extend(code);
+    }
+}
+
+/// The lengths of what is the same list or string in every round, each with whether it may change.
+fn steady_lengths(statement: &Statement, scope: &Scope) -> Vec<(Expression, bool)> {
+    let code = std::slice::from_ref(statement);
+    let writes = scope.writes(code);
+    let is_innermost = is_innermost(statement);
+    let mut lengths = Vec::new();
+    ir::visit_expressions(code, &mut |length| {
+        if let Operation::Load(Place::Length) | Operation::Call(Builtin::TextLength) =
+            length.operation
+            && length.operands[0].operands.is_empty()
+            && !writes.may_change(&length.operands[0])
+            && lengths.len() < MAX_KEPT
+            && lengths.iter().all(|(known, _)| known != length)
+        {
+            let may_change = writes.may_change(length);
+            lengths.extend((is_innermost || !may_change).then(|| (length.clone(), may_change)));
+        }
     });
     lengths
 }
 
-fn keep(code: &mut Vec<Statement>, length: &Expression, local: &Expression) {
-    let load = Statement::store(local.clone(), length.clone()).with_span(code[0].span());
-    ir::replace_expression(code, length, local);
-    ir::replace_statements(code, &mut |statement, output| match statement {
-        _ if !length.is_load_of(Place::Length) => output.push(statement),
-        Statement::Assign(target, value)
-            if target.place == Place::Length && target.operands == length.operands =>
-        {
-            let span = value.span;
-            output.push(Statement::store(local.clone(), value));
-            output.push(Statement::Assign(target, local.clone()).with_span(span));
+/// Keeps a local equal to a list's length, through all that changes that.
+fn follow_changes(
+    code: &mut Vec<Statement>,
+    length: &Expression,
+    local: &Expression,
+    scope: &Scope,
+) {
+    ir::replace_statements(code, &mut |statement, output| {
+        let span = statement.span();
+        match statement {
+            Statement::Assign(target, value)
+                if target.place == Place::Length && target.operands == length.operands =>
+            {
+                output.push(Statement::store(local.clone(), value));
+                output.push(Statement::Assign(target, local.clone()).with_span(span));
+            }
+            _ if statement.bodies().next().is_none()
+                && statement.builtin() != Some(Builtin::Grow)
+                && scope.writes(std::slice::from_ref(&statement)).may_change(length) =>
+            {
+                output.extend([
+                    statement,
+                    Statement::store(local.clone(), length.clone()).with_span(span),
+                ])
+            }
+            _ => output.push(statement),
         }
-        _ if may_resize(&statement, &length.operands[0]) => {
-            output.extend([statement, load.clone()])
-        }
-        _ => output.push(statement),
     });
-    code.insert(0, load);
-}
-
-fn may_resize(statement: &Statement, table: &Expression) -> bool {
-    match statement {
-        Statement::Call { .. } => true,
-        // Only two constants are known to be two tables.
-        Statement::Assign(target, _) if target.place == Place::Length => {
-            table.as_int().and(target.operands[0].as_int()).is_none()
-        }
-        _ => statement.changes_memory(),
-    }
 }

@@ -1,9 +1,9 @@
-//! What several passes need to know of a loop: how it counts, and what it writes.
+//! What several passes need to know of a loop: how it counts, and which locals are its own.
 
 use gpl_abi::value::Type;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ir::{self, Comparison, Expression, Function, Operation, Place, Statement};
+use crate::ir::{self, Comparison, Expression, Function, LocalId, Operation, Place, Statement};
 
 /// How a loop counts.
 pub struct Count<'a> {
@@ -86,32 +86,34 @@ pub fn is_innermost(statement: &Statement) -> bool {
     is_loop(statement) && !statement.bodies().flatten().any(|inner| inner.any(&mut is_loop))
 }
 
-/// What some statements may write.
-#[derive(Default)]
-pub struct Writes {
-    pub places: FxHashSet<Place>,
-    /// Whether there is a call or a builtin that may write any place other than a local.
-    pub any_memory: bool,
-}
+/// How often some code reads or writes each local.
+pub struct Mentions(FxHashMap<LocalId, u32>);
 
-impl Writes {
-    pub fn of(body: &[Statement]) -> Writes {
-        let mut writes = Writes::default();
-        ir::visit_statements(body, &mut |statement| {
-            match statement {
-                Statement::Assign(target, _) => _ = writes.places.insert(target.place),
-                Statement::Call { result, .. } => writes.places.extend(result.map(Place::Local)),
-                Statement::Sweep(sweep) => writes.places.extend(sweep.written_places()),
-                _ => {}
-            }
-            writes.any_memory |=
-                matches!(statement, Statement::Call { .. }) || statement.changes_memory();
-        });
-        writes
+impl Mentions {
+    pub fn of(function: &Function) -> Mentions {
+        let mut mentions = Mentions::within(&function.body);
+        function.parameters.iter().for_each(|parameter| mentions.add(Some(*parameter)));
+        mentions
     }
 
-    pub fn include(&self, place: Place) -> bool {
-        self.places.contains(&place) || self.any_memory && !matches!(place, Place::Local(_))
+    fn within(body: &[Statement]) -> Mentions {
+        let mut mentions = Mentions(FxHashMap::default());
+        ir::visit_statements(body, &mut |statement| mentions.add(statement.local_set()));
+        ir::visit_expressions(body, &mut |expression| mentions.add(expression.as_local()));
+        mentions
+    }
+
+    fn add(&mut self, local: Option<LocalId>) {
+        local.into_iter().for_each(|local| *self.0.entry(local).or_default() += 1);
+    }
+
+    /// The locals that only this loop mentions. A local is set before any use, so these carry nothing
+    /// from one round to the next.
+    pub fn private_to(&self, statement: &Statement) -> FxHashSet<LocalId> {
+        let own = Mentions::within(std::slice::from_ref(statement)).0.into_iter();
+        own.filter(|(local, count)| self.0.get(local) == Some(count))
+            .map(|(local, _)| local)
+            .collect()
     }
 }
 

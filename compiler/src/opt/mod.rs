@@ -3,23 +3,30 @@
 //! Cranelift optimises within a function, but knows nothing of the whole program, of loops, or of
 //! what `touches` means. The passes here do. [`PASSES`] lists them in the order in which they run.
 
-mod cold;
+mod arguments;
+mod borrow;
+mod checks;
+mod facts;
 mod fold;
-mod forward;
+mod frames;
+mod heat;
 mod hoist;
 mod inline;
 mod lengths;
+mod lineups;
 mod loops;
 mod mixed;
 mod promote;
 mod ranges;
-mod receiver;
 mod scan;
 mod select;
 mod split;
+mod thread;
+mod tidy;
 mod unroll;
 mod vectorise;
 
+use crate::ir::effects::{Analysis, Scope};
 use crate::ir::{self, Function, Program};
 
 /// One rewrite of the whole program. It takes any valid IR in which it has not run, and leaves valid IR.
@@ -39,40 +46,52 @@ macro_rules! passes {
 }
 
 passes! {
-    /// Settles which functions run too seldom to be worth the other passes.
-    cold: |program| program.functions.iter_mut().for_each(cold::run),
-    /// Trusts that a method's object exists, unless the method could destroy it.
-    receiver: receiver::run,
-    /// Copies small functions, methods and dispatchers into their callers.
+    /// Settles how often each function runs. The other passes leave most of the cold ones alone.
+    heat: heat::run,
+    /// Gives a function the arguments that are the same constant in every call.
+    arguments: arguments::run,
+    /// Reads lists where they lie, in place of the copies that loops and parameters make.
+    borrow: borrow::run,
+    /// Gives local arrays of a constant size tables of their own.
+    frames: frames::run,
+    /// Drops the checks of references that are known to have an object.
+    facts: |program| with_scopes(program, facts::run),
+    /// Copies functions, methods and dispatchers into their callers.
     inline: inline::run,
+    /// Drops the locals that only carry a value, and the labels that nothing jumps to.
+    tidy: |program| warm(&mut program.functions).for_each(tidy::run),
     /// Works out constants, which gives the later passes known lengths, bounds and methods.
     fold: fold::run,
     /// Makes a `while` that counts look like a `for`, which the later passes recognise.
     steps: |program| warm(&mut program.functions).for_each(loops::move_steps),
     /// Writes out the shortest loops, and folds the constants that their counters become.
     unroll: unroll::run,
-    /// Drops the copies of strings that inlining leaves.
-    forward: |program| warm(&mut program.functions).for_each(forward::run),
     /// Makes loops over collisions skip to their next hit.
-    scan: |program| warm(&mut program.functions).for_each(scan::run),
-    /// Adds one loop for neighbouring objects that hold different animation blocks.
+    scan: scan::run,
+    /// Adds one loop for objects that are not neighbours, or hold different animation blocks.
     mixed: mixed::run,
     /// Turns animation blocks into loops early, so that the remaining passes work on those too.
     batch: ir::batch::run,
     /// Keeps the lengths of lists and strings in locals during loops.
-    lengths: |program| warm(&mut program.functions).for_each(lengths::run),
+    lengths: |program| with_scopes(program, lengths::run),
     /// Keeps globals in locals during loops.
     promote: promote::run,
-    /// Loads the attributes that a loop does not change before it.
-    hoist: |program| warm(&mut program.functions).for_each(hoist::run),
+    /// Loads the attributes and members that a loop does not change before it.
+    hoist: hoist::run,
     /// Does several rounds of a loop at once.
     vectorise: vectorise::run,
     /// Turns small branches into arithmetic.
     select: |program| warm(&mut program.functions).for_each(select::run),
     /// Drops the checks of indexes that cannot fail.
-    ranges: |program| warm(&mut program.functions).for_each(ranges::run),
+    ranges: |program| with_scopes(program, ranges::run),
     /// Moves a short loop's other checks into its condition.
-    split: |program| warm(&mut program.functions).for_each(split::run),
+    split: |program| with_scopes(program, split::run),
+    /// Jumps from where a flag is worked out to the branch that it chooses.
+    thread: |program| warm(&mut program.functions).for_each(thread::run),
+    /// Tells the runtime of the moves that matter to its searches of lists.
+    lineups: lineups::run,
+    /// Makes each check that is left once, with its failure out of the way.
+    checks: |program| with_scopes(program, checks::run),
 }
 
 /// Runs all the passes. With `verify`, it panics as soon as one of them leaves invalid IR.
@@ -82,6 +101,15 @@ pub fn optimise(program: &mut Program, verify: bool) {
         if verify {
             ir::verify::assert_valid(program, pass.name);
         }
+    }
+}
+
+/// Runs a pass over each function that is not cold, with what is known of the program's effects.
+fn with_scopes(program: &mut Program, mut pass: impl FnMut(&mut Function, &Scope)) {
+    let analysis = Analysis::new(program);
+    for function in warm(&mut program.functions) {
+        let scope = analysis.scope(function);
+        pass(function, &scope);
     }
 }
 

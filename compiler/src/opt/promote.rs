@@ -10,9 +10,8 @@ use gpl_abi::memory::TableId;
 use gpl_abi::value::Type;
 use rustc_hash::FxHashSet;
 
-use crate::ir::{
-    CallGraph, Expression, Function, LocalId, Operation, Place, Program, Purpose, Statement,
-};
+use crate::ir::effects::{Effects, Scope, Table};
+use crate::ir::{Expression, Function, LocalId, Operation, Place, Program, Statement};
 use crate::ir::{replace_statements, visit_statements};
 
 /// The most values that one loop keeps in locals. More would not fit in the registers.
@@ -23,20 +22,14 @@ const MAX_LEVELS: u32 = 4;
 const LOOP_WEIGHT: u64 = 8;
 
 pub fn run(program: &mut Program) {
-    let footprints = footprints(program);
     let may_abandon: Vec<_> =
         program.functions.iter().map(|function| function.may_abandon).collect();
-    for function in program.functions.iter_mut().filter(|function| !function.is_cold) {
+    super::with_scopes(program, |function, scope| {
         let mut body = std::mem::take(&mut function.body);
-        Promoter {
-            function,
-            footprints: &footprints,
-            may_abandon: &may_abandon,
-            spare_locals: Vec::new(),
-        }
-        .body(&mut body, 0);
+        Promoter { function, scope, may_abandon: &may_abandon, spare_locals: Vec::new() }
+            .body(&mut body, 0);
         function.body = body;
-    }
+    });
 }
 
 #[derive(Clone, Copy)]
@@ -44,62 +37,6 @@ struct Usage {
     ty: Type,
     weight: u64,
     is_written: bool,
-}
-
-/// The globals that a function and its callees use. Several share a bit.
-#[derive(Clone, Copy, Default)]
-struct Footprint {
-    used: u128,
-    written: u128,
-}
-
-fn bit(table: TableId) -> u128 {
-    1 << (table.0 % u128::BITS)
-}
-
-impl Footprint {
-    fn with(self, other: Footprint) -> Footprint {
-        Footprint { used: self.used | other.used, written: self.written | other.written }
-    }
-
-    fn of_callees(body: &[Statement], footprints: &[Footprint]) -> Footprint {
-        let mut all = Footprint::default();
-        visit_statements(body, &mut |statement| {
-            if let Statement::Call { function, .. } = statement {
-                all = all.with(footprints[function.index()]);
-            }
-        });
-        all
-    }
-}
-
-/// The footprint of each function. All those that can lead to a recursion share one footprint.
-fn footprints(program: &Program) -> Vec<Footprint> {
-    let mut footprints = vec![Footprint::default(); program.functions.len()];
-    let mut is_done = vec![false; program.functions.len()];
-    let of = |function: &Function, footprints: &[Footprint]| {
-        let mut usages = BTreeMap::new();
-        function.body.iter().for_each(|statement| count_uses(statement, 1, &mut usages));
-        let own = usages.iter().map(|(table, usage)| Footprint {
-            used: bit(*table),
-            written: if usage.is_written { bit(*table) } else { 0 },
-        });
-        own.fold(Footprint::of_callees(&function.body, footprints), Footprint::with)
-    };
-    let is_function =
-        |index: &usize| matches!(program.functions[*index].purpose, Purpose::Function { .. });
-    for index in CallGraph::new(&program.functions).leaves_first().into_iter().filter(is_function) {
-        footprints[index] = of(&program.functions[index], &footprints);
-        is_done[index] = true;
-    }
-    let rest: Vec<_> =
-        (0..is_done.len()).filter(is_function).filter(|index| !is_done[*index]).collect();
-    let shared = rest
-        .iter()
-        .map(|index| of(&program.functions[*index], &footprints))
-        .fold(Footprint::default(), Footprint::with);
-    rest.into_iter().for_each(|index| footprints[index] = shared);
-    footprints
 }
 
 struct Promotion {
@@ -110,8 +47,7 @@ struct Promotion {
 
 struct Promoter<'a> {
     function: &'a mut Function,
-    /// The footprint of each function in the program.
-    footprints: &'a [Footprint],
+    scope: &'a Scope<'a>,
     /// For each function in the program, whether it may abandon its caller.
     may_abandon: &'a [bool],
     /// Locals that earlier loops have finished with. They are reused because the memory that
@@ -143,9 +79,17 @@ impl Promoter<'_> {
     fn choose(&mut self, statement: &Statement) -> Vec<Promotion> {
         let mut usages = BTreeMap::new();
         count_uses(statement, 1, &mut usages);
-        let called = Footprint::of_callees(std::slice::from_ref(statement), self.footprints);
+        let mut called = Effects::default();
+        visit_statements(std::slice::from_ref(statement), &mut |inner| {
+            if let Statement::Call { function, .. } = inner {
+                called.add(self.scope.analysis.of_function(*function));
+            }
+        });
         usages.retain(|table, usage| {
-            bit(*table) & if usage.is_written { called.used } else { called.written } == 0
+            !self.scope.includes(
+                if usage.is_written { &called.globals } else { &called.assigned },
+                Table::Known(*table),
+            )
         });
         let mut busiest: Vec<_> =
             usages.into_iter().filter(|(_, usage)| usage.ty != Type::String).collect();

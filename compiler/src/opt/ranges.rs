@@ -5,13 +5,14 @@
 //! ```
 //!
 //! It walks the code once. A loop forgets what it writes, except where a counter started.
-//! Nothing is learnt from one part of an expression for another, since all parts may be evaluated.
 
 use gpl_abi::builtins::Builtin;
 use gpl_abi::limits::MAX_OBJECTS;
 use gpl_abi::value::Type;
 
-use super::loops::{Writes, conjuncts, int_variable};
+use super::facts::is_check;
+use super::loops::{conjuncts, int_variable};
+use crate::ir::effects::{Scope, Writes};
 use crate::ir::{self, Comparison, Expression, Function, Operation, Place, Statement};
 
 /// Each branch copies what is known, so only the latest facts are kept.
@@ -42,27 +43,30 @@ impl Range {
     }
 }
 
-#[derive(Clone, Default)]
-struct Facts(Vec<(Place, Range)>);
-
-pub fn run(function: &mut Function) {
-    Facts::default().body(&mut function.body);
+#[derive(Clone)]
+struct Ranges<'a> {
+    scope: &'a Scope<'a>,
+    known: Vec<(Place, Range)>,
 }
 
-impl Facts {
+pub fn run(function: &mut Function, scope: &Scope) {
+    Ranges { scope, known: Vec::new() }.body(&mut function.body);
+}
+
+impl Ranges<'_> {
     fn get(&self, place: Place) -> Range {
-        self.0.iter().find(|(known, _)| *known == place).map_or(ANY, |(_, range)| *range)
+        self.known.iter().find(|(known, _)| *known == place).map_or(ANY, |(_, range)| *range)
     }
 
     fn learn(&mut self, place: Place, range: Range) {
-        self.0.retain(|(known, _)| *known != place);
-        self.0.truncate(MAX_FACTS - 1);
-        self.0.insert(0, (place, range));
+        self.known.retain(|(known, _)| *known != place);
+        self.known.truncate(MAX_FACTS - 1);
+        self.known.insert(0, (place, range));
     }
 
     fn forget(&mut self, is_written: impl Fn(Place) -> bool) {
-        self.0.retain(|(place, _)| !is_written(*place));
-        self.0
+        self.known.retain(|(place, _)| !is_written(*place));
+        self.known
             .iter_mut()
             .for_each(|(_, range)| range.below = range.below.filter(|limit| !is_written(*limit)));
     }
@@ -90,8 +94,8 @@ impl Facts {
                         .expressions_mut()
                         .for_each(|expression| _ = self.simplify(expression));
                     statement.bodies_mut().for_each(|inner| self.clone().body(inner));
-                    if !self.0.is_empty() {
-                        let writes = Writes::of(std::slice::from_ref(statement));
+                    if !self.known.is_empty() {
+                        let writes = self.scope.writes(std::slice::from_ref(statement));
                         self.forget(|place| writes.include(place));
                     }
                 }
@@ -106,22 +110,17 @@ impl Facts {
         other.assume(condition, false);
         self.body(then);
         other.body(otherwise);
-        let leaves = |body: &[Statement]| {
-            matches!(
-                body.last(),
-                Some(Statement::Break(_) | Statement::Return(_) | Statement::Abandon)
-            )
-        };
+        let leaves = |body: &[Statement]| body.last().is_some_and(Statement::is_jump);
         if leaves(then) {
             *self = other;
         } else if !leaves(otherwise) {
-            self.0.iter_mut().for_each(|(place, range)| *range = range.or(other.get(*place)));
+            self.known.iter_mut().for_each(|(place, range)| *range = range.or(other.get(*place)));
         }
     }
 
     fn repeat(&mut self, statement: &mut Statement) {
         let before = self.clone();
-        let writes = Writes::of(std::slice::from_ref(statement));
+        let writes = self.scope.writes(std::slice::from_ref(statement));
         self.forget(|place| writes.include(place));
         let Statement::Loop { condition, body, step } = statement else { return };
         let mut round = self.clone();
@@ -133,7 +132,11 @@ impl Facts {
                 if is_rising {
                     Range { low: start.low, ..ANY }
                 } else {
-                    Range { high: start.high, ..ANY }
+                    Range {
+                        high: start.high,
+                        below: start.below.filter(|limit| !writes.include(*limit)),
+                        ..ANY
+                    }
                 },
             );
         }
@@ -153,8 +156,7 @@ impl Facts {
     ) -> Option<(Place, bool)> {
         let [Statement::Assign(target, next), rest @ ..] = step else { return None };
         let (counter, [old, amount]) = (target.place, &next.operands[..]) else { return None };
-        let mut is_set_elsewhere = writes.any_memory && !matches!(counter, Place::Local(_))
-            || Writes::of(body).include(counter);
+        let mut is_set_elsewhere = self.scope.writes(body).include(counter);
         // A sweep only moves it the same way, and no further than the loop would.
         ir::visit_statements(rest, &mut |statement| {
             is_set_elsewhere |= matches!(statement, Statement::Assign(other, _) if other.place == counter)
@@ -183,6 +185,12 @@ impl Facts {
             (Operation::Or, [left, right]) if !holds => {
                 [left, right].into_iter().for_each(|part| self.assume(part, false))
             }
+            (
+                Operation::Compare(comparison @ (Comparison::Equal | Comparison::NotEqual)),
+                [truth, zero],
+            ) if truth.is_truth() && zero.as_int() == Some(0) => {
+                self.assume(truth, holds == (*comparison == Comparison::NotEqual))
+            }
             (Operation::Compare(comparison), [left, right]) if left.ty == Type::Int => {
                 let comparison = if holds { *comparison } else { comparison.opposite() };
                 self.narrow(left, comparison, right);
@@ -201,7 +209,10 @@ impl Facts {
                 range.high = range.high.min(limit.high - 1);
                 range.below = int_variable(bound).or(limit.below).or(range.below);
             }
-            Comparison::LessOrEqual => range.high = range.high.min(limit.high),
+            Comparison::LessOrEqual => {
+                range.high = range.high.min(limit.high);
+                range.below = range.below.or(limit.below);
+            }
             Comparison::Greater => range.low = range.low.max(limit.low + 1),
             Comparison::GreaterOrEqual => range.low = range.low.max(limit.low),
             Comparison::Equal | Comparison::NotEqual => return,
@@ -214,6 +225,16 @@ impl Facts {
 
     /// Drops the needless checks in an expression, and returns the range of its value.
     fn simplify(&self, expression: &mut Expression) -> Range {
+        if let (Operation::And | Operation::Or, [left, right]) =
+            (&expression.operation, &mut expression.operands[..])
+            && right.any(&mut is_check)
+        {
+            self.simplify(left);
+            let mut given = self.clone();
+            given.assume(left, expression.operation == Operation::And);
+            given.simplify(right);
+            return Range::new(0, 1);
+        }
         let mut ranges = [ANY; 3];
         for (position, operand) in expression.operands.iter_mut().enumerate() {
             ranges[position.min(2)] = self.simplify(operand);
@@ -233,6 +254,11 @@ impl Facts {
             {
                 expression.replace_with_operand(0);
                 return left;
+            }
+            Operation::Subtract if left.low >= 0 && right.low >= 0 => {
+                let below =
+                    left.below.or(int_variable(&expression.operands[0]).filter(|_| right.low > 0));
+                return Range { below, ..range_of(expression, ranges) };
             }
             Operation::OrSpare => {
                 expression.drop_needless_spare();
@@ -298,6 +324,7 @@ fn range_of(expression: &Expression, [left, right, third]: [Range; 3]) -> Range 
         // The longest list is one of all the objects, declared and spawned.
         Operation::Load(Place::Length) => Range::new(0, 2 * MAX_OBJECTS as i64),
         Operation::Call(Builtin::TextLength) => Range::new(0, ANY.high),
+        Operation::Abs if left.low > ANY.low => Range::new(0, left.high.max(-left.low)),
         _ => ANY,
     }
 }

@@ -7,19 +7,21 @@
 //!
 //! A check is cheap in itself, but its way round through the runtime costs the loop its registers.
 
-use super::loops::{Writes, is_innermost};
-use crate::ir::{self, Comparison, Expression, Function, Operation, Place, Statement};
+use super::facts::claim_of;
+use super::loops::is_innermost;
+use crate::ir::effects::Scope;
+use crate::ir::{self, Expression, Function, Operation, Place, Statement};
 
 const MAX_SIZE: usize = 30;
 
-pub fn run(function: &mut Function) {
+pub fn run(function: &mut Function, scope: &Scope) {
     ir::replace_statements(&mut function.body, &mut |statement, output| {
-        output.extend(unchecked_twin(&statement));
+        output.extend(unchecked_twin(&statement, scope));
         output.push(statement);
     });
 }
 
-fn unchecked_twin(statement: &Statement) -> Option<Statement> {
+fn unchecked_twin(statement: &Statement, scope: &Scope) -> Option<Statement> {
     let Statement::Loop { condition, body, step } = statement else { return None };
     let is_plain =
         |inner: &Statement| !matches!(inner, Statement::Sweep(_) | Statement::Call { .. });
@@ -30,32 +32,21 @@ fn unchecked_twin(statement: &Statement) -> Option<Statement> {
     {
         return None;
     }
-    let checks = checks_known_in_advance(body)?;
+    let checks = checks_known_in_advance(body, scope)?;
     let mut condition = condition.clone();
     let mut body = body.clone();
     for check in &checks {
-        let [index, length] = [0, 1].map(|position| check.operands[position].clone());
-        ir::replace_expression(&mut body, check, &index);
-        condition = condition
-            .combine(
-                Operation::And,
-                index.clone().compare(Comparison::GreaterOrEqual, Expression::int(0)),
-            )
-            .combine(Operation::And, index.compare(Comparison::Less, length));
+        ir::replace_expression(&mut body, check, &check.operands[0]);
+        condition = condition.combine(Operation::And, claim_of(check)?);
     }
-    ir::replace_statements(&mut body, &mut |mut statement, output| {
-        statement
-            .expressions_mut()
-            .for_each(|expression| expression.visit_mut(&mut Expression::drop_needless_spare));
-        output.push(statement);
-    });
+    ir::change_expressions(&mut body, &mut Expression::drop_needless_spare);
     Some(Statement::Loop { condition, body, step: step.clone() }.with_span(statement.span()))
 }
 
 /// All the checks of a round, if it has any and all are of values that it does not change.
-fn checks_known_in_advance(body: &[Statement]) -> Option<Vec<Expression>> {
+fn checks_known_in_advance(body: &[Statement], scope: &Scope) -> Option<Vec<Expression>> {
     let mut checks = Vec::new();
-    let writes = Writes::of(body);
+    let writes = scope.writes(body);
     ir::visit_expressions(body, &mut |expression| {
         checks.extend(
             matches!(expression.operation, Operation::CheckIndex(_)).then(|| expression.clone()),

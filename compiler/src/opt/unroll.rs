@@ -3,7 +3,8 @@
 
 use gpl_abi::value::Type;
 
-use super::loops::{Count, Writes};
+use super::loops::Count;
+use crate::ir::effects::Scope;
 use crate::ir::{self, Expression, Function, Program, Statement};
 
 const MAX_ROUNDS: i64 = 4;
@@ -13,20 +14,26 @@ const MAX_SIZE: usize = 400;
 
 pub fn run(program: &mut Program) {
     let mut has_changed = false;
-    for function in super::warm(&mut program.functions) {
-        has_changed |= unroll_loops(function);
-    }
+    super::with_scopes(program, |function, scope| {
+        // What has been folded leaves more to tidy, and that may give a loop its constant bounds.
+        super::tidy::run(function);
+        if unroll_loops(function, scope) {
+            super::tidy::run(function);
+            has_changed = true;
+        }
+    });
     if has_changed {
         super::fold::run(program);
     }
 }
 
 /// Returns whether the function had a loop to write out.
-fn unroll_loops(function: &mut Function) -> bool {
+fn unroll_loops(function: &mut Function, scope: &Scope) -> bool {
     let mut has_changed = false;
     ir::replace_statements(&mut function.body, &mut |statement, output| match unrolled(
         output.last(),
         &statement,
+        scope,
     ) {
         Some(rounds) => {
             has_changed = true;
@@ -37,7 +44,11 @@ fn unroll_loops(function: &mut Function) -> bool {
     has_changed
 }
 
-fn unrolled(before: Option<&Statement>, statement: &Statement) -> Option<Vec<Statement>> {
+fn unrolled(
+    before: Option<&Statement>,
+    statement: &Statement,
+    scope: &Scope,
+) -> Option<Vec<Statement>> {
     let (Statement::Assign(target, start), Statement::Loop { condition, body, step }) =
         (before?, statement)
     else {
@@ -52,7 +63,7 @@ fn unrolled(before: Option<&Statement>, statement: &Statement) -> Option<Vec<Sta
     if !(1..=MAX_ROUNDS).contains(&rounds)
         || never_ends
         || rounds as usize * ir::size(body) > MAX_SIZE
-        || Writes::of(body).include(count.counter)
+        || scope.writes(body).include(count.counter)
     {
         return None;
     }

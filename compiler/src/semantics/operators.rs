@@ -117,6 +117,10 @@ fn in_template(piece: Expression) -> Expression {
 /// Compares two values of one type.
 pub fn compare(left: Expression, comparison: Comparison, right: Expression) -> Expression {
     match left.ty {
+        Type::String if matches!(comparison, Comparison::Equal | Comparison::NotEqual) => {
+            Expression::call(Builtin::IsSameText, [left, right])
+                .compare(comparison.opposite(), Expression::int(0))
+        }
         Type::String => Expression::call(Builtin::CompareText, [left, right])
             .compare(comparison, Expression::int(0)),
         _ => left.compare(comparison, right),

@@ -158,7 +158,8 @@ attributes! {
     ExactX         "_exact_x"        Double    Internal [0.0; 7]                                   "The `x` of `position`";
     ExactY         "_exact_y"        Double    Internal [0.0; 7]                                   "The `y` of `position`";
     Generation     "generation"      Int       Internal [0.0; 7]                                   "Counts spawnings and destructions; odd while destroyed";
-    UserInt        "user_int"        Int       User     [0.0; 7]                                   "For the script's own use";
+        Lineup         "lineup"          Int       Internal [0.0; 7]                                   "Where a copy of its box lies for searching a list, or 0";
+    UserInt        "user_int"         Int       User     [0.0; 7]                                   "For the script's own use";
     UserInt2       "user_int2"       Int       User     [0.0; 7]                                   "For the script's own use";
     UserInt3       "user_int3"       Int       User     [0.0; 7]                                   "For the script's own use";
     UserInt4       "user_int4"       Int       User     [0.0; 7]                                   "For the script's own use";

@@ -104,6 +104,16 @@ pub enum Cause {
     Notification(i32),
 }
 
+/// A native function that animates objects which are not neighbours, or do not share a block.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct MixedAnimations {
+    /// It takes a range of positions in `queue`, and returns the first that it has not dealt with.
+    pub function: FunctionId,
+    pub queue: TableId,
+    /// It stops at an object with any other block.
+    pub blocks: Vec<FunctionId>,
+}
+
 /// One language's translations, each after its original.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Catalogue {
@@ -149,6 +159,10 @@ pub struct Manifest<'a> {
     pub reads_date: bool,
     /// How many objects the compiler has numbered, from 1 up. Any others come after them.
     pub placed_objects: u32,
+    /// How many places there can ever be, if objects are spawned and all the others are numbered.
+    pub max_objects: Option<u32>,
+    /// The columns that the program's code may write.
+    pub written_columns: Vec<TableId>,
     /// Indexed by `FunctionId`.
     pub function_names: Vec<String>,
     /// Where the `on` and animation blocks are.
@@ -168,8 +182,7 @@ pub struct Manifest<'a> {
     pub literals: Option<(TableId, Vec<String>)>,
     pub symbols: BTreeMap<String, Symbol>,
     pub events: EventTable,
-    /// A native block that runs whichever block each object of a batch holds, as far as it can.
-    pub mixed_animations: Option<FunctionId>,
+    pub mixed_animations: Option<MixedAnimations>,
     pub classes: ClassPlan,
     /// Each `event`, with a position in `frames`.
     pub handlers: Vec<(Occasion, u32)>,

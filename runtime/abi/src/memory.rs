@@ -9,7 +9,8 @@
 //!
 //! A table whose length is known at build time lies inline, at a constant offset, so one register
 //! addresses them all. Any other has an allocation of its own, which can grow, and is found through
-//! the *directory* of all tables.
+//! the *directory* of all tables. The busiest columns lie inline too, with room for every object that can
+//! be spawned, which costs nothing until it is touched.
 //!
 //! Each table has one *spare* element, just past its capacity. A bad index selects that after it has
 //! been cleared, so a read gives zero and a write is lost.
@@ -56,6 +57,19 @@ pub struct TablePlan {
     pub length: Option<u32>,
     /// Whether each element is the number of a table that this one owns.
     pub owns: bool,
+    /// If this is not 0, a table that grows lies inline all the same, with room for so many elements.
+    pub room: u32,
+}
+
+impl TablePlan {
+    pub fn new(ty: Type, length: Option<u32>) -> TablePlan {
+        TablePlan { ty, length, owns: false, room: 0 }
+    }
+
+    /// The elements that it takes in the arena, if it is to lie there.
+    pub fn inline_capacity(&self) -> Option<u32> {
+        self.length.or((self.room > 0).then_some(self.room))
+    }
 }
 
 /// Where things lie in the arena, in bytes. The compiler and the game each work this out.
@@ -82,7 +96,7 @@ impl Layout {
     pub fn new(plans: &[TablePlan]) -> Layout {
         let mut size = Layout::SPARE_OFFSET + WORD;
         let mut place = |plan: &TablePlan| {
-            let with_spare = plan.length? as usize + 1;
+            let with_spare = plan.inline_capacity()? as usize + 1;
             let bytes = (with_spare * plan.ty.size()).next_multiple_of(WORD);
             // Long tables start on a cache line and leave one free, lest columns whose size is a
             // power of two all compete for the same cache sets.
@@ -113,9 +127,8 @@ mod tests {
 
     #[test]
     fn a_table_too_far_for_an_instruction_is_not_inline() {
-        let large = TablePlan { ty: Type::Double, length: Some(100 << 20), owns: false };
-        let layout =
-            Layout::new(&[large, large, TablePlan { ty: Type::Int, length: Some(1), owns: false }]);
+        let large = TablePlan::new(Type::Double, Some(100 << 20));
+        let layout = Layout::new(&[large, large, TablePlan::new(Type::Int, Some(1))]);
         let inline = [0, 1, 2].map(|table| layout.inline_offset(TableId(table)).is_some());
         assert_eq!(inline, [true, false, true]);
     }

@@ -1,6 +1,7 @@
 //! The symbols and the layouts by which generated code and the player find each other.
 
 use std::io::Read;
+use std::mem::ManuallyDrop;
 
 use serde::{Deserialize, Serialize};
 
@@ -20,10 +21,10 @@ pub const EXPORTS: [&str; 2] = ["gpl.manifest", "gpl.entry"];
 pub const EXPORT_OFFSETS_SYMBOL: &str = "gpl.export_offsets";
 pub const DEREFERENCE_SYMBOL: &str = "gpl.dereference";
 pub const SINES_SYMBOL: &str = "gpl.sines_and_cosines";
-pub const COPY_TEXT_SYMBOL: &str = "gpl.copy_text";
-pub const MOVE_TEXT_SYMBOL: &str = "gpl.move_text";
+pub const SHARE_TEXT_SYMBOL: &str = "gpl.share_text";
+pub const RELEASE_TEXT_SYMBOL: &str = "gpl.release_text";
 pub const JOIN_TEXT_SYMBOL: &str = "gpl.join_text";
-pub const TEMPORARY_TEXT_SYMBOL: &str = "gpl.temporary_text";
+pub const APPEND_TEXT_SYMBOL: &str = "gpl.append_text";
 
 /// A game's code and manifest, for a player that is running already.
 #[derive(Serialize, Deserialize)]
@@ -62,7 +63,7 @@ impl Patch {
 pub enum NativePiece {
     Int(i32) = Type::Int as u64,
     Double(f64) = Type::Double as u64,
-    Text(*const Text) = Type::String as u64,
+    Text(ManuallyDrop<Text>) = Type::String as u64,
     InFull(f64) = NativePiece::IN_FULL,
 }
 
@@ -70,22 +71,19 @@ impl NativePiece {
     pub const IN_FULL: u64 = Type::ALL.len() as u64;
     pub const VALUE_OFFSET: usize = size_of::<u64>();
 
-    /// Whether this piece is the string at that address.
+    /// Whether this piece has the same word as a string.
     #[inline]
-    pub fn is(&self, text: *const Text) -> bool {
-        matches!(self, NativePiece::Text(own) if *own == text)
+    pub fn is(&self, text: &Text) -> bool {
+        matches!(self, NativePiece::Text(own) if own.is(text))
     }
 
-    /// # Safety
-    /// A string must be live, and not be written while the piece is in use.
     #[inline]
-    pub unsafe fn piece(&self) -> Piece<'_> {
-        match *self {
-            NativePiece::Int(value) => Piece::Int(value),
-            NativePiece::Double(value) => Piece::Double(value),
-            NativePiece::InFull(value) => Piece::InFull(value),
-            // SAFETY: passed on to the caller.
-            NativePiece::Text(text) => Piece::Text(unsafe { &*text }),
+    pub fn piece(&self) -> Piece<'_> {
+        match self {
+            NativePiece::Int(value) => Piece::Int(*value),
+            NativePiece::Double(value) => Piece::Double(*value),
+            NativePiece::InFull(value) => Piece::InFull(*value),
+            NativePiece::Text(text) => Piece::Text(text),
         }
     }
 }

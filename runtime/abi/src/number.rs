@@ -45,6 +45,12 @@ pub fn write_in_full(value: f64, buffer: &mut String) {
 
 /// NaN unless the text, less any spaces around it, is a number.
 pub fn parse(text: &str) -> f64 {
+    // Of the words, only `inf`, `infinity` and `nan` are numbers.
+    if text
+        .starts_with(|first: char| first.is_ascii_alphabetic() && !first.eq_ignore_ascii_case(&'i'))
+    {
+        return f64::NAN;
+    }
     // Whole numbers are the usual case, and far quicker to read. Zero is left out for its sign.
     match text.parse::<i32>() {
         Ok(whole) if whole != 0 => whole.into(),

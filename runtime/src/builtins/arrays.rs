@@ -25,6 +25,11 @@ pub fn allocate(world: &mut World, table: TableId, length: usize, is_fixed: bool
 }
 
 #[inline]
+pub fn zero(world: &mut World, table: TableId) {
+    world.story.heap.memory.clear_range(table, 0..world.story.heap.memory.length(table))
+}
+
+#[inline]
 pub fn free_table(world: &mut World, table: TableId) -> i32 {
     world.story.heap.memory.free_table(table);
     0

@@ -1,11 +1,12 @@
 //! Builtins for the lives of objects, their classes and their collisions.
 
-use gpl_abi::attribute::{Attribute, Shape};
+use gpl_abi::attribute::Shape;
 use gpl_abi::collision::Reach;
 use gpl_abi::manifest::SiteId;
 use gpl_abi::memory::TableId;
 
 use crate::memory::collision::Boxes;
+use crate::objects::Search;
 use crate::world::World;
 
 #[inline]
@@ -15,7 +16,7 @@ pub fn shape_of(world: &mut World, object: usize) -> i32 {
 
 #[inline]
 pub fn reorder(world: &mut World, object: usize) {
-    world.story.heap.order.reorder(object, world.story.heap.memory.table(Attribute::DrawingOrder))
+    world.story.heap.order.reorder(object)
 }
 
 #[inline]
@@ -38,7 +39,9 @@ pub fn first_hit(
     minds_destroyed: bool,
 ) -> i32 {
     let boxes = Boxes::new(&world.story.heap.memory, reach);
-    let hit = boxes.first_hit(world.session.simd_level, subject, start..end).unwrap_or(end);
+    let hit = boxes
+        .next_hit(world.session.simd_level, boxes.edges(subject), start..end, true)
+        .unwrap_or(end);
     world.story.heap.destroyed_among(start..hit, minds_destroyed).next().unwrap_or(hit) as i32
 }
 
@@ -52,9 +55,55 @@ pub fn last_hit(
     minds_destroyed: bool,
 ) -> i32 {
     let boxes = Boxes::new(&world.story.heap.memory, reach);
-    let hit = boxes.last_hit(world.session.simd_level, subject, start..end).unwrap_or(start - 1);
+    let hit = boxes
+        .next_hit(world.session.simd_level, boxes.edges(subject), start..end, false)
+        .unwrap_or(start - 1);
     world.story.heap.destroyed_among(hit + 1..end, minds_destroyed).next_back().unwrap_or(hit)
         as i32
+}
+
+#[inline]
+pub fn first_hit_in(
+    world: &mut World,
+    list: TableId,
+    reach: Reach,
+    subject: usize,
+    start: usize,
+    end: usize,
+    minds_destroyed: bool,
+) -> i32 {
+    let search = Search { list, reach, minds_destroyed };
+    world
+        .story
+        .heap
+        .hit_in_list(world.session.simd_level, search, subject, start..end, true)
+        .unwrap_or(end) as i32
+}
+
+#[inline]
+pub fn last_hit_in(
+    world: &mut World,
+    list: TableId,
+    reach: Reach,
+    subject: usize,
+    start: usize,
+    end: usize,
+    minds_destroyed: bool,
+) -> i32 {
+    let search = Search { list, reach, minds_destroyed };
+    let hit =
+        world.story.heap.hit_in_list(world.session.simd_level, search, subject, start..end, false);
+    hit.map_or(start as i32 - 1, |position| position as i32)
+}
+
+#[inline]
+pub fn note_move(world: &mut World, object: usize) {
+    world.story.heap.note_move(object)
+}
+
+#[inline]
+pub fn note_moves(world: &mut World) {
+    world.story.heap.disband_lineups()
 }
 
 #[inline]
@@ -99,8 +148,8 @@ pub fn link(world: &mut World, heir: usize, class: usize, site: SiteId) -> i32 {
 }
 
 #[inline]
-pub fn list_heirs(world: &mut World, list: TableId, class: usize) {
-    world.story.heap.list_heirs(list, class)
+pub fn roster(world: &mut World, class: usize) -> i32 {
+    world.story.heap.roster_of(class).0 as i32
 }
 
 #[inline]
@@ -111,6 +160,12 @@ pub fn list_in_play(world: &mut World, list: TableId) {
 #[inline]
 pub fn spawn(world: &mut World, shape: Shape, site: SiteId) -> i32 {
     let object = world.story.heap.spawn(shape);
+    world.or_report(object, site) as i32
+}
+
+#[inline]
+pub fn spawn_heir(world: &mut World, class: usize, site: SiteId) -> i32 {
+    let object = world.story.heap.spawn_heir(class);
     world.or_report(object, site) as i32
 }
 

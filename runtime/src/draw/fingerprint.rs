@@ -29,7 +29,7 @@ pub fn fingerprint(world: &mut World) -> u64 {
         .order
         .runs(memory.table(Attribute::DrawingOrder))
         .iter()
-        .for_each(|run| run.objects.hash(hasher));
+        .for_each(|run| run.objects().hash(hasher));
     let stage = &world.story.stage;
     (stage.picture_count, stage.painted.len(), stage.stopped_changes).hash(hasher);
     stage.running.iter().for_each(|figure| {

@@ -11,7 +11,7 @@ use super::Memory;
 
 /// An object's box. The edges wrap like any other int.
 #[derive(Clone, Copy)]
-struct Edges {
+pub(crate) struct Edges {
     left: i32,
     right: i32,
     bottom: i32,
@@ -19,8 +19,36 @@ struct Edges {
 }
 
 impl Edges {
+    pub const EVERYWHERE: Edges =
+        Edges { left: i32::MIN, right: i32::MAX, bottom: i32::MIN, top: i32::MAX };
+    /// Only a box that spans all the ints overlaps it.
+    pub const NOWHERE: Edges =
+        Edges { left: i32::MAX, right: i32::MIN, bottom: i32::MAX, top: i32::MIN };
+
+    /// A box that overlaps all that either does.
     #[inline(always)]
-    fn overlap(self, other: Edges) -> bool {
+    pub fn with(self, other: Edges) -> Edges {
+        Edges {
+            left: self.left.min(other.left),
+            right: self.right.max(other.right),
+            bottom: self.bottom.min(other.bottom),
+            top: self.top.max(other.top),
+        }
+    }
+
+    /// Its x, y, width and height.
+    #[inline(always)]
+    pub fn as_box(self) -> [i32; 4] {
+        [
+            self.left,
+            self.bottom,
+            self.right.wrapping_sub(self.left),
+            self.top.wrapping_sub(self.bottom),
+        ]
+    }
+
+    #[inline(always)]
+    pub fn overlap(self, other: Edges) -> bool {
         self.right >= other.left
             && self.left <= other.right
             && self.top >= other.bottom
@@ -55,8 +83,14 @@ impl<'a> Boxes<'a> {
         }
     }
 
+    /// Boxes that are not those of the columns.
     #[inline(always)]
-    fn edges(&self, object: usize) -> Edges {
+    pub(crate) fn side_by_side([x, y, width, height]: [&'a [i32]; 4]) -> Boxes<'a> {
+        Boxes { x, y, width, height, margin: None, offsets: [None; 2] }
+    }
+
+    #[inline(always)]
+    pub(crate) fn edges(&self, object: usize) -> Edges {
         let margin = self.margin.map_or(0, |margins| margins[object]);
         let offset = |axis: usize| self.offsets[axis].map_or(0, |offsets| offsets[object]);
         let size =
@@ -75,25 +109,23 @@ impl<'a> Boxes<'a> {
         self.edges(one).overlap(self.edges(other))
     }
 
-    /// The first of `others` that collides with `subject`, found with the CPU's widest vectors.
-    #[inline]
-    pub(crate) fn first_hit(
+    /// The first or the last of `others` that collides with `subject`, found with the CPU's widest vectors.
+    #[inline(always)]
+    pub(crate) fn next_hit(
         &self,
         level: Level,
-        subject: usize,
+        subject: Edges,
         others: Range<usize>,
+        is_upwards: bool,
     ) -> Option<usize> {
-        dispatch!(level, simd => self.specialised(#[inline(always)] |boxes| boxes.scan_up(simd, boxes.edges(subject), others)))
-    }
-
-    #[inline]
-    pub(crate) fn last_hit(
-        &self,
-        level: Level,
-        subject: usize,
-        others: Range<usize>,
-    ) -> Option<usize> {
-        dispatch!(level, simd => self.specialised(#[inline(always)] |boxes| boxes.scan_down(simd, boxes.edges(subject), others)))
+        match is_upwards {
+            true => {
+                dispatch!(level, simd => self.specialised(#[inline(always)] |boxes| boxes.scan_up(simd, subject, others)))
+            }
+            false => {
+                dispatch!(level, simd => self.specialised(#[inline(always)] |boxes| boxes.scan_down(simd, subject, others)))
+            }
+        }
     }
 
     /// Has the scan compiled for each usual case, with one check of bounds and none for absent columns.
@@ -214,8 +246,14 @@ mod tests {
             let hits: Vec<_> =
                 others.clone().filter(|other| boxes.collide(subject, *other)).collect();
             for level in [Level::new(), Level::baseline()] {
-                assert_eq!(boxes.first_hit(level, subject, others.clone()), hits.first().copied());
-                assert_eq!(boxes.last_hit(level, subject, others.clone()), hits.last().copied());
+                assert_eq!(
+                    boxes.next_hit(level, boxes.edges(subject), others.clone(), true),
+                    hits.first().copied()
+                );
+                assert_eq!(
+                    boxes.next_hit(level, boxes.edges(subject), others.clone(), false),
+                    hits.last().copied()
+                );
             }
         }
     }

@@ -4,7 +4,7 @@ use gpl_abi::fault::Fault;
 use gpl_abi::limits::{MAX_ARRAY_LENGTH, MAX_ELEMENTS};
 use gpl_abi::memory::TableId;
 
-use super::Memory;
+use super::{Memory, Role};
 
 const FIRST_CAPACITY: usize = 8;
 
@@ -44,7 +44,7 @@ pub fn insert(memory: &mut Memory, list: TableId, index: i32) -> Result<bool, Fa
     }
     grow(memory, list)?;
     memory.resize(list, length + 1);
-    memory.rotate(list, index as usize..length + 1, false);
+    memory.shift_up(list, index as usize);
     Ok(true)
 }
 
@@ -55,11 +55,27 @@ pub fn remove(memory: &mut Memory, list: TableId, index: i32) -> Result<(), Faul
     if !(0..length as i32).contains(&index) {
         return Err(Fault::BadPosition { index, length: length as i32 });
     }
-    if index as usize + 1 < length {
-        memory.rotate(list, index as usize..length, true);
-    }
-    memory.resize(list, length - 1);
+    close_gap(memory, list, index as usize);
     Ok(())
+}
+
+/// Removes an element by moving those on its shorter side, so a list is a quick queue too.
+#[inline]
+pub fn close_gap(memory: &mut Memory, list: TableId, index: usize) {
+    // A short list is better off keeping its capacity.
+    const SHORT: usize = 16;
+    memory.clear_range(list, index..index + 1);
+    let table = &mut memory.tables[list.index()];
+    let later = table.length as usize - 1 - index;
+    if index + SHORT < later {
+        table.move_elements(0..index, 1);
+        table.start = table.start.wrapping_byte_add(table.ty.size());
+        table.capacity -= 1;
+        memory.allocated_elements -= usize::from(table.role == Role::Script);
+    } else {
+        table.move_elements(index + 1..index + 1 + later, index);
+    }
+    table.length -= 1;
 }
 
 pub fn clear(memory: &mut Memory, list: TableId) -> Result<(), Fault> {

@@ -4,6 +4,7 @@ pub(crate) mod bit_set;
 pub mod collision;
 pub(crate) mod lists;
 mod nested;
+mod row;
 
 use std::mem::offset_of;
 use std::ops::Range;
@@ -13,6 +14,8 @@ use gpl_abi::memory::{CACHE_LINE, Layout, TableId, TablePlan, WORD};
 use gpl_abi::reference;
 use gpl_abi::text::Text;
 use gpl_abi::value::{Type, Value};
+
+pub use row::Row;
 
 /// A type that tables hold.
 ///
@@ -32,7 +35,7 @@ unsafe impl Element for f64 {
     const TYPE: Type = Type::Double;
 }
 
-// SAFETY: the only `String`. It is one pointer, and null is the empty string.
+// SAFETY: the only `String`. It is one word, and zero is the empty string.
 unsafe impl Element for Text {
     const TYPE: Type = Type::String;
 }
@@ -71,7 +74,7 @@ macro_rules! for_type {
 /// It has room for its capacity and for the spare element. All between its length and the spare is zero.
 #[repr(C)]
 struct Table {
-    /// It points into the arena, or into `allocation`.
+    /// It points into the arena, or into `allocation`. In a list that has lost its first elements, that is not at the start.
     start: *mut u64,
     length: u32,
     /// The length that a list can reach without moving. That of an array is its length.
@@ -115,6 +118,34 @@ impl Table {
             allocation,
         }
     }
+
+    /// Moves some elements by one place, onto one that is zero, and leaves zero where none is any longer.
+    #[inline]
+    fn move_elements(&mut self, source: Range<usize>, target: usize) {
+        let size = self.ty.size();
+        // SAFETY: these are the table's own elements. Each is moved as bytes, and none is left twice.
+        let bytes = unsafe {
+            std::slice::from_raw_parts_mut(self.start.cast::<u8>(), self.length as usize * size)
+        };
+        if !source.is_empty() {
+            bytes.copy_within(source.start * size..source.end * size, target * size);
+            let vacant = if target < source.start { source.end - 1 } else { source.start };
+            bytes[vacant * size..][..size].fill(0);
+        }
+    }
+
+    /// Moves the elements back to the start of the allocation. The spare has to be clear.
+    #[inline]
+    fn rewind(&mut self) {
+        let skipped = self.start.addr() - self.allocation.as_ptr().addr();
+        if skipped > 0 {
+            let used = self.length as usize * self.ty.size();
+            let bytes = bytemuck::cast_slice_mut::<u64, u8>(&mut self.allocation);
+            bytes.copy_within(skipped..skipped + used, 0);
+            bytes[used.max(skipped)..used + skipped].fill(0);
+            self.start = self.allocation.as_mut_ptr();
+        }
+    }
 }
 
 pub struct Memory {
@@ -128,6 +159,8 @@ pub struct Memory {
     stand_ins: Vec<TableId>,
     /// The room in the allocations of all arrays and lists, in words or ints.
     allocated_elements: usize,
+    /// The latest strings that an error has cleared away, which generated code may still be reading.
+    discarded: Vec<Text>,
 }
 
 impl Memory {
@@ -142,26 +175,23 @@ impl Memory {
             spare_tables: Vec::new(),
             stand_ins: Vec::new(),
             allocated_elements: 0,
+            discarded: Vec::new(),
         };
         for plan in plans {
             let id = memory.add_table(plan.ty, plan.owns);
-            match (plan.length, layout.inline_offset(id)) {
-                (Some(length @ 1..), Some(offset)) => {
-                    let start = base.wrapping_byte_add(offset);
-                    let allocation = Vec::new();
-                    memory.tables[id.index()] = Table {
-                        start,
-                        length,
-                        capacity: length,
-                        ty: plan.ty,
-                        is_fixed: true,
-                        role: Role::Script,
-                        owns: plan.owns,
-                        allocation,
-                    };
+            match (plan.inline_capacity(), layout.inline_offset(id)) {
+                (Some(capacity @ 1..), Some(offset)) => {
+                    let table = &mut memory.tables[id.index()];
+                    table.start = base.wrapping_byte_add(offset);
+                    table.allocation = Vec::new();
+                    table.capacity = capacity;
+                    table.length = plan.length.unwrap_or(0);
+                    table.is_fixed = plan.length.is_some();
                 }
-                (Some(length), _) => memory.allocate(id, length as usize, true),
-                (None, _) => {}
+                _ => plan
+                    .length
+                    .into_iter()
+                    .for_each(|length| memory.allocate(id, length as usize, true)),
             }
         }
         memory
@@ -181,12 +211,26 @@ impl Memory {
     }
 
     /// Makes an empty list.
+    #[inline]
     pub fn add_table(&mut self, ty: Type, owns: bool) -> TableId {
-        if let Some(spare) = self.spare_tables.pop() {
-            self.tables[spare.index()].ty = ty;
-            self.tables[spare.index()].owns = owns;
-            return spare;
-        }
+        let Some(spare) = self.spare_tables.pop() else { return self.add_new_table(ty, owns) };
+        let table = &mut self.tables[spare.index()];
+        table.ty = ty;
+        table.owns = owns;
+        // It starts with all the room that it has, so that most pushes find enough.
+        table.capacity = ((table.allocation.len() * WORD) >> ty.size().trailing_zeros()) as u32 - 1;
+        self.allocated_elements += table.capacity as usize;
+        spare
+    }
+
+    /// The same for one that is never freed, and does not count towards a script's limits.
+    pub(crate) fn add_runtime_table(&mut self, ty: Type) -> TableId {
+        let table = self.add_new_table(ty, false);
+        self.tables[table.index()].role = Role::Runtime;
+        table
+    }
+
+    fn add_new_table(&mut self, ty: Type, owns: bool) -> TableId {
         self.tables.push(Table { owns, ..Table::empty(ty) });
         let directory = self.tables.as_mut_ptr().expose_provenance();
         self.set_word(Layout::DIRECTORY_OFFSET, directory);
@@ -194,6 +238,7 @@ impl Memory {
     }
 
     /// A short table keeps its allocation for the next, since a function may be called very often.
+    #[inline]
     pub fn free_table(&mut self, id: TableId) {
         const KEPT_WORDS: usize = 1 << 10;
         if id == TableId::EMPTY {
@@ -204,6 +249,7 @@ impl Memory {
         let table = &mut self.tables[id.index()];
         self.allocated_elements -= std::mem::take(&mut table.capacity) as usize;
         table.is_fixed = false;
+        table.start = table.allocation.as_mut_ptr();
         if table.allocation.len() > KEPT_WORDS {
             *table = Table::empty(table.ty);
         }
@@ -213,10 +259,16 @@ impl Memory {
     /// Lengthens a table, such as an array that has just been declared. The new elements are zero.
     pub fn allocate(&mut self, id: TableId, length: usize, is_fixed: bool) {
         self.resize(id, length);
+        if is_fixed && self.capacity(id) > length {
+            self.clear_spare(id);
+            self.allocated_elements -= self.capacity(id) - length;
+            self.tables[id.index()].capacity = length as u32;
+        }
         self.tables[id.index()].is_fixed = is_fixed;
     }
 
     /// Lengthens one of the runtime's own tables, such as a column, with room to spare.
+    #[inline]
     pub fn lengthen(&mut self, id: TableId, length: usize) {
         if !self.is_column(id) {
             self.tables[id.index()].role = Role::Runtime;
@@ -228,21 +280,29 @@ impl Memory {
     }
 
     /// Sets a table's length. New elements are zero.
+    #[inline]
     pub fn resize(&mut self, id: TableId, length: usize) {
         let old_length = self.length(id);
         if length > self.capacity(id) {
             self.reserve(id, length);
         } else if length < old_length {
-            self.free_owned(id, length..old_length);
-            for_type!(self.ty(id), T => self.table_mut::<T>(id)[length..].fill(T::default()));
+            self.clear_range(id, length..old_length);
         }
         self.tables[id.index()].length = length as u32;
+    }
+
+    #[inline]
+    pub(crate) fn clear_range(&mut self, id: TableId, range: Range<usize>) {
+        self.free_owned(id, range.clone());
+        for_type!(self.ty(id), T => self.table_mut::<T>(id)[range].fill(T::default()));
     }
 
     /// Raises the capacity.
     pub fn reserve(&mut self, id: TableId, capacity: usize) {
         self.clear_spare(id);
         let table = &mut self.tables[id.index()];
+        assert!(!table.allocation.is_empty(), "a table in the arena has outgrown its room");
+        table.rewind();
         let bytes = (capacity + 1) * table.ty.size();
         if bytes > table.allocation.len() * WORD {
             let mut larger = zeroed_words(bytes);
@@ -256,12 +316,10 @@ impl Memory {
         table.capacity = capacity as u32;
     }
 
-    /// Moves the first element of the range to its end, or else its last to its start.
-    pub fn rotate(&mut self, id: TableId, range: Range<usize>, is_leftwards: bool) {
-        for_type!(self.ty(id), T => match &mut self.table_mut::<T>(id)[range] {
-            elements if is_leftwards => elements.rotate_left(1),
-            elements => elements.rotate_right(1),
-        });
+    /// Opens a gap at an index, by moving the later elements onto the last one, which has to be zero.
+    pub(crate) fn shift_up(&mut self, id: TableId, index: usize) {
+        let table = &mut self.tables[id.index()];
+        table.move_elements(index..table.length as usize - 1, index + 1);
     }
 
     /// Copies all elements into `target`. That must be another table, which is empty and of the
@@ -332,9 +390,32 @@ impl Memory {
     }
 
     /// Clears a table's spare element, and returns its index.
+    #[inline]
     pub(crate) fn clear_spare(&mut self, table: TableId) -> usize {
-        self.clear(table, self.capacity(table));
+        self.discard(table, self.capacity(table));
         self.capacity(table)
+    }
+
+    /// Clears an element that an error has led to. That can be in the middle of an expression which has
+    /// borrowed its string, so that is kept for longer than any one expression could need it.
+    #[inline]
+    pub(crate) fn discard(&mut self, table: TableId, index: usize) {
+        if self.ty(table) == Type::String {
+            self.keep_discarded(table, index);
+        }
+        self.clear(table, index);
+    }
+
+    fn keep_discarded(&mut self, table: TableId, index: usize) {
+        if let Value::String(text) = self.get(table, index)
+            && text.as_word().is_none()
+        {
+            // One expression can clear no more strings than there are tables, as it writes none.
+            if self.discarded.len() > 2 * self.tables.len() {
+                self.discarded.drain(..self.tables.len());
+            }
+            self.discarded.push(text);
+        }
     }
 
     #[inline]
@@ -442,8 +523,33 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_list_agrees_with_a_vector_at_both_ends() {
+        let mut random = fastrand::Rng::with_seed(3);
+        let mut memory = Memory::new(&[TablePlan::new(Type::Reference, Some(0))]);
+        for _ in 0..20 {
+            let list = memory.add_table(Type::Int, false);
+            let mut expected = Vec::new();
+            for value in 1..2000 {
+                let index =
+                    random.usize(..=expected.len().min(random.clone().choice([2, 2000]).unwrap()));
+                if index < expected.len() && random.u8(..9) < 4 {
+                    lists::remove(&mut memory, list, index as i32).unwrap();
+                    expected.remove(index);
+                } else {
+                    assert_eq!(lists::insert(&mut memory, list, index as i32), Ok(true));
+                    assert_eq!(std::mem::replace(&mut memory.table_mut(list)[index], value), 0);
+                    expected.insert(index, value);
+                }
+                assert_eq!(memory.table::<i32>(list), expected);
+            }
+            memory.free_table(list);
+            assert_eq!(memory.allocated_elements(), 0);
+        }
+    }
+
+    #[test]
     fn a_table_keeps_its_elements_as_it_grows() {
-        let mut memory = Memory::new(&[TablePlan { ty: Type::String, length: None, owns: false }]);
+        let mut memory = Memory::new(&[TablePlan::new(Type::String, None)]);
         for length in 1..100 {
             memory.resize(TableId(0), length);
             assert_eq!(&**memory.text(TableId(0), length - 1), "");

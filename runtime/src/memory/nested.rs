@@ -26,8 +26,13 @@ impl Memory {
     #[inline]
     pub(super) fn free_owned(&mut self, table: TableId, elements: Range<usize>) {
         if self.owns(table) {
-            elements.for_each(|index| self.free_table(self.owned(table, index)));
+            self.free_lists_in(table, elements);
         }
+    }
+
+    #[inline(never)]
+    fn free_lists_in(&mut self, table: TableId, elements: Range<usize>) {
+        elements.for_each(|index| self.free_table(self.owned(table, index)));
     }
 
     pub(super) fn copy_owned(&mut self, target: TableId, source: TableId) {

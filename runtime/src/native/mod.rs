@@ -19,7 +19,18 @@ pub type Entry =
 pub struct NativeCode {
     entry: Entry,
     /// This tick's copy of the order.
-    runs: Vec<Range<usize>>,
+    stretches: Vec<Stretch>,
+    queue: Vec<i32>,
+}
+
+/// A run that is shorter than this goes through the queue, as does a batch that is.
+const SHORT: usize = 16;
+
+enum Stretch {
+    /// Neighbours, from the last down to the first.
+    Run(Range<usize>),
+    /// Positions in the queue, which has the objects of the short runs.
+    Queued(Range<usize>),
 }
 
 impl NativeCode {
@@ -27,7 +38,7 @@ impl NativeCode {
     /// `entry` must have been compiled together with the manifest of any game that it is given to.
     pub unsafe fn new(entry: Entry) -> NativeCode {
         exports::keep_all();
-        NativeCode { entry, runs: Vec::new() }
+        NativeCode { entry, stretches: Vec::new(), queue: Vec::new() }
     }
 
     #[inline]
@@ -39,7 +50,7 @@ impl NativeCode {
             // on the arena's layout and on the type of each table. The code checks the indexes that a
             // script computes. It uses these without a check, so the runtime has to keep them true:
             // - `function`, and each value of `animation_block`, numbers a function of that kind.
-            // - A batch's objects, and the object in any reference, are below the length of every column
+            // - A batch's objects, those in the queue, and the object in any reference, are below the length of every column
             //   in use. Columns only ever grow, and all together.
             // - A frame is below the length of its function's tables, and a point is one of its waits.
             // - A local that stands for an object, a table, a dimension or a position in an array is in
@@ -52,33 +63,88 @@ impl NativeCode {
         })
     }
 
-    /// Animates a batch, and returns the last object that it has dealt with, which may be as low as
-    /// `floor`.
-    #[inline]
-    fn run_batch(
-        &self,
-        world: &mut World,
-        block: FunctionId,
-        batch: Range<usize>,
-        floor: usize,
-    ) -> usize {
-        // Where one batch is short the next are likely to be, so a stretch goes to the mixed loop.
-        const SHORT: usize = 16;
-        const STRETCH: usize = 256;
-        if let Some(mixed) = world.manifest.mixed_animations.filter(|_| {
-            batch.len() < SHORT && batch.start > floor && world.session.profile.is_none()
-        }) {
-            let reached = self.enter(
-                world,
-                mixed,
-                floor.max(batch.end.saturating_sub(STRETCH)) as i32,
-                batch.end as i32,
-            ) as usize;
-            if reached < batch.end || world.ending().is_some() {
-                return reached;
+    fn copy_order(&mut self, world: &mut World) {
+        let heap = &mut world.story.heap;
+        self.stretches.clear();
+        self.queue.clear();
+        let mut queued = 0;
+        for objects in heap
+            .order
+            .runs(heap.memory.table(Attribute::DrawingOrder))
+            .iter()
+            .map(|run| run.objects())
+        {
+            match objects.len() {
+                1 => self.queue.push(objects.start as i32),
+                ..SHORT => self.queue.extend(objects.rev().map(|object| object as i32)),
+                _ => {
+                    self.stretches
+                        .extend([Stretch::Queued(queued..self.queue.len()), Stretch::Run(objects)]);
+                    queued = self.queue.len();
+                }
             }
         }
-        self.enter(world, block, batch.start as i32, batch.end as i32) as usize
+        self.stretches.push(Stretch::Queued(queued..self.queue.len()));
+    }
+
+    /// `entries` is the count of changes of scene when the tick began.
+    fn animate_run(&self, world: &mut World, mut rest: Range<usize>, entries: u32) {
+        // Where one batch is short the next are likely to be.
+        const STRETCH: usize = 256;
+        while let Some((block, mut batch)) = world
+            .story
+            .heap
+            .schedule
+            .last_batch(rest.clone(), world.story.heap.memory.table(Attribute::AnimationBlock))
+            && world.ending().is_none()
+        {
+            // A change of scene takes objects out of play, so after one each is looked at.
+            if batch.len() < SHORT && batch.start > rest.start
+                || world.story.heap.scenes.entries != entries
+            {
+                batch.start = rest.start.max(batch.end.saturating_sub(STRETCH));
+                let objects: [i32; STRETCH] =
+                    std::array::from_fn(|position| batch.end as i32 - 1 - position as i32);
+                self.animate_each(world, &objects[..batch.len()]);
+                rest.end = batch.start;
+            } else if world.story.heap.order.contains(batch.end - 1) {
+                rest.end = self.enter(world, block, batch.start as i32, batch.end as i32) as usize;
+            } else {
+                rest.end = batch.end - 1;
+            }
+        }
+    }
+
+    /// The mixed function takes as many as it can at a time.
+    fn animate_each(&self, world: &mut World, objects: &[i32]) {
+        let mixed =
+            world.manifest.mixed_animations.as_ref().filter(|_| world.session.profile.is_none());
+        if let Some(mixed) = mixed {
+            world.story.heap.memory.lengthen(
+                mixed.queue,
+                objects.len().max(world.story.heap.memory.length(mixed.queue)),
+            );
+            world.story.heap.memory.table_mut(mixed.queue)[..objects.len()]
+                .copy_from_slice(objects);
+        }
+        let mut position = 0;
+        while let Some(&object) = objects.get(position).filter(|_| world.ending().is_none()) {
+            let block = FunctionId(
+                world.story.heap.memory.int(Attribute::AnimationBlock, object as usize) as u32,
+            );
+            let is_animated = block.0 != 0 && world.story.heap.order.contains(object as usize);
+            match mixed.filter(|mixed| is_animated && mixed.blocks.contains(&block)) {
+                Some(mixed) => {
+                    position =
+                        self.enter(world, mixed.function, position as i32, objects.len() as i32)
+                            as usize
+                }
+                None => {
+                    is_animated.then(|| self.enter(world, block, object, object + 1));
+                    position += 1;
+                }
+            }
+        }
     }
 }
 
@@ -93,28 +159,16 @@ impl Code for NativeCode {
     }
 
     fn animate(&mut self, world: &mut World) {
-        let order =
-            world.story.heap.order.runs(world.story.heap.memory.table(Attribute::DrawingOrder));
-        self.runs.clear();
-        self.runs.extend(order.iter().map(|run| run.objects.clone()));
+        if world.manifest.keys.animations.is_empty() {
+            return;
+        }
+        self.copy_order(world);
         let entries = world.story.heap.scenes.entries;
-        for mut rest in self.runs.iter().cloned() {
-            while let Some((block, mut batch)) = world
-                .story
-                .heap
-                .schedule
-                .last_batch(rest.clone(), world.story.heap.memory.table(Attribute::AnimationBlock))
-            {
-                // A change of scene takes objects out of play, so after one each is looked at.
-                if world.story.heap.scenes.entries != entries {
-                    batch.start = batch.end - 1;
-                }
-                rest.end = match world.story.heap.order.contains(batch.end - 1) {
-                    true => self.run_batch(world, block, batch, rest.start),
-                    false => batch.end - 1,
-                };
-                if world.ending().is_some() {
-                    return;
+        for stretch in &self.stretches {
+            match stretch {
+                Stretch::Run(objects) => self.animate_run(world, objects.clone(), entries),
+                Stretch::Queued(positions) => {
+                    self.animate_each(world, &self.queue[positions.clone()])
                 }
             }
         }

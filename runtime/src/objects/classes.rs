@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use gpl_abi::attribute::{Attribute, Shape};
 use gpl_abi::fault::Fault;
-use gpl_abi::memory::TableId;
+
 use gpl_abi::reference;
 use gpl_abi::value::Value;
 use rustc_hash::FxHashMap;
@@ -57,6 +57,7 @@ impl Heap<'_> {
         }
     }
 
+    #[inline]
     fn class_of(&self, object: usize) -> usize {
         reference::object(self.memory.table(Attribute::Class)[object])
     }
@@ -90,13 +91,33 @@ impl Heap<'_> {
         Ok(())
     }
 
-    /// Unlinks an object that is being destroyed from its class. Its heirs are left with no class.
-    pub(crate) fn leave_family(&mut self, object: usize) {
-        if object < self.classes.families.len() && self.shapes[object] == Shape::Object {
-            while let heir @ 1.. = self.classes.families[object].first_heir {
-                self.relink(heir as usize, 0);
-            }
+    /// The same for an object in a place that may still be linked as its last one was.
+    #[inline(always)]
+    pub(super) fn link_newborn(&mut self, heir: usize, class: usize) {
+        if self.class_of(heir) != class {
+            self.link(heir, class).expect("a new object has no heirs");
+        }
+    }
+
+    #[inline]
+    pub(super) fn has_class(&self, object: usize) -> bool {
+        self.shapes[object] == Shape::Object && self.class_of(object) != 0
+    }
+
+    /// Unlinks an object from its class.
+    pub(super) fn leave_family(&mut self, object: usize) {
+        if self.has_class(object) {
             self.relink(object, 0);
+        }
+    }
+
+    /// Leaves the heirs of an object that is being destroyed with no class.
+    #[inline(always)]
+    pub(super) fn orphan_heirs(&mut self, object: usize) {
+        while let Some(heir @ 1..) =
+            self.classes.families.get(object).map(|family| family.first_heir)
+        {
+            self.relink(heir as usize, 0);
         }
     }
 
@@ -111,8 +132,8 @@ impl Heap<'_> {
             .for_each(|object| self.destroy_if_it_exists(object));
     }
 
-    /// The objects that have this class somewhere in their chains.
-    fn descendants(&self, class: usize) -> Vec<usize> {
+    /// The objects that have this class somewhere in their chains, with some that have been destroyed.
+    pub(super) fn descendants(&self, class: usize) -> Vec<usize> {
         let mut found: Vec<_> = self.heirs(class).collect();
         let mut visited = 0;
         while let Some(&object) = found.get(visited) {
@@ -122,14 +143,6 @@ impl Heap<'_> {
         found
     }
 
-    /// Fills a list with the heirs of a class that are in play.
-    pub(crate) fn list_heirs(&mut self, list: TableId, class: usize) {
-        let mut found = self.descendants(class);
-        found.retain(|object| self.order.contains(*object));
-        found.sort_unstable();
-        self.list_objects(list, found.into_iter(), true);
-    }
-
     fn heirs(&self, class: usize) -> impl Iterator<Item = usize> {
         let families = &self.classes.families;
         let first = families.get(class).map(|family| family.first_heir as usize);
@@ -137,8 +150,14 @@ impl Heap<'_> {
             .take_while(|heir| *heir != 0)
     }
 
+    #[inline(never)]
     fn relink(&mut self, heir: usize, class: usize) {
         let old_class = self.class_of(heir);
+        match self.classes.families[heir].first_heir {
+            _ if old_class == class => {}
+            0 => self.rosters.note_change(heir, self.shapes.len()),
+            _ => self.rosters.forget(),
+        }
         let families = &mut self.classes.families;
         let Family { next_sibling, previous_sibling, .. } = families[heir];
         families[next_sibling as usize].previous_sibling = previous_sibling;

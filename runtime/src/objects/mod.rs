@@ -8,20 +8,22 @@ mod arrays;
 pub mod boxes;
 mod classes;
 mod data;
+mod lineups;
 pub mod order;
+mod rosters;
 mod saved;
 mod scenes;
 // Only native code animates in batches.
 #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
 mod schedule;
+mod spawning;
 mod values;
 
 use std::ops::Range;
 
 use gpl_abi::attribute::{Attribute, Shape};
 use gpl_abi::data::Datum;
-use gpl_abi::fault::Fault;
-use gpl_abi::limits::MAX_SPAWNED;
+
 use gpl_abi::manifest::Manifest;
 use gpl_abi::memory::TableId;
 use gpl_abi::reference;
@@ -30,11 +32,15 @@ use gpl_abi::text::Text;
 use crate::memory::Memory;
 use boxes::Unmeasured;
 use classes::Classes;
+use lineups::Lineups;
 use order::Order;
+use rosters::Rosters;
 use scenes::Scenes;
 use schedule::Schedule;
+use spawning::Resets;
 
 pub(crate) use data::Part;
+pub(crate) use lineups::Search;
 pub(crate) use values::{Renumbering, lay_over};
 
 /// A game's memory, with all that has to be kept in step with the objects in it.
@@ -46,6 +52,9 @@ pub struct Heap<'a> {
     pub order: Order,
     pub schedule: Schedule,
     pub unmeasured: Unmeasured,
+    rosters: Rosters,
+    lineups: Lineups,
+    resets: Resets,
     /// The shape of each object.
     pub shapes: Vec<Shape>,
     /// The objects that each declaration made.
@@ -86,6 +95,9 @@ impl<'a> Heap<'a> {
             member_defaults: with_defaults
                 .map(|(holder, schema)| (*holder, schema.default_value()))
                 .collect(),
+            resets: Resets::new(manifest, &memory, &columns),
+            rosters: Rosters::default(),
+            lineups: Lineups::default(),
             manifest,
             memory,
             classes: Classes::default(),
@@ -168,8 +180,15 @@ impl<'a> Heap<'a> {
         first
     }
 
-    #[inline]
+    #[inline(always)]
     fn give_member_defaults(&mut self, object: usize) {
+        if !self.member_defaults.is_empty() {
+            self.write_member_defaults(object);
+        }
+    }
+
+    #[inline(never)]
+    fn write_member_defaults(&mut self, object: usize) {
         for position in 0..self.member_defaults.len() {
             let (holder, default) = self.member_defaults[position].clone();
             self.write_holder(holder, object, &default);
@@ -187,50 +206,14 @@ impl<'a> Heap<'a> {
         if self.is_pattern(object) {
             return;
         }
-        self.order.set_in_play(object, true, self.memory.table(Attribute::DrawingOrder));
+        self.set_in_play(object, true);
         self.remeasure(object);
     }
 
-    pub(crate) fn spawn(&mut self, shape: Shape) -> Result<usize, Fault> {
-        let object = match self.free.pop() {
-            Some(object) => {
-                self.advance_generation(object);
-                object
-            }
-            None if self.spawned_count >= MAX_SPAWNED => return Err(Fault::TooManySpawned),
-            None => {
-                self.spawned_count += 1;
-                self.add_places(1)
-            }
-        };
-        self.shapes[object] = shape;
-        self.spawned_in.resize(self.shapes.len(), 0);
-        self.spawned_in[object] = self.animated_tick + 1;
-        self.reset(object, shape);
-        self.give_member_defaults(object);
-        self.scenes.set_visitor(object, self.scenes.current != 0);
-        self.bring_into_play(object);
-        Ok(object)
-    }
-
-    /// A declared object keeps its place, since its name still stands for that.
-    pub(crate) fn destroy(&mut self, object: usize) {
-        if object == 0 || self.is_pattern(object) {
-            return;
-        }
-        self.leave_family(object);
-        self.scenes.set_visitor(object, false);
-        self.advance_generation(object);
-        self.order.set_in_play(object, false, self.memory.table(Attribute::DrawingOrder));
-        self.memory.table_mut(Attribute::AnimationBlock)[object] = 0;
-        self.reschedule(object);
-        match self.spawned_in.get(object) {
-            None | Some(0) => self.has_destroyed_declared = true,
-            Some(tick) if self.animated_tick != 0 && *tick != self.animated_tick + 1 => {
-                self.resting.push(object)
-            }
-            Some(_) => self.free.push(object),
-        }
+    #[inline(always)]
+    fn set_in_play(&mut self, object: usize, is_in_play: bool) {
+        self.order.set_in_play(object, is_in_play);
+        self.rosters.note_change(object, self.shapes.len());
     }
 
     /// A destroyed object cannot be given a block, since this tick may still have it in a batch.
@@ -278,26 +261,13 @@ impl<'a> Heap<'a> {
         self.memory.length(Attribute::Generation.column()) > 0
     }
 
+    #[inline(always)]
     fn advance_generation(&mut self, object: usize) {
         if let Some(generation) =
             self.memory.table_mut::<i32>(Attribute::Generation).get_mut(object)
         {
             *generation = generation.wrapping_add(1);
         }
-    }
-
-    /// Sets all of an object's attributes and members to the defaults of a shape.
-    fn reset(&mut self, object: usize, shape: Shape) {
-        let is_kept = |column: &&TableId| **column == Attribute::Generation.column();
-        for &column in self.columns.iter().filter(|column| !is_kept(column)) {
-            match Attribute::of_column(column) {
-                Some(attribute) if attribute.belongs_to(shape) => {
-                    self.memory.set(column, object, attribute.default(shape))
-                }
-                _ => self.memory.clear(column, object),
-            }
-        }
-        self.schedule.block_changed(object, self.memory.table(Attribute::AnimationBlock));
     }
 
     /// A reference to a destroyed object is the one that it had while it lived.
@@ -323,7 +293,7 @@ impl<'a> Heap<'a> {
     pub(crate) fn clear_no_object(&mut self) {
         for &column in &self.columns {
             if column != Attribute::Generation.column() {
-                self.memory.clear(column, 0);
+                self.memory.discard(column, 0);
             }
         }
         self.schedule.block_changed(0, self.memory.table(Attribute::AnimationBlock));

@@ -10,48 +10,76 @@ use fixedbitset::FixedBitSet;
 
 use crate::memory::bit_set::last_in;
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub struct Run {
-    /// Visited from the last down to the first.
-    pub objects: Range<usize>,
+    start: u32,
+    end: u32,
     drawing_order: i32,
 }
+
+impl Run {
+    /// They are visited from the last down to the first.
+    #[inline]
+    pub fn objects(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// The bit of a standing that neither a placeholder nor a destroyed object has.
+const IN_PLAY: u32 = 1;
 
 #[derive(Default)]
 pub struct Order {
     runs: Vec<Run>,
-    /// The objects that have yet to take their place in `runs`, oldest first, perhaps repeated.
+    /// The objects that have yet to take their place in `runs` or to leave it, each once.
     arrivals: Vec<u32>,
-    /// Empty except while settling.
+    /// For each object, [`IN_PLAY`] and above that the time when it last arrived, if it is among the arrivals.
+    standings: Vec<u32>,
+    time: u32,
+    /// These two are empty except while settling.
     is_arriving: FixedBitSet,
-    /// Neither placeholders nor destroyed objects are.
-    is_in_play: FixedBitSet,
+    merged: Vec<Run>,
 }
 
 impl Order {
     pub fn lengthen(&mut self, object_count: usize) {
         self.is_arriving.grow(object_count);
-        self.is_in_play.grow(object_count);
+        self.standings.resize(object_count, 0);
     }
 
     #[inline]
     pub fn contains(&self, object: usize) -> bool {
-        self.is_in_play.contains(object)
+        self.standings.get(object).is_some_and(|standing| standing & IN_PLAY != 0)
     }
 
     /// Adds an object or takes it out.
-    pub fn set_in_play(&mut self, object: usize, is_in_play: bool, drawing_orders: &[i32]) {
-        self.is_in_play.set(object, is_in_play);
-        self.reorder(object, drawing_orders);
+    #[inline(always)]
+    pub fn set_in_play(&mut self, object: usize, is_in_play: bool) {
+        if self.time == u32::MAX >> 1 {
+            self.wind_back();
+        }
+        self.time += 1;
+        if std::mem::replace(&mut self.standings[object], self.time << 1 | u32::from(is_in_play))
+            <= IN_PLAY
+        {
+            self.arrivals.push(object as u32);
+        }
     }
 
     /// Notes that an object's `drawing_order` was written.
-    pub fn reorder(&mut self, object: usize, drawing_orders: &[i32]) {
-        self.arrivals.push(object as u32);
-        // A loop may reorder one object for ever.
-        if self.arrivals.len() > 2 * drawing_orders.len() + 1024 {
-            self.settle(drawing_orders);
+    pub fn reorder(&mut self, object: usize) {
+        self.set_in_play(object, self.contains(object));
+    }
+
+    /// Gives the arrivals the earliest times that keep their order.
+    #[cold]
+    fn wind_back(&mut self) {
+        self.arrivals.sort_by_key(|object| self.standings[*object as usize]);
+        for (time, object) in (1..).zip(&self.arrivals) {
+            let standing = &mut self.standings[*object as usize];
+            *standing = time << 1 | *standing & IN_PLAY;
         }
+        self.time = self.arrivals.len() as u32;
     }
 
     pub fn runs(&mut self, drawing_orders: &[i32]) -> &[Run] {
@@ -64,32 +92,46 @@ impl Order {
     /// Sorts only the arrivals, and merges them into what stays.
     fn settle(&mut self, drawing_orders: &[i32]) {
         let mut waiting = self.mark_arrivals(drawing_orders).into_iter().peekable();
-        let mut merged = Vec::with_capacity(self.runs.len());
-        for Run { objects: Range { start, mut end }, drawing_order } in self.runs.drain(..) {
-            while let Some(run) = waiting.next_if(|run| run.drawing_order <= drawing_order) {
-                push(&mut merged, run);
+        for mut run in self.runs.drain(..) {
+            while let Some(earlier) =
+                waiting.next_if(|other| other.drawing_order <= run.drawing_order)
+            {
+                push(&mut self.merged, earlier);
             }
-            while let Some(leaver) = last_in(&self.is_arriving, start..end) {
-                push(&mut merged, Run { objects: leaver + 1..end, drawing_order });
-                end = leaver;
+            if run.end - run.start == 1 && self.standings[run.start as usize] <= IN_PLAY {
+                push(&mut self.merged, run);
+                continue;
             }
-            push(&mut merged, Run { objects: start..end, drawing_order });
+            while let Some(leaver) = last_in(&self.is_arriving, run.objects()) {
+                push(&mut self.merged, Run { start: leaver as u32 + 1, ..run });
+                run.end = leaver as u32;
+            }
+            push(&mut self.merged, run);
         }
-        waiting.for_each(|run| push(&mut merged, run));
-        self.runs = merged;
+        waiting.for_each(|run| push(&mut self.merged, run));
+        std::mem::swap(&mut self.runs, &mut self.merged);
         for object in self.arrivals.drain(..) {
-            self.is_arriving.set(object as usize, false);
+            self.is_arriving.remove(object as usize);
+            self.standings[object as usize] &= IN_PLAY;
         }
+        self.time = 0;
     }
 
-    /// Marks the objects that are arriving, and returns those that are in play, each once and in
-    /// order.
+    /// Marks the objects that are arriving, and returns those that are in play, in order.
     fn mark_arrivals(&mut self, drawing_orders: &[i32]) -> Vec<Run> {
         let mut runs = Vec::new();
-        for object in self.arrivals.iter().rev().map(|object| *object as usize) {
-            if !self.is_arriving.put(object) && self.is_in_play.contains(object) {
-                let drawing_order = drawing_orders[object];
-                push(&mut runs, Run { objects: object..object + 1, drawing_order });
+        self.arrivals.sort_unstable_by_key(|object| self.standings[*object as usize]);
+        for &object in self.arrivals.iter().rev() {
+            self.is_arriving.insert(object as usize);
+            if self.standings[object as usize] & IN_PLAY != 0 {
+                push(
+                    &mut runs,
+                    Run {
+                        start: object,
+                        end: object + 1,
+                        drawing_order: drawing_orders[object as usize],
+                    },
+                );
             }
         }
         runs.sort_by_key(|run| run.drawing_order);
@@ -98,13 +140,12 @@ impl Order {
 }
 
 /// Appends a run, as part of the last one if it continues that.
+#[inline(always)]
 fn push(runs: &mut Vec<Run>, run: Run) {
     match runs.last_mut() {
-        _ if run.objects.is_empty() => {}
-        Some(last)
-            if last.drawing_order == run.drawing_order && last.objects.start == run.objects.end =>
-        {
-            last.objects.start = run.objects.start;
+        _ if run.start == run.end => {}
+        Some(last) if last.start == run.end && last.drawing_order == run.drawing_order => {
+            last.start = run.start
         }
         _ => runs.push(run),
     }
@@ -112,7 +153,7 @@ fn push(runs: &mut Vec<Run>, run: Run) {
 
 /// Every object of the runs, in order.
 pub fn objects(runs: &[Run]) -> impl DoubleEndedIterator<Item = usize> {
-    runs.iter().flat_map(|run| run.objects.clone().rev())
+    runs.iter().flat_map(|run| run.objects().rev())
 }
 
 #[cfg(test)]
@@ -127,13 +168,14 @@ mod tests {
             let mut newest_first: Vec<usize> = (0..keys.len()).rev().collect();
             let mut order = Order::default();
             order.lengthen(keys.len());
-            (0..keys.len()).for_each(|object| order.set_in_play(object, true, &keys));
+            (0..keys.len()).for_each(|object| order.set_in_play(object, true));
             for _ in 0..10 {
                 for _ in 0..random.choice([0, 1, 5, 50, 2000]).unwrap() {
                     let object = random.usize(..keys.len());
                     keys[object] = random.i32(-2..3);
                     let is_in_play = random.u8(..8) > 0;
-                    order.set_in_play(object, is_in_play, &keys);
+                    order.time = if random.u8(..50) == 0 { u32::MAX >> 1 } else { order.time };
+                    order.set_in_play(object, is_in_play);
                     newest_first.retain(|other| *other != object);
                     newest_first.splice(0..0, is_in_play.then_some(object));
                 }
@@ -149,7 +191,7 @@ mod tests {
         let keys = vec![3; 5000];
         let mut order = Order::default();
         order.lengthen(keys.len());
-        (0..4 * keys.len()).for_each(|count| order.set_in_play(count % keys.len(), true, &keys));
+        (0..4 * keys.len()).for_each(|count| order.set_in_play(count % keys.len(), true));
         assert_eq!(order.runs(&keys).len(), 1);
     }
 }

@@ -10,7 +10,8 @@ use crate::save::format::{self, Column, Fate, Group, Number, Objects, Scene, Val
 use crate::save::keys::{self, Key, column_keys};
 
 /// These hold numbers that mean something only in one build, and follow from the rest.
-const DERIVED: [Attribute; 5] = [
+const DERIVED: [Attribute; 6] = [
+    Attribute::Lineup,
     Attribute::Declaration,
     Attribute::Methods,
     Attribute::Picture,
@@ -31,7 +32,7 @@ impl Heap<'_> {
         let runs = self.order.runs(self.memory.table(Attribute::DrawingOrder));
         let order = runs
             .iter()
-            .map(|run| (run.objects.start as Number, run.objects.end as Number))
+            .map(|run| (run.objects().start as Number, run.objects().end as Number))
             .collect();
         let fates: Vec<_> = (0..self.shapes.len()).map(|object| self.fate_of(object)).collect();
         let groups = self.manifest.keys.groups.iter().zip(&self.groups);
@@ -88,6 +89,7 @@ impl Heap<'_> {
         if !is_whole {
             return Err(format::damaged());
         }
+        self.disband_lineups();
         self.destroy_spawned();
         self.restore_scene(scene);
         let shapes: Vec<_> = format::elements(&saved.shapes).copied().collect();
@@ -100,6 +102,7 @@ impl Heap<'_> {
         self.restore_order(&saved.order, &renumbering);
         self.keep_residents_home();
         self.inherit(&new_members);
+        self.resets.mark_all_unknown(self.shapes.len());
         for (line, _) in
             renumbering.objects.iter().zip(shapes).filter(|(_, shape)| *shape == Shape::Line)
         {
@@ -271,7 +274,7 @@ impl Heap<'_> {
                 true => leader = object,
                 false => followers.entry(leader).or_default().push(object),
             }
-            self.order.set_in_play(object, false, self.memory.table(Attribute::DrawingOrder));
+            self.set_in_play(object, false);
         }
         let mut order = followers.remove(&0).unwrap_or_default();
         for object in saved.iter().flat_map(|(start, end)| (*start..*end).rev()) {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
-use gpl_abi::attribute::{Attribute, Shape};
+use gpl_abi::attribute::Shape;
 use gpl_abi::fault::Fault;
 use gpl_abi::memory::TableId;
 use rustc_hash::FxHashMap;
@@ -64,6 +64,11 @@ impl Scenes {
         self.visitors.grow(object_count);
     }
 
+    #[inline]
+    pub fn has_any(&self) -> bool {
+        self.values.len() > 1
+    }
+
     pub fn is_visitor(&self, object: usize) -> bool {
         self.visitors.contains(object)
     }
@@ -99,7 +104,7 @@ impl Heap<'_> {
             end = visitor;
         }
         for object in self.residents(scene) {
-            self.order.set_in_play(object, false, self.memory.table(Attribute::DrawingOrder));
+            self.set_in_play(object, false);
         }
     }
 
@@ -121,11 +126,7 @@ impl Heap<'_> {
             for object in self.residents(scene) {
                 match (scene == self.scenes.current, self.is_in_play(object)) {
                     (true, false) => self.bring_into_play(object),
-                    (false, true) => self.order.set_in_play(
-                        object,
-                        false,
-                        self.memory.table(Attribute::DrawingOrder),
-                    ),
+                    (false, true) => self.set_in_play(object, false),
                     _ => {}
                 }
             }

@@ -149,9 +149,7 @@ impl World<'_> {
             value => self.put(column, object, value),
         }
         match attribute {
-            Some(Attribute::DrawingOrder) => {
-                self.story.heap.order.reorder(object, self.story.heap.memory.table(column))
-            }
+            Some(Attribute::DrawingOrder) => self.story.heap.order.reorder(object),
             Some(Attribute::AnimationBlock) => self.story.heap.reschedule(object),
             Some(Attribute::Sprite | Attribute::Loop | Attribute::Cel | Attribute::Scale) => {
                 self.measure_object(object)

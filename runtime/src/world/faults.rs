@@ -6,6 +6,7 @@ use gpl_abi::manifest::SiteId;
 use super::{Ending, World};
 
 impl World<'_> {
+    #[cold]
     pub fn report(&mut self, site: SiteId, fault: Fault) {
         self.session.console.report(site, fault);
     }
@@ -17,6 +18,7 @@ impl World<'_> {
     }
 
     /// Reports a failure, and gives the type's zero for it.
+    #[inline(always)]
     pub(crate) fn or_report<T: Default>(&mut self, outcome: Result<T, Fault>, site: SiteId) -> T {
         outcome.map_err(|fault| self.report(site, fault)).unwrap_or_default()
     }

@@ -31,6 +31,11 @@ impl World<'_> {
     }
 
     pub(crate) fn measure_object(&mut self, object: usize) {
+        self.set_size(object);
+        self.story.heap.note_move(object);
+    }
+
+    fn set_size(&mut self, object: usize) {
         let (width, height) = match self.story.heap.shapes[object] {
             Shape::Triangle => self.size_of_triangle(object),
             Shape::Textbox => self.size_of_textbox(object),

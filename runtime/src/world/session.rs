@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use fearless_simd::Level;
 use gpl_abi::manifest::{Manifest, SiteId};
-use gpl_abi::text::Text;
 
 use super::profile::Profile;
 use crate::host::Host;
@@ -32,11 +31,6 @@ pub(crate) struct Session<'a> {
     pub has_transcript: bool,
     pub profile: Option<Profile>,
     pub unreached_assertions: Vec<SiteId>,
-    /// Holds the strings that native code makes in the middle of an expression. It keeps their
-    /// addresses, so each is boxed.
-    #[expect(clippy::vec_box)]
-    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
-    pub temporaries: Vec<Box<Text>>,
     pub simd_level: Level,
 }
 
@@ -61,7 +55,7 @@ impl<'a> Session<'a> {
             has_transcript: options.transcript,
             profile: None,
             unreached_assertions: manifest.assertions.clone(),
-            temporaries: Vec::new(),
+
             simd_level: Level::new(),
         }
     }

@@ -67,7 +67,7 @@ mod tests {
 
     #[test]
     fn a_tick_rate_overrides_the_speed() {
-        let tables = vec![TablePlan { ty: Type::Int, length: Some(1), owns: false }];
+        let tables = vec![TablePlan::new(Type::Int, Some(1))];
         let manifest = Manifest {
             tables,
             reserved: vec![("tick_rate".into(), TableId(0))],

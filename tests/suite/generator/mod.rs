@@ -2,11 +2,12 @@
 //!
 //! They aim at what the optimiser rewrites: constants, calls, globals in loops, collision scans, and
 //! blocks and orders that change in the middle of a tick. Overflow, bad indexes and references to
-//! destroyed objects are common on purpose. Half of the programs are tight loops. Of the
+//! destroyed objects are common on purpose. Two in five are [`crowds`]. Half of the others are tight loops. Of the
 //! rest, one in three is plain gpl, and one in three has classes and scripts. Each that is not plain has
 //! structs, lists and dictionaries too, and [`data`] also makes programs of nothing else.
 
 mod classes;
+mod crowds;
 mod data;
 mod edits;
 mod expressions;
@@ -46,8 +47,11 @@ pub fn trials() -> Vec<Trial> {
 
 fn check(seed: u64) {
     let mut generator = Generator::new(seed / 2);
-    let program =
-        if seed.is_multiple_of(2) { generator.program() } else { generator.loop_program() };
+    let program = match seed % 2 {
+        _ if seed % 5 < 2 => crowds::program(seed),
+        0 => generator.program(),
+        _ => generator.loop_program(),
+    };
     let folder = Folder::with_script(&program);
     folder.write("input.txt", INPUT);
     // The classic format reports every error each time, and has its own answer to a bad index.

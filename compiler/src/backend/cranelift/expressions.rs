@@ -1,11 +1,12 @@
 //! Expressions, as instructions.
 
+use cranelift::codegen::ir::condcodes::CondCode;
 use cranelift::prelude::*;
 use gpl_abi::attribute::Attribute;
 use gpl_abi::builtins::Builtin;
 use gpl_abi::collision::Reach;
 use gpl_abi::manifest::SiteId;
-use gpl_abi::memory::Layout;
+use gpl_abi::memory::{Layout, TableId};
 use gpl_abi::native::DEREFERENCE_SYMBOL;
 use gpl_abi::value::{self, Type};
 
@@ -13,7 +14,7 @@ use super::function::{FunctionTranslator, Local};
 use super::memory::Index;
 use super::{POINTER, machine_type};
 use crate::backend::reciprocal::Reciprocal;
-use crate::ir::{Comparison, Expression, LocalId, Operation, collision};
+use crate::ir::{Comparison, Expression, LocalId, Operation, Place, collision};
 
 impl FunctionTranslator<'_, '_, '_> {
     pub fn value(&mut self, expression: &Expression) -> Value {
@@ -26,16 +27,29 @@ impl FunctionTranslator<'_, '_, '_> {
                 self.builder.ins().iconst(types::I64, *bits as i64)
             }
             Operation::Load(place) => self.read(*place, operands, *ty),
-            Operation::Select => self.select(operands, *ty),
+            Operation::Select => self.select(operands, *ty, self.is_fresh(expression)),
             Operation::CheckIndex(site) => self.check_index(operands, *site),
             Operation::OrSpare => self.or_spare(operands),
-            Operation::Compare(_) | Operation::And | Operation::Or | Operation::Collides(_) => {
+            Operation::Compare(_)
+            | Operation::And
+            | Operation::Or
+            | Operation::Collides(_)
+            | Operation::Within => {
                 let flag = self.flag(expression);
                 self.builder.ins().uextend(types::I32, flag)
             }
-            Operation::Join(_) | Operation::Call(_) if *ty == Type::String => {
-                self.temporary_text(expression)
+            Operation::Join(site) => self.fresh_join(operands, *site),
+            Operation::Call(Builtin::Zero)
+                if operands[0]
+                    .as_int()
+                    .is_some_and(|table| self.zero_in_line(TableId(table as u32))) =>
+            {
+                self.int(0)
             }
+            Operation::Call(builtin) => self.with_operands(operands, |this, values| {
+                this.builtin_in_line(*builtin, operands, values)
+                    .unwrap_or_else(|| this.call_builtin(*builtin, values))
+            }),
             _ => self.apply(expression),
         }
     }
@@ -47,12 +61,20 @@ impl FunctionTranslator<'_, '_, '_> {
     fn apply(&mut self, expression: &Expression) -> Value {
         let operands = self.values(&expression.operands);
         match (&expression.operation, &operands[..]) {
-            (Operation::Call(builtin), arguments) => self.call_builtin(*builtin, arguments),
             (Operation::CheckAlive(site, _), &[object]) => self.check_alive(object, *site),
             (Operation::Divide(_) | Operation::Remainder(_), &[left, right])
                 if expression.ty == Type::Int =>
             {
                 self.divide(expression, left, right)
+            }
+            (Operation::IndexOrLeave(label), &[index, length]) => {
+                self.go_on_if_below(index, length, self.labels[label]);
+                index
+            }
+            (Operation::ObjectOrLeave(label), &[reference]) => {
+                let (object, is_alive) = self.resolve(reference);
+                self.go_on_if(is_alive, self.labels[label]);
+                object
             }
             (Operation::Refer, &[object]) => self.refer(object),
             (Operation::Referent, &[reference]) => {
@@ -212,8 +234,8 @@ impl FunctionTranslator<'_, '_, '_> {
         self.usually(is_alive, |_| object, |this| this.report(Builtin::Destroyed, &[object], site))
     }
 
-    fn select(&mut self, operands: &[Expression], ty: Type) -> Value {
-        // A load may be of an element that is there only if the condition holds.
+    /// If either choice is a fresh string, the other is made one too.
+    fn select(&mut self, operands: &[Expression], ty: Type, is_fresh: bool) -> Value {
         let needs_branch = &mut |part: &Expression| {
             is_worth_skipping(part)
                 || matches!(part.operation, Operation::Load(_)) && !part.operands.is_empty()
@@ -226,14 +248,28 @@ impl FunctionTranslator<'_, '_, '_> {
         }
         let [if_true, if_false, after] = [(); 3].map(|()| self.builder.create_block());
         self.branch(&operands[0], if_true, if_false);
-        self.arm(if_true, |this| this.value(&operands[1]), after);
-        self.arm(if_false, |this| this.value(&operands[2]), after);
+        for (block, choice) in [if_true, if_false].into_iter().zip(&operands[1..]) {
+            self.arm(
+                block,
+                |this| if is_fresh { this.owned(choice) } else { this.value(choice) },
+                after,
+            );
+        }
         self.merge(after, machine_type(ty))
     }
 
     /// A byte that is 1 if the condition holds and 0 if not.
     pub fn flag(&mut self, condition: &Expression) -> Value {
         match (&condition.operation, &condition.operands[..]) {
+            (
+                Operation::Compare(comparison @ (Comparison::Equal | Comparison::NotEqual)),
+                [truth, zero],
+            ) if zero.as_int() == Some(0)
+                && matches!(truth.operation, Operation::Resolve | Operation::Within) =>
+            {
+                self.test(truth, *comparison == Comparison::NotEqual)
+            }
+            (Operation::Resolve | Operation::Within, _) => self.test(condition, true),
             (Operation::Compare(comparison), [left, right]) => {
                 self.compare(*comparison, left, right)
             }
@@ -257,6 +293,16 @@ impl FunctionTranslator<'_, '_, '_> {
                 self.builder.ins().icmp_imm_s(IntCC::NotEqual, value, 0)
             }
         }
+    }
+
+    /// The flag for whether a reference has an object or an index is in range, or else for the opposite.
+    fn test(&mut self, condition: &Expression, is_wanted: bool) -> Value {
+        let (code, [left, right]) = match self.values(&condition.operands)[..] {
+            [reference] => (IntCC::Equal, self.generations(reference)),
+            [index, length] => (IntCC::UnsignedLessThan, [index, length]),
+            _ => unreachable!("{:?} has the wrong operands", condition.operation),
+        };
+        self.builder.ins().icmp(if is_wanted { code } else { code.complement() }, left, right)
     }
 
     fn flag_by_branching(&mut self, condition: &Expression) -> Value {
@@ -319,8 +365,14 @@ impl FunctionTranslator<'_, '_, '_> {
     }
 }
 
+/// An element may be there only if an earlier condition holds. An object always is.
 fn is_worth_skipping(expression: &Expression) -> bool {
-    expression.has_own_effect()
+    let is_element = match expression.operation {
+        Operation::Load(Place::Element(table)) => Attribute::of_column(table).is_none(),
+        _ => expression.is_load_of(Place::Indirect),
+    };
+    is_element
+        || expression.has_own_effect()
         || matches!(expression.operation, Operation::Call(_) | Operation::Collides(_))
 }
 

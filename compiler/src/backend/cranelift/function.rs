@@ -2,14 +2,19 @@
 
 use cranelift::codegen::ir::{BlockArg, FuncRef, SourceLoc, StackSlot};
 use cranelift::prelude::*;
-use gpl_abi::builtins::Builtin;
-use gpl_abi::memory::Layout;
+
 use gpl_abi::value;
 use rustc_hash::FxHashMap;
 
 use super::machine::{Callee, Callees};
+use super::memory::Starts;
+use super::text::{Holding, holdings};
 use super::{POINTER, Unit, machine_type, parameters};
-use crate::ir::{self, Label, LocalId, Statement};
+use crate::ir::effects::Scope;
+use crate::ir::{self, Label, LocalId};
+
+/// Cranelift's work grows with the variables times the branches, and a string lives to the function's end.
+const MAX_TEXT_VARIABLES: usize = 16;
 
 pub struct FunctionTranslator<'a, 'b, 'program> {
     pub unit: &'a Unit<'program>,
@@ -17,11 +22,10 @@ pub struct FunctionTranslator<'a, 'b, 'program> {
     /// The address of the game's arena.
     pub memory: Value,
     pub locals: Vec<Local>,
-    /// The address of the directory of tables, if nothing in this function can move it.
-    pub directory: Option<Value>,
-    /// The directory's address as of the start of the current loop or of the function, if no table
-    /// can move in that code.
-    pub fixed_directory: Option<Value>,
+    /// How each local holds its string.
+    pub holdings: Vec<Holding>,
+    pub scope: &'a Scope<'a>,
+    pub starts: Starts,
     /// Where each `break` leads.
     pub labels: FxHashMap<Label, Block>,
     /// The one way out, where strings are released. It takes the result, if there is one.
@@ -30,10 +34,7 @@ pub struct FunctionTranslator<'a, 'b, 'program> {
     pub functions: FxHashMap<Callee, FuncRef>,
     /// Whether the whole function is seldom run, so that less code is better than faster code.
     pub is_quick: bool,
-    /// Where the pieces of each concatenation are laid out in turn.
-    pub pieces: Option<StackSlot>,
-    /// How many strings the current statement has made without assigning them.
-    pub temporaries: u32,
+    pub scratch: Option<StackSlot>,
     /// Whether the current statement is seldom reached, and so is kept out of the way.
     pub is_cold: bool,
     /// Where the current statement starts in the sources. Each instruction is tagged with it.
@@ -43,7 +44,7 @@ pub struct FunctionTranslator<'a, 'b, 'program> {
 #[derive(Clone, Copy)]
 pub enum Local {
     Variable(Variable),
-    /// A string is handled by its address, so it lives on the stack.
+    /// A string that lives on the stack.
     Text(StackSlot),
     /// A value that has been worked out already, and that an expansion into plain IR reads.
     Computed(Value),
@@ -59,54 +60,76 @@ impl<'a, 'b, 'program> FunctionTranslator<'a, 'b, 'program> {
         let arguments = parameters(builder).to_vec();
         let exit = builder.create_block();
         builder.append_block_params_for_function_returns(exit);
+        let scope = unit.analysis.scope(function);
         let mut translator = FunctionTranslator {
             unit,
             builder,
             memory: arguments[0],
             locals: Vec::new(),
-            directory: None,
-            fixed_directory: None,
+            holdings: holdings(function),
+            starts: Starts::new(function, &scope),
+            scope: &scope,
             labels: FxHashMap::default(),
             exit,
             callees,
             functions: FxHashMap::default(),
             is_quick: unit.is_quick(function),
-            pieces: None,
-            temporaries: 0,
+            scratch: None,
             is_cold: false,
             location: SourceLoc::default(),
         };
-        translator.locals = function.locals.iter().map(|ty| translator.new_local(*ty)).collect();
-        for (parameter, argument) in function.parameters.iter().zip(&arguments[1..]) {
-            translator.set_local(*parameter, *argument);
-        }
-        let mut may_add_table = |statement: &Statement| {
-            matches!(statement, Statement::Call { .. })
-                || statement.builtin().is_some_and(Builtin::may_add_tables)
-        };
-        if !function.body.iter().any(|statement| statement.any(&mut may_add_table)) {
-            translator.directory = Some(translator.steady_word(Layout::DIRECTORY_OFFSET));
-        }
-        translator.with_tables_fixed(&function.body, |this| this.body(&function.body));
+        translator.declare_locals(function, &arguments[1..]);
+        translator.body(&function.body);
         translator.leave(None);
         translator.enter(exit);
-        translator.release_texts();
-        let results = translator.builder.block_params(exit).to_vec();
+        let results = translator.builder.block_params(exit)
+            [..translator.builder.func.signature.returns.len()]
+            .to_vec();
+        translator.release_locals();
         translator.builder.ins().return_(&results);
     }
 
-    fn new_local(&mut self, ty: value::Type) -> Local {
-        match ty {
-            value::Type::String => Local::Text(self.empty_text_slot()),
-            _ => Local::Variable(self.builder.declare_var(machine_type(ty))),
+    fn declare_locals(&mut self, function: &ir::Function, arguments: &[Value]) {
+        let mut text_variables = if self.is_quick { MAX_TEXT_VARIABLES } else { 0 };
+        for (local, ty) in function.locals.iter().enumerate() {
+            let is_owned = *ty == value::Type::String && self.holdings[local] == Holding::Owned;
+            text_variables += usize::from(is_owned);
+            let home = match is_owned && text_variables > MAX_TEXT_VARIABLES {
+                true => Local::Text(self.empty_text_slot()),
+                false => Local::Variable(self.builder.declare_var(machine_type(*ty))),
+            };
+            self.locals.push(home);
         }
+        for (parameter, argument) in function.parameters.iter().zip(arguments) {
+            self.set_local(*parameter, *argument);
+            if self.holdings[parameter.index()] == Holding::Owned {
+                self.share(*argument);
+            }
+        }
+    }
+
+    fn empty_text_slot(&mut self) -> StackSlot {
+        let word = StackSlotData::new(
+            StackSlotKind::ExplicitSlot,
+            types::I64.bytes(),
+            types::I64.bytes().ilog2() as u8,
+        );
+        let slot = self.builder.create_sized_stack_slot(word);
+        let empty = self.word(0);
+        self.builder.ins().stack_store(POINTER, empty, slot, 0);
+        slot
+    }
+
+    /// Whether the current statement is run so seldom that a call is better than code in line.
+    pub fn wants_less_code(&self) -> bool {
+        self.is_quick || self.is_cold
     }
 
     pub fn local(&mut self, local: LocalId) -> Value {
         match self.locals[local.index()] {
             Local::Variable(variable) => self.builder.use_var(variable),
             Local::Computed(value) => value,
-            Local::Text(slot) => self.builder.ins().stack_addr(POINTER, slot, 0),
+            Local::Text(slot) => self.builder.ins().stack_load(POINTER, types::I64, slot, 0),
         }
     }
 
@@ -116,10 +139,7 @@ impl<'a, 'b, 'program> FunctionTranslator<'a, 'b, 'program> {
             Local::Computed(_) => {
                 unreachable!("only expressions see these, and they write nothing")
             }
-            Local::Text(_) => {
-                let target = self.local(local);
-                self.copy_text(target, value);
-            }
+            Local::Text(slot) => _ = self.builder.ins().stack_store(POINTER, value, slot, 0),
         }
     }
 
@@ -148,7 +168,7 @@ impl<'a, 'b, 'program> FunctionTranslator<'a, 'b, 'program> {
         self.builder.switch_to_block(block);
     }
 
-    /// The int from `usual` if the condition holds, or else from `rare`, which is kept out of the way.
+    /// The value from `usual` if the condition holds, or else from `rare`, which is kept out of the way.
     pub fn usually(
         &mut self,
         condition: Value,
@@ -159,15 +179,33 @@ impl<'a, 'b, 'program> FunctionTranslator<'a, 'b, 'program> {
         self.builder.set_cold_block(rare_block);
         self.builder.ins().brif(condition, usual_block, &[], rare_block, &[]);
         self.arm(rare_block, rare, after);
-        self.arm(usual_block, usual, after);
-        self.merge(after, types::I32)
+        let ty = self.arm(usual_block, usual, after);
+        self.merge(after, ty)
     }
 
-    /// Fills a block with code that hands a value to `after`.
-    pub fn arm(&mut self, block: Block, value: impl FnOnce(&mut Self) -> Value, after: Block) {
+    pub fn go_on_if(&mut self, condition: Value, otherwise: Block) {
+        let next = self.builder.create_block();
+        self.builder.ins().brif(condition, next, &[], otherwise, &[]);
+        self.enter(next);
+    }
+
+    /// As unsigned, a negative value is too large.
+    pub fn go_on_if_below(&mut self, value: Value, limit: Value, otherwise: Block) {
+        let is_below = self.builder.ins().icmp(IntCC::UnsignedLessThan, value, limit);
+        self.go_on_if(is_below, otherwise);
+    }
+
+    /// Fills a block with code that hands a value to `after`, and returns the type of that.
+    pub fn arm(
+        &mut self,
+        block: Block,
+        value: impl FnOnce(&mut Self) -> Value,
+        after: Block,
+    ) -> Type {
         self.enter(block);
         let value = value(self);
         self.builder.ins().jump(after, &[BlockArg::Value(value)]);
+        self.builder.func.dfg.value_type(value)
     }
 
     /// Goes on in the block that the arms jump to, and returns the value that they hand over.

@@ -38,7 +38,11 @@ impl Lanes {
 }
 
 pub fn vector_type(ty: Type) -> types::Type {
-    if ty == Type::Double { types::F64X2 } else { types::I32X4 }
+    match ty {
+        Type::Double => types::F64X2,
+        Type::Reference => types::I64X2,
+        _ => types::I32X4,
+    }
 }
 
 impl FunctionTranslator<'_, '_, '_> {
@@ -113,6 +117,12 @@ impl FunctionTranslator<'_, '_, '_> {
             (Operation::Select, [condition, one, other]) => self.blend(ty, condition, one, other),
             (Operation::Compare(comparison), [left, right]) => {
                 self.compare_lanes(*comparison, left, right)
+            }
+            (Operation::And, [_, zero]) if zero.constant() == Some(0) => (*zero).clone(),
+            (Operation::Or, [same, zero] | [zero, same])
+                if zero.constant() == Some(0) && same.is_mask =>
+            {
+                (*same).clone()
             }
             (Operation::And | Operation::Or, [left, right]) => {
                 let left = self.masks(left);
@@ -232,7 +242,7 @@ impl FunctionTranslator<'_, '_, '_> {
     }
 
     /// Four of the eight 32-bit lanes of two vectors.
-    fn pick(&mut self, one: Value, other: Value, lanes: [u8; 4]) -> Value {
+    pub fn pick(&mut self, one: Value, other: Value, lanes: [u8; 4]) -> Value {
         let order = self
             .builder
             .func

@@ -5,11 +5,13 @@ use cranelift::prelude::*;
 use gpl_abi::attribute::Attribute;
 use gpl_abi::memory::{Layout, TableId};
 use gpl_abi::reference::{DESTROYED_BIT, GENERATION_SHIFT};
+use gpl_abi::text::word::LONG_BIT;
 use gpl_abi::value::Type;
 
 use super::function::FunctionTranslator;
 use super::{POINTER, machine_type};
-use crate::ir::{Expression, Operation, Place, Statement};
+use crate::ir::effects::{Scope, Table};
+use crate::ir::{self, Expression, Operation, Place, Statement};
 
 /// No two tables overlap, and Cranelift reuses a loaded value across a store to another region.
 /// Its work grows with the number of regions, so tables share a few.
@@ -19,6 +21,53 @@ const SHARED_REGION: u32 = TABLE_REGIONS;
 /// What only the runtime writes: addresses, capacities and the flag for the ending.
 const RUNTIME_REGION: u32 = TABLE_REGIONS + 1;
 const LENGTH_REGION: u32 = TABLE_REGIONS + 2;
+const BUFFER_REGION: u32 = TABLE_REGIONS + 3;
+
+/// The most addresses of tables that are kept through the loops around one statement.
+const MAX_STARTS: usize = 12;
+
+/// What is known of where tables lie.
+pub struct Starts {
+    /// The tables that cannot move in the current loop, by their numbers, each with its address.
+    fixed: Vec<(Expression, Value)>,
+    /// Whether the function reaches a table by a number that may be that of a known one.
+    has_aliases: bool,
+}
+
+impl Starts {
+    pub fn new(function: &ir::Function, scope: &Scope) -> Starts {
+        let mut has_aliases = false;
+        visit_tables(&function.body, &mut |number| {
+            has_aliases |= number.as_int().is_none()
+                && matches!(
+                    scope.table(&number),
+                    Table::Given(_) | Table::Known(_) | Table::Unknown
+                );
+        });
+        Starts { fixed: Vec::new(), has_aliases }
+    }
+}
+
+/// Visits the number of the table of each element that is read or written.
+fn visit_tables(code: &[Statement], visitor: &mut impl FnMut(Expression)) {
+    let mut visit = |place, operands: &[Expression]| match place {
+        Place::Element(table) => visitor(table.into()),
+        Place::Indirect => visitor(operands[0].clone()),
+        _ => {}
+    };
+    ir::visit_statements(code, &mut |statement| {
+        if let Statement::Assign(target, _) = statement {
+            visit(target.place, &target.operands);
+        }
+        for expression in statement.expressions() {
+            expression.visit(&mut |part| {
+                if let Operation::Load(place) = part.operation {
+                    visit(place, &part.operands);
+                }
+            });
+        }
+    });
+}
 
 /// A computed part, if there is one, plus a constant that fits into an instruction.
 #[derive(Clone, Copy, Default)]
@@ -35,23 +84,22 @@ pub struct Address {
 }
 
 impl Address {
+    /// A field of a long string's buffer.
+    pub fn in_buffer(text: Value, field: usize) -> Address {
+        Address { region: BUFFER_REGION, base: text, offset: field as i32 - LONG_BIT as i32 }
+    }
     pub fn plus(self, bytes: i32) -> Address {
         Address { offset: self.offset + bytes, ..self }
     }
 }
 
 impl FunctionTranslator<'_, '_, '_> {
-    /// A string is not read. Its address stands for it.
     pub fn read(&mut self, place: Place, operands: &[Expression], ty: Type) -> Value {
         if let Place::Local(local) = place {
             return self.local(local);
         }
         let address = self.locate(place, operands, ty);
-        if ty == Type::String {
-            self.pointer(address)
-        } else {
-            self.load(address, machine_type(ty))
-        }
+        self.load(address, machine_type(ty))
     }
 
     pub fn locate(&mut self, place: Place, operands: &[Expression], ty: Type) -> Address {
@@ -62,10 +110,10 @@ impl FunctionTranslator<'_, '_, '_> {
                 self.address(table, ty, index)
             }
             (Place::Indirect, [table, index]) => {
-                let table = self.index(table);
+                let fixed = self.fixed_start(table).ok_or_else(|| self.index(table));
                 let index = self.index(index);
-                let start =
-                    Address { region: SHARED_REGION, base: self.start_of(table), offset: 0 };
+                let base = fixed.unwrap_or_else(|table| self.start_of(table));
+                let start = Address { region: SHARED_REGION, base, offset: 0 };
                 self.advance(start, index, ty.size())
             }
             (Place::Length, [table]) => {
@@ -111,7 +159,8 @@ impl FunctionTranslator<'_, '_, '_> {
     }
 
     pub fn address(&mut self, table: TableId, ty: Type, index: Index) -> Address {
-        let region = if self.unit.program.shared_tables.contains(&table) {
+        let region = if self.starts.has_aliases && self.unit.program.shared_tables.contains(&table)
+        {
             SHARED_REGION
         } else {
             table.0 % TABLE_REGIONS
@@ -120,7 +169,9 @@ impl FunctionTranslator<'_, '_, '_> {
             Some(offset) => Address { region, base: self.memory, offset: offset as i32 },
             None => Address {
                 region,
-                base: self.start_of(Index { computed: None, constant: table.0 as i32 }),
+                base: self.fixed_start(&table.into()).unwrap_or_else(|| {
+                    self.start_of(Index { computed: None, constant: table.0 as i32 })
+                }),
                 offset: 0,
             },
         };
@@ -138,41 +189,70 @@ impl FunctionTranslator<'_, '_, '_> {
     fn directory_entry(&mut self, table: Index, field: usize) -> Address {
         let directory = Address {
             region: RUNTIME_REGION,
-            base: self.directory.unwrap_or_else(|| self.arena_word(Layout::DIRECTORY_OFFSET)),
+            base: self.arena_word(Layout::DIRECTORY_OFFSET),
             offset: field as i32,
         };
         self.advance(directory, table, Layout::ENTRY_SIZE)
     }
 
     fn start_of(&mut self, table: Index) -> Value {
-        match (self.fixed_directory, table.computed) {
-            (Some(directory), None) => self.load_steady(
-                directory,
-                table.constant as usize * Layout::ENTRY_SIZE + Layout::START_OFFSET,
-            ),
-            _ => {
-                let entry = self.directory_entry(table, Layout::START_OFFSET);
-                self.load(entry, POINTER)
-            }
-        }
+        let entry = self.directory_entry(table, Layout::START_OFFSET);
+        self.load(entry, POINTER)
     }
 
-    /// If no table can move in some code, Cranelift is let load their addresses once for all of it.
-    /// It cannot load them any earlier than that, as it has the directory's address only from here on.
+    fn fixed_start(&self, number: &Expression) -> Option<Value> {
+        self.starts.fixed.iter().find(|(known, _)| known == number).map(|(_, start)| *start)
+    }
+
+    /// Loads the addresses of the tables that cannot move in a loop once, for all of it.
     pub fn with_tables_fixed(&mut self, code: &[Statement], translate: impl FnOnce(&mut Self)) {
-        let mut moves = |statement: &Statement| match statement {
-            Statement::Call { function, .. } => self.unit.may_move_tables[function.index()],
-            _ => statement.changes_memory(),
-        };
-        let outer = self.fixed_directory;
-        if outer.is_none()
-            && !self.is_quick
-            && !code.iter().any(|statement| statement.any(&mut moves))
-        {
-            self.fixed_directory = Some(self.arena_word(Layout::DIRECTORY_OFFSET));
+        let outer_count = self.starts.fixed.len();
+        if !self.wants_less_code() && outer_count < MAX_STARTS {
+            let scope = self.scope;
+            let writes = scope.writes(code);
+            visit_tables(code, &mut |number| {
+                let has_address = match number.as_int() {
+                    Some(table) => self.unit.layout.inline_offset(TableId(table as u32)).is_none(),
+                    None => number.as_local().is_some(),
+                };
+                if has_address
+                    && self.starts.fixed.len() < MAX_STARTS
+                    && self.fixed_start(&number).is_none()
+                    && !writes.may_change(&number)
+                    && !writes.may_resize(&number)
+                {
+                    let table = self.index(&number);
+                    let start = self.start_of(table);
+                    self.starts.fixed.push((number, start));
+                }
+            });
         }
         translate(self);
-        self.fixed_directory = outer;
+        self.starts.fixed.truncate(outer_count);
+    }
+
+    /// Clears a short array that lies in the arena, and returns whether it is one.
+    pub fn zero_in_line(&mut self, table: TableId) -> bool {
+        const MAX_BYTES: usize = 256;
+        let plan = self.unit.program.manifest.tables[table.index()];
+        let bytes = plan
+            .length
+            .map(|length| length as usize * plan.ty.size())
+            .filter(|bytes| *bytes <= MAX_BYTES);
+        let Some(bytes) = bytes.filter(|_| self.unit.layout.inline_offset(table).is_some()) else {
+            return false;
+        };
+        let start = self.address(table, plan.ty, Index::default());
+        let zero = self.int(0);
+        let zeros = self.builder.ins().splat(types::I32X4, zero);
+        let in_vectors = bytes - bytes % size_of::<u128>();
+        (0..in_vectors)
+            .step_by(size_of::<u128>())
+            .for_each(|offset| self.store(start.plus(offset as i32), zeros));
+        (in_vectors..bytes)
+            .step_by(size_of::<i32>())
+            .for_each(|offset| self.store(start.plus(offset as i32), zero));
+        true
     }
 
     /// One of the words before the tables.
@@ -180,20 +260,6 @@ impl FunctionTranslator<'_, '_, '_> {
         self.load(
             Address { region: RUNTIME_REGION, base: self.memory, offset: offset as i32 },
             POINTER,
-        )
-    }
-
-    /// A word before the tables that does not change. It is loaded only if it is used.
-    pub fn steady_word(&mut self, offset: usize) -> Value {
-        self.load_steady(self.memory, offset)
-    }
-
-    fn load_steady(&mut self, base: Value, offset: usize) -> Value {
-        self.builder.ins().load(
-            POINTER,
-            MemFlagsData::trusted().with_readonly().with_can_move(),
-            base,
-            offset as i32,
         )
     }
 
@@ -216,12 +282,21 @@ impl FunctionTranslator<'_, '_, '_> {
 
     /// The object in a reference, and whether it is still the one that was meant.
     pub fn resolve(&mut self, reference: Value) -> (Value, Value) {
+        let [actual, meant] = self.generations(reference);
+        (
+            self.builder.ins().ireduce(types::I32, reference),
+            self.builder.ins().icmp(IntCC::Equal, actual, meant),
+        )
+    }
+
+    /// The generation that a reference's place has, and the one that the reference is for.
+    pub fn generations(&mut self, reference: Value) -> [Value; 2] {
         let object = self.builder.ins().ireduce(types::I32, reference);
         let computed = Some(self.builder.ins().uextend(POINTER, object));
         let generation = self.attribute(Attribute::Generation, Index { computed, constant: 0 });
         let high_half = self.builder.ins().ushr_imm_u(reference, i64::from(GENERATION_SHIFT));
         let meant = self.builder.ins().ireduce(types::I32, high_half);
-        (object, self.builder.ins().icmp(IntCC::Equal, generation, meant))
+        [generation, meant]
     }
 
     pub fn load(&mut self, address: Address, ty: types::Type) -> Value {
@@ -237,10 +312,6 @@ impl FunctionTranslator<'_, '_, '_> {
     pub fn store(&mut self, address: Address, value: Value) {
         let flags = self.flags(address.region, self.builder.func.dfg.value_type(value));
         self.builder.ins().store(flags, value, address.base, address.offset);
-    }
-
-    pub fn pointer(&mut self, address: Address) -> Value {
-        self.builder.ins().iadd_imm_s(address.base, i64::from(address.offset))
     }
 
     fn flags(&mut self, region: u32, ty: types::Type) -> MemFlagsData {

@@ -4,6 +4,7 @@
 //! the game's memory first. The module `function` and its neighbours translate one function into
 //! Cranelift's IR, `machine` compiles several side by side, and `object` gathers the results.
 
+mod characters;
 mod expressions;
 mod function;
 mod lanes;
@@ -22,7 +23,8 @@ use gpl_abi::memory::{Layout, TablePlan};
 use gpl_abi::value::Type as ValueType;
 
 use crate::ir::batch::Batched;
-use crate::ir::{self, CallGraph, Program, Purpose, Statement};
+use crate::ir::effects::Analysis;
+use crate::ir::{self, CallGraph, Program, Purpose};
 use machine::Machine;
 use object::ObjectFile;
 use text::Literals;
@@ -63,8 +65,7 @@ struct Unit<'a> {
     program: &'a Program,
     layout: Layout,
     literals: Literals,
-    /// For each function, whether it can make a table grow, which may move the table.
-    may_move_tables: Vec<bool>,
+    analysis: Analysis,
     optimise: bool,
 }
 
@@ -79,17 +80,14 @@ pub fn compile(batched: &Batched, options: Options) -> Compiled {
     let program = batched.program();
     let literals = Literals::gather(program);
     let mut manifest = program.manifest.clone();
-    manifest.tables.push(TablePlan {
-        ty: ValueType::String,
-        length: Some(literals.texts.len() as u32),
-        owns: false,
-    });
+    super::layout::give_room_to_busy_columns(&mut manifest, program);
+    manifest.tables.push(TablePlan::new(ValueType::String, Some(literals.texts.len() as u32)));
     manifest.literals = Some((literals.table, literals.texts.clone()));
     let unit = Unit {
         program,
         layout: Layout::new(&manifest.tables),
         literals,
-        may_move_tables: may_move_tables(program),
+        analysis: Analysis::new(program),
         optimise: options.optimise,
     };
     let machine = Machine::new(options);
@@ -102,15 +100,6 @@ pub fn compile(batched: &Batched, options: Options) -> Compiled {
     }
     manifest.stack_bytes = stack_bytes(program, frame_sizes);
     object.finish(&manifest)
-}
-
-fn may_move_tables(program: &Program) -> Vec<bool> {
-    let moves = |function: &ir::Function| {
-        function.body.iter().any(|statement| statement.any(&mut Statement::changes_memory))
-    };
-    let mut moves: Vec<_> = program.functions.iter().map(moves).collect();
-    CallGraph::new(&program.functions).spread_to_callers(&mut moves);
-    moves
 }
 
 /// A function that cannot lead to a recursion is on the stack once at most.
@@ -146,13 +135,7 @@ fn function_signature(function: &ir::Function) -> Signature {
         .parameters
         .iter()
         .map(|parameter| machine_type(function.locals[parameter.index()]));
-    // A string is not returned, but written to a place whose address comes last.
-    let (place, result) =
-        if result == Some(ValueType::String) { (Some(POINTER), None) } else { (None, result) };
-    signature(
-        &[POINTER].into_iter().chain(own).chain(place).collect::<Vec<_>>(),
-        result.map(machine_type),
-    )
+    signature(&[POINTER].into_iter().chain(own).collect::<Vec<_>>(), result.map(machine_type))
 }
 
 fn signature(parameters: &[Type], result: Option<Type>) -> Signature {
@@ -167,12 +150,11 @@ fn parameters<'a>(builder: &'a FunctionBuilder) -> &'a [Value] {
     builder.block_params(builder.func.layout.entry_block().expect("the first block has been made"))
 }
 
-/// A string is handled by its address.
+/// A string is its word.
 fn machine_type(ty: ValueType) -> Type {
     match ty {
         ValueType::Int => types::I32,
         ValueType::Double => types::F64,
-        ValueType::String => POINTER,
-        ValueType::Reference => types::I64,
+        ValueType::String | ValueType::Reference => types::I64,
     }
 }

@@ -1,7 +1,6 @@
 //! The object file. It exports two symbols, the manifest and an entry function that runs a function by
 //! number, and imports the runtime's builtins.
 
-use cranelift::codegen::isa::CallConv;
 use cranelift::frontend::Switch;
 use cranelift::prelude::*;
 use cranelift_module::{DataDescription, FuncId, FuncOrDataId, Linkage, Module, ModuleRelocTarget};
@@ -11,7 +10,7 @@ use gpl_abi::manifest::Manifest;
 use gpl_abi::native::EXPORTS;
 
 use super::machine::{Callee, Code, Machine};
-use super::{Compiled, POINTER, function_signature, parameters, signature};
+use super::{Compiled, POINTER, function_signature, machine_type, parameters, signature};
 use crate::ir::{Program, Purpose};
 
 pub struct ObjectFile<'a> {
@@ -103,7 +102,7 @@ impl<'a> ObjectFile<'a> {
     }
 
     /// A wrapper that saves every register, so that a loop does not spill any of its own for the
-    /// sake of a call that it almost never makes.
+    /// sake of a call that it almost never makes. If there is a result, it takes the address for that last.
     fn preserving(&mut self, builtin: Builtin, signature: Signature) -> FuncId {
         let symbol = builtin.signature().symbol;
         let name = format!("{symbol}.preserving");
@@ -111,11 +110,18 @@ impl<'a> ObjectFile<'a> {
             return existing;
         }
         let id = self.declare(&name, Linkage::Local, &signature);
-        let plain = Signature { call_conv: CallConv::SystemV, ..signature.clone() };
+        let result = builtin.signature().result.map(machine_type);
+        let types: Vec<_> = signature.params.iter().map(|parameter| parameter.value_type).collect();
+        let plain = super::signature(&types[..types.len() - usize::from(result.is_some())], result);
         let code = self.machine.compile_one(signature, |builder, callees| {
             let callee = callees.add(Callee::Runtime(symbol), plain, builder);
-            let arguments = parameters(builder).to_vec();
-            builder.ins().call(callee, &arguments);
+            let mut arguments = parameters(builder).to_vec();
+            let place = result.and_then(|_| arguments.pop());
+            let call = builder.ins().call(callee, &arguments);
+            if let Some(place) = place {
+                let value = builder.inst_results(call)[0];
+                builder.ins().store(MemFlagsData::trusted(), value, place, 0);
+            }
             builder.ins().return_(&[]);
         });
         self.define(id, code);

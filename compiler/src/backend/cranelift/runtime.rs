@@ -22,6 +22,15 @@ impl FunctionTranslator<'_, '_, '_> {
         self.call_runtime(signature.symbol, &arguments, signature.result.map(machine_type))
     }
 
+    /// Calls a pure builtin from where that is seldom needed, at no cost to the code around it.
+    pub fn call_seldom(&mut self, builtin: Builtin, arguments: &[Value]) -> Value {
+        let result =
+            machine_type(builtin.signature().result.expect("a pure builtin gives a value"));
+        let place = self.scratch(result.bytes() as usize);
+        self.call(Callee::Preserving(builtin), &[arguments, &[place]].concat(), None);
+        self.builder.ins().load(result, MemFlagsData::trusted(), place, 0)
+    }
+
     pub fn call_runtime(
         &mut self,
         symbol: &'static str,

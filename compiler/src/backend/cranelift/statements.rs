@@ -9,18 +9,21 @@ use gpl_abi::manifest::FunctionId;
 use gpl_abi::memory::Layout;
 use gpl_abi::value::Type;
 
-use super::function::{FunctionTranslator, Local};
+use super::function::FunctionTranslator;
 use super::machine::Callee;
-use super::{machine_type, parameters};
-use crate::ir::{Destination, Expression, Label, LocalId, Operation, Place, Purpose, Statement};
+use super::machine_type;
+use crate::ir::effects::Table;
+use crate::ir::{
+    Comparison, Destination, Expression, Label, LocalId, Operation, Place, Purpose, Statement,
+};
 
 /// A switch with no more labels is a row of comparisons, which are predicted better than a table's jump.
 const MAX_COMPARED: usize = 5;
 
 impl FunctionTranslator<'_, '_, '_> {
     pub fn body(&mut self, body: &[Statement]) {
+        let was_cold = self.is_cold;
         for statement in body {
-            self.temporaries = 0;
             // A statement with no span of its own counts as a part of the one around it.
             let outer = self.location;
             let span = statement.span();
@@ -31,12 +34,13 @@ impl FunctionTranslator<'_, '_, '_> {
             });
             self.statement(statement);
             self.set_location(outer);
-            if let Statement::Break(_) | Statement::Return(_) | Statement::Abandon = statement {
+            if statement.is_jump() {
                 // Whatever follows is unreachable, and Cranelift drops it.
                 let unreachable = self.builder.create_block();
                 self.enter(unreachable);
             }
         }
+        self.is_cold = was_cold;
     }
 
     fn set_location(&mut self, location: SourceLoc) {
@@ -50,7 +54,13 @@ impl FunctionTranslator<'_, '_, '_> {
     fn statement(&mut self, statement: &Statement) {
         match statement {
             Statement::Assign(target, value) => self.assign(target, value),
-            Statement::Evaluate(expression) => _ = self.value(expression),
+            Statement::Evaluate(expression) => {
+                self.with_operands(std::slice::from_ref(expression), |_, _| {})
+            }
+            Statement::Seldom => {
+                self.is_cold = true;
+                self.builder.set_cold_block(self.builder.current_block().expect("there is one"));
+            }
             Statement::Call { function, arguments, result, .. } => {
                 self.call_function(*function, arguments, *result)
             }
@@ -63,7 +73,10 @@ impl FunctionTranslator<'_, '_, '_> {
             Statement::Switch { value, cases, otherwise } => self.switch(value, cases, otherwise),
             Statement::Labelled(label, body) => self.labelled(*label, body),
             Statement::Break(label) => _ = self.builder.ins().jump(self.labels[label], &[]),
-            Statement::Return(Some(value)) => self.return_value(value),
+            Statement::Return(Some(value)) => {
+                let result = self.result(value);
+                self.leave(Some(result));
+            }
             Statement::Return(None) | Statement::Abandon => self.leave(None),
         }
     }
@@ -76,24 +89,9 @@ impl FunctionTranslator<'_, '_, '_> {
         self.enter(after);
     }
 
-    fn return_value(&mut self, value: &Expression) {
-        if value.ty == Type::String {
-            let place =
-                *parameters(self.builder).last().expect("the place for the result comes last");
-            self.assign_text(place, value);
-            self.leave(None);
-        } else {
-            let value = self.value(value);
-            self.leave(Some(value));
-        }
-    }
-
     fn assign(&mut self, target: &Destination, value: &Expression) {
         match (target.place, value.ty) {
-            (place, Type::String) => {
-                let target = self.read(place, &target.operands, Type::String);
-                self.assign_text(target, value);
-            }
+            (_, Type::String) => self.assign_text(target, value),
             (Place::Local(local), _) => {
                 let value = self.value(value);
                 self.set_local(local, value);
@@ -112,18 +110,26 @@ impl FunctionTranslator<'_, '_, '_> {
         arguments: &[Expression],
         result: Option<LocalId>,
     ) {
-        let text_result =
-            result.filter(|result| matches!(self.locals[result.index()], Local::Text(_)));
-        let mut arguments = [vec![self.memory], self.values(arguments)].concat();
-        arguments.extend(text_result.map(|result| self.local(result)));
         let callee = &self.unit.program.functions[function.index()];
         let returned = match callee.purpose {
-            Purpose::Function { result } => {
-                result.filter(|ty| *ty != Type::String).map(machine_type)
-            }
+            Purpose::Function { result } => result,
             _ => None,
         };
-        let value = self.call(Callee::Function(function.index()), &arguments, returned);
+        let mut held = Vec::new();
+        let mut values = vec![self.memory];
+        for argument in arguments {
+            let is_held = self.is_fresh(argument) || self.may_lose(argument, function);
+            values.push(if is_held { self.owned(argument) } else { self.value(argument) });
+            held.extend(values.last().copied().filter(|_| is_held));
+        }
+        let value =
+            self.call(Callee::Function(function.index()), &values, returned.map(machine_type));
+        held.into_iter().for_each(|text| self.release(text));
+        match (result, returned) {
+            (Some(local), Some(Type::String)) => self.keep_text(local, value),
+            (Some(local), _) => self.set_local(local, value),
+            (None, _) => {}
+        }
         if callee.may_abandon {
             let abandon = self.builder.create_block();
             let go_on = self.builder.create_block();
@@ -134,10 +140,19 @@ impl FunctionTranslator<'_, '_, '_> {
             self.leave(None);
             self.enter(go_on);
         }
-        result
-            .filter(|_| text_result.is_none())
-            .into_iter()
-            .for_each(|result| self.set_local(result, value));
+    }
+
+    /// Whether an argument is a string that lies where the callee may put another while it borrows it.
+    fn may_lose(&self, argument: &Expression, function: FunctionId) -> bool {
+        let written = &self.unit.analysis.of_function(function).writes;
+        argument.ty == Type::String
+            && match argument.operation {
+                Operation::Constant(_) | Operation::Load(Place::Local(_)) => false,
+                Operation::Load(Place::Global(table)) => {
+                    self.scope.includes(written, Table::Known(table))
+                }
+                _ => !self.is_short(argument),
+            }
     }
 
     fn switch(
@@ -147,21 +162,29 @@ impl FunctionTranslator<'_, '_, '_> {
         otherwise: &[Statement],
     ) {
         let blocks: Vec<_> = (0..=cases.len()).map(|_| self.builder.create_block()).collect();
-        let value = self.value(value);
-        let after = self.builder.create_block();
-        let mut switch = Switch::new();
-        let is_short = cases.iter().map(|(labels, _)| labels.len()).sum::<usize>() <= MAX_COMPARED;
-        for (label, block) in cases
-            .iter()
-            .zip(&blocks)
-            .flat_map(|((labels, _), block)| labels.iter().map(move |label| (*label, *block)))
+        // A switch on a string chooses the number of its case, and can as well go straight there.
+        let block_of = |label| {
+            blocks[cases
+                .iter()
+                .position(|(labels, _)| labels.contains(&label))
+                .unwrap_or(cases.len())]
+        };
+        let mut value = value;
+        while let (Operation::Select, [condition, chosen, rest]) =
+            (&value.operation, &value.operands[..])
+            && let Some(label) = chosen.as_int()
         {
-            match is_short {
-                true => self.jump_if_equal(value, label, block),
-                false => switch.set_entry(label.cast_unsigned().into(), block),
-            }
+            let next = self.builder.create_block();
+            self.branch(condition, block_of(label), next);
+            self.enter(next);
+            value = rest;
         }
-        switch.emit(self.builder, value, blocks[cases.len()]);
+        if let Some(label) = value.as_int() {
+            self.builder.ins().jump(block_of(label), &[]);
+        } else {
+            self.jump_to_case(value, cases, &blocks);
+        }
+        let after = self.builder.create_block();
         for (block, body) in
             blocks.into_iter().zip(cases.iter().map(|(_, body)| &body[..]).chain([otherwise]))
         {
@@ -172,6 +195,29 @@ impl FunctionTranslator<'_, '_, '_> {
         self.enter(after);
     }
 
+    /// The last of the blocks is for any other value.
+    fn jump_to_case(
+        &mut self,
+        value: &Expression,
+        cases: &[(Vec<i32>, Vec<Statement>)],
+        blocks: &[Block],
+    ) {
+        let value = self.value(value);
+        let mut switch = Switch::new();
+        let is_short = cases.iter().map(|(labels, _)| labels.len()).sum::<usize>() <= MAX_COMPARED;
+        for (label, block) in cases
+            .iter()
+            .zip(blocks)
+            .flat_map(|((labels, _), block)| labels.iter().map(move |label| (*label, *block)))
+        {
+            match is_short {
+                true => self.jump_if_equal(value, label, block),
+                false => switch.set_entry(label.cast_unsigned().into(), block),
+            }
+        }
+        switch.emit(self.builder, value, blocks[cases.len()]);
+    }
+
     fn jump_if_equal(&mut self, value: Value, label: i32, block: Block) {
         let is_equal = self.builder.ins().icmp_imm_s(IntCC::Equal, value, i64::from(label));
         let next = self.builder.create_block();
@@ -180,6 +226,11 @@ impl FunctionTranslator<'_, '_, '_> {
     }
 
     fn choose(&mut self, condition: &Expression, then: &[Statement], otherwise: &[Statement]) {
+        if let ([Statement::Break(label)], []) = (then, otherwise) {
+            let next = self.builder.create_block();
+            self.branch(condition, self.labels[label], next);
+            return self.enter(next);
+        }
         let then_block = self.builder.create_block();
         let after = self.builder.create_block();
         let otherwise_block =
@@ -223,9 +274,7 @@ impl FunctionTranslator<'_, '_, '_> {
     ) {
         let (objects, are_real) = self.colliders(sources);
         for is_real in are_real {
-            let real = self.builder.create_block();
-            self.builder.ins().brif(is_real, real, &[], if_false, &[]);
-            self.enter(real);
+            self.go_on_if(is_real, if_false);
         }
         let overlaps = self.overlap(reach, objects);
         self.builder.ins().brif(overlaps, if_true, &[], if_false, &[]);
@@ -236,6 +285,20 @@ impl FunctionTranslator<'_, '_, '_> {
             (&condition.operation, &condition.operands[..])
         {
             return self.branch_on_collision(*reach, [one, other], if_true, if_false);
+        }
+        if let Some(truth) = condition.as_int() {
+            self.builder.ins().jump(if truth != 0 { if_true } else { if_false }, &[]);
+            return;
+        }
+        if let (Operation::Compare(Comparison::Equal), [inner, zero]) =
+            (&condition.operation, &condition.operands[..])
+            && zero.as_int() == Some(0)
+            && matches!(
+                inner.operation,
+                Operation::And | Operation::Or | Operation::Collides(_) | Operation::Compare(_)
+            )
+        {
+            return self.branch(inner, if_false, if_true);
         }
         let (operation @ (Operation::And | Operation::Or), [left, right]) =
             (&condition.operation, &condition.operands[..])

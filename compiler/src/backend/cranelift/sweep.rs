@@ -9,8 +9,8 @@ use super::function::FunctionTranslator;
 use super::lanes::{Lanes, Vectors, vector_type};
 use super::memory::{Address, Index};
 use super::{POINTER, machine_type};
-use crate::ir::sweep::{Cell, Node, Sweep};
-use crate::ir::{Expression, Operation, Place};
+use crate::ir::sweep::{Cell, Half, Node, Sweep};
+use crate::ir::{Destination, Expression, Operation, Place};
 
 /// What is worked out before the first group.
 struct Preparation<'a> {
@@ -35,12 +35,12 @@ impl FunctionTranslator<'_, '_, '_> {
         let sums: Vec<_> = sweep
             .sums
             .iter()
-            .map(|(place, node)| self.begin_sum(*place, sweep.nodes[*node].ty()))
+            .map(|(target, node)| self.begin_sum(target, sweep.nodes[*node].ty()))
             .collect();
         let finals: Vec<_> = sweep
             .finals
             .iter()
-            .map(|(place, node)| self.begin_final(*place, sweep.nodes[*node].ty()))
+            .map(|(target, node)| self.begin_final(target.place, sweep.nodes[*node].ty()))
             .collect();
 
         let [group, done, after] = [(); 3].map(|()| self.builder.create_block());
@@ -82,10 +82,9 @@ impl FunctionTranslator<'_, '_, '_> {
             .iter()
             .map(|node| if let Node::Steady(value) = node { Some(self.value(value)) } else { None })
             .collect();
-        let loads = sweep
-            .nodes
-            .iter()
-            .filter_map(|node| if let Node::Load(cell) = node { Some(cell) } else { None });
+        let loads = sweep.nodes.iter().filter_map(|node| {
+            if let Node::Load(cell) | Node::Half(cell, _) = node { Some(cell) } else { None }
+        });
         let mut addresses: Vec<(&Cell, Address)> = Vec::new();
         for cell in loads.chain(sweep.stores.iter().map(|(cell, _)| cell)) {
             if addresses.iter().all(|(known, _)| !are_in_one_run(known, cell)) {
@@ -151,6 +150,16 @@ impl FunctionTranslator<'_, '_, '_> {
                             .collect(),
                     )
                 }
+                Node::Half(cell, half) => {
+                    let addresses = self.addresses_of(cell, prepared, distance, sweep.lanes);
+                    let lanes = if *half == Half::Object { [0, 2, 4, 6] } else { [1, 3, 5, 7] };
+                    let pick = |pair: &[Address]| {
+                        let [low, high] =
+                            [pair[0], pair[1]].map(|address| self.load(address, types::I32X4));
+                        self.pick(low, high, lanes)
+                    };
+                    Lanes::of(addresses.chunks(2).map(pick).collect())
+                }
                 Node::Apply(_, Operation::Call(function), angle) => {
                     let pair = pairs
                         .entry(angle[0])
@@ -167,13 +176,18 @@ impl FunctionTranslator<'_, '_, '_> {
         values
     }
 
-    fn leave_if_any(&mut self, condition: &Lanes, after: Block) {
+    /// An int that is 0 unless the condition holds in some lane.
+    fn any_lane(&mut self, condition: &Lanes) -> Value {
         let masks = self.masks(condition);
         let any = masks
             .into_iter()
             .reduce(|one, other| self.builder.ins().bor(one, other))
             .expect("there are lanes");
-        let bits = self.builder.ins().vhigh_bits(types::I32, any);
+        self.builder.ins().vhigh_bits(types::I32, any)
+    }
+
+    fn leave_if_any(&mut self, condition: &Lanes, after: Block) {
+        let bits = self.any_lane(condition);
         let go_on = self.builder.create_block();
         self.builder.ins().brif(bits, after, &[], go_on, &[]);
         self.enter(go_on);
@@ -197,22 +211,36 @@ impl FunctionTranslator<'_, '_, '_> {
         }
         for ((_, node), sum) in sweep.sums.iter().zip(sums) {
             let ty = sweep.nodes[*node].ty();
-            let vectors = self.numbers(&values[*node]);
-            let terms = if ty == Type::Int {
-                vectors
-            } else {
-                self.in_order_of_rounds(vectors, sweep.stride)
+            let Some((_, condition)) =
+                sweep.sum_conditions.iter().find(|(summed, _)| summed == node)
+            else {
+                self.add_lanes(*sum, &values[*node], ty, sweep.stride);
+                continue;
             };
-            let total = terms.into_iter().fold(self.builder.use_var(*sum), |total, term| {
-                self.binary(&Operation::Add, ty, total, term)
-            });
-            self.builder.def_var(*sum, total);
+            // Doubles are added one after another, which is worth a branch if most add nothing.
+            let [add, after] = [(); 2].map(|()| self.builder.create_block());
+            let has_something = self.any_lane(&values[*condition]);
+            self.builder.ins().brif(has_something, add, &[], after, &[]);
+            self.enter(add);
+            self.add_lanes(*sum, &values[*node], ty, sweep.stride);
+            self.builder.ins().jump(after, &[]);
+            self.enter(after);
         }
         for ((_, node), variable) in sweep.finals.iter().zip(finals) {
             let vectors = self.numbers(&values[*node]);
             self.builder
                 .def_var(*variable, vectors[if sweep.stride == 1 { vectors.len() - 1 } else { 0 }]);
         }
+    }
+
+    fn add_lanes(&mut self, sum: Variable, lanes: &Lanes, ty: Type, stride: i32) {
+        let vectors = self.numbers(lanes);
+        let terms =
+            if ty == Type::Int { vectors } else { self.in_order_of_rounds(vectors, stride) };
+        let total = terms.into_iter().fold(self.builder.use_var(sum), |total, term| {
+            self.binary(&Operation::Add, ty, total, term)
+        });
+        self.builder.def_var(sum, total);
     }
 
     fn in_order_of_rounds(&mut self, vectors: Vectors, stride: i32) -> Vec<Value> {
@@ -228,8 +256,8 @@ impl FunctionTranslator<'_, '_, '_> {
     }
 
     /// Ints are summed lane by lane, and doubles one after another.
-    fn begin_sum(&mut self, place: Place, ty: Type) -> Variable {
-        let start = self.read(place, &[], ty);
+    fn begin_sum(&mut self, target: &Destination, ty: Type) -> Variable {
+        let start = self.read(target.place, &target.operands, ty);
         let start = if ty == Type::Int {
             self.builder.ins().scalar_to_vector(types::I32X4, start)
         } else {
@@ -245,7 +273,7 @@ impl FunctionTranslator<'_, '_, '_> {
     }
 
     fn finish_sweep(&mut self, sweep: &Sweep, moved: Variable, [sums, finals]: [&[Variable]; 2]) {
-        for ((place, node), sum) in sweep.sums.iter().zip(sums) {
+        for ((target, node), sum) in sweep.sums.iter().zip(sums) {
             let ty = sweep.nodes[*node].ty();
             let mut total = self.builder.use_var(*sum);
             if ty == Type::Int {
@@ -254,26 +282,26 @@ impl FunctionTranslator<'_, '_, '_> {
                     .reduce(|one, other| self.builder.ins().iadd(one, other))
                     .expect("there are lanes");
             }
-            self.write(*place, ty, total);
+            self.write(target, ty, total);
         }
-        for ((place, node), variable) in sweep.finals.iter().zip(finals) {
+        for ((target, node), variable) in sweep.finals.iter().zip(finals) {
             let vector = self.builder.use_var(*variable);
             let last =
                 self.in_order_of_rounds(vec![vector], sweep.stride).pop().expect("there are lanes");
-            self.write(*place, sweep.nodes[*node].ty(), last);
+            self.write(target, sweep.nodes[*node].ty(), last);
         }
         let counter = self.read(sweep.counter, &[], Type::Int);
         let moved = self.builder.use_var(moved);
         let moved = self.builder.ins().ireduce(machine_type(Type::Int), moved);
         let counter = self.builder.ins().iadd(counter, moved);
-        self.write(sweep.counter, Type::Int, counter);
+        self.write(&sweep.counter.into(), Type::Int, counter);
     }
 
-    fn write(&mut self, place: Place, ty: Type, value: Value) {
-        match place {
+    fn write(&mut self, target: &Destination, ty: Type, value: Value) {
+        match target.place {
             Place::Local(local) => self.set_local(local, value),
             _ => {
-                let address = self.locate(place, &[], ty);
+                let address = self.locate(target.place, &target.operands, ty);
                 self.store(address, value);
             }
         }

@@ -1,22 +1,29 @@
-//! Strings. Generated code passes their addresses about, and the runtime does all else.
+//! Who owns a string, and how strings are joined.
+//!
+//! A string is one word, as `gpl_abi::text` describes, and only a long one has a count of sharers. Each
+//! local and each element owns its string. A parameter that is never assigned only borrows its caller's, and
+//! so does an operand that is loaded. The result of a call or a join is *fresh*: its user frees it or keeps it.
 
-use cranelift::codegen::ir::StackSlot;
 use cranelift::prelude::*;
 use gpl_abi::builtins::Builtin;
 use gpl_abi::manifest::SiteId;
 use gpl_abi::memory::TableId;
 use gpl_abi::native::{
-    COPY_TEXT_SYMBOL, JOIN_TEXT_SYMBOL, MOVE_TEXT_SYMBOL, NativePiece, TEMPORARY_TEXT_SYMBOL,
+    APPEND_TEXT_SYMBOL, JOIN_TEXT_SYMBOL, NativePiece, RELEASE_TEXT_SYMBOL, SHARE_TEXT_SYMBOL,
 };
+use gpl_abi::text::word::{BYTES_SHIFT, LONG_BIT, MAX_BYTES, NOT_ASCII_BIT, TEXT_SHIFT};
+use gpl_abi::text::{Buffer, Text};
 use gpl_abi::value::{self, Type};
 use rustc_hash::FxHashMap;
 
 use super::POINTER;
-use super::function::{FunctionTranslator, Local};
-use super::memory::Index;
-use crate::ir::{Expression, Operation, Program, visit_expressions};
+use super::function::FunctionTranslator;
+use super::memory::{Address, Index};
+use crate::ir::{
+    self, Destination, Expression, Function, LocalId, Operation, Place, Program, Statement,
+};
 
-/// The program's string constants, which go into one more table after its own.
+/// The program's long string constants, which go into one more table after its own.
 pub struct Literals {
     pub table: TableId,
     pub texts: Vec<String>,
@@ -28,8 +35,9 @@ impl Literals {
         let mut texts = Vec::new();
         let mut positions = FxHashMap::default();
         for function in &program.functions {
-            visit_expressions(&function.body, &mut |expression| {
+            ir::visit_expressions(&function.body, &mut |expression| {
                 if let Some(value::Value::String(text)) = expression.as_constant()
+                    && text.as_word().is_none()
                     && !positions.contains_key(&**text)
                 {
                     positions.insert(text.to_string(), texts.len() as i32);
@@ -41,83 +49,327 @@ impl Literals {
     }
 }
 
+/// How a local holds its string.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Holding {
+    /// It is never given a long one, or is not a string at all.
+    Plain,
+    Borrowed,
+    Owned,
+}
+
+pub fn holdings(function: &Function) -> Vec<Holding> {
+    let mut holdings = vec![Holding::Plain; function.locals.len()];
+    let is_text = |local: &LocalId| function.locals[local.index()] == Type::String;
+    function
+        .parameters
+        .iter()
+        .filter(|local| is_text(local))
+        .for_each(|local| holdings[local.index()] = Holding::Borrowed);
+    ir::visit_statements(&function.body, &mut |statement| {
+        if let Some(local) = statement.local_set().filter(is_text) {
+            let stays_plain = holdings[local.index()] == Holding::Plain
+                && matches!(statement, Statement::Assign(_, value) if is_always_short(value, &[]));
+            holdings[local.index()] = if stays_plain { Holding::Plain } else { Holding::Owned };
+        }
+    });
+    holdings
+}
+
+fn is_always_short(text: &Expression, holdings: &[Holding]) -> bool {
+    match &text.operation {
+        Operation::Constant(value) => value.text().as_word().is_some(),
+        Operation::Call(builtin) => matches!(builtin, Builtin::CharAt | Builtin::FromCode),
+        Operation::Load(Place::Local(local)) => {
+            holdings.get(local.index()) == Some(&Holding::Plain)
+        }
+        Operation::Select => {
+            text.operands[1..].iter().all(|choice| is_always_short(choice, holdings))
+        }
+        _ => false,
+    }
+}
+
+/// Where an assignment puts its string.
+#[derive(Clone, Copy)]
+enum Home {
+    Local(LocalId),
+    Memory(Address),
+}
+
 impl FunctionTranslator<'_, '_, '_> {
-    pub fn literal(&mut self, text: &str) -> Value {
+    pub fn literal(&mut self, text: &Text) -> Value {
+        if let Some(word) = text.as_word() {
+            return self.word(word);
+        }
         let Literals { table, positions, .. } = &self.unit.literals;
-        let address =
-            self.address(*table, Type::String, Index { computed: None, constant: positions[text] });
-        self.pointer(address)
-    }
-
-    pub fn assign_text(&mut self, target: Value, value: &Expression) {
-        match value.operation {
-            Operation::Join(site) => self.join(target, &value.operands, site),
-            Operation::Call(builtin) => {
-                let arguments = self.values(&value.operands);
-                let word = self.call_builtin(builtin, &arguments);
-                self.call_runtime(MOVE_TEXT_SYMBOL, &[target, word], None);
-            }
-            _ => {
-                let source = self.value(value);
-                self.copy_text(target, source);
-            }
-        }
-    }
-
-    pub fn copy_text(&mut self, target: Value, source: Value) {
-        self.call_runtime(COPY_TEXT_SYMBOL, &[target, source], None);
-    }
-
-    /// A new string that is not assigned. It lasts until the end of the statement.
-    pub fn temporary_text(&mut self, value: &Expression) -> Value {
-        let arguments = [self.world(), self.int(self.temporaries as i32)];
-        self.temporaries += 1;
-        let target = self.call_runtime(TEMPORARY_TEXT_SYMBOL, &arguments, Some(POINTER));
-        self.assign_text(target, value);
-        target
-    }
-
-    pub fn empty_text_slot(&mut self) -> StackSlot {
-        let word = StackSlotData::new(
-            StackSlotKind::ExplicitSlot,
-            POINTER.bytes(),
-            POINTER.bytes().ilog2() as u8,
+        let address = self.address(
+            *table,
+            Type::String,
+            Index { computed: None, constant: positions[&**text] },
         );
-        let slot = self.builder.create_sized_stack_slot(word);
-        let empty = self.builder.ins().iconst(POINTER, 0);
-        self.builder.ins().stack_store(POINTER, empty, slot, 0);
-        slot
+        self.load(address, types::I64)
     }
 
-    /// Empties the locals, which is all that it takes to free their strings.
-    pub fn release_texts(&mut self) {
-        for local in self.locals.clone() {
-            if let Local::Text(slot) = local {
-                let target = self.builder.ins().stack_addr(POINTER, slot, 0);
-                let empty = self.builder.ins().iconst(POINTER, 0);
-                self.call_runtime(MOVE_TEXT_SYMBOL, &[target, empty], None);
+    pub fn word(&mut self, bits: u64) -> Value {
+        self.builder.ins().iconst(types::I64, bits.cast_signed())
+    }
+
+    pub fn is_short(&self, text: &Expression) -> bool {
+        is_always_short(text, &self.holdings)
+    }
+
+    /// Whether it is a string that its user has to free.
+    pub fn is_fresh(&self, value: &Expression) -> bool {
+        value.ty == Type::String
+            && !self.is_short(value)
+            && match value.operation {
+                Operation::Select => value.operands[1..].iter().any(|choice| self.is_fresh(choice)),
+                _ => matches!(value.operation, Operation::Call(_) | Operation::Join(_)),
+            }
+    }
+
+    /// Evaluates some operands, hands them to `operate`, and then frees the fresh ones.
+    pub fn with_operands<T>(
+        &mut self,
+        operands: &[Expression],
+        operate: impl FnOnce(&mut Self, &[Value]) -> T,
+    ) -> T {
+        let values = self.values(operands);
+        let result = operate(self, &values);
+        self.release_fresh(operands, values);
+        result
+    }
+
+    fn release_fresh(&mut self, operands: &[Expression], values: impl IntoIterator<Item = Value>) {
+        for (operand, value) in operands.iter().zip(values) {
+            if self.is_fresh(operand) {
+                self.release(value);
             }
         }
     }
 
-    fn join(&mut self, target: Value, pieces: &[Expression], site: SiteId) {
+    /// The value of an expression. If it is a string, the caller owns it.
+    pub fn owned(&mut self, expression: &Expression) -> Value {
+        let value = self.value(expression);
+        if expression.ty == Type::String && !self.is_short(expression) && !self.is_fresh(expression)
+        {
+            self.share(value);
+        }
+        value
+    }
+
+    pub fn share(&mut self, text: Value) {
+        if self.wants_less_code() {
+            self.call_runtime(SHARE_TEXT_SYMBOL, &[text], None);
+            return;
+        }
+        self.if_long(text, |this| {
+            let sharers = Address::in_buffer(text, Buffer::SHARERS_OFFSET);
+            let count = this.load(sharers, types::I32);
+            let more = this.builder.ins().iadd_imm_s(count, 1);
+            this.store(sharers, more);
+        });
+    }
+
+    pub fn release(&mut self, text: Value) {
+        if self.wants_less_code() {
+            self.call_runtime(RELEASE_TEXT_SYMBOL, &[text], None);
+            return;
+        }
+        self.if_long(text, |this| {
+            let sharers = Address::in_buffer(text, Buffer::SHARERS_OFFSET);
+            let count = this.load(sharers, types::I32);
+            let fewer = this.builder.ins().iadd_imm_s(count, -1);
+            let go_on = |this: &mut Self| {
+                this.store(sharers, fewer);
+                fewer
+            };
+            this.usually(fewer, go_on, |this| {
+                this.call_runtime(RELEASE_TEXT_SYMBOL, &[text], None)
+            });
+        });
+    }
+
+    fn if_long(&mut self, text: Value, then: impl FnOnce(&mut Self)) {
+        let [long, after] = [(); 2].map(|()| self.builder.create_block());
+        let is_long = self.builder.ins().band_imm_u(text, LONG_BIT as i64);
+        self.builder.ins().brif(is_long, long, &[], after, &[]);
+        self.enter(long);
+        then(self);
+        self.builder.ins().jump(after, &[]);
+        self.enter(after);
+    }
+
+    pub fn assign_text(&mut self, target: &Destination, value: &Expression) {
+        let home = match target.place {
+            Place::Local(local) => Home::Local(local),
+            place => Home::Memory(self.locate(place, &target.operands, Type::String)),
+        };
+        let Operation::Join(site) = value.operation else {
+            let text = self.owned(value);
+            return self.replace_text(home, text);
+        };
+        let first = &value.operands[0];
+        let is_appending = first.is_load_of(target.place)
+            && first.operands == target.operands
+            && first.is_silent();
+        let text = self.join(&value.operands, site, Some(home), is_appending);
+        self.put_text(home, text);
+    }
+
+    /// Gives a local a string that is owned already.
+    pub fn keep_text(&mut self, local: LocalId, text: Value) {
+        self.replace_text(Home::Local(local), text);
+    }
+
+    fn replace_text(&mut self, home: Home, text: Value) {
+        let is_plain =
+            matches!(home, Home::Local(local) if self.holdings[local.index()] == Holding::Plain);
+        let old = (!is_plain).then(|| self.text_at(home));
+        self.put_text(home, text);
+        old.into_iter().for_each(|old| self.release(old));
+    }
+
+    fn text_at(&mut self, home: Home) -> Value {
+        match home {
+            Home::Local(local) => self.local(local),
+            Home::Memory(address) => self.load(address, types::I64),
+        }
+    }
+
+    fn put_text(&mut self, home: Home, text: Value) {
+        match home {
+            Home::Local(local) => self.set_local(local, text),
+            Home::Memory(address) => self.store(address, text),
+        }
+    }
+
+    /// The value that a function returns. A local hands its string over.
+    pub fn result(&mut self, value: &Expression) -> Value {
+        match value.as_local().filter(|local| self.holdings[local.index()] == Holding::Owned) {
+            Some(local) => {
+                let text = self.local(local);
+                let empty = self.word(0);
+                self.set_local(local, empty);
+                text
+            }
+            None => self.owned(value),
+        }
+    }
+
+    pub fn release_locals(&mut self) {
+        for local in (0..self.holdings.len() as u32).map(LocalId) {
+            if self.holdings[local.index()] == Holding::Owned {
+                let text = self.local(local);
+                self.release(text);
+            }
+        }
+    }
+
+    pub fn fresh_join(&mut self, pieces: &[Expression], site: SiteId) -> Value {
+        self.join(pieces, site, None, false)
+    }
+
+    /// It uses up the string in `home`, which `is_appending` says is the first piece.
+    fn join(
+        &mut self,
+        pieces: &[Expression],
+        site: SiteId,
+        home: Option<Home>,
+        is_appending: bool,
+    ) -> Value {
         // All are evaluated before any is laid out, since one may hold a concatenation of its own.
         let values: Vec<_> = pieces.iter().map(|piece| self.piece(piece)).collect();
-        let array = self.piece_array(pieces.len());
-        for (position, (tag, value)) in values.into_iter().enumerate() {
+        let old = match home {
+            Some(home) => self.text_at(home),
+            None => self.word(0),
+        };
+        const TEXT: u64 = Type::String as u64;
+        let text = match values[..] {
+            [(TEXT, left), (TEXT, right)] if !self.wants_less_code() => {
+                let fits = self.fit_in_a_word(left, right);
+                let short = |this: &mut Self| {
+                    if home.is_some() && !is_appending {
+                        this.release(old);
+                    }
+                    this.joined_word(left, right)
+                };
+                self.usually(fits, short, |this| {
+                    this.join_in_runtime(&values, old, site, is_appending)
+                })
+            }
+            _ => self.join_in_runtime(&values, old, site, is_appending),
+        };
+        for (piece, (tag, value)) in pieces.iter().zip(values) {
+            if tag == TEXT && self.is_fresh(piece) {
+                self.release(value);
+            }
+        }
+        text
+    }
+
+    fn fit_in_a_word(&mut self, left: Value, right: Value) -> Value {
+        // Each is twice its count of bytes, or is beyond any count if the string is long.
+        let [left, right] = [left, right].map(|text| {
+            let counts = self
+                .builder
+                .ins()
+                .band_imm_u(text, ((MAX_BYTES as u64) << BYTES_SHIFT | LONG_BIT) as i64);
+            self.builder.ins().rotr_imm_u(counts, i64::from(BYTES_SHIFT))
+        });
+        let bytes = self.builder.ins().iadd(left, right);
+        let either = self.builder.ins().bor(left, right);
+        let all = self.builder.ins().bor(bytes, either);
+        self.builder.ins().icmp_imm_u(IntCC::UnsignedLessThanOrEqual, all, MAX_BYTES as i64)
+    }
+
+    /// As `gpl_abi::text::word::joined` does it.
+    fn joined_word(&mut self, left: Value, right: Value) -> Value {
+        let twice_bytes = self.builder.ins().band_imm_u(left, (MAX_BYTES as i64) << BYTES_SHIFT);
+        let bits = self.builder.ins().ishl_imm_u(twice_bytes, 2);
+        let text = self.builder.ins().band_imm_s(right, -1 << TEXT_SHIFT);
+        let moved = self.builder.ins().ishl(text, bits);
+        let counts = self.builder.ins().band_imm_u(right, NOT_ASCII_BIT as i64 - 1);
+        let sum = self.builder.ins().iadd(left, counts);
+        let mark = self.builder.ins().band_imm_u(right, NOT_ASCII_BIT as i64);
+        let marked = self.builder.ins().bor(sum, mark);
+        self.builder.ins().bor(marked, moved)
+    }
+
+    fn join_in_runtime(
+        &mut self,
+        values: &[(u64, Value)],
+        old: Value,
+        site: SiteId,
+        is_appending: bool,
+    ) -> Value {
+        let world = self.world();
+        let site = self.int(site.0 as i32);
+        if let [_, (tag, piece)] = *values
+            && is_appending
+            && tag == Type::String as u64
+        {
+            return self.call_runtime(
+                APPEND_TEXT_SYMBOL,
+                &[world, old, piece, site],
+                Some(types::I64),
+            );
+        }
+        let array = self.scratch(values.len() * size_of::<NativePiece>());
+        for (position, (tag, value)) in values.iter().enumerate() {
             let offset = position * size_of::<NativePiece>();
-            let tag = self.builder.ins().iconst(types::I64, tag as i64);
+            let tag = self.word(*tag);
             self.builder.ins().store(MemFlagsData::trusted(), tag, array, offset as i32);
             self.builder.ins().store(
                 MemFlagsData::trusted(),
-                value,
+                *value,
                 array,
                 (offset + NativePiece::VALUE_OFFSET) as i32,
             );
         }
-        let arguments =
-            [self.world(), target, array, self.int(pieces.len() as i32), self.int(site.0 as i32)];
-        self.call_runtime(JOIN_TEXT_SYMBOL, &arguments, None);
+        let count = self.int(values.len() as i32);
+        self.call_runtime(JOIN_TEXT_SYMBOL, &[world, old, array, count, site], Some(types::I64))
     }
 
     /// Its tag and its value. A template's double is written in place, and not made a string first.
@@ -130,16 +382,13 @@ impl FunctionTranslator<'_, '_, '_> {
         }
     }
 
-    /// The address of room on the stack for this many pieces.
-    fn piece_array(&mut self, count: usize) -> Value {
-        let empty = StackSlotData::new(
-            StackSlotKind::ExplicitSlot,
-            0,
-            align_of::<NativePiece>().ilog2() as u8,
-        );
-        let slot = *self.pieces.get_or_insert_with(|| self.builder.create_sized_stack_slot(empty));
+    /// The address of room on the stack, which is good until this is next called.
+    pub fn scratch(&mut self, bytes: usize) -> Value {
+        let empty =
+            StackSlotData::new(StackSlotKind::ExplicitSlot, 0, POINTER.bytes().ilog2() as u8);
+        let slot = *self.scratch.get_or_insert_with(|| self.builder.create_sized_stack_slot(empty));
         let size = &mut self.builder.func.sized_stack_slots[slot].size;
-        *size = (*size).max((count * size_of::<NativePiece>()) as u32);
+        *size = (*size).max(bytes as u32);
         self.builder.ins().stack_addr(POINTER, slot, 0)
     }
 }

@@ -41,6 +41,9 @@ impl Verifier<'_> {
         if let Operation::Load(place) = operation {
             return self.place(*place, operands, ty);
         }
+        if let Operation::IndexOrLeave(label) | Operation::ObjectOrLeave(label) = operation {
+            self.break_to(*label)?;
+        }
         let result = result_of(operation, operands)
             .ok_or_else(|| format!("{operation:?} does not take {operands:?}"))?;
         require!(result == ty, "{operation:?} gives {result:?}, not {ty:?}");
@@ -87,10 +90,10 @@ fn result_of(operation: &Operation, operands: &[Type]) -> Option<Type> {
         (Floor | Truncate, [Double]) => Int,
         (Compare(_), [Int, Int] | [Double, Double]) => Int,
         (Compare(Comparison::Equal | Comparison::NotEqual), [Reference, Reference]) => Int,
-        (And | Or | Collides(_) | OrSpare, [Int, Int]) => Int,
+        (And | Or | Collides(_) | OrSpare | Within | IndexOrLeave(_), [Int, Int]) => Int,
         (Select, [Int, one, other]) if one == other => *one,
         (Refer, [Int]) => Reference,
-        (Resolve | Referent | Dereference(_), [Reference]) => Int,
+        (Resolve | Referent | Dereference(_) | ObjectOrLeave(_), [Reference]) => Int,
         (CheckAlive(..), [Int]) | (CheckIndex(_), [Int, Int, Int]) => Int,
         (Join(_), [_, ..]) => Type::String,
         (Call(builtin), _) if builtin.signature().parameters == operands => {

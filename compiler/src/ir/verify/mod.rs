@@ -103,7 +103,7 @@ impl Verifier<'_> {
             Statement::Labelled(label, body) => self.labelled(*label, body),
             Statement::Break(label) => self.break_to(*label),
             Statement::Return(value) => self.return_value(value.as_ref()),
-            Statement::Abandon => Ok(()),
+            Statement::Abandon | Statement::Seldom => Ok(()),
             Statement::Sweep(sweep) => self.sweep(sweep),
         }
     }
@@ -129,7 +129,7 @@ impl Verifier<'_> {
             .collect();
         require!(given == wanted, "`{name}` takes {wanted:?}, but is given {given:?}");
         let kept = result.map(|local| self.local(local)).transpose()?;
-        // A string is returned by writing it to the caller's local, so it cannot be dropped.
+        // The caller owns a string that it is given, so that has to be kept in a local, which frees it.
         let is_dropped = kept.is_none() && *returned != Some(Type::String);
         require!(
             is_dropped || kept == *returned,
@@ -189,16 +189,21 @@ impl Verifier<'_> {
             self.cell(cell)?;
             require!(node_type(&sweep.nodes, *node)? == cell.ty, "a sweep stores the wrong type");
         }
-        let mut variables = sweep.sums.iter().chain(&sweep.finals);
-        variables
-            .try_for_each(|(place, node)| self.place(*place, &[], node_type(&sweep.nodes, *node)?))
+        let mut totals = sweep.sums.iter().chain(&sweep.finals);
+        totals.try_for_each(|(target, node)| {
+            self.place(
+                target.place,
+                &self.operands(&target.operands)?,
+                node_type(&sweep.nodes, *node)?,
+            )
+        })
     }
 
     fn node(&self, node: &Node, earlier: &[Node]) -> Verdict {
         match node {
             Node::Steady(value) => self.operand(value).map(drop),
             Node::Counter => Ok(()),
-            Node::Load(cell) => self.cell(cell),
+            Node::Load(cell) | Node::Half(cell, _) => self.cell(cell),
             Node::Apply(ty, operation, operands) => {
                 let types = operands.iter().map(|operand| node_type(earlier, *operand));
                 self.operation(operation, &types.collect::<Verdict<Vec<_>>>()?, *ty)

@@ -133,6 +133,7 @@ fn rejects_a_sweep_that_uses_a_later_node() {
         stop: None,
         stores: vec![],
         sums: vec![],
+        sum_conditions: Vec::new(),
         finals: vec![],
     };
     rejects(Statement::Sweep(Box::new(sweep)), "before it is made");

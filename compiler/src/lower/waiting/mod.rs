@@ -127,7 +127,7 @@ fn split(program: &mut Program, index: usize, context: &Context) {
     fill_frame(&mut program.functions[index], program.manifest.frames.len(), &parameters);
     function.purpose = Purpose::Resumable;
     function.parameters.clear();
-    function.receivers.clear();
+    function.has_living_receiver = false;
     let frame_and_point = [(); 2].map(|()| function.add_parameter(Type::Int));
     keep_in_frame(&mut function, frame_and_point, tables, context);
     program.add_function(function);

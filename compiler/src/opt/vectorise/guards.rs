@@ -29,6 +29,8 @@ pub struct Guards {
     needs: Vec<Need>,
     reads: Vec<Access>,
     writes: Vec<Access>,
+    /// The elements that all rounds add to.
+    totals: Vec<Access>,
 }
 
 fn add_new<T: PartialEq>(list: &mut Vec<T>, item: T) {
@@ -50,6 +52,33 @@ impl Guards {
 
     pub fn note_write(&mut self, ty: Type, table: Expression, index: Linear) {
         add_new(&mut self.writes, Access { ty, table, index });
+    }
+
+    pub fn note_total(&mut self, ty: Type, table: Expression, index: Linear) {
+        add_new(&mut self.totals, Access { ty, table, index });
+    }
+
+    /// The conditions under which nothing else uses a total. `None` if something is sure to.
+    fn keep_totals_apart(
+        &self,
+        span: &[Expression; 2],
+        tables: &Tables,
+    ) -> Option<Vec<Expression>> {
+        let mut guards = Vec::new();
+        for (position, total) in self.totals.iter().enumerate() {
+            let others = self.reads.iter().chain(&self.writes).chain(&self.totals[..position]);
+            for other in others.filter(|other| may_share_table(total, other, tables)) {
+                (other != total).then_some(())?;
+                let is_other_table =
+                    total.table.clone().compare(Comparison::NotEqual, other.table.clone());
+                add_new(
+                    &mut guards,
+                    is_other_table
+                        .combine(Operation::Or, is_outside(&total.index, &other.index, span)),
+                );
+            }
+        }
+        Some(guards)
     }
 
     /// How many rounds are left, and the conditions. `None` if one of those can never hold.
@@ -94,6 +123,7 @@ impl Guards {
                 ));
             }
         }
+        guards.extend(self.keep_totals_apart(&span, tables)?);
         let verdict =
             |guard: &Expression| operators::constant_value(guard).map(|value| value.int() != 0);
         guards.retain(|guard| verdict(guard) != Some(true));
@@ -149,6 +179,16 @@ fn may_share_table(one: &Access, other: &Access, tables: &Tables) -> bool {
         }
 }
 
+/// Whether an index that does not move is none of those that another takes.
+fn is_outside(steady: &Linear, other: &Linear, span: &[Expression; 2]) -> Expression {
+    let [low, high] = ends(other, span);
+    let index = steady.without_counter();
+    index
+        .clone()
+        .compare(Comparison::Less, low)
+        .combine(Operation::Or, index.compare(Comparison::Greater, high))
+}
+
 /// A group reads before it writes, so it may read ahead of its writes, but not just behind them.
 fn are_apart(
     write: &Linear,
@@ -159,12 +199,7 @@ fn are_apart(
     span: &[Expression; 2],
 ) -> Expression {
     if !other.moves {
-        let [low, high] = ends(write, span);
-        let index = other.without_counter();
-        return index
-            .clone()
-            .compare(Comparison::Less, low)
-            .combine(Operation::Or, index.compare(Comparison::Greater, high));
+        return is_outside(other, write, span);
     }
     let gap = match write.base == other.base {
         true => Expression::int(write.offset.wrapping_sub(other.offset)),

@@ -9,6 +9,7 @@
 //! So a loop may have anything at all under a condition that seldom holds.
 
 mod guards;
+mod objects;
 mod round;
 mod values;
 
@@ -17,7 +18,7 @@ use gpl_abi::memory::{TableId, TablePlan};
 use gpl_abi::value::Type;
 use rustc_hash::FxHashSet;
 
-use super::loops::{Count, conjuncts, is_innermost};
+use super::loops::{Count, Mentions, conjuncts, is_innermost};
 use crate::ir::sweep::{Node, Sweep};
 use crate::ir::{
     self, Comparison, Expression, Function, LocalId, Operation, Place, Program, Statement,
@@ -39,55 +40,76 @@ pub fn run(program: &mut Program) {
 }
 
 fn add_sweeps(function: &mut Function, tables: &Tables) {
+    let mentions = Mentions::of(function);
     let mut body = std::mem::take(&mut function.body);
-    let mut retry = None;
-    let mut mentions = count_mentions(&body, function.locals.len());
-    function.parameters.iter().for_each(|parameter| mentions[parameter.index()] += 1);
+    let mut locals = None;
     ir::replace_statements(&mut body, &mut |mut statement, output| {
         let span = statement.span();
         if let Some((sweep, guards)) = plan(&statement, &mentions, tables)
             && let Statement::Loop { step, .. } = &mut statement
         {
-            let retry = *retry.get_or_insert_with(|| function.add_local(Type::Int));
+            let [retry, pause] =
+                *locals.get_or_insert_with(|| [(); 2].map(|()| function.add_local(Type::Int)));
             let counter = Expression::load(sweep.counter, Type::Int);
             output.push(Statement::set_local(retry, counter).with_span(span));
-            step.push(attempt(sweep, guards, retry).with_span(span));
+            output.push(Statement::set_local(pause, Expression::int(0)).with_span(span));
+            step.push(attempt(sweep, guards, retry, pause).with_span(span));
         }
         output.push(statement);
     });
     function.body = body;
 }
 
-/// After a sweep has stopped or could not start, the loop takes a group's worth of rounds itself.
-fn attempt(sweep: Sweep, guards: Vec<Expression>, retry: LocalId) -> Statement {
+/// After a sweep has stopped, the loop takes a group's worth of rounds itself. Each time that one does not
+/// even start, the loop takes more, so a loop that does not suit vectors loses little.
+fn attempt(sweep: Sweep, guards: Vec<Expression>, retry: LocalId, pause: LocalId) -> Statement {
+    const MAX_PAUSE: i32 = (1 << 10) - 1;
     let counter = Expression::load(sweep.counter, Type::Int);
     let reached =
         if sweep.stride == 1 { Comparison::GreaterOrEqual } else { Comparison::LessOrEqual };
-    let put_off = Statement::set_local(retry, counter.clone().plus(sweep.stride * sweep.lanes));
+    let [load_retry, load_pause] = [retry, pause].map(|local| Expression::local(local, Type::Int));
+    let is_stuck = counter.clone().compare(Comparison::Equal, load_retry.clone());
+    let longer = load_pause
+        .clone()
+        .combine(Operation::Multiply, Expression::int(4))
+        .plus(sweep.lanes)
+        .combine(Operation::BitAnd, Expression::int(MAX_PAUSE));
+    let lengthen = Statement::set_local(
+        pause,
+        Expression::new(
+            Type::Int,
+            Operation::Select,
+            [is_stuck, longer, Expression::int(sweep.lanes)],
+        ),
+    );
+    let put_off = Statement::set_local(
+        retry,
+        counter.clone().combine(
+            if sweep.stride == 1 { Operation::Add } else { Operation::Subtract },
+            load_pause,
+        ),
+    );
+    let begin = Statement::set_local(retry, counter.clone());
     let has_group =
         sweep.rounds.clone().compare(Comparison::GreaterOrEqual, Expression::int(sweep.lanes));
     let is_safe =
         guards.into_iter().fold(has_group, |all, guard| all.combine(Operation::And, guard));
     let sweep = Statement::when(is_safe, [Statement::Sweep(Box::new(sweep))]);
-    Statement::when(counter.compare(reached, Expression::local(retry, Type::Int)), [sweep, put_off])
+    Statement::when(counter.compare(reached, load_retry), [begin, sweep, lengthen, put_off])
 }
 
 /// The sweep, and the conditions under which it does what the loop would.
 fn plan(
     statement: &Statement,
-    mentions: &[u32],
+    mentions: &Mentions,
     tables: &Tables,
 ) -> Option<(Sweep, Vec<Expression>)> {
     let Statement::Loop { condition, body, step } = statement else { return None };
     let conditions = conjuncts(condition);
     let count = Count::recognise(conditions[0], step)
         .filter(|_| is_innermost(statement) && ir::size(body) <= MAX_SIZE && !is_scan(body))?;
-    let own_mentions = count_mentions(std::slice::from_ref(statement), 0);
-    // The checker sets a local before any use, so one that only the loop knows carries nothing over.
-    let is_private = |place| match place {
-        Place::Local(local) => own_mentions.get(local.index()) == mentions.get(local.index()),
-        _ => false,
-    };
+    let private = mentions.private_to(statement);
+    let is_private = |place: Place| place.local().is_some_and(|local| private.contains(&local));
     let mut skipped = Vec::new();
     let (sweep, guards) = loop {
         match Round::new(&count, body, &skipped, tables).follow(&conditions[1..], &is_private) {
@@ -108,29 +130,12 @@ fn plan(
 fn is_scan(body: &[Statement]) -> bool {
     let mut is_found = false;
     ir::visit_expressions(body, &mut |part| {
-        is_found |= matches!(part.operation, Operation::Call(Builtin::FirstHit | Builtin::LastHit));
+        is_found |= matches!(
+            part.operation,
+            Operation::Call(
+                Builtin::FirstHit | Builtin::LastHit | Builtin::FirstHitIn | Builtin::LastHitIn
+            )
+        );
     });
     is_found
-}
-
-/// How often the body reads or writes each local, indexed by the local's number.
-fn count_mentions(body: &[Statement], local_count: usize) -> Vec<u32> {
-    let mut mentions = vec![0; local_count];
-    let mut mention = |place| {
-        if let Place::Local(local) = place {
-            mentions.resize(mentions.len().max(local.index() + 1), 0);
-            mentions[local.index()] += 1;
-        }
-    };
-    ir::visit_statements(body, &mut |statement| match statement {
-        Statement::Assign(target, _) => mention(target.place),
-        Statement::Call { result: Some(result), .. } => mention(Place::Local(*result)),
-        _ => {}
-    });
-    ir::visit_expressions(body, &mut |expression| {
-        if let Operation::Load(place) = expression.operation {
-            mention(place);
-        }
-    });
-    mentions
 }

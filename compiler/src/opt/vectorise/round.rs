@@ -1,13 +1,13 @@
 //! Follows one round of a loop along all its branches at once, and finds what it does as one formula
 //! for each variable and element that it writes.
 
-use gpl_abi::value::{Type, Value};
+use gpl_abi::value::Type;
 
 use super::Tables;
 use super::guards::Guards;
 use super::values::{Formula, Linear};
-use crate::ir::sweep::{Cell, Node, Sweep};
-use crate::ir::{Comparison, Expression, Label, Operation, Place, Statement};
+use crate::ir::sweep::{self, Cell, Node, Sweep};
+use crate::ir::{Comparison, Destination, Expression, Label, Operation, Place, Statement};
 use crate::opt::loops::Count;
 
 /// One body of an `if`, which is known by where it is.
@@ -26,6 +26,8 @@ pub type Outcome<T> = Result<T, Obstacle>;
 pub enum Key {
     Variable(Place),
     Cell(Cell),
+    /// The load of an element that all rounds add to.
+    Total(Expression),
 }
 
 /// What has happened on one way through the round.
@@ -47,6 +49,8 @@ pub struct Round<'a> {
     pub assigned: Vec<Place>,
     pub nodes: Vec<Node>,
     pub guards: Guards,
+    /// The objects that are known to exist.
+    pub living: Vec<Linear>,
     pub path: Path,
     pub branch: Option<Branch>,
     /// The open labels, each with the ways that have jumped to its end.
@@ -78,6 +82,7 @@ impl<'a> Round<'a> {
             assigned,
             nodes: Vec::new(),
             guards: Guards::default(),
+            living: Vec::new(),
             path: Path::default(),
             branch: None,
             labels: Vec::new(),
@@ -110,16 +115,33 @@ impl<'a> Round<'a> {
         for (key, formula) in std::mem::take(&mut self.path.written) {
             match (key, formula) {
                 (Key::Variable(place), _) if is_private(place) && !sums.contains(&place) => {}
-                (Key::Variable(place), None) => return Err(Obstacle::Variable(place)),
+                (Key::Variable(place), None | Some(Formula::References(_))) => {
+                    return Err(Obstacle::Variable(place));
+                }
+                (Key::Variable(place), Some(Formula::Steady(value)))
+                    if value.ty == Type::Reference =>
+                {
+                    return Err(Obstacle::Variable(place));
+                }
+                (Key::Total(Expression { operation, operands, .. }), formula) => {
+                    let (Operation::Load(place), Some(formula)) = (operation, formula) else {
+                        unreachable!("it has a value on every way")
+                    };
+                    totals.push((Destination { place, operands }, self.node_of(formula)));
+                }
                 (Key::Variable(place), Some(formula)) => {
                     if sums.contains(&place) { &mut totals } else { &mut finals }
-                        .push((place, self.node_of(formula)))
+                        .push((place.into(), self.node_of(formula)))
                 }
                 (Key::Cell(cell), formula) => {
                     stores.extend(formula.map(|formula| (cell, self.node_of(formula))))
                 }
             }
         }
+        let sum_conditions = totals
+            .iter()
+            .filter_map(|(_, node)| Some((*node, self.adding_lanes(*node)?)))
+            .collect();
         // Two vectors of ints at a time, or two of doubles.
         let lanes = if self.nodes.iter().any(|node| node.ty() == Type::Double) { 4 } else { 8 };
         let (rounds, guards) =
@@ -134,10 +156,33 @@ impl<'a> Round<'a> {
                 stop: self.stop,
                 stores,
                 sums: totals,
+                sum_conditions,
                 finals,
             },
             guards,
         ))
+    }
+
+    /// If a node chooses between doubles of which some change no sum, the lanes where it chooses another.
+    fn adding_lanes(&mut self, node: usize) -> Option<usize> {
+        match self.nodes[node].clone() {
+            Node::Steady(value) if value == sweep::nothing(Type::Double) => {
+                Some(self.node(Node::Steady(Expression::int(0))))
+            }
+            Node::Apply(Type::Double, Operation::Select, operands) => {
+                let [one, other] =
+                    [operands[1], operands[2]].map(|choice| self.adding_lanes(choice));
+                one.or(other)?;
+                let [one, other] =
+                    [(operands[0], one), (self.not(operands[0]), other)].map(|(chosen, adds)| {
+                        adds.map_or(chosen, |adds| {
+                            self.apply(Type::Int, Operation::And, [chosen, adds])
+                        })
+                    });
+                Some(self.apply(Type::Int, Operation::Or, [one, other]))
+            }
+            _ => None,
+        }
     }
 
     /// Finds the variables that are only added to. Within the round each stands for what is added.
@@ -161,17 +206,11 @@ impl<'a> Round<'a> {
                     ty = value.ty;
                 }
             });
-            // Adding doubles in another order would round them differently. -0 is what changes none.
-            let nothing = match ty {
-                Type::Int => Formula::Linear(Linear::default()),
-                Type::Double if additions == 1 => {
-                    Formula::Steady(Expression::constant(Value::Double(-0.0)))
-                }
-                _ => continue,
-            };
-            if others == 0 && reads == additions {
+            // Adding doubles in another order would round them differently.
+            let can_sum = ty == Type::Int || ty == Type::Double && additions == 1;
+            if can_sum && others == 0 && reads == additions {
                 sums.push(place);
-                self.write(Key::Variable(place), nothing);
+                self.write(Key::Variable(place), Formula::steady(sweep::nothing(ty)));
             }
         }
         sums
@@ -181,14 +220,14 @@ impl<'a> Round<'a> {
     fn statements(&mut self, body: &[Statement]) -> Outcome<bool> {
         for statement in body {
             let goes_on = match statement {
-                Statement::Assign(target, value)
-                    if matches!(value.ty, Type::Int | Type::Double) =>
-                {
-                    let key = match target.place {
-                        Place::Local(_) | Place::Global(_) => Key::Variable(target.place),
-                        _ => Key::Cell(self.cell_to_write(target, value.ty)?),
+                Statement::Assign(target, value) => {
+                    let (key, formula) = match (target.place, value.ty) {
+                        (Place::Local(_), _) | (Place::Global(_), Type::Int | Type::Double) => {
+                            (Key::Variable(target.place), self.formula(value)?)
+                        }
+                        (_, Type::Int | Type::Double) => self.store(target, value)?,
+                        _ => return self.refuse(),
                     };
-                    let formula = self.formula(value)?;
                     self.write(key, formula);
                     true
                 }
@@ -213,7 +252,13 @@ impl<'a> Round<'a> {
     }
 
     fn choose(&mut self, condition: &Expression, bodies: [&Vec<Statement>; 2]) -> Outcome<bool> {
-        let holds = self.wide(condition)?;
+        let formula = self.formula(condition)?;
+        if matches!(&formula, Formula::Linear(objects) if self.living.contains(objects))
+            && !self.skipped.contains(&std::ptr::from_ref(bodies[0]))
+        {
+            return self.statements(bodies[0]);
+        }
+        let holds = self.node_of(formula);
         let before = self.path.clone();
         let outer = self.branch;
         let jumps_before = self.jump_count();
@@ -275,7 +320,9 @@ impl<'a> Round<'a> {
             if self.path.written.iter().all(|(known, _)| known != key) {
                 let merged = match [&other, &own].map(|path| self.value_on(path, key)) {
                     [Some(one), Some(two)] if one == two => Some(one),
-                    [Some(one), Some(two)] => Some(self.select(chosen, one, two)),
+                    [Some(one), Some(two)] if !one.is_reference() && !two.is_reference() => {
+                        Some(self.select(chosen, one, two))
+                    }
                     _ => None,
                 };
                 self.path.written.push((key.clone(), merged));
@@ -287,6 +334,7 @@ impl<'a> Round<'a> {
         match (path.written.iter().find(|(known, _)| known == key), key) {
             (Some((_, formula)), _) => formula.clone(),
             (None, Key::Cell(cell)) => Some(Formula::Wide(self.node(Node::Load(cell.clone())))),
+            (None, Key::Total(load)) => Some(Formula::steady(sweep::nothing(load.ty))),
             (None, Key::Variable(_)) => None,
         }
     }

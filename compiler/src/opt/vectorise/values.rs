@@ -1,11 +1,12 @@
 //! What an expression gives in each lane.
 
+use gpl_abi::attribute::Attribute;
 use gpl_abi::builtins::{Builtin, Effect};
 use gpl_abi::collision::Reach;
 use gpl_abi::value::Type;
 
 use super::round::{Key, Obstacle, Outcome, Round};
-use crate::ir::sweep::{Cell, Node};
+use crate::ir::sweep::{self, Cell, Node};
 use crate::ir::{self, Destination, Expression, Operation, Place, Statement};
 
 /// A variable's formula is copied to each of its uses, so a larger one is made a node.
@@ -17,6 +18,8 @@ pub enum Formula {
     Linear(Linear),
     /// Something else that is the same in every round.
     Steady(Expression),
+    /// References to these objects, which exist.
+    References(Linear),
     /// A node.
     Wide(usize),
 }
@@ -56,7 +59,7 @@ impl Linear {
 }
 
 impl Formula {
-    fn steady(value: Expression) -> Formula {
+    pub fn steady(value: Expression) -> Formula {
         match value.as_int() {
             Some(offset) => Formula::Linear(Linear { offset, ..Linear::default() }),
             None if value.ty == Type::Int => {
@@ -64,6 +67,13 @@ impl Formula {
             }
             None => Formula::Steady(value),
         }
+    }
+
+    pub fn is_reference(&self) -> bool {
+        matches!(
+            self,
+            Formula::References(_) | Formula::Steady(Expression { ty: Type::Reference, .. })
+        )
     }
 
     fn as_steady(&self) -> Option<Expression> {
@@ -76,7 +86,7 @@ impl Formula {
 }
 
 impl Round<'_> {
-    fn refuse<T>(&self) -> Outcome<T> {
+    pub fn refuse<T>(&self) -> Outcome<T> {
         Err(Obstacle::In(self.branch))
     }
 
@@ -99,6 +109,7 @@ impl Round<'_> {
     pub fn node_of(&mut self, formula: Formula) -> usize {
         match formula {
             Formula::Wide(node) => node,
+            Formula::References(_) => unreachable!("a reference is never in a lane"),
             Formula::Steady(value) => self.node(Node::Steady(value)),
             Formula::Linear(linear) => {
                 let steady = self.node(Node::Steady(linear.without_counter()));
@@ -166,11 +177,15 @@ impl Round<'_> {
                 self.guards.check(index.clone(), length);
                 Ok(Formula::Linear(index))
             }
-            (Operation::Dereference(_), [reference]) => {
-                let object = self.steady(reference)?.resolved();
-                self.guards.require(object.clone());
-                Ok(Formula::steady(object))
+            (Operation::Dereference(_) | Operation::Resolve | Operation::Referent, [reference]) => {
+                self.object_of(reference, operation)
             }
+            (Operation::Refer, [object]) => match self.formula(object)? {
+                Formula::Linear(objects) if self.living.contains(&objects) => {
+                    Ok(Formula::References(objects))
+                }
+                object => self.operate(*ty, operation, vec![object]),
+            },
             (Operation::Collides(reach), [one, other]) => {
                 self.formula(&self.collision(*reach, [one, other]))
             }
@@ -183,6 +198,22 @@ impl Round<'_> {
                 self.operate(*ty, operation, operands)
             }
         }
+    }
+
+    fn object_of(&mut self, reference: &Expression, operation: &Operation) -> Outcome<Formula> {
+        let reference = match self.formula(reference)? {
+            Formula::References(objects) => return Ok(Formula::Linear(objects)),
+            other => other.as_steady().map_or_else(|| self.refuse(), Ok)?,
+        };
+        if let Operation::Dereference(_) = operation {
+            self.guards.require(reference.clone().resolved());
+            return Ok(Formula::steady(Expression::new(
+                Type::Int,
+                Operation::Referent,
+                [reference],
+            )));
+        }
+        Ok(Formula::steady(Expression::new(Type::Int, operation.clone(), [reference])))
     }
 
     fn variable(&mut self, place: Place, load: &Expression) -> Outcome<Formula> {
@@ -204,7 +235,11 @@ impl Round<'_> {
     }
 
     /// The number of a table, and an index.
-    fn locate(&mut self, place: Place, operands: &[Expression]) -> Outcome<(Expression, Linear)> {
+    pub fn locate(
+        &mut self,
+        place: Place,
+        operands: &[Expression],
+    ) -> Outcome<(Expression, Linear)> {
         match (place, operands) {
             (Place::Element(table), [index]) => Ok((table.into(), self.index(index)?)),
             (Place::Indirect, [table, index]) => Ok((self.steady(table)?, self.index(index)?)),
@@ -212,7 +247,7 @@ impl Round<'_> {
         }
     }
 
-    fn element(&mut self, ty: Type, table: Expression, index: Linear) -> Outcome<Formula> {
+    pub fn element(&mut self, ty: Type, table: Expression, index: Linear) -> Outcome<Formula> {
         if !index.moves {
             self.guards.note_read(ty, table.clone(), index.clone());
             return Ok(Formula::steady(Expression::element(ty, table, index.without_counter())));
@@ -220,21 +255,46 @@ impl Round<'_> {
         let cell = cell(ty, table.clone(), index.clone());
         match self.path.written.iter().find(|(key, _)| *key == Key::Cell(cell.clone())) {
             Some((_, Some(formula))) => Ok(formula.clone()),
-            _ if ty == Type::Reference => self.refuse(),
             _ => {
-                self.guards.note_read(ty, table, index);
-                Ok(Formula::Wide(self.node(Node::Load(cell))))
+                self.guards.note_read(ty, table.clone(), index.clone());
+                if ty == Type::Reference {
+                    return self.neighbours(table, index);
+                }
+                let lanes = self.node(Node::Load(cell));
+                let is_of_methods = table == Attribute::Methods.column().into();
+                Ok(if is_of_methods {
+                    self.same_methods(lanes, &index)
+                } else {
+                    Formula::Wide(lanes)
+                })
             }
         }
     }
 
-    pub fn cell_to_write(&mut self, target: &Destination, ty: Type) -> Outcome<Cell> {
+    /// What an assignment to an element writes, and its new value.
+    pub fn store(&mut self, target: &Destination, value: &Expression) -> Outcome<(Key, Formula)> {
+        let ty = value.ty;
         let (table, index) = self.locate(target.place, &target.operands)?;
-        if !index.moves {
+        if index.moves {
+            self.guards.note_write(ty, table.clone(), index.clone());
+            return Ok((Key::Cell(cell(ty, table, index)), self.formula(value)?));
+        }
+        // An element that is the same in every round can only be added to, and then stands for what is added.
+        let total = Key::Total(Expression::element(ty, table.clone(), index.without_counter()));
+        let (Operation::Add | Operation::Subtract, [old, term]) =
+            (&value.operation, &value.operands[..])
+        else {
+            return self.refuse();
+        };
+        if !old.is_load_of(target.place)
+            || old.operands != target.operands
+            || self.path.written.iter().any(|(key, _)| *key == total)
+        {
             return self.refuse();
         }
-        self.guards.note_write(ty, table.clone(), index.clone());
-        Ok(cell(ty, table, index))
+        self.guards.note_total(ty, table, index);
+        let operands = vec![Formula::steady(sweep::nothing(ty)), self.formula(term)?];
+        Ok((total, self.operate(ty, &value.operation, operands)?))
     }
 
     fn operate(
@@ -267,6 +327,9 @@ impl Round<'_> {
                 }
                 return Ok(Formula::steady(value));
             }
+            _ if operands.iter().any(|operand| matches!(operand, Formula::References(_))) => {
+                return self.refuse();
+            }
             (Operation::Divide(_) | Operation::Remainder(_), ..)
                 if ty == Type::Int && divisor.as_ref().and_then(Expression::as_int) < Some(2) =>
             {
@@ -295,7 +358,10 @@ impl Round<'_> {
             Expression::attribute(attribute, objects[object].clone())
         });
         // A sweep makes no check that fails, but a local may hold object 0 from an earlier one.
-        let may_be_none = |object: &&Expression| matches!(object.operation, Operation::Load(local @ Place::Local(_)) if local != self.count.counter);
+        let may_be_none = |object: &&Expression| {
+            object.operation == Operation::Resolve
+                || matches!(object.operation, Operation::Load(local @ Place::Local(_)) if local != self.count.counter)
+        };
 
         objects
             .into_iter()
@@ -304,6 +370,6 @@ impl Round<'_> {
     }
 }
 
-fn cell(ty: Type, table: Expression, index: Linear) -> Cell {
+pub fn cell(ty: Type, table: Expression, index: Linear) -> Cell {
     Cell { ty, table, base: index.base.unwrap_or(Expression::int(0)), offset: index.offset }
 }

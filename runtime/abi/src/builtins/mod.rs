@@ -95,24 +95,6 @@ crate::with_builtins!(define_builtin);
 crate::with_builtins!(define_evaluate);
 
 impl Builtin {
-    /// Whether it may make a table, which can move the directory of all tables.
-    pub fn may_add_tables(self) -> bool {
-        use Builtin::*;
-        matches!(
-            self,
-            RenewTable
-                | CopyTable
-                | OwnList
-                | PutList
-                | AssignList
-                | LoadStored
-                | Spawn
-                | CreateObjects
-                | CreatePlaceholder
-                | CreateNamedObjects
-        )
-    }
-
     /// Whether code that calls it is seldom reached. Each of these takes the world and gives nothing.
     pub fn is_rare(self) -> bool {
         use Builtin::*;
@@ -130,6 +112,7 @@ impl Builtin {
                 | TooDeep
                 | Exit
                 | Grow
+                | NoteMove
         )
     }
 }

@@ -30,7 +30,18 @@ pub fn code_at(text: &Text, position: i32) -> i32 {
 
 #[inline]
 pub fn from_code(code: i32) -> Text {
-    String::from_iter(char::from_u32(code as u32)).into()
+    char::from_u32(code as u32)
+        .map_or_else(Text::default, |character| Text::from(&*character.encode_utf8(&mut [0; 4])))
+}
+
+#[inline]
+pub fn char_at(text: &Text, position: i32) -> Text {
+    from_code(code_at(text, position))
+}
+
+#[inline]
+pub fn is_same_text(left: &Text, right: &Text) -> i32 {
+    (left == right).into()
 }
 
 #[inline]
@@ -57,6 +68,5 @@ pub fn format_number(value: f64, places: i32) -> Text {
 
 #[inline]
 pub fn hash_text(text: &Text) -> i32 {
-    let mix = |hash: u32, byte: u8| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
-    text.bytes().fold(0x811C_9DC5, mix).cast_signed()
+    text.hash().cast_signed()
 }

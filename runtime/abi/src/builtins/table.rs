@@ -35,7 +35,9 @@ macro_rules! with_builtins {
                 /// -1, 0 or 1, as the left string comes before, with or after the right one, byte by
                 /// byte.
                 CompareText compare_text(left: Text, right: Text) -> i32;
-                /// A string's FNV-1a hash, for a dictionary.
+                                /// Whether two strings are equal.
+                IsSameText is_same_text(left: Text, right: Text) -> i32;
+                /// A string's hash, for a dictionary.
                 HashText hash_text(text: Text) -> i32;
                 /// How many characters a string has.
                 TextLength text_length(text: Text) -> i32;
@@ -45,7 +47,9 @@ macro_rules! with_builtins {
                 Find find(text: Text, part: Text, start: i32) -> i32;
                 /// The code point at a position, or -1.
                 CodeAt code_at(text: Text, position: i32) -> i32;
-                /// The character with a code point, or the empty string.
+                                /// The character at a position, or the empty string.
+                CharAt char_at(text: Text, position: i32) -> Text;
+/// The character with a code point, or the empty string.
                 FromCode from_code(code: i32) -> Text;
                 /// A string in capitals or in small letters, by Unicode's rules.
                 ChangeCase change_case(text: Text, to_upper: bool) -> Text;
@@ -85,7 +89,15 @@ macro_rules! with_builtins {
                 /// The last object from `start` up to `end` that collides with the subject, or else
                 /// `start - 1`.
                 LastHit last_hit(reach: Reach, subject: usize, start: usize, end: usize, minds_destroyed: bool) -> i32;
-                /// Reports an index outside its array, and leaves the one to use in the arena.
+                                /// The same two for a list of references. They take and give positions in that, and may stop
+                /// early at one that is no hit.
+                FirstHitIn first_hit_in(list: TableId, reach: Reach, subject: usize, start: usize, end: usize, minds_destroyed: bool) -> i32;
+                LastHitIn last_hit_in(list: TableId, reach: Reach, subject: usize, start: usize, end: usize, minds_destroyed: bool) -> i32;
+                /// Tells those two that the box of an object in a lineup has been written.
+                NoteMove note_move(object: usize) -> ();
+                /// The same for any number of objects.
+                NoteMoves note_moves() -> ();
+/// Reports an index outside its array, and leaves the one to use in the arena.
                 BadIndex bad_index(index: i32, length: i32, spare: i32, site: SiteId) -> ();
                 /// Leaves the index of a spare element in the arena.
                 SpareIndex spare_index(spare: i32) -> ();
@@ -313,21 +325,25 @@ macro_rules! with_builtins {
                 Sleep sleep(ticks: i32) -> ();
                 /// Ends the script with a handle.
                 StopScript stop_script(handle: i32) -> ();
-                /// Fills a list with the objects in play that inherit from a class.
-                ListHeirs list_heirs(list: TableId, class: usize) -> ();
+                                /// The number of a list of the objects in play that inherit from a class. It is only to be read.
+                Roster roster(class: usize) -> i32;
                 /// Fills a list with the `object`s that a scene declares.
                 ListResidents list_residents(list: TableId, scene: i32) -> ();
                 /// Fills a list with the `object`s in play, in the order that they are drawn.
                 ListInPlay list_in_play(list: TableId) -> ();
                 /// Makes a default object, and returns it.
                 Spawn spawn(shape: Shape, site: SiteId) -> i32;
-                /// Destroys an object, unless it is object 0.
+                                /// Makes an `object` that has a class and its name, and returns it. No block runs.
+                SpawnHeir spawn_heir(class: usize, site: SiteId) -> i32;
+/// Destroys an object, unless it is object 0.
                 Destroy destroy(object: usize) -> ();
                 /// Measures one object now.
                 Measure measure(object: usize) -> ();
                 /// Gives an empty table its elements.
                 Allocate allocate(table: TableId, length: usize, is_fixed: bool) -> ();
-                /// Frees a local's table, if it has one, and returns 0.
+                                /// Sets all of an array of numbers or references to zero.
+                Zero zero(table: TableId) -> ();
+/// Frees a local's table, if it has one, and returns 0.
                 FreeTable free_table(table: TableId) -> i32;
                 /// Frees a local's table, if it has one, and returns a new, empty table.
                 RenewTable renew_table(table: TableId, ty: Type, owns: bool) -> i32;

@@ -1,5 +1,7 @@
 //! The Rust types that builtins take and return, and the types that those have in the IR.
 
+use std::mem::ManuallyDrop;
+
 use crate::attribute::Shape;
 use crate::collision::Reach;
 use crate::manifest::SiteId;
@@ -10,43 +12,57 @@ use crate::value::{Type, Value};
 /// A Rust type that a builtin can take.
 pub trait Argument {
     const TYPE: Type;
-    /// How native code passes it: an int, a double, or the address of a string.
-    type Native<'a>;
+    /// How native code passes it: an int, a double, or the word of a string that it goes on owning.
+    type Native;
     /// What the builtin's body sees. A string is borrowed.
     type Given<'a>;
 
-    fn from_value(value: &Value) -> Self::Native<'_>;
-    fn from_native(native: Self::Native<'_>) -> Self::Given<'_>;
+    fn from_value(value: &Value) -> Self::Given<'_>;
+    fn from_native(native: &Self::Native) -> Self::Given<'_>;
 }
 
-macro_rules! arguments {
-    ($($rust:ty: $ty:ident, $accessor:ident, |$name:ident: $native:ty| -> $given:ty $convert:block)*) => {$(
+impl Argument for Text {
+    const TYPE: Type = Type::String;
+    type Native = ManuallyDrop<Text>;
+    type Given<'a> = &'a Text;
+
+    fn from_value(value: &Value) -> &Text {
+        value.text()
+    }
+
+    #[inline]
+    fn from_native(native: &Self::Native) -> &Text {
+        native
+    }
+}
+
+macro_rules! numbers {
+    ($($rust:ty: $ty:ident, |$name:ident: $native:ty| $convert:block)*) => {$(
         impl Argument for $rust {
             const TYPE: Type = Type::$ty;
-            type Native<'a> = $native;
-            type Given<'a> = $given;
+            type Native = $native;
+            type Given<'a> = $rust;
 
-            fn from_value(value: &Value) -> Self::Native<'_> {
-                value.$accessor()
+            fn from_value(value: &Value) -> $rust {
+                Self::from_native(&value.$name())
             }
 
             #[inline]
-            fn from_native($name: Self::Native<'_>) -> Self::Given<'_> $convert
+            fn from_native(&$name: &$native) -> $rust $convert
         }
     )*};
 }
 
-arguments! {
-    i32:     Int,    int,    |int: i32| -> i32 { int }
-    f64:     Double, double, |double: f64| -> f64 { double }
-    Text:    String, text,   |text: &'a Text| -> &'a Text { text }
-    bool:    Int,    int,    |int: i32| -> bool { int != 0 }
-    usize:   Int,    int,    |int: i32| -> usize { int as usize }
-    SiteId:  Int,    int,    |int: i32| -> SiteId { SiteId(int as u32) }
-    TableId: Int,    int,    |int: i32| -> TableId { TableId(int as u32) }
-    Shape:   Int,    int,    |int: i32| -> Shape { Shape::ALL[int as usize] }
-    Type:    Int,    int,    |int: i32| -> Type { Type::ALL[int as usize] }
-    Reach:   Int,    int,    |int: i32| -> Reach { [Reach::Touches, Reach::Near][int as usize] }
+numbers! {
+    i32: Int, |int: i32| { int }
+    f64: Double, |double: f64| { double }
+    bool: Int, |int: i32| { int != 0 }
+    usize: Int, |int: i32| { int as usize }
+    SiteId: Int, |int: i32| { SiteId(int as u32) }
+    TableId: Int, |int: i32| { TableId(int as u32) }
+    Shape: Int, |int: i32| { Shape::ALL[int as usize] }
+    Type: Int, |int: i32| { Type::ALL[int as usize] }
+    Reach: Int, |int: i32| { [Reach::Touches, Reach::Near][int as usize] }
 }
 
 /// A Rust type that a builtin can return.
@@ -90,5 +106,5 @@ impl Outcome for () {
 
 /// Takes the next of a call's arguments, in the form that the builtin's function expects.
 pub fn next_argument<'a, T: Argument>(arguments: &mut std::slice::Iter<'a, Value>) -> T::Given<'a> {
-    T::from_native(T::from_value(arguments.next().expect("the IR passes every argument")))
+    T::from_value(arguments.next().expect("the IR passes every argument"))
 }

@@ -1,0 +1,81 @@
+//! A string of up to seven bytes, packed into one word.
+//!
+//! ```text
+//! bit 0: clear    bits 1 to 3: bytes    bits 4 to 6: characters    bit 7: not ASCII    bytes 1 to 7: the text
+//! ```
+//!
+//! The bytes past the text are zero, and no string that fits is ever kept in another way. So two short
+//! strings are equal just when their words are.
+
+/// This bit is set in the word of a longer string, which is the address of its buffer plus 1.
+pub const LONG_BIT: u64 = 1;
+pub const NOT_ASCII_BIT: u64 = 0x80;
+pub const BYTES_SHIFT: u32 = 1;
+pub const CHARACTERS_SHIFT: u32 = 4;
+pub const TEXT_SHIFT: u32 = 8;
+/// The most bytes in a short string, which is also the mask of either count.
+pub const MAX_BYTES: usize = 7;
+/// The counts of a string of one ASCII character.
+pub const ONE_CHARACTER: u64 = 1 << BYTES_SHIFT | 1 << CHARACTERS_SHIFT;
+
+const HIGH_BITS: u64 = u64::from_ne_bytes([0x80; 8]);
+
+const _: () = assert!(cfg!(target_endian = "little"), "the text is read where it lies in its word");
+
+#[inline(always)]
+pub fn byte_count(word: u64) -> usize {
+    (word >> BYTES_SHIFT) as usize & MAX_BYTES
+}
+
+#[inline(always)]
+pub fn character_count(word: u64) -> usize {
+    (word >> CHARACTERS_SHIFT) as usize & MAX_BYTES
+}
+
+/// Takes at most [`MAX_BYTES`] of UTF-8. Two loads that overlap cover any length without a loop.
+#[inline(always)]
+pub fn pack(bytes: &[u8]) -> u64 {
+    let length = bytes.len();
+    let text = match (bytes, bytes.first_chunk().zip(bytes.last_chunk())) {
+        (_, Some((first, last))) => {
+            u64::from(u32::from_le_bytes(*first))
+                | u64::from(u32::from_le_bytes(*last)) << (8 * (length - 4))
+        }
+        ([], _) => 0,
+        _ => [0, length / 2, length - 1]
+            .iter()
+            .fold(0, |text, at| text | u64::from(bytes[*at]) << (8 * at)),
+    };
+    let word = (text << TEXT_SHIFT) + length as u64 * ONE_CHARACTER;
+    if text & HIGH_BITS == 0 {
+        return word;
+    }
+    // A byte that begins with the bits 10 continues a character.
+    let continuations = u64::from((text & HIGH_BITS & !(text << 1)).count_ones());
+    (word - (continuations << CHARACTERS_SHIFT)) | NOT_ASCII_BIT
+}
+
+/// The word of the first few bytes, if they are ASCII. One load serves any length, where there are bytes for it.
+#[inline(always)]
+pub fn ascii_prefix(bytes: &[u8], length: usize) -> Option<u64> {
+    let Some(chunk) = bytes.first_chunk() else {
+        return Some(pack(&bytes[..length])).filter(|word| word & NOT_ASCII_BIT == 0);
+    };
+    let text = u64::from_le_bytes(*chunk) & ((1 << (8 * length)) - 1);
+    (text & HIGH_BITS == 0).then(|| (text << TEXT_SHIFT) + length as u64 * ONE_CHARACTER)
+}
+
+/// One word after another, if both are short and so is the result.
+#[inline(always)]
+pub fn joined(left: u64, right: u64) -> Option<u64> {
+    let fits = (left | right) & LONG_BIT == 0 && byte_count(left) + byte_count(right) <= MAX_BYTES;
+    let text = (right >> TEXT_SHIFT << TEXT_SHIFT) << (8 * byte_count(left));
+    fits.then(|| (left + (right & (NOT_ASCII_BIT - 1))) | right & NOT_ASCII_BIT | text)
+}
+
+/// A part of an ASCII string, which has to have it.
+#[inline(always)]
+pub fn part(word: u64, start: usize, length: usize) -> u64 {
+    let text = (word >> TEXT_SHIFT >> (8 * start)) & ((1 << (8 * length)) - 1);
+    (text << TEXT_SHIFT) + length as u64 * ONE_CHARACTER
+}
