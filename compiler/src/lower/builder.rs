@@ -89,9 +89,10 @@ impl Lowerer<'_> {
         const PLENTY: usize = 200;
         let busy_before = self.builder.busy.len();
         lower(self);
-        // One that is used on both sides of a wait would be saved across it for nothing.
-        let is_reused = !self.names.has_objects()
-            || self.function().locals.len() - self.function().added_since_version_1.len() > PLENTY;
+        // The optimiser can do more for a local that has one use, and one that is used on both sides of a
+        // wait would be saved across it for nothing.
+        let is_reused =
+            self.function().locals.len() - self.function().added_since_version_1.len() > PLENTY;
         self.builder.spare.extend(self.builder.busy.drain(busy_before..).filter(|_| is_reused));
     }
 

@@ -4,13 +4,14 @@
 //! if resolve(%1) { .fuel[dereference(%1)] = 3 }    =>    if resolve(%1) { .fuel[referent(%1)] = 3 }
 //! ```
 //!
-//! A fact comes from a condition, or from being in a method, whose object exists. It lasts until
+//! A fact comes from a condition, from being in a method, or from a roster, whose objects exist. It lasts until
 //! something may destroy an object or change what it speaks of.
 
+use gpl_abi::builtins::Builtin;
 use gpl_abi::value::Type;
 
 use crate::ir::effects::Scope;
-use crate::ir::{Comparison, Expression, Function, Operation, Statement};
+use crate::ir::{Comparison, Expression, Function, Operation, Place, Statement};
 
 /// Each branch copies what is known, so only the latest facts are kept.
 const MAX_FACTS: usize = 16;
@@ -50,6 +51,12 @@ pub fn is_check(expression: &Expression) -> bool {
         expression.operation,
         Operation::Dereference(_) | Operation::CheckAlive(..) | Operation::CheckIndex(_)
     )
+}
+
+/// The claim that all the references in the table with this number have objects.
+fn all_exist(table: Expression) -> Expression {
+    Expression::new(Type::Reference, Operation::Load(Place::Indirect), [table, Expression::int(-1)])
+        .resolved()
 }
 
 /// Object 0 is what `none` leads to.
@@ -171,6 +178,11 @@ impl<'a> Facts<'a> {
         if let Statement::Loop { .. } = statement {
             self.forget_changes(statement);
         }
+        if let Statement::If { condition, .. } = statement
+            && self.find(condition).is_some()
+        {
+            condition.replace_with(Expression::int(1));
+        }
         statement.expressions_mut().for_each(|expression| self.simplify(expression));
         match statement {
             Statement::If { condition, then, otherwise } => {
@@ -200,22 +212,36 @@ impl<'a> Facts<'a> {
 
     /// What is known of a value is known of the local that it is put in.
     fn go_past(&mut self, statement: &Statement) {
-        let copied = match (statement, statement.local_set()) {
-            (Statement::Assign(_, value), Some(local)) if !self.known.is_empty() => {
-                let reference =
-                    if value.operation == Operation::Referent { &value.operands[0] } else { value };
-                let fact = (reference.ty == Type::Reference)
-                    .then(|| self.find(&reference.clone().resolved()))
-                    .flatten();
-                fact.map(|fact| (Expression::local(local, value.ty), fact.object.clone()))
+        let learnt = match (statement, statement.local_set()) {
+            (Statement::Assign(_, value), Some(local)) => {
+                self.fact_of_copy(Expression::local(local, value.ty), value)
             }
             _ => None,
         };
         self.forget_changes(statement);
-        match copied {
-            Some((object, _)) if object.ty == Type::Int => self.learn_of_object(object),
-            Some((reference, object)) => self.learn(reference.resolved(), object),
-            None => {}
+        learnt.into_iter().for_each(|Fact { claim, object }| self.learn(claim, object));
+    }
+
+    fn fact_of_copy(&self, local: Expression, value: &Expression) -> Option<Fact> {
+        let fact = |claim, object| Some(Fact { claim, object });
+        match (&value.operation, &value.operands[..]) {
+            (Operation::Call(Builtin::Roster), _) => fact(all_exist(local), None),
+            _ if self.known.is_empty() => None,
+            (Operation::Load(Place::Local(_)), _) if value.ty == Type::Int => {
+                self.find(&all_exist(value.clone())).and(fact(all_exist(local), None))
+            }
+            (Operation::Load(Place::Indirect), [table, _])
+                if self.find(&all_exist(table.clone())).is_some() =>
+            {
+                fact(local.resolved(), None)
+            }
+            (Operation::Referent, [reference]) => self
+                .find(&reference.clone().resolved())
+                .and(fact(local.clone().referred().resolved(), Some(local))),
+            _ if value.ty == Type::Reference => {
+                fact(local.resolved(), self.find(&value.clone().resolved())?.object.clone())
+            }
+            _ => None,
         }
     }
 

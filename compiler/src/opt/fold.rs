@@ -3,7 +3,7 @@
 //! gpl's own programs have no `const`, so a global that nothing writes after its declaration is treated as one.
 
 use gpl_abi::keys::Keeping;
-use gpl_abi::manifest::FunctionId;
+use gpl_abi::manifest::{FunctionId, SiteId};
 use gpl_abi::memory::TableId;
 use gpl_abi::settings::MOUSE_VARIABLES;
 use gpl_abi::value::{Type, Value};
@@ -133,6 +133,12 @@ impl Folder {
             } else if let Some(reciprocal) = exact_reciprocal(expression) {
                 expression.operation = Operation::Multiply;
                 expression.operands[1] = Expression::constant(Value::Double(reciprocal));
+            } else if !expression.has_own_effect()
+                && let Operation::Divide(site) | Operation::Remainder(site) =
+                    &mut expression.operation
+            {
+                // It cannot fail, so it is the same wherever it is written.
+                *site = SiteId::SILENT;
             } else {
                 expression.drop_needless_spare();
             }

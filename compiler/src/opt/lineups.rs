@@ -4,14 +4,15 @@
 //! .x[e] = 3    =>    %1 = e; .x[%1] = 3; if .lineup[%1] { @note_move(%1) }
 //! ```
 //!
-//! Only a program in which `scan` has found such a search pays for this.
+//! It also raises a flag after anything that may change a list of references, so that the runtime need not
+//! compare a list with its copy at every search. //! Only a program in which `scan` has found such a search pays for this.
 
 use gpl_abi::attribute::Attribute;
 use gpl_abi::builtins::Builtin;
 use gpl_abi::memory::TableId;
 use gpl_abi::value::Type;
 
-use crate::ir::{self, Expression, Function, Operation, Program, Statement};
+use crate::ir::{self, Expression, Function, Operation, Place, Program, Statement};
 
 pub fn run(program: &mut Program) {
     let mut searches_lists = false;
@@ -25,7 +26,42 @@ pub fn run(program: &mut Program) {
         let plans = &mut program.manifest.tables;
         plans[Attribute::Lineup.column().index()].length =
             plans[Attribute::Generation.column().index()].length;
-        program.functions.iter_mut().for_each(note_moves);
+        let end_of_columns = 1 + program.manifest.columns().count();
+        let flag = program.add_table("lineups.changed".into(), Type::Int, Some(1));
+        program.manifest.list_change_flag = Some(flag);
+        let raise = Statement::Assign(Place::Global(flag).into(), Expression::int(1));
+        for function in &mut program.functions {
+            note_moves(function);
+            ir::replace_statements(&mut function.body, &mut |statement, output| {
+                let note = may_change_a_list(&statement, end_of_columns)
+                    .then(|| raise.clone().with_span(statement.span()));
+                output.extend([statement].into_iter().chain(note));
+            });
+        }
+    }
+}
+
+fn may_change_a_list(statement: &Statement, end_of_columns: usize) -> bool {
+    match (statement, statement.builtin()) {
+        // The runtime knows when a roster changes, and the others change none but empty lists.
+        (
+            _,
+            Some(
+                Builtin::Roster
+                | Builtin::Spawn
+                | Builtin::SpawnHeir
+                | Builtin::Destroy
+                | Builtin::Grow,
+            ),
+        ) => false,
+        _ if statement.changes_memory() => true,
+        (Statement::Assign(target, value), _) if value.ty == Type::Reference => {
+            match target.place {
+                Place::Element(table) => table.index() >= end_of_columns,
+                place => place == Place::Indirect,
+            }
+        }
+        _ => false,
     }
 }
 

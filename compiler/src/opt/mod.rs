@@ -24,6 +24,7 @@ mod split;
 mod thread;
 mod tidy;
 mod unroll;
+mod unswitch;
 mod vectorise;
 
 use crate::ir::effects::{Analysis, Scope};
@@ -84,6 +85,8 @@ passes! {
     select: |program| warm(&mut program.functions).for_each(select::run),
     /// Drops the checks of indexes that cannot fail.
     ranges: |program| with_scopes(program, ranges::run),
+    /// Makes an innermost loop's checks before it, where they are the same in every round or follow its counter.
+    unswitch: |program| with_scopes(program, unswitch::run),
     /// Moves a short loop's other checks into its condition.
     split: |program| with_scopes(program, split::run),
     /// Jumps from where a flag is worked out to the branch that it chooses.

@@ -6,7 +6,8 @@
 
 use gpl_abi::value::Type;
 
-use crate::ir::{self, Comparison, Expression, Function, Operation, Place, Statement};
+use super::facts::is_check;
+use crate::ir::{self, Comparison, Expression, Function, LocalId, Operation, Place, Statement};
 
 /// The most statements and operations in both branches together, since all will run every time.
 const MAX_SIZE: usize = 12;
@@ -19,20 +20,36 @@ pub fn run(function: &mut Function) {
             if is_worthwhile(&condition, &then, &otherwise) =>
         {
             let flag = *flag.get_or_insert_with(|| function.add_local(Type::Int));
-            output.push(Statement::set_local(flag, condition));
-            for (branch, comparison) in
-                [(then, Comparison::NotEqual), (otherwise, Comparison::Equal)]
-            {
-                let is_taken =
-                    Expression::local(flag, Type::Int).compare(comparison, Expression::int(0));
-                output.extend(
-                    branch.into_iter().map(|assignment| only_if(is_taken.clone(), assignment)),
-                );
+            match (&condition.operation, &condition.operands[..]) {
+                // The first part guards the second's element, and so stays a branch.
+                (Operation::And, [guard, test])
+                    if otherwise.is_empty() && test.any(&mut is_check) =>
+                {
+                    let code: Vec<_> =
+                        as_arithmetic(flag, test.clone(), [then, otherwise]).collect();
+                    output.push(Statement::when(guard.clone(), code).with_span(condition.span));
+                }
+                _ => output.extend(as_arithmetic(flag, condition, [then, otherwise])),
             }
         }
         other => output.push(other),
     });
     function.body = body;
+}
+
+fn as_arithmetic(
+    flag: LocalId,
+    condition: Expression,
+    branches: [Vec<Statement>; 2],
+) -> impl Iterator<Item = Statement> {
+    let assignments = branches.into_iter().zip([Comparison::NotEqual, Comparison::Equal]).flat_map(
+        move |(branch, comparison)| {
+            let is_taken =
+                Expression::local(flag, Type::Int).compare(comparison, Expression::int(0));
+            branch.into_iter().map(move |assignment| only_if(is_taken.clone(), assignment))
+        },
+    );
+    [Statement::set_local(flag, condition)].into_iter().chain(assignments)
 }
 
 fn is_worthwhile(condition: &Expression, then: &[Statement], otherwise: &[Statement]) -> bool {

@@ -103,7 +103,9 @@ impl Ways {
         if body.last() == Some(&Statement::Break(label)) {
             body.pop();
             self.redirect_end(body);
-            body.push(Statement::Break(label));
+            body.extend(
+                (!body.last().is_some_and(Statement::is_jump)).then_some(Statement::Break(label)),
+            );
         }
     }
 

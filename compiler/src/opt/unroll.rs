@@ -1,11 +1,11 @@
-//! Writes out each round of a short loop whose bounds are constants, such as one over a cell's
-//! neighbours. The counter becomes a constant, and the loop around it may become an innermost one.
+//! Writes out each round of a short loop whose number of rounds is known, such as one over a cell's
+//! neighbours. The counter may become a constant, and the loop around it may become an innermost one.
 
 use gpl_abi::value::Type;
 
 use super::loops::Count;
 use crate::ir::effects::Scope;
-use crate::ir::{self, Expression, Function, Program, Statement};
+use crate::ir::{self, Comparison, Expression, Function, Operation, Program, Statement};
 
 const MAX_ROUNDS: i64 = 4;
 
@@ -55,26 +55,61 @@ fn unrolled(
         return None;
     };
     let count = Count::recognise(condition, step).filter(|count| count.counter == target.place)?;
-    let start = start.as_int()?;
-    let limit = count.limit.as_int()?;
-    let rounds = (i64::from(limit) - i64::from(start)) * i64::from(count.stride)
+    let (base, first) = split_off_constant(start);
+    let (limit_base, limit) = split_off_constant(count.limit);
+    let rounds = (i64::from(limit) - i64::from(first)) * i64::from(count.stride)
         + i64::from(!count.is_exclusive);
-    let never_ends = !count.is_exclusive && limit.checked_add(count.stride).is_none();
-    if !(1..=MAX_ROUNDS).contains(&rounds)
-        || never_ends
+    if base != limit_base
+        || !(1..=MAX_ROUNDS).contains(&rounds)
         || rounds as usize * ir::size(body) > MAX_SIZE
-        || scope.writes(body).include(count.counter)
     {
         return None;
     }
-    let counter = Expression::load(count.counter, Type::Int);
-    let mut code = Vec::new();
-    for value in (0..rounds as i32).map(|round| start + round * count.stride) {
-        let mut round = body.clone();
-        ir::replace_expression(&mut round, &counter, &Expression::int(value));
-        code.extend(round);
-        let step = Statement::store(counter.clone(), Expression::int(value + count.stride));
-        code.push(step.with_span(statement.span()));
+    let writes = scope.writes(body);
+    if writes.include(count.counter) || writes.may_change(count.limit) {
+        return None;
     }
-    Some(code)
+    let counter = Expression::load(count.counter, Type::Int);
+    let value = |round: i32| {
+        start.as_int().map(|start| Expression::int(start.wrapping_add(round * count.stride)))
+    };
+    let mut code = Vec::new();
+    for round in 0..rounds as i32 {
+        let mut copy = body.clone();
+        value(round)
+            .into_iter()
+            .for_each(|value| ir::replace_expression(&mut copy, &counter, &value));
+        code.extend(copy);
+        let next = value(round + 1).unwrap_or_else(|| counter.clone().plus(count.stride));
+        code.push(Statement::store(counter.clone(), next).with_span(statement.span()));
+    }
+    // The count is right unless the counter wraps round on the way.
+    let end = start.clone().plus(rounds as i32 * count.stride);
+    let is_right = start
+        .clone()
+        .compare(if count.stride == 1 { Comparison::Less } else { Comparison::Greater }, end);
+    match ir::operators::constant_value(&is_right) {
+        Some(verdict) => (verdict.int() != 0).then_some(code),
+        None => Some(vec![
+            Statement::If {
+                condition: is_right,
+                then: code,
+                otherwise: vec![Statement::Seldom, statement.clone()],
+            }
+            .with_span(statement.span()),
+        ]),
+    }
+}
+
+/// An int as what is not constant in it, if anything, and the constant that is added to that.
+fn split_off_constant(value: &Expression) -> (Option<&Expression>, i32) {
+    match (&value.operation, &value.operands[..]) {
+        (Operation::Add, [base, offset]) if let Some(offset) = offset.as_int() => {
+            (Some(base), offset)
+        }
+        (Operation::Subtract, [base, offset]) if let Some(offset) = offset.as_int() => {
+            (Some(base), offset.wrapping_neg())
+        }
+        _ => value.as_int().map_or((Some(value), 0), |constant| (None, constant)),
+    }
 }

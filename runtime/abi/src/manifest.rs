@@ -183,6 +183,8 @@ pub struct Manifest<'a> {
     pub symbols: BTreeMap<String, Symbol>,
     pub events: EventTable,
     pub mixed_animations: Option<MixedAnimations>,
+    /// In a program that searches lists, the global that its code sets when it may have changed one.
+    pub list_change_flag: Option<TableId>,
     pub classes: ClassPlan,
     /// Each `event`, with a position in `frames`.
     pub handlers: Vec<(Occasion, u32)>,

@@ -536,7 +536,10 @@ mod tests {
                     lists::remove(&mut memory, list, index as i32).unwrap();
                     expected.remove(index);
                 } else {
-                    assert_eq!(lists::insert(&mut memory, list, index as i32), Ok(true));
+                    assert!(
+                        lists::insert(&mut memory, list, index as i32)
+                            .is_ok_and(|has_room| has_room)
+                    );
                     assert_eq!(std::mem::replace(&mut memory.table_mut(list)[index], value), 0);
                     expected.insert(index, value);
                 }

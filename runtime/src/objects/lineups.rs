@@ -3,7 +3,7 @@
 //! The objects of a list lie anywhere, so they cannot be tested a vector at a time. A list that is searched
 //! again and again therefore gets a *lineup*, which has their boxes side by side. Each object in one is marked
 //! in a column, and code that moves a marked object says so. The list itself is compared with the lineup's
-//! copy of it as far as a search goes.
+//! copy of it as far as a search goes, if any list may have changed since it was last found to be the same.
 
 use std::ops::Range;
 
@@ -46,12 +46,22 @@ struct Lineup {
     references: Vec<u64>,
     /// The x, y, width and height of each, with any margin.
     boxes: [Vec<i32>; 4],
+    /// Whether the list is known to be the same as that.
+    is_trusted: bool,
+    /// How many objects the searches have gone past since the boxes were lined up.
+    passed: usize,
     /// A box that holds them all, if there are any.
     bounds: Option<Edges>,
     /// How many objects have been tested one by one, and how many have moved since the last search. Each says
     /// when the other way would have been cheaper.
     tested: usize,
     moved: usize,
+}
+
+impl Lineups {
+    pub fn doubt_lists(&mut self) {
+        self.all.iter_mut().for_each(|lineup| lineup.is_trusted = false);
+    }
 }
 
 impl Search {
@@ -77,6 +87,7 @@ impl Lineup {
 
     fn gather(&mut self, number: usize, search: Search, memory: &mut Memory) {
         self.bounds = None;
+        self.is_trusted = true;
         self.references.extend_from_slice(memory.table(search.list));
         self.boxes.iter_mut().for_each(|column| column.resize(self.references.len() + PADDING, 0));
         let boxes = Boxes::new(memory, search.reach);
@@ -93,12 +104,14 @@ impl Lineup {
 
     fn disband(&mut self, number: usize, memory: &mut Memory) {
         let marks = memory.table_mut::<i32>(Attribute::Lineup);
+        // One that has paid for itself is lined up again at the next search.
+        let has_paid = std::mem::take(&mut self.passed) > 4 * self.references.len();
+        self.tested = if has_paid { 2 * self.references.len() } else { 0 };
         for object in self.references.drain(..).map(reference::object) {
             if marks[object] > 0 && (marks[object] as usize - 1) % COUNT == number {
                 marks[object] = 0;
             }
         }
-        self.tested = 0;
     }
 
     /// The outer `None` says that the list has changed.
@@ -125,7 +138,11 @@ impl Lineup {
             if is_upwards { among.start..hit } else { hit + 1..among.end }
         });
         self.moved = 0;
-        (list[passed.clone()] == self.references[passed]).then_some(hit)
+        self.passed += passed.len();
+        if !self.is_trusted && 2 * passed.len() > list.len() {
+            self.is_trusted = *list == self.references;
+        }
+        (self.is_trusted || list[passed.clone()] == self.references[passed]).then_some(hit)
     }
 }
 
@@ -141,11 +158,15 @@ impl Heap<'_> {
         is_upwards: bool,
     ) -> Option<usize> {
         let edges = Boxes::new(&self.memory, search.reach).edges(subject);
+        let flag = self.manifest.list_change_flag.expect("the program searches lists");
+        if std::mem::take(&mut self.memory.table_mut::<i32>(flag)[0]) != 0 {
+            self.lineups.doubt_lists();
+        }
         let known = self.lineups.all.iter().position(|lineup| lineup.search == Some(search));
         let number = known.unwrap_or_else(|| self.new_lineup(search));
         let list = self.memory.table(search.list);
         let found = self.lineups.all[number].find(level, edges, list, among.clone(), is_upwards);
-        found.unwrap_or_else(|| self.test_each(number, search, edges, among, is_upwards))
+        found.unwrap_or_else(|| self.search_afresh(level, number, edges, among, is_upwards))
     }
 
     #[cold]
@@ -157,32 +178,34 @@ impl Heap<'_> {
         number
     }
 
+    /// Lines the boxes up if enough have been tested one by one, and otherwise tests these so too.
     #[inline(never)]
-    fn test_each(
+    fn search_afresh(
         &mut self,
+        level: Level,
         number: usize,
-        search: Search,
         subject: Edges,
         among: Range<usize>,
         is_upwards: bool,
     ) -> Option<usize> {
-        let boxes = Boxes::new(&self.memory, search.reach);
-        let list = self.memory.table::<u64>(search.list);
-        let is_hit =
-            |reference: &u64| subject.overlap(search.edges_of(*reference, &boxes, &self.memory));
-        let mut candidates = list[among.clone()].iter();
-        let offset =
-            if is_upwards { candidates.position(is_hit) } else { candidates.rposition(is_hit) };
-        let tested = among.len() - candidates.len();
-        let length = list.len();
         let lineup = &mut self.lineups.all[number];
+        let search = lineup.search.expect("it has been asked for");
         if !lineup.references.is_empty() {
             lineup.disband(number, &mut self.memory);
         }
-        lineup.tested += tested;
-        if 2 * lineup.tested > 3 * length {
+        if 2 * lineup.tested > 3 * self.memory.length(search.list) {
             lineup.gather(number, search, &mut self.memory);
+            return lineup
+                .find(level, subject, self.memory.table(search.list), among, is_upwards)
+                .flatten();
         }
+        let boxes = Boxes::new(&self.memory, search.reach);
+        let is_hit =
+            |reference: &u64| subject.overlap(search.edges_of(*reference, &boxes, &self.memory));
+        let mut candidates = self.memory.table::<u64>(search.list)[among.clone()].iter();
+        let offset =
+            if is_upwards { candidates.position(is_hit) } else { candidates.rposition(is_hit) };
+        lineup.tested += among.len() - candidates.len();
         offset.map(|offset| among.start + offset)
     }
 

@@ -64,7 +64,7 @@ impl Heap<'_> {
         let roster = self.rosters.all.entry(key).or_insert_with(new);
         let old = std::mem::replace(roster, Roster { class: reference, seen: now, ..*roster });
         match old.seen.checked_sub(self.rosters.forgotten).filter(|_| old.class == reference) {
-            _ if old.seen == now && old.class == reference => {}
+            _ if old.seen == now && old.class == reference => return old.table,
             Some(first) if now - old.seen <= FEW => {
                 (first..self.rosters.changes.len()).for_each(|change| {
                     self.catch_up(old.table, class, self.rosters.changes[change] as usize)
@@ -78,6 +78,7 @@ impl Heap<'_> {
             }
             None => self.fill_roster(old.table, class, self.descendants(class)),
         }
+        self.lineups.doubt_lists();
         old.table
     }
 

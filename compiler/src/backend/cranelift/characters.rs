@@ -33,6 +33,15 @@ impl FunctionTranslator<'_, '_, '_> {
             (Builtin::CodeAt | Builtin::CharAt, &[text, position]) => {
                 self.character(builtin, text, position)
             }
+            (Builtin::Slice, &[text, start, end]) => {
+                let marks = self.builder.ins().band_imm_u(text, (LONG_BIT | NOT_ASCII_BIT) as i64);
+                let is_plain = self.builder.ins().icmp_imm_u(IntCC::Equal, marks, 0);
+                self.usually(
+                    is_plain,
+                    |this| this.part_of_word(text, start, end),
+                    |this| this.call_builtin(builtin, values),
+                )
+            }
             (Builtin::FromCode, &[code]) => {
                 let is_ascii = self.builder.ins().icmp_imm_u(
                     IntCC::UnsignedLessThan,
@@ -129,6 +138,27 @@ impl FunctionTranslator<'_, '_, '_> {
         self.builder.set_cold_block(slow);
         self.arm(slow, |this| this.call_seldom(builtin, &[text, position]), after);
         self.merge(after, machine_type(builtin.signature().result.expect("both give a value")))
+    }
+
+    /// `slice` of a short ASCII string, as `gpl_abi::text::word::part` does it.
+    fn part_of_word(&mut self, text: Value, start: Value, end: Value) -> Value {
+        let zero = self.int(0);
+        let mut limit = self.short_length(text);
+        let [end, start] = [end, start].map(|position| {
+            let position = self.builder.ins().smax(position, zero);
+            limit = self.builder.ins().umin(position, limit);
+            limit
+        });
+        let length = self.builder.ins().isub(end, start);
+        let [skipped, kept] = [start, length].map(|bytes| self.builder.ins().ishl_imm_u(bytes, 3));
+        let moved = self.builder.ins().ushr(text, skipped);
+        let beyond_one = self.word(1 << TEXT_SHIFT);
+        let beyond = self.builder.ins().ishl(beyond_one, kept);
+        let mask = self.builder.ins().isub(beyond, beyond_one);
+        let bytes = self.builder.ins().band(moved, mask);
+        let length = self.builder.ins().uextend(types::I64, length);
+        let counts = self.builder.ins().imul_imm_u(length, ONE_CHARACTER as i64);
+        self.builder.ins().bor(bytes, counts)
     }
 
     fn one_character(&mut self, code: Value) -> Value {

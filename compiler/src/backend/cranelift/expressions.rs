@@ -21,7 +21,7 @@ impl FunctionTranslator<'_, '_, '_> {
         let Expression { ty, operation, operands, .. } = expression;
         match operation {
             Operation::Constant(value::Value::Int(value)) => self.int(*value),
-            Operation::Constant(value::Value::Double(value)) => self.builder.ins().f64const(*value),
+            Operation::Constant(value::Value::Double(value)) => self.double(value.to_bits()),
             Operation::Constant(value::Value::String(text)) => self.literal(text),
             Operation::Constant(value::Value::Reference(bits)) => {
                 self.builder.ins().iconst(types::I64, *bits as i64)
@@ -82,10 +82,29 @@ impl FunctionTranslator<'_, '_, '_> {
             }
             (Operation::Resolve, &[reference]) => self.object_or_none(reference),
             (Operation::Dereference(site), &[reference]) => self.dereference(reference, *site),
+            (Operation::Abs, &[number]) if expression.ty == Type::Double => {
+                let all_but_sign = self.double(u64::MAX >> 1);
+                self.builder.ins().band(number, all_but_sign)
+            }
             (operation, &[operand]) => self.unary(operation, expression.ty, operand),
             (operation, &[left, right]) => self.binary(operation, expression.ty, left, right),
             (operation, _) => unreachable!("{operation:?} has the wrong operands"),
         }
+    }
+
+    /// Cranelift makes a plain constant anew in each round of a loop, but keeps a vector in a register.
+    fn double(&mut self, bits: u64) -> Value {
+        if bits == 0 || self.is_quick {
+            return self.builder.ins().f64const(f64::from_bits(bits));
+        }
+        let pair = self
+            .builder
+            .func
+            .dfg
+            .constants
+            .insert([bits; 2].into_iter().flat_map(u64::to_le_bytes).collect());
+        let vector = self.builder.ins().vconst(types::F64X2, pair);
+        self.builder.ins().extractlane(vector, 0)
     }
 
     /// The object that a reference leads to, or object 0 if there is none.

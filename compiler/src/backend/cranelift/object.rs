@@ -5,8 +5,9 @@ use cranelift::frontend::Switch;
 use cranelift::prelude::*;
 use cranelift_module::{DataDescription, FuncId, FuncOrDataId, Linkage, Module, ModuleRelocTarget};
 use cranelift_object::{ObjectBuilder, ObjectModule};
-use gpl_abi::builtins::Builtin;
+use gpl_abi::builtins::{Builtin, Effect};
 use gpl_abi::manifest::Manifest;
+use gpl_abi::memory::WORD;
 use gpl_abi::native::EXPORTS;
 
 use super::machine::{Callee, Code, Machine};
@@ -102,7 +103,8 @@ impl<'a> ObjectFile<'a> {
     }
 
     /// A wrapper that saves every register, so that a loop does not spill any of its own for the
-    /// sake of a call that it almost never makes. If there is a result, it takes the address for that last.
+    /// sake of a call that it almost never makes. It takes the address of a word for each
+    /// argument, and leaves any result in the first.
     fn preserving(&mut self, builtin: Builtin, signature: Signature) -> FuncId {
         let symbol = builtin.signature().symbol;
         let name = format!("{symbol}.preserving");
@@ -111,16 +113,22 @@ impl<'a> ObjectFile<'a> {
         }
         let id = self.declare(&name, Linkage::Local, &signature);
         let result = builtin.signature().result.map(machine_type);
-        let types: Vec<_> = signature.params.iter().map(|parameter| parameter.value_type).collect();
-        let plain = super::signature(&types[..types.len() - usize::from(result.is_some())], result);
+        let world = (builtin.signature().effect != Effect::Pure).then_some(POINTER);
+        let types: Vec<_> = world
+            .into_iter()
+            .chain(builtin.signature().parameters.iter().copied().map(machine_type))
+            .collect();
         let code = self.machine.compile_one(signature, |builder, callees| {
-            let callee = callees.add(Callee::Runtime(symbol), plain, builder);
-            let mut arguments = parameters(builder).to_vec();
-            let place = result.and_then(|_| arguments.pop());
+            let callee =
+                callees.add(Callee::Runtime(symbol), super::signature(&types, result), builder);
+            let words = parameters(builder)[0];
+            let load = |(position, ty): (usize, &Type)| {
+                builder.ins().load(*ty, MemFlagsData::trusted(), words, (position * WORD) as i32)
+            };
+            let arguments: Vec<_> = types.iter().enumerate().map(load).collect();
             let call = builder.ins().call(callee, &arguments);
-            if let Some(place) = place {
-                let value = builder.inst_results(call)[0];
-                builder.ins().store(MemFlagsData::trusted(), value, place, 0);
+            if let Some(&value) = builder.inst_results(call).first() {
+                builder.ins().store(MemFlagsData::trusted(), value, words, 0);
             }
             builder.ins().return_(&[]);
         });

@@ -4,7 +4,7 @@ use cranelift::codegen::isa::CallConv;
 use cranelift::prelude::*;
 use gpl_abi::builtins::{Builtin, Effect};
 use gpl_abi::manifest::SiteId;
-use gpl_abi::memory::Layout;
+use gpl_abi::memory::{Layout, WORD};
 
 use super::function::FunctionTranslator;
 use super::machine::Callee;
@@ -17,18 +17,27 @@ impl FunctionTranslator<'_, '_, '_> {
         let world = (signature.effect != Effect::Pure).then(|| self.world());
         let arguments: Vec<_> = world.iter().chain(arguments).copied().collect();
         if builtin.is_rare() && !self.is_quick {
-            return self.call(Callee::Preserving(builtin), &arguments, None);
+            return self.call_seldom(builtin, &arguments);
         }
         self.call_runtime(signature.symbol, &arguments, signature.result.map(machine_type))
     }
 
-    /// Calls a pure builtin from where that is seldom needed, at no cost to the code around it.
+    /// Calls a builtin from where that is seldom needed, at no cost to the code around it. The arguments
+    /// and the result go through the stack, since a value that a call wants in one particular register is
+    /// often spilled in the loop around it.
     pub fn call_seldom(&mut self, builtin: Builtin, arguments: &[Value]) -> Value {
-        let result =
-            machine_type(builtin.signature().result.expect("a pure builtin gives a value"));
-        let place = self.scratch(result.bytes() as usize);
-        self.call(Callee::Preserving(builtin), &[arguments, &[place]].concat(), None);
-        self.builder.ins().load(result, MemFlagsData::trusted(), place, 0)
+        let words = self.scratch(arguments.len() * WORD);
+        for (position, argument) in arguments.iter().enumerate() {
+            self.builder.ins().store(
+                MemFlagsData::trusted(),
+                *argument,
+                words,
+                (position * WORD) as i32,
+            );
+        }
+        let nothing = self.call(Callee::Preserving(builtin), &[words], None);
+        let result = builtin.signature().result.map(machine_type);
+        result.map_or(nothing, |ty| self.builder.ins().load(ty, MemFlagsData::trusted(), words, 0))
     }
 
     pub fn call_runtime(

@@ -54,6 +54,7 @@ impl FunctionTranslator<'_, '_, '_> {
     fn statement(&mut self, statement: &Statement) {
         match statement {
             Statement::Assign(target, value) => self.assign(target, value),
+            Statement::Evaluate(expression) if expression.is_silent() => {}
             Statement::Evaluate(expression) => {
                 self.with_operands(std::slice::from_ref(expression), |_, _| {})
             }

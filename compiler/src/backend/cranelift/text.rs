@@ -286,14 +286,21 @@ impl FunctionTranslator<'_, '_, '_> {
             None => self.word(0),
         };
         const TEXT: u64 = Type::String as u64;
+        const MAX_IN_LINE: usize = 3;
         let text = match values[..] {
-            [(TEXT, left), (TEXT, right)] if !self.wants_less_code() => {
-                let fits = self.fit_in_a_word(left, right);
+            [(_, first), _, ..]
+                if values.len() <= MAX_IN_LINE
+                    && values.iter().all(|(tag, _)| *tag == TEXT)
+                    && !self.wants_less_code() =>
+            {
+                let fits = self.fit_in_a_word(values.iter().map(|(_, text)| *text));
                 let short = |this: &mut Self| {
                     if home.is_some() && !is_appending {
                         this.release(old);
                     }
-                    this.joined_word(left, right)
+                    values[1..]
+                        .iter()
+                        .fold(first, |left, (_, right)| this.joined_word(left, *right))
                 };
                 self.usually(fits, short, |this| {
                     this.join_in_runtime(&values, old, site, is_appending)
@@ -309,19 +316,20 @@ impl FunctionTranslator<'_, '_, '_> {
         text
     }
 
-    fn fit_in_a_word(&mut self, left: Value, right: Value) -> Value {
-        // Each is twice its count of bytes, or is beyond any count if the string is long.
-        let [left, right] = [left, right].map(|text| {
+    fn fit_in_a_word(&mut self, texts: impl Iterator<Item = Value>) -> Value {
+        let mut bytes = self.word(0);
+        for text in texts {
+            // This is its count of bytes, or is beyond any count if the string is long.
             let counts = self
                 .builder
                 .ins()
                 .band_imm_u(text, ((MAX_BYTES as u64) << BYTES_SHIFT | LONG_BIT) as i64);
-            self.builder.ins().rotr_imm_u(counts, i64::from(BYTES_SHIFT))
-        });
-        let bytes = self.builder.ins().iadd(left, right);
-        let either = self.builder.ins().bor(left, right);
-        let all = self.builder.ins().bor(bytes, either);
-        self.builder.ins().icmp_imm_u(IntCC::UnsignedLessThanOrEqual, all, MAX_BYTES as i64)
+            let low = self.builder.ins().ireduce(types::I32, counts);
+            let turned = self.builder.ins().rotr_imm_u(low, i64::from(BYTES_SHIFT));
+            let size = self.builder.ins().uextend(types::I64, turned);
+            bytes = self.builder.ins().iadd(bytes, size);
+        }
+        self.builder.ins().icmp_imm_u(IntCC::UnsignedLessThanOrEqual, bytes, MAX_BYTES as i64)
     }
 
     /// As `gpl_abi::text::word::joined` does it.

@@ -54,6 +54,10 @@ impl Guards {
         add_new(&mut self.writes, Access { ty, table, index });
     }
 
+    pub fn has_other_write(&self, table: &Expression, index: &Linear) -> bool {
+        self.writes.iter().any(|write| write.table == *table && write.index != *index)
+    }
+
     pub fn note_total(&mut self, ty: Type, table: Expression, index: Linear) {
         add_new(&mut self.totals, Access { ty, table, index });
     }

@@ -45,7 +45,8 @@ fn add_sweeps(function: &mut Function, tables: &Tables) {
     let mut locals = None;
     ir::replace_statements(&mut body, &mut |mut statement, output| {
         let span = statement.span();
-        if let Some((sweep, guards)) = plan(&statement, &mentions, tables)
+        if output.last() != Some(&Statement::Seldom)
+            && let Some((sweep, guards)) = plan(&statement, &mentions, tables)
             && let Statement::Loop { step, .. } = &mut statement
         {
             let [retry, pause] =

@@ -285,6 +285,10 @@ impl<'a> Round<'a> {
         Ok(true)
     }
 
+    pub fn is_under_condition(&self) -> bool {
+        self.path.mask.is_some()
+    }
+
     fn jump_count(&self) -> usize {
         self.labels.iter().map(|(_, jumps)| jumps.len()).sum()
     }

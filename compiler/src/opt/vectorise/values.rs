@@ -276,6 +276,10 @@ impl Round<'_> {
         let ty = value.ty;
         let (table, index) = self.locate(target.place, &target.operands)?;
         if index.moves {
+            // Each pair of places in one table needs a guard, and code that moves things about would fail them.
+            if self.is_under_condition() && self.guards.has_other_write(&table, &index) {
+                return self.refuse();
+            }
             self.guards.note_write(ty, table.clone(), index.clone());
             return Ok((Key::Cell(cell(ty, table, index)), self.formula(value)?));
         }

@@ -39,7 +39,10 @@ impl Piece<'_> {
     #[inline(always)]
     pub fn write(self, buffer: &mut String) {
         match self {
-            Piece::Int(value) => append(buffer, itoa::Buffer::new().format(value)),
+            Piece::Int(value) => match word::digits(value) {
+                Some(short) => append_word(buffer, short),
+                None => append(buffer, itoa::Buffer::new().format(value)),
+            },
             Piece::Double(value) => number::write_double(value, buffer),
             Piece::InFull(value) => number::write_in_full(value, buffer),
             Piece::Text(text) => match text.as_word() {
@@ -53,9 +56,7 @@ impl Piece<'_> {
     #[inline(always)]
     fn word(self) -> Option<u64> {
         match self {
-            Piece::Int(value @ -999_999..=9_999_999) => {
-                Some(word::pack(itoa::Buffer::new().format(value).as_bytes()))
-            }
+            Piece::Int(value) => word::digits(value),
             Piece::Text(text) => Some(text.0),
             _ => None,
         }

@@ -65,6 +65,22 @@ pub fn ascii_prefix(bytes: &[u8], length: usize) -> Option<u64> {
     (text & HIGH_BITS == 0).then(|| (text << TEXT_SHIFT) + length as u64 * ONE_CHARACTER)
 }
 
+/// The word of a number's digits, if it is not negative and they fit. They are all worked out at once, each
+/// in its own byte, because to write them one by one and then load them stalls the processor.
+#[inline(always)]
+pub fn digits(number: i32) -> Option<u64> {
+    let number =
+        u64::try_from(number).ok().filter(|number| *number < 10_u64.pow(MAX_BYTES as u32))?;
+    let fours = (number / 10_000) | (number % 10_000) << 32;
+    let hundreds = (fours * 10_486) >> 20 & 0x7F_0000_007F;
+    let pairs = hundreds | (fours - 100 * hundreds) << 16;
+    let tens = (pairs * 103) >> 10 & 0x000F_000F_000F_000F;
+    let all = tens | (pairs - 10 * tens) << 8;
+    let zeros = (all | 1 << 56).trailing_zeros() / 8;
+    let text = (all | u64::from_ne_bytes([b'0'; 8])) >> (8 * zeros);
+    Some((text << TEXT_SHIFT) + u64::from(8 - zeros) * ONE_CHARACTER)
+}
+
 /// One word after another, if both are short and so is the result.
 #[inline(always)]
 pub fn joined(left: u64, right: u64) -> Option<u64> {
@@ -78,4 +94,15 @@ pub fn joined(left: u64, right: u64) -> Option<u64> {
 pub fn part(word: u64, start: usize, length: usize) -> u64 {
     let text = (word >> TEXT_SHIFT >> (8 * start)) & ((1 << (8 * length)) - 1);
     (text << TEXT_SHIFT) + length as u64 * ONE_CHARACTER
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn digits_are_those_that_rust_writes() {
+        for number in (0..2000).chain((0..10_000_000).step_by(997)).chain([9_999_999]) {
+            assert_eq!(super::digits(number), Some(super::pack(number.to_string().as_bytes())));
+        }
+        assert_eq!([-1, 10_000_000].map(super::digits), [None; 2]);
+    }
 }
