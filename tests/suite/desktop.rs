@@ -78,9 +78,9 @@ impl Desktop {
     }
 
     pub fn xdotool(&self, arguments: &str) -> String {
-        let output = self.command("xdotool").args(arguments.split(' ')).output().unwrap();
-        assert!(output.status.success(), "xdotool {arguments}: {output:?}");
-        String::from_utf8(output.stdout).unwrap().trim().into()
+        let output = finish(self.command("xdotool").args(arguments.split(' ')));
+        assert_eq!(output.status, 0, "xdotool {arguments}: {output:?}");
+        output.stdout.trim().into()
     }
 
     /// Each pixel is an x and a y from the top left of the screen, and a colour.

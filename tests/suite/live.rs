@@ -78,10 +78,9 @@ fn reload_and_save() {
     desktop
         .folder
         .write("game.gpl", edits.iter().fold(script, |text, (old, new)| text.replace(old, new)));
-    let mut output = String::new();
-    std::io::Read::read_to_string(&mut game.0.stdout.take().unwrap(), &mut output).unwrap();
+    let output = game.output();
     let printed: Vec<_> =
-        output.lines().filter_map(|line| Some(line.split_once("]: ")?.1)).collect();
+        output.stdout.lines().filter_map(|line| Some(line.split_once("]: ")?.1)).collect();
     assert_eq!(printed[1..], [printed[0], "1", "exit(0)"]);
     let errors = String::from_utf8(desktop.folder.read("errors")).unwrap();
     assert!(errors.contains("division by zero") && errors.contains("spawns or starts"), "{errors}");
@@ -191,12 +190,9 @@ fn record() {
     );
     assert_eq!(replayed.output.printed(), live.printed());
     assert!(replayed.frame == image::open(folder.path("live.png")).unwrap().into_rgb8());
-    let in_window = desktop
-        .command(&game)
-        .args(["--input=played.input", "--screenshot=again.png"])
-        .output()
-        .unwrap();
-    assert!(in_window.status.success() && folder.read("again.png") == folder.read("live.png"));
+    let in_window =
+        finish(desktop.command(&game).args(["--input=played.input", "--screenshot=again.png"]));
+    assert!(in_window.status == 0 && folder.read("again.png") == folder.read("live.png"));
 }
 
 fn kill() {

@@ -2,15 +2,20 @@
 
 use std::ffi::OsStr;
 use std::fs;
-use std::io::{Seek, Write};
+use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
+use std::time::Duration;
 
 use image::RgbImage;
 use libtest_mimic::Trial;
 use tempfile::TempDir;
+use wait_timeout::ChildExt;
 
 pub const GPLC: &str = env!("CARGO_BIN_EXE_gplc");
+/// A program that runs away must fail its own test by name, and not take the machine's memory or time.
+const TIME_LIMIT: Duration = Duration::from_secs(300);
+const MAX_OUTPUT_BYTES: u64 = 256 << 20;
 
 pub fn trial(name: impl Into<String>, test: impl FnOnce() + Send + 'static) -> Trial {
     Trial::test(name, move || {
@@ -85,13 +90,28 @@ pub fn execute(command: &mut Command, stdin: &[u8]) -> Output {
     let mut input = tempfile::tempfile().unwrap();
     input.write_all(stdin).unwrap();
     input.rewind().unwrap();
-    let output =
-        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").stdin(input).output().unwrap();
-    let [stdout, stderr] =
-        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    let status =
-        output.status.code().unwrap_or_else(|| panic!("{command:?}: {}\n{stderr}", output.status));
+    finish(command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").stdin(input))
+}
+
+/// Runs a command to its end, within the limits.
+pub fn finish(command: &mut Command) -> Output {
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let readers = [collect(child.stdout.take().unwrap()), collect(child.stderr.take().unwrap())];
+    let Some(status) = child.wait_timeout(TIME_LIMIT).unwrap() else {
+        child.kill().and_then(|()| child.wait()).unwrap();
+        panic!("{command:?} did not end");
+    };
+    let [stdout, stderr] = readers.map(|reader| reader.join().unwrap());
+    let status = status.code().unwrap_or_else(|| panic!("{command:?}: {status}\n{stderr:.2000}"));
     Output { status, stdout, stderr }
+}
+
+fn collect(pipe: impl Read + Send + 'static) -> std::thread::JoinHandle<String> {
+    std::thread::spawn(move || {
+        let text = std::io::read_to_string(pipe.take(MAX_OUTPUT_BYTES)).unwrap();
+        assert!((text.len() as u64) < MAX_OUTPUT_BYTES, "too much output: {text:.2000}");
+        text
+    })
 }
 
 pub struct Folder(TempDir);
