@@ -51,6 +51,8 @@ pub struct Program {
     pub constant_tables: FxHashSet<TableId>,
     /// The globals that only carry a value from the end of a function to the statements just after its call.
     pub carriers: FxHashMap<TableId, FunctionId>,
+    /// The lists that do so for a function's result.
+    pub list_carriers: FxHashSet<TableId>,
     /// Where each string literal first appears.
     pub literal_spans: FxHashMap<String, Span>,
     /// The resources by their handles, each with the place in the source that first names it.
@@ -82,15 +84,14 @@ impl Program {
             shared_tables: FxHashSet::default(),
             constant_tables: FxHashSet::default(),
             carriers: FxHashMap::default(),
+            list_carriers: FxHashSet::default(),
             literal_spans: FxHashMap::default(),
             resources: BTreeMap::new(),
             origins: FxHashMap::default(),
         };
-        // Its spare element may be read as any type, so it is of the widest.
-        program.add_table("empty".into(), Type::Reference, Some(0));
-        for attribute in Attribute::ALL {
-            program.add_table(format!(".{}", attribute.info().name), attribute.info().ty, Some(0));
-        }
+        program.manifest.tables = TablePlan::of_attributes();
+        let columns = Attribute::ALL.iter().map(|attribute| format!(".{}", attribute.info().name));
+        program.table_names = ["empty".into()].into_iter().chain(columns).collect();
         program
     }
 

@@ -172,6 +172,12 @@ impl Statement {
         test(self) || self.bodies().flatten().any(|inner| inner.any(test))
     }
 
+    /// Whether it is a loop with no other inside it.
+    pub fn is_innermost_loop(&self) -> bool {
+        let mut is_loop = |statement: &Statement| matches!(statement, Statement::Loop { .. });
+        is_loop(self) && !self.bodies().flatten().any(|inner| inner.any(&mut is_loop))
+    }
+
     /// Whether it assigns to the local itself, leaving its bodies aside.
     pub fn sets(&self, local: LocalId) -> bool {
         self.local_set() == Some(local)

@@ -13,6 +13,8 @@ pub enum Hook {
     SetClass,
     /// Makes a new object of a class.
     Spawn,
+    /// The seldom way of doing so.
+    SpawnBySteps,
     /// These three find, add and remove a dictionary's entry.
     Find,
     Add,
@@ -44,6 +46,7 @@ impl Hook {
         match self {
             Hook::Prepare => "_prepare",
             Hook::SetClass => "_set_class",
+            Hook::SpawnBySteps => "_spawn_by_steps",
             Hook::Spawn => "spawn",
             Hook::Find => "_find",
             Hook::Add => "_add",

@@ -72,9 +72,14 @@ impl Lowerer<'_> {
 
     /// Writes the hooks that lead from the library to the program's own blocks.
     pub(super) fn connect_object_blocks(&mut self) {
-        let [run_block, run_defaults, has_defaults, set_class] =
-            [Hook::RunBlock, Hook::RunDefaults, Hook::HasDefaults, Hook::SetClass]
-                .map(|hook| self.hook(hook));
+        let [run_block, run_defaults, has_defaults, set_class, spawn_by_steps] = [
+            Hook::RunBlock,
+            Hook::RunDefaults,
+            Hook::HasDefaults,
+            Hook::SetClass,
+            Hook::SpawnBySteps,
+        ]
+        .map(|hook| self.hook(hook));
         let functions = &mut self.program.functions;
         let parameter = |hook: FunctionId, position: usize| {
             functions[hook.index()].load(functions[hook.index()].parameters[position])
@@ -107,5 +112,6 @@ impl Lowerer<'_> {
             vec![Statement::Return(Some(Expression::int((!defaults.is_empty()).into())))];
         functions[run_defaults.index()].body = defaults;
         functions[set_class.index()].is_never_inlined = true;
+        functions[spawn_by_steps.index()].is_never_inlined = true;
     }
 }

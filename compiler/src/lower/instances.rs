@@ -425,6 +425,8 @@ impl Lowerer<'_> {
             for part in &parts {
                 if let Operation::Load(Place::Global(table)) = part.operation {
                     self.program.carriers.insert(table, function);
+                } else if let (Some(table), None) = (part.as_int(), parameter) {
+                    self.program.list_carriers.insert(TableId(table as u32));
                 }
             }
             self.instances.carriers.insert((function, parameter), parts.clone());

@@ -185,8 +185,10 @@ fn copying(statement: &Statement) -> Option<(LocalId, Expression)> {
     else {
         return None;
     };
+    // A list that a function has returned can as well stay where it is.
     let is_copy = *builtin == Builtin::CopyTable
-        || *builtin == Builtin::AssignList && operands[2].as_int() == Some(0);
+        || *builtin == Builtin::AssignList
+            && (operands[2].as_int() == Some(0) || operands[1].as_int().is_some());
     is_copy.then(|| Some((operands[0].as_local()?, operands[1].clone())))?
 }
 

@@ -9,7 +9,6 @@
 
 use gpl_abi::value::Type;
 
-use super::loops::is_innermost;
 use crate::ir::effects::Scope;
 use crate::ir::{self, Expression, Function, Operation, Place, Program, Statement};
 
@@ -24,7 +23,7 @@ pub fn run(program: &mut Program) {
 fn hoist_loads(function: &mut Function, scope: &Scope, end_of_columns: usize) {
     let mut body = std::mem::take(&mut function.body);
     ir::replace_statements(&mut body, &mut |statement, output| {
-        let loads = if is_innermost(&statement) {
+        let loads = if statement.is_innermost_loop() {
             steady_loads(&statement, scope, end_of_columns)
         } else {
             Vec::new()

@@ -11,7 +11,6 @@
 use gpl_abi::builtins::Builtin;
 use gpl_abi::value::Type;
 
-use super::loops::is_innermost;
 use crate::ir::effects::Scope;
 use crate::ir::{self, Expression, Function, Operation, Place, Statement};
 
@@ -30,7 +29,7 @@ pub fn run(function: &mut Function, scope: &Scope) {
 fn walk(function: &mut Function, scope: &Scope, body: &mut Vec<Statement>, level: u32) {
     for statement in std::mem::take(body) {
         let is_loop = matches!(statement, Statement::Loop { .. });
-        let is_wanted = is_loop && (level < MAX_LEVELS || is_innermost(&statement));
+        let is_wanted = is_loop && (level < MAX_LEVELS || statement.is_innermost_loop());
         let lengths = if is_wanted { steady_lengths(&statement, scope) } else { Vec::new() };
         let span = statement.span();
         let mut code = vec![statement];
@@ -54,7 +53,7 @@ fn walk(function: &mut Function, scope: &Scope, body: &mut Vec<Statement>, level
 fn steady_lengths(statement: &Statement, scope: &Scope) -> Vec<(Expression, bool)> {
     let code = std::slice::from_ref(statement);
     let writes = scope.writes(code);
-    let is_innermost = is_innermost(statement);
+    let is_innermost = statement.is_innermost_loop();
     let mut lengths = Vec::new();
     ir::visit_expressions(code, &mut |length| {
         if let Operation::Load(Place::Length) | Operation::Call(Builtin::TextLength) =

@@ -81,11 +81,6 @@ pub fn move_steps(function: &mut Function) {
     });
 }
 
-pub fn is_innermost(statement: &Statement) -> bool {
-    let mut is_loop = |statement: &Statement| matches!(statement, Statement::Loop { .. });
-    is_loop(statement) && !statement.bodies().flatten().any(|inner| inner.any(&mut is_loop))
-}
-
 /// How often some code reads or writes each local.
 pub struct Mentions(FxHashMap<LocalId, u32>);
 

@@ -52,6 +52,17 @@ fn as_arithmetic(
     [Statement::set_local(flag, condition)].into_iter().chain(assignments)
 }
 
+/// Whether the condition loads through a local that a branch sets, as in a search for the least element.
+/// Each round of a loop would then have to wait for the loads of the last, which a branch does not.
+fn feeds_its_condition(condition: &Expression, assignment: &Statement) -> bool {
+    let mut is_set =
+        |part: &Expression| part.as_local().is_some_and(|local| assignment.sets(local));
+    condition.any(&mut |part| {
+        matches!(part.operation, Operation::Load(_))
+            && part.operands.iter().any(|index| index.any(&mut is_set))
+    })
+}
+
 fn is_worthwhile(condition: &Expression, then: &[Statement], otherwise: &[Statement]) -> bool {
     let mut is_dear = |part: &Expression| match part.operation {
         Operation::Load(place) => !matches!(place, Place::Local(_)),
@@ -60,7 +71,9 @@ fn is_worthwhile(condition: &Expression, then: &[Statement], otherwise: &[Statem
     };
     let is_cheap = |statement: &Statement| match statement {
         Statement::Assign(target, value) => {
-            matches!(target.place, Place::Local(_)) && !value.any(&mut is_dear)
+            matches!(target.place, Place::Local(_))
+                && !value.any(&mut is_dear)
+                && !feeds_its_condition(condition, statement)
         }
         _ => false,
     };

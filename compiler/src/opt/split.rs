@@ -8,7 +8,6 @@
 //! A check is cheap in itself, but its way round through the runtime costs the loop its registers.
 
 use super::facts::claim_of;
-use super::loops::is_innermost;
 use crate::ir::effects::Scope;
 use crate::ir::{self, Expression, Function, Operation, Place, Statement};
 
@@ -25,7 +24,7 @@ fn unchecked_twin(statement: &Statement, scope: &Scope) -> Option<Statement> {
     let Statement::Loop { condition, body, step } = statement else { return None };
     let is_plain =
         |inner: &Statement| !matches!(inner, Statement::Sweep(_) | Statement::Call { .. });
-    if !is_innermost(statement)
+    if !statement.is_innermost_loop()
         || ir::size(body) > MAX_SIZE
         || statement.any(&mut |inner| !is_plain(inner))
         || condition.any(&mut Expression::has_own_effect)

@@ -11,7 +11,7 @@
 use gpl_abi::value::Type;
 
 use super::facts::{claim_of, drop_check, is_check};
-use super::loops::{Count, conjuncts, is_innermost};
+use super::loops::{Count, conjuncts};
 use crate::ir::effects::{Scope, Writes};
 use crate::ir::{self, Comparison, Expression, Function, Operation, Place, Statement};
 
@@ -38,7 +38,7 @@ pub fn run(function: &mut Function, scope: &Scope) {
 fn without_checks(statement: &Statement, scope: &Scope) -> Option<(Expression, Statement)> {
     let Statement::Loop { condition, body, step } = statement else { return None };
     let code = std::slice::from_ref(statement);
-    if !is_innermost(statement)
+    if !statement.is_innermost_loop()
         || ir::size(code) > MAX_SIZE
         || statement.any(&mut |inner| matches!(inner, Statement::Sweep(_)))
     {

@@ -27,6 +27,8 @@ use crate::value::Type;
 pub const WORD: usize = size_of::<u64>();
 /// The arena starts at a multiple of this many bytes.
 pub const CACHE_LINE: usize = 64;
+/// A local list keeps room for so many elements when it is done with, since its function may be called often.
+pub const KEPT_CAPACITY: usize = 1 << 11;
 const POINTER: usize = size_of::<usize>();
 /// Keeps every inline offset well within the 32-bit displacement of an instruction.
 const MAX_INLINE_BYTES: usize = 1 << 30;
@@ -64,6 +66,13 @@ pub struct TablePlan {
 impl TablePlan {
     pub fn new(ty: Type, length: Option<u32>) -> TablePlan {
         TablePlan { ty, length, owns: false, room: 0 }
+    }
+
+    /// The tables that every game starts with: the empty one, and an unused column for each attribute.
+    pub fn of_attributes() -> Vec<TablePlan> {
+        let types = crate::attribute::Attribute::ALL.iter().map(|attribute| attribute.info().ty);
+        // The empty table's spare element may be read as any type, so it is of the widest.
+        [Type::Reference].into_iter().chain(types).map(|ty| TablePlan::new(ty, Some(0))).collect()
     }
 
     /// The elements that it takes in the arena, if it is to lie there.

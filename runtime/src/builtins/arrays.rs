@@ -30,6 +30,12 @@ pub fn zero(world: &mut World, table: TableId) {
 }
 
 #[inline]
+pub fn empty_table(world: &mut World, table: TableId) {
+    let memory = &mut world.story.heap.memory;
+    memory.renew_table(table, memory.ty(table), memory.owns(table));
+}
+
+#[inline]
 pub fn free_table(world: &mut World, table: TableId) -> i32 {
     world.story.heap.memory.free_table(table);
     0
@@ -37,8 +43,7 @@ pub fn free_table(world: &mut World, table: TableId) -> i32 {
 
 #[inline]
 pub fn renew_table(world: &mut World, table: TableId, ty: Type, owns: bool) -> i32 {
-    world.story.heap.memory.free_table(table);
-    world.story.heap.memory.add_table(ty, owns).0 as i32
+    world.story.heap.memory.renew_table(table, ty, owns).0 as i32
 }
 
 #[inline]
@@ -63,7 +68,7 @@ pub fn insert(world: &mut World, list: TableId, index: i32, site: SiteId) -> i32
     world.or_report(inserted, site).into()
 }
 
-#[inline]
+#[inline(always)]
 pub fn remove(world: &mut World, list: TableId, index: i32, site: SiteId) {
     let removed = lists::remove(&mut world.story.heap.memory, list, index);
     world.or_report(removed, site)

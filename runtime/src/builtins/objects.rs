@@ -2,6 +2,7 @@
 
 use gpl_abi::attribute::Shape;
 use gpl_abi::collision::Reach;
+use gpl_abi::fault::Fault;
 use gpl_abi::manifest::SiteId;
 use gpl_abi::memory::TableId;
 
@@ -157,19 +158,31 @@ pub fn list_in_play(world: &mut World, list: TableId) {
     world.story.heap.list_objects_in_play(list)
 }
 
-#[inline]
+#[inline(always)]
 pub fn spawn(world: &mut World, shape: Shape, site: SiteId) -> i32 {
-    let object = world.story.heap.spawn(shape);
-    world.or_report(object, site) as i32
+    world
+        .story
+        .heap
+        .spawn(shape)
+        .map_or_else(|| refuse_to_spawn(world, site), |object| object as i32)
 }
 
-#[inline]
+#[inline(always)]
 pub fn spawn_heir(world: &mut World, class: usize, site: SiteId) -> i32 {
-    let object = world.story.heap.spawn_heir(class);
-    world.or_report(object, site) as i32
+    world
+        .story
+        .heap
+        .spawn_heir(class)
+        .map_or_else(|| refuse_to_spawn(world, site), |object| object as i32)
 }
 
-#[inline]
+#[cold]
+fn refuse_to_spawn(world: &mut World, site: SiteId) -> i32 {
+    world.report(site, Fault::TooManySpawned);
+    0
+}
+
+#[inline(always)]
 pub fn destroy(world: &mut World, object: usize) {
     world.story.heap.destroy(object)
 }

@@ -9,6 +9,7 @@ use super::{Memory, Role};
 const FIRST_CAPACITY: usize = 8;
 
 /// A function takes an array as it takes a list, so only now can the two be told apart.
+#[inline(always)]
 fn require_list(memory: &Memory, list: TableId) -> Result<(), Fault> {
     if memory.is_fixed(list) && !memory.is_stand_in(list) { Err(Fault::FixedSize) } else { Ok(()) }
 }
@@ -48,7 +49,7 @@ pub fn insert(memory: &mut Memory, list: TableId, index: i32) -> Result<bool, Fa
     Ok(true)
 }
 
-#[inline]
+#[inline(always)]
 pub fn remove(memory: &mut Memory, list: TableId, index: i32) -> Result<(), Fault> {
     require_list(memory, list)?;
     let length = memory.length(list);
@@ -60,11 +61,13 @@ pub fn remove(memory: &mut Memory, list: TableId, index: i32) -> Result<(), Faul
 }
 
 /// Removes an element by moving those on its shorter side, so a list is a quick queue too.
-#[inline]
+#[inline(always)]
 pub fn close_gap(memory: &mut Memory, list: TableId, index: usize) {
     // A short list is better off keeping its capacity.
     const SHORT: usize = 16;
-    memory.clear_range(list, index..index + 1);
+    if !memory.tables[list.index()].is_plain() {
+        memory.clear(list, index);
+    }
     let table = &mut memory.tables[list.index()];
     let later = table.length as usize - 1 - index;
     if index + SHORT < later {

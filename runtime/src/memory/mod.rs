@@ -10,7 +10,7 @@ use std::mem::offset_of;
 use std::ops::Range;
 
 use gpl_abi::attribute::{Attribute, Shape};
-use gpl_abi::memory::{CACHE_LINE, Layout, TableId, TablePlan, WORD};
+use gpl_abi::memory::{CACHE_LINE, KEPT_CAPACITY, Layout, TableId, TablePlan, WORD};
 use gpl_abi::reference;
 use gpl_abi::text::Text;
 use gpl_abi::value::{Type, Value};
@@ -43,6 +43,29 @@ unsafe impl Element for Text {
 // SAFETY: the only `Reference`, and any bits are valid.
 unsafe impl Element for u64 {
     const TYPE: Type = Type::Reference;
+}
+
+/// What names a table: its number, or the attribute whose column it is.
+pub trait Name: Copy {
+    fn elements<T: Element>(self, memory: &Memory) -> *mut [T];
+}
+
+impl Name for TableId {
+    #[inline(always)]
+    fn elements<T: Element>(self, memory: &Memory) -> *mut [T] {
+        memory.elements(self)
+    }
+}
+
+/// For a constant attribute this checks nothing while the game runs, which much of the runtime gains from.
+impl Name for Attribute {
+    #[inline(always)]
+    fn elements<T: Element>(self, memory: &Memory) -> *mut [T] {
+        assert!(self.info().ty == T::TYPE, "a column is read as another type");
+        // SAFETY: `Memory::new` has checked that the column is there, with that type, and it is never freed.
+        let table = unsafe { memory.tables.get_unchecked(self.column().index()) };
+        std::ptr::slice_from_raw_parts_mut(table.start.cast(), table.length as usize)
+    }
 }
 
 /// Evaluates the expression with `$element` as the Rust type of `$ty`.
@@ -119,8 +142,19 @@ impl Table {
         }
     }
 
-    /// Moves some elements by one place, onto one that is zero, and leaves zero where none is any longer.
-    #[inline]
+    #[cold]
+    fn give_up_allocation(&mut self) {
+        *self = Table { owns: self.owns, ..Table::empty(self.ty) };
+    }
+
+    /// Whether its elements hold nothing that has to be freed.
+    #[inline(always)]
+    fn is_plain(&self) -> bool {
+        self.ty != Type::String && !self.owns
+    }
+
+    /// Moves some elements by one place, onto one that owns nothing, and leaves zero where none is any longer.
+    #[inline(always)]
     fn move_elements(&mut self, source: Range<usize>, target: usize) {
         let size = self.ty.size();
         // SAFETY: these are the table's own elements. Each is moved as bytes, and none is left twice.
@@ -129,8 +163,11 @@ impl Table {
         };
         if !source.is_empty() {
             bytes.copy_within(source.start * size..source.end * size, target * size);
-            let vacant = if target < source.start { source.end - 1 } else { source.start };
-            bytes[vacant * size..][..size].fill(0);
+        }
+        let vacant = if target < source.start { source.end - 1 } else { source.start };
+        match size {
+            WORD => bytes[vacant * size..][..WORD].fill(0),
+            _ => bytes[vacant * size..][..size_of::<i32>()].fill(0),
         }
     }
 
@@ -165,6 +202,9 @@ pub struct Memory {
 
 impl Memory {
     pub fn new(plans: &[TablePlan]) -> Memory {
+        let has_column =
+            |attribute: &Attribute| plans[attribute.column().index()].ty == attribute.info().ty;
+        assert!(Attribute::ALL.iter().all(has_column), "a column has another type");
         let layout = Layout::new(plans);
         let mut arena = zeroed_words(layout.size() + CACHE_LINE);
         let base = arena.as_mut_ptr().map_addr(|address| address.next_multiple_of(CACHE_LINE));
@@ -211,16 +251,31 @@ impl Memory {
     }
 
     /// Makes an empty list.
-    #[inline]
+    #[inline(always)]
     pub fn add_table(&mut self, ty: Type, owns: bool) -> TableId {
         let Some(spare) = self.spare_tables.pop() else { return self.add_new_table(ty, owns) };
-        let table = &mut self.tables[spare.index()];
-        table.ty = ty;
-        table.owns = owns;
-        // It starts with all the room that it has, so that most pushes find enough.
-        table.capacity = ((table.allocation.len() * WORD) >> ty.size().trailing_zeros()) as u32 - 1;
+        self.open(spare, ty, owns)
+    }
+
+    /// Makes an empty list out of a local's table, if it has one.
+    #[inline(always)]
+    pub fn renew_table(&mut self, id: TableId, ty: Type, owns: bool) -> TableId {
+        if id == TableId::EMPTY {
+            return self.add_table(ty, owns);
+        }
+        self.wipe(id);
+        self.open(id, ty, owns)
+    }
+
+    /// A table that has been wiped starts with all the room that it has, so that most pushes find enough.
+    #[inline(always)]
+    fn open(&mut self, id: TableId, ty: Type, owns: bool) -> TableId {
+        let table = &mut self.tables[id.index()];
+        let words = table.allocation.len() as u32;
+        table.capacity = if ty == Type::Int { 2 * words } else { words } - 1;
+        (table.ty, table.owns) = (ty, owns);
         self.allocated_elements += table.capacity as usize;
-        spare
+        id
     }
 
     /// The same for one that is never freed, and does not count towards a script's limits.
@@ -230,6 +285,7 @@ impl Memory {
         table
     }
 
+    #[cold]
     fn add_new_table(&mut self, ty: Type, owns: bool) -> TableId {
         self.tables.push(Table { owns, ..Table::empty(ty) });
         let directory = self.tables.as_mut_ptr().expose_provenance();
@@ -237,23 +293,45 @@ impl Memory {
         TableId(self.tables.len() as u32 - 1)
     }
 
-    /// A short table keeps its allocation for the next, since a function may be called very often.
-    #[inline]
+    #[inline(always)]
     pub fn free_table(&mut self, id: TableId) {
-        const KEPT_WORDS: usize = 1 << 10;
-        if id == TableId::EMPTY {
-            return;
+        if id != TableId::EMPTY {
+            self.wipe(id);
+            self.spare_tables.push(id);
         }
-        self.resize(id, 0);
-        self.clear_spare(id);
+    }
+
+    /// Leaves a table with no elements and no capacity. A short one keeps its allocation, which is then all zeros.
+    #[inline(always)]
+    fn wipe(&mut self, id: TableId) {
+        if !self.tables[id.index()].is_plain() {
+            self.give_up_elements(id);
+        }
         let table = &mut self.tables[id.index()];
+
+        let skipped = table.start.addr() - table.allocation.as_ptr().addr();
+        let word_of = |index: u32| (skipped + index as usize * table.ty.size()) / WORD;
+        let (end, spare) = (word_of(table.length), word_of(table.capacity));
+        table.allocation[spare] = 0;
+        let used = &mut table.allocation[skipped / WORD..];
+        // Most lists are short, and a few stores are quicker than a call.
+        match used.first_chunk_mut::<4>() {
+            Some(first) if end - skipped / WORD < 4 => *first = [0; 4],
+            _ => used[..=end - skipped / WORD].fill(0),
+        }
         self.allocated_elements -= std::mem::take(&mut table.capacity) as usize;
+        table.length = 0;
         table.is_fixed = false;
         table.start = table.allocation.as_mut_ptr();
-        if table.allocation.len() > KEPT_WORDS {
-            *table = Table::empty(table.ty);
+        if table.allocation.len() > KEPT_CAPACITY {
+            table.give_up_allocation();
         }
-        self.spare_tables.push(id);
+    }
+
+    #[inline(never)]
+    fn give_up_elements(&mut self, id: TableId) {
+        self.resize(id, 0);
+        self.clear_spare(id);
     }
 
     /// Lengthens a table, such as an array that has just been declared. The new elements are zero.
@@ -402,14 +480,15 @@ impl Memory {
     pub(crate) fn discard(&mut self, table: TableId, index: usize) {
         if self.ty(table) == Type::String {
             self.keep_discarded(table, index);
+        } else {
+            self.clear(table, index);
         }
-        self.clear(table, index);
     }
 
     fn keep_discarded(&mut self, table: TableId, index: usize) {
-        if let Value::String(text) = self.get(table, index)
-            && text.as_word().is_none()
-        {
+        // SAFETY: it is a valid element, and `self` is borrowed exclusively.
+        let text = std::mem::take(unsafe { &mut *self.element::<Text>(table, index) });
+        if text.as_word().is_none() {
             // One expression can clear no more strings than there are tables, as it writes none.
             if self.discarded.len() > 2 * self.tables.len() {
                 self.discarded.drain(..self.tables.len());
@@ -419,29 +498,29 @@ impl Memory {
     }
 
     #[inline]
-    pub fn table<T: Element>(&self, table: impl Into<TableId>) -> &[T] {
+    pub fn table<T: Element>(&self, table: impl Name) -> &[T] {
         // SAFETY: the elements are valid `T`s, and native code cannot run while `self` is borrowed.
-        unsafe { &*self.elements(table.into()) }
+        unsafe { &*table.elements(self) }
     }
 
     #[inline]
-    pub fn table_mut<T: Element>(&mut self, table: impl Into<TableId>) -> &mut [T] {
+    pub fn table_mut<T: Element>(&mut self, table: impl Name) -> &mut [T] {
         // SAFETY: as in `table`, and `self` is borrowed exclusively.
-        unsafe { &mut *self.elements(table.into()) }
+        unsafe { &mut *table.elements(self) }
     }
 
     #[inline]
-    pub fn int(&self, table: impl Into<TableId>, index: usize) -> i32 {
+    pub fn int(&self, table: impl Name, index: usize) -> i32 {
         self.table(table)[index]
     }
 
     #[inline]
-    pub fn double(&self, table: impl Into<TableId>, index: usize) -> f64 {
+    pub fn double(&self, table: impl Name, index: usize) -> f64 {
         self.table(table)[index]
     }
 
     #[inline]
-    pub fn text(&self, table: impl Into<TableId>, index: usize) -> &Text {
+    pub fn text(&self, table: impl Name, index: usize) -> &Text {
         &self.table(table)[index]
     }
 
@@ -525,7 +604,7 @@ mod tests {
     #[test]
     fn a_list_agrees_with_a_vector_at_both_ends() {
         let mut random = fastrand::Rng::with_seed(3);
-        let mut memory = Memory::new(&[TablePlan::new(Type::Reference, Some(0))]);
+        let mut memory = Memory::new(&TablePlan::of_attributes());
         for _ in 0..20 {
             let list = memory.add_table(Type::Int, false);
             let mut expected = Vec::new();
@@ -552,12 +631,13 @@ mod tests {
 
     #[test]
     fn a_table_keeps_its_elements_as_it_grows() {
-        let mut memory = Memory::new(&[TablePlan::new(Type::String, None)]);
+        let mut memory = Memory::new(&TablePlan::of_attributes());
+        let table = memory.add_table(Type::String, false);
         for length in 1..100 {
-            memory.resize(TableId(0), length);
-            assert_eq!(&**memory.text(TableId(0), length - 1), "");
-            memory.set(TableId(0), length - 1, Value::String(length.to_string().as_str().into()));
+            memory.resize(table, length);
+            assert_eq!(&**memory.text(table, length - 1), "");
+            memory.set(table, length - 1, Value::String(length.to_string().as_str().into()));
         }
-        assert!((1..100).all(|length| **memory.text(TableId(0), length - 1) == length.to_string()));
+        assert!((1..100).all(|length| **memory.text(table, length - 1) == length.to_string()));
     }
 }

@@ -99,7 +99,9 @@ impl Memory {
         if self.is_fixed(target) && self.length(target) != self.length(source) {
             return Err(Fault::FixedSize);
         }
-        self.resize(target, 0);
+        if self.length(target) > 0 {
+            self.resize(target, 0);
+        }
         if !is_moved || self.is_fixed(target) || self.is_fixed(source) || self.length(source) == 0 {
             self.copy(target, source);
             return Ok(());
@@ -108,7 +110,15 @@ impl Memory {
             .tables
             .get_disjoint_mut([target.index(), source.index()])
             .expect("they are two tables");
-        swap(target, source);
+        // Loading these as wider words would stall, since they have often just been written.
+        assert!(
+            target.ty == source.ty && target.owns == source.owns,
+            "a list is given other elements"
+        );
+        swap(&mut target.start, &mut source.start);
+        swap(&mut target.length, &mut source.length);
+        swap(&mut target.capacity, &mut source.capacity);
+        swap(&mut target.allocation, &mut source.allocation);
         Ok(())
     }
 

@@ -47,19 +47,20 @@ impl Memory {
     #[inline(always)]
     pub fn write_row(&mut self, row: &Row, index: usize) {
         assert!(index < row.capacity);
-        // SAFETY: a table in the arena never moves, each has room for the index, and `row` has seen to it
-        // that its elements are plain bits of this size.
-        unsafe {
-            row.ints.iter().for_each(|(offset, int)| {
-                self.base.byte_add(*offset).cast::<i32>().add(index).write(*int)
-            });
-            row.words
-                .iter()
-                .for_each(|(offset, word)| self.base.byte_add(*offset).add(index).write(*word));
-        }
+        row.ints.iter().for_each(|(offset, int)| self.write_inline(*offset, index, *int));
+        row.words.iter().for_each(|(offset, word)| self.write_inline(*offset, index, *word));
         if !row.others.is_empty() || !row.owners.is_empty() {
             self.write_rest(row, index);
         }
+    }
+
+    #[inline(always)]
+    fn write_inline<T>(&mut self, offset: usize, index: usize, bits: T) {
+        // SAFETY: a table in the arena never moves, `write_row` has checked that it has room for the index,
+        // and `row` has seen to it that its elements are plain bits of this size.
+        unsafe { self.base.byte_add(offset).cast::<T>().add(index).write(bits) };
+        // A row is short, so unrolling the loop over it would cost more than the loop. This prevents that.
+        std::hint::black_box(());
     }
 
     #[inline(never)]

@@ -111,6 +111,16 @@ extern "sysv64" fn append_text(
     piece: ManuallyDrop<Text>,
     site: u32,
 ) -> Text {
+    if old.append_in_place(&piece) { old } else { append_slowly(world, old, piece, site) }
+}
+
+#[inline(never)]
+extern "sysv64" fn append_slowly(
+    world: &mut World,
+    mut old: Text,
+    piece: ManuallyDrop<Text>,
+    site: u32,
+) -> Text {
     let _kept = piece.is(&old).then(|| old.clone());
     if old.extend([Piece::Text(&piece)].into_iter()).is_err() {
         world.report(SiteId(site), Fault::StringTooLong);

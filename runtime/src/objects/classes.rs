@@ -35,6 +35,15 @@ struct Family {
     previous_sibling: u32,
 }
 
+impl Classes {
+    #[inline(always)]
+    fn make_room(&mut self, object: usize) {
+        if object >= self.families.len() {
+            self.families.resize(object + 1, Family::default());
+        }
+    }
+}
+
 impl Heap<'_> {
     /// Makes the `object`s that are not arrays, which have the first places and declarations.
     pub(crate) fn create_named_objects(&mut self, count: usize) {
@@ -78,9 +87,8 @@ impl Heap<'_> {
 
     /// Sets an object's class, which is 0 for none.
     pub(crate) fn link(&mut self, heir: usize, class: usize) -> Result<(), Fault> {
-        let families = &mut self.classes.families;
-        families.resize(families.len().max(heir.max(class) + 1), Family::default());
-        let has_heirs = families[heir].first_heir != 0;
+        self.classes.make_room(heir.max(class));
+        let has_heirs = self.classes.families[heir].first_heir != 0;
         if heir == class || has_heirs && self.chain(class).any(|link| link == heir) {
             return Err(Fault::ClassCycle(self.name_of(heir), self.name_of(class)));
         }
@@ -95,8 +103,17 @@ impl Heap<'_> {
     #[inline(always)]
     pub(super) fn link_newborn(&mut self, heir: usize, class: usize) {
         if self.class_of(heir) != class {
-            self.link(heir, class).expect("a new object has no heirs");
+            self.adopt_newborn(heir, class);
         }
+    }
+
+    /// It has no heirs and no methods of its own, so its row is that of its class.
+    #[inline(never)]
+    fn adopt_newborn(&mut self, heir: usize, class: usize) {
+        self.classes.make_room(heir.max(class));
+        self.change_family(heir, class);
+        let rows = self.memory.table_mut::<i32>(Attribute::Methods);
+        rows[heir] = rows[class];
     }
 
     #[inline]
@@ -150,6 +167,7 @@ impl Heap<'_> {
             .take_while(|heir| *heir != 0)
     }
 
+    #[cold]
     #[inline(never)]
     fn relink(&mut self, heir: usize, class: usize) {
         let old_class = self.class_of(heir);
@@ -158,6 +176,13 @@ impl Heap<'_> {
             0 => self.rosters.note_change(heir, self.shapes.len()),
             _ => self.rosters.forget(),
         }
+        self.change_family(heir, class);
+        self.refresh_rows(heir);
+    }
+
+    #[inline(always)]
+    fn change_family(&mut self, heir: usize, class: usize) {
+        let old_class = self.class_of(heir);
         let families = &mut self.classes.families;
         let Family { next_sibling, previous_sibling, .. } = families[heir];
         families[next_sibling as usize].previous_sibling = previous_sibling;
@@ -173,7 +198,6 @@ impl Heap<'_> {
         families[class].first_heir = heir as u32;
         families[0] = Family::default();
         self.memory.table_mut(Attribute::Class)[heir] = self.refer(class);
-        self.refresh_rows(heir);
     }
 
     /// Goes down through the heirs as far as their rows change.

@@ -114,6 +114,17 @@ impl Lineup {
         }
     }
 
+    #[inline(always)]
+    fn may_hit(&self, subject: Edges) -> bool {
+        self.bounds.is_some_and(|bounds| subject.overlap(bounds))
+    }
+
+    #[inline(always)]
+    fn note_search(&mut self, passed: usize) {
+        self.moved = 0;
+        self.passed += passed;
+    }
+
     /// The outer `None` says that the list has changed.
     #[inline(always)]
     fn find(
@@ -133,12 +144,11 @@ impl Lineup {
                 is_upwards,
             )
         };
-        let hit = self.bounds.is_some_and(|bounds| subject.overlap(bounds)).then(search).flatten();
+        let hit = self.may_hit(subject).then(search).flatten();
         let passed = hit.map_or(among.clone(), |hit| {
             if is_upwards { among.start..hit } else { hit + 1..among.end }
         });
-        self.moved = 0;
-        self.passed += passed.len();
+        self.note_search(passed.len());
         if !self.is_trusted && 2 * passed.len() > list.len() {
             self.is_trusted = *list == self.references;
         }
@@ -148,7 +158,7 @@ impl Lineup {
 
 impl Heap<'_> {
     /// The first or the last position whose object may collide with the subject.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn hit_in_list(
         &mut self,
         level: Level,
@@ -159,12 +169,32 @@ impl Heap<'_> {
     ) -> Option<usize> {
         let edges = Boxes::new(&self.memory, search.reach).edges(subject);
         let flag = self.manifest.list_change_flag.expect("the program searches lists");
-        if std::mem::take(&mut self.memory.table_mut::<i32>(flag)[0]) != 0 {
+        let has_changed = &mut self.memory.table_mut::<i32>(flag)[0];
+        if *has_changed != 0 {
+            *has_changed = 0;
             self.lineups.doubt_lists();
         }
         let known = self.lineups.all.iter().position(|lineup| lineup.search == Some(search));
         let number = known.unwrap_or_else(|| self.new_lineup(search));
-        let list = self.memory.table(search.list);
+        let lineup = &mut self.lineups.all[number];
+        if lineup.is_trusted && among.end <= lineup.references.len() && !lineup.may_hit(edges) {
+            lineup.note_search(among.len());
+            return None;
+        }
+        self.search_lineup(level, number, edges, among, is_upwards)
+    }
+
+    #[inline(never)]
+    fn search_lineup(
+        &mut self,
+        level: Level,
+        number: usize,
+        edges: Edges,
+        among: Range<usize>,
+        is_upwards: bool,
+    ) -> Option<usize> {
+        let list =
+            self.memory.table(self.lineups.all[number].search.expect("it has been asked for").list);
         let found = self.lineups.all[number].find(level, edges, list, among.clone(), is_upwards);
         found.unwrap_or_else(|| self.search_afresh(level, number, edges, among, is_upwards))
     }

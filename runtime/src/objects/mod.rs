@@ -187,6 +187,7 @@ impl<'a> Heap<'a> {
         }
     }
 
+    #[cold]
     #[inline(never)]
     fn write_member_defaults(&mut self, object: usize) {
         for position in 0..self.member_defaults.len() {

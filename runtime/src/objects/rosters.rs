@@ -34,13 +34,18 @@ struct Roster {
 }
 
 impl Rosters {
-    #[inline]
+    #[inline(always)]
     pub fn note_change(&mut self, object: usize, object_count: usize) {
         if !self.all.is_empty() {
-            self.changes.push(object as u32);
-            if self.changes.len() > object_count + FEW {
-                self.forget();
-            }
+            self.add_change(object, object_count);
+        }
+    }
+
+    #[inline(never)]
+    fn add_change(&mut self, object: usize, object_count: usize) {
+        self.changes.push(object as u32);
+        if self.changes.len() > object_count + FEW {
+            self.forget();
         }
     }
 

@@ -164,7 +164,7 @@ impl Heap<'_> {
                 (Fate::Destroyed, object) => self.destroy_if_it_exists(object),
                 _ if !self.manifest.keys.spawned.contains(&shapes[number]) => {}
                 _ => {
-                    let object = self.spawn(shapes[number]).map_err(|_| format::damaged())?;
+                    let object = self.spawn(shapes[number]).ok_or_else(format::damaged)?;
                     self.scenes.set_visitor(object, *fate == Fate::Visiting);
                     match fate {
                         Fate::Free => _ = unused.insert(number as Number, object),

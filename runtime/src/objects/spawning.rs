@@ -6,7 +6,7 @@
 
 use fixedbitset::FixedBitSet;
 use gpl_abi::attribute::{Attribute, Shape};
-use gpl_abi::fault::Fault;
+
 use gpl_abi::limits::MAX_SPAWNED;
 use gpl_abi::manifest::Manifest;
 use gpl_abi::memory::TableId;
@@ -65,26 +65,27 @@ fn default_in(column: TableId, shape: Shape, memory: &Memory) -> Value {
 }
 
 impl Heap<'_> {
+    /// `None` if there are too many objects already.
     #[inline]
-    pub(crate) fn spawn(&mut self, shape: Shape) -> Result<usize, Fault> {
-        let object = self.take_place(shape).ok_or(Fault::TooManySpawned)?;
+    pub(crate) fn spawn(&mut self, shape: Shape) -> Option<usize> {
+        let object = self.take_place(shape)?;
         if shape == Shape::Object {
             self.forget_class(object);
         }
         self.remeasure(object);
-        Ok(object)
+        Some(object)
     }
 
     /// Spawns an `object` that has a class and its name.
-    #[inline]
-    pub(crate) fn spawn_heir(&mut self, class: usize) -> Result<usize, Fault> {
-        let object = self.take_place(Shape::Object).ok_or(Fault::TooManySpawned)?;
+    #[inline(always)]
+    pub(crate) fn spawn_heir(&mut self, class: usize) -> Option<usize> {
+        let object = self.take_place(Shape::Object)?;
         self.link_newborn(object, class);
         let names = self.memory.table_mut::<Text>(Attribute::Name);
         if !names[object].is(&names[class]) {
             names[object] = names[class].clone();
         }
-        Ok(object)
+        Some(object)
     }
 
     fn forget_class(&mut self, object: usize) {
@@ -113,6 +114,7 @@ impl Heap<'_> {
         Some(object)
     }
 
+    #[cold]
     #[inline(never)]
     fn prepare_place(&mut self, free: Option<usize>, shape: Shape) -> Option<usize> {
         let is_full = self.spawned_count >= MAX_SPAWNED
@@ -141,15 +143,12 @@ impl Heap<'_> {
     }
 
     /// A declared object keeps its place, since its name still stands for that.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn destroy(&mut self, object: usize) {
         let spawned_in = self.spawned_in.get(object).copied().unwrap_or(0);
         match spawned_in {
-            0 if object == 0 || self.is_pattern(object) => return,
-            0 => {
-                self.leave_family(object);
-                self.has_destroyed_declared = true
-            }
+            0 if !self.dismiss_declared(object) => return,
+            0 => {}
             _ if self.animated_tick != 0 && spawned_in != self.animated_tick + 1 => {
                 self.resting.push(object)
             }
@@ -165,5 +164,16 @@ impl Heap<'_> {
         if self.memory.int(Attribute::AnimationBlock, object) != 0 {
             self.reschedule(object);
         }
+    }
+
+    /// Returns whether the object is one that can be destroyed.
+    #[cold]
+    fn dismiss_declared(&mut self, object: usize) -> bool {
+        let is_mortal = object != 0 && !self.is_pattern(object);
+        if is_mortal {
+            self.leave_family(object);
+            self.has_destroyed_declared = true;
+        }
+        is_mortal
     }
 }

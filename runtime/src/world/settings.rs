@@ -67,15 +67,16 @@ mod tests {
 
     #[test]
     fn a_tick_rate_overrides_the_speed() {
-        let tables = vec![TablePlan::new(Type::Int, Some(1))];
+        let mut tables = TablePlan::of_attributes();
+        tables.push(TablePlan::new(Type::Int, Some(1)));
         let manifest = Manifest {
             tables,
-            reserved: vec![("tick_rate".into(), TableId(0))],
+            reserved: vec![("tick_rate".into(), TableId::FIRST_MEMBER)],
             ..Manifest::default()
         };
         let mut memory = Memory::new(&manifest.tables);
         let microseconds = [60, 5000, 0].map(|rate| {
-            memory.set(TableId(0), 0, Value::Int(rate));
+            memory.set(TableId::FIRST_MEMBER, 0, Value::Int(rate));
             Settings::read(&manifest, &memory).tick_interval.as_micros()
         });
         assert_eq!(microseconds, [16_666, 1000, 22_000]);

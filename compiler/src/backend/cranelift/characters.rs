@@ -5,7 +5,7 @@ use cranelift::prelude::*;
 use gpl_abi::builtins::Builtin;
 use gpl_abi::text::Buffer;
 use gpl_abi::text::word::{
-    CHARACTERS_SHIFT, LONG_BIT, MAX_BYTES, NOT_ASCII_BIT, ONE_CHARACTER, TEXT_SHIFT,
+    CHARACTERS_SHIFT, HIGH_BITS, LONG_BIT, MAX_BYTES, NOT_ASCII_BIT, ONE_CHARACTER, TEXT_SHIFT,
 };
 
 use super::function::FunctionTranslator;
@@ -33,15 +33,7 @@ impl FunctionTranslator<'_, '_, '_> {
             (Builtin::CodeAt | Builtin::CharAt, &[text, position]) => {
                 self.character(builtin, text, position)
             }
-            (Builtin::Slice, &[text, start, end]) => {
-                let marks = self.builder.ins().band_imm_u(text, (LONG_BIT | NOT_ASCII_BIT) as i64);
-                let is_plain = self.builder.ins().icmp_imm_u(IntCC::Equal, marks, 0);
-                self.usually(
-                    is_plain,
-                    |this| this.part_of_word(text, start, end),
-                    |this| this.call_builtin(builtin, values),
-                )
-            }
+            (Builtin::Slice, &[text, start, end]) => self.slice(text, start, end),
             (Builtin::FromCode, &[code]) => {
                 let is_ascii = self.builder.ins().icmp_imm_u(
                     IntCC::UnsignedLessThan,
@@ -140,8 +132,46 @@ impl FunctionTranslator<'_, '_, '_> {
         self.merge(after, machine_type(builtin.signature().result.expect("both give a value")))
     }
 
-    /// `slice` of a short ASCII string, as `gpl_abi::text::word::part` does it.
-    fn part_of_word(&mut self, text: Value, start: Value, end: Value) -> Value {
+    /// A short ASCII part of a string needs no call.
+    fn slice(&mut self, text: Value, start: Value, end: Value) -> Value {
+        let [short, long, slow, after] = [(); 4].map(|()| self.builder.create_block());
+        let is_long = self.builder.ins().band_imm_u(text, LONG_BIT as i64);
+        self.builder.ins().brif(is_long, long, &[], short, &[]);
+        self.arm(long, |this| this.part_of_buffer(text, start, end, slow), after);
+        self.arm(short, |this| this.part_of_word(text, start, end, slow), after);
+        self.arm(slow, |this| this.call_builtin(Builtin::Slice, &[text, start, end]), after);
+        self.merge(after, types::I64)
+    }
+
+    /// One load of eight narrow bytes serves any length.
+    fn part_of_buffer(&mut self, text: Value, start: Value, end: Value, slow: Block) -> Value {
+        let length = self.builder.ins().isub(end, start);
+        let too_long = self.int(MAX_BYTES as i32 + 1);
+        self.go_on_if_below(length, too_long, slow);
+        let indexed = self.load(Address::in_buffer(text, Buffer::INDEXED_OFFSET), types::I32);
+        let [offset, indexed] =
+            [start, indexed].map(|int| self.builder.ins().uextend(POINTER, int));
+        let last = self.builder.ins().iadd_imm_u(offset, MAX_BYTES as i64);
+        self.go_on_if_below(last, indexed, slow);
+        let narrow = self.load(Address::in_buffer(text, Buffer::NARROW_OFFSET), POINTER);
+        let address = self.builder.ins().iadd(narrow, offset);
+        let bytes =
+            self.builder.ins().load(types::I64, MemFlagsData::new().with_notrap(), address, 0);
+        let moved = self.builder.ins().ishl_imm_u(bytes, i64::from(TEXT_SHIFT));
+        let part = self.ascii_prefix(moved, length);
+        self.go_on_if_clear(part, HIGH_BITS, slow);
+        part
+    }
+
+    fn go_on_if_clear(&mut self, word: Value, bits: u64, otherwise: Block) {
+        let set = self.builder.ins().band_imm_s(word, bits.cast_signed());
+        let is_clear = self.builder.ins().icmp_imm_u(IntCC::Equal, set, 0);
+        self.go_on_if(is_clear, otherwise);
+    }
+
+    /// As `gpl_abi::text::word::part` does it.
+    fn part_of_word(&mut self, text: Value, start: Value, end: Value, slow: Block) -> Value {
+        self.go_on_if_clear(text, NOT_ASCII_BIT, slow);
         let zero = self.int(0);
         let mut limit = self.short_length(text);
         let [end, start] = [end, start].map(|position| {
@@ -150,8 +180,14 @@ impl FunctionTranslator<'_, '_, '_> {
             limit
         });
         let length = self.builder.ins().isub(end, start);
-        let [skipped, kept] = [start, length].map(|bytes| self.builder.ins().ishl_imm_u(bytes, 3));
+        let skipped = self.builder.ins().ishl_imm_u(start, 3);
         let moved = self.builder.ins().ushr(text, skipped);
+        self.ascii_prefix(moved, length)
+    }
+
+    /// The word of the first few bytes that lie where a word has its text.
+    fn ascii_prefix(&mut self, moved: Value, length: Value) -> Value {
+        let kept = self.builder.ins().ishl_imm_u(length, 3);
         let beyond_one = self.word(1 << TEXT_SHIFT);
         let beyond = self.builder.ins().ishl(beyond_one, kept);
         let mask = self.builder.ins().isub(beyond, beyond_one);

@@ -28,10 +28,19 @@ const MAX_STARTS: usize = 12;
 
 /// What is known of where tables lie.
 pub struct Starts {
-    /// The tables that cannot move in the current loop, by their numbers, each with its address.
-    fixed: Vec<(Expression, Value)>,
+    /// The addresses that the current loops keep.
+    kept: Vec<Start>,
     /// Whether the function reaches a table by a number that may be that of a known one.
     has_aliases: bool,
+}
+
+#[derive(Clone)]
+struct Start {
+    /// The number of the table.
+    number: Expression,
+    address: Variable,
+    /// Whether the table may move, so that its address has to be loaded again after a call.
+    may_move: bool,
 }
 
 impl Starts {
@@ -44,7 +53,7 @@ impl Starts {
                     Table::Given(_) | Table::Known(_) | Table::Unknown
                 );
         });
-        Starts { fixed: Vec::new(), has_aliases }
+        Starts { kept: Vec::new(), has_aliases }
     }
 }
 
@@ -110,9 +119,9 @@ impl FunctionTranslator<'_, '_, '_> {
                 self.address(table, ty, index)
             }
             (Place::Indirect, [table, index]) => {
-                let fixed = self.fixed_start(table).ok_or_else(|| self.index(table));
+                let kept = self.kept_start(table).ok_or_else(|| self.index(table));
                 let index = self.index(index);
-                let base = fixed.unwrap_or_else(|table| self.start_of(table));
+                let base = kept.unwrap_or_else(|table| self.start_of(table));
                 let start = Address { region: SHARED_REGION, base, offset: 0 };
                 self.advance(start, index, ty.size())
             }
@@ -169,7 +178,7 @@ impl FunctionTranslator<'_, '_, '_> {
             Some(offset) => Address { region, base: self.memory, offset: offset as i32 },
             None => Address {
                 region,
-                base: self.fixed_start(&table.into()).unwrap_or_else(|| {
+                base: self.kept_start(&table.into()).unwrap_or_else(|| {
                     self.start_of(Index { computed: None, constant: table.0 as i32 })
                 }),
                 offset: 0,
@@ -200,14 +209,17 @@ impl FunctionTranslator<'_, '_, '_> {
         self.load(entry, POINTER)
     }
 
-    fn fixed_start(&self, number: &Expression) -> Option<Value> {
-        self.starts.fixed.iter().find(|(known, _)| known == number).map(|(_, start)| *start)
+    fn kept_start(&mut self, number: &Expression) -> Option<Value> {
+        let start = self.starts.kept.iter().find(|start| start.number == *number)?;
+        Some(self.builder.use_var(start.address))
     }
 
-    /// Loads the addresses of the tables that cannot move in a loop once, for all of it.
-    pub fn with_tables_fixed(&mut self, code: &[Statement], translate: impl FnOnce(&mut Self)) {
-        let outer_count = self.starts.fixed.len();
+    /// Loads the addresses of a loop's tables before it. An innermost loop keeps even those that may move.
+    pub fn with_starts_kept(&mut self, code: &Statement, translate: impl FnOnce(&mut Self)) {
+        let outer_count = self.starts.kept.len();
         if !self.wants_less_code() && outer_count < MAX_STARTS {
+            let is_innermost = code.is_innermost_loop();
+            let code = std::slice::from_ref(code);
             let scope = self.scope;
             let writes = scope.writes(code);
             visit_tables(code, &mut |number| {
@@ -215,20 +227,34 @@ impl FunctionTranslator<'_, '_, '_> {
                     Some(table) => self.unit.layout.inline_offset(TableId(table as u32)).is_none(),
                     None => number.as_local().is_some(),
                 };
+                let may_move = writes.may_resize(&number);
                 if has_address
-                    && self.starts.fixed.len() < MAX_STARTS
-                    && self.fixed_start(&number).is_none()
+                    && self.starts.kept.len() < MAX_STARTS
+                    && self.starts.kept.iter().all(|start| start.number != number)
                     && !writes.may_change(&number)
-                    && !writes.may_resize(&number)
+                    && (is_innermost || !may_move)
                 {
-                    let table = self.index(&number);
-                    let start = self.start_of(table);
-                    self.starts.fixed.push((number, start));
+                    let start =
+                        Start { number, address: self.builder.declare_var(POINTER), may_move };
+                    self.load_start(&start);
+                    self.starts.kept.push(start);
                 }
             });
         }
         translate(self);
-        self.starts.fixed.truncate(outer_count);
+        self.starts.kept.truncate(outer_count);
+    }
+
+    fn load_start(&mut self, start: &Start) {
+        let table = self.index(&start.number);
+        let address = self.start_of(table);
+        self.builder.def_var(start.address, address);
+    }
+
+    /// Follows any call that may have moved a table. Cranelift drops the loads that nothing uses.
+    pub fn load_starts_again(&mut self) {
+        let starts = self.starts.kept.clone();
+        starts.iter().filter(|start| start.may_move).for_each(|start| self.load_start(start));
     }
 
     /// Clears a short array that lies in the arena, and returns whether it is one.

@@ -74,6 +74,9 @@ impl FunctionTranslator<'_, '_, '_> {
             self.callees.add(callee, signature, self.builder)
         });
         let call = self.builder.ins().call(function, arguments);
+        if !matches!(callee, Callee::Preserving(builtin) if builtin != Builtin::Grow) {
+            self.load_starts_again();
+        }
         self.builder.inst_results(call).first().copied().unwrap_or_else(|| self.int(0))
     }
 }

@@ -66,10 +66,9 @@ impl FunctionTranslator<'_, '_, '_> {
                 self.call_function(*function, arguments, *result)
             }
             Statement::If { condition, then, otherwise } => self.choose(condition, then, otherwise),
-            Statement::Loop { condition, body, step } => self
-                .with_tables_fixed(std::slice::from_ref(statement), |this| {
-                    this.repeat(condition, body, step)
-                }),
+            Statement::Loop { condition, body, step } => {
+                self.with_starts_kept(statement, |this| this.repeat(condition, body, step))
+            }
             Statement::Sweep(sweep) => self.sweep(sweep),
             Statement::Switch { value, cases, otherwise } => self.switch(value, cases, otherwise),
             Statement::Labelled(label, body) => self.labelled(*label, body),

@@ -23,6 +23,9 @@ use crate::ir::{
     self, Destination, Expression, Function, LocalId, Operation, Place, Program, Statement,
 };
 
+/// The tag of a piece that is a string.
+const TEXT: u64 = Type::String as u64;
+
 /// The program's long string constants, which go into one more table after its own.
 pub struct Literals {
     pub table: TableId,
@@ -285,7 +288,7 @@ impl FunctionTranslator<'_, '_, '_> {
             Some(home) => self.text_at(home),
             None => self.word(0),
         };
-        const TEXT: u64 = Type::String as u64;
+
         const MAX_IN_LINE: usize = 3;
         let text = match values[..] {
             [(_, first), _, ..]
@@ -352,18 +355,28 @@ impl FunctionTranslator<'_, '_, '_> {
         site: SiteId,
         is_appending: bool,
     ) -> Value {
+        match *values {
+            [_, (TEXT, piece)] if is_appending => self.append(old, piece, site),
+            [_, (TEXT, one), (TEXT, other)] if is_appending && !self.wants_less_code() => {
+                let fits = self.fit_in_a_word([one, other].into_iter());
+                let together = |this: &mut Self| {
+                    let piece = this.joined_word(one, other);
+                    this.append(old, piece, site)
+                };
+                self.usually(fits, together, |this| this.join_pieces(values, old, site))
+            }
+            _ => self.join_pieces(values, old, site),
+        }
+    }
+
+    fn append(&mut self, old: Value, piece: Value, site: SiteId) -> Value {
+        let arguments = [self.world(), old, piece, self.int(site.0 as i32)];
+        self.call_runtime(APPEND_TEXT_SYMBOL, &arguments, Some(types::I64))
+    }
+
+    fn join_pieces(&mut self, values: &[(u64, Value)], old: Value, site: SiteId) -> Value {
         let world = self.world();
         let site = self.int(site.0 as i32);
-        if let [_, (tag, piece)] = *values
-            && is_appending
-            && tag == Type::String as u64
-        {
-            return self.call_runtime(
-                APPEND_TEXT_SYMBOL,
-                &[world, old, piece, site],
-                Some(types::I64),
-            );
-        }
         let array = self.scratch(values.len() * size_of::<NativePiece>());
         for (position, (tag, value)) in values.iter().enumerate() {
             let offset = position * size_of::<NativePiece>();

@@ -194,8 +194,10 @@ impl Scope<'_> {
             }
             _ if builtin.signature().effect != gpl_abi::builtins::Effect::Memory => {}
             AreListsEqual | AreEqual | Describe | IsTooNested => {}
-            Allocate | FreeTable | RenewTable | CopyTable | ListObjects | Insert | Remove
-            | Clear | ListResidents | ListInPlay | ListSaves => self.add_change(table(0), effects),
+            Allocate | EmptyTable | FreeTable | RenewTable | CopyTable | ListObjects | Insert
+            | Remove | Clear | ListResidents | ListInPlay | ListSaves => {
+                self.add_change(table(0), effects)
+            }
             OwnList => self.add(table(0), &mut effects.writes),
             AssignList | PutList => {
                 let source = if builtin == AssignList { 1 } else { 2 };

@@ -202,6 +202,12 @@ impl Lowerer<'_> {
 
     /// A copy that nothing else can change, and that outlasts a wait.
     pub(in crate::lower) fn copy_of(&mut self, value: Parts, element: Element) -> Parts {
+        let is_temporary =
+            |part| local_in(part).is_some_and(|local| self.builder.movable.contains(&local));
+        // A save has to know a value as a whole, and this one may be a part of another.
+        if value.iter().all(is_temporary) && !self.is_resumable() {
+            return value;
+        }
         let holder = self.temporary_holder(element);
         self.copy_parts(&holder, value, element);
         holder

@@ -38,6 +38,8 @@ pub struct Scan {
     pub lengths: Vec<Expression>,
     /// Whether a round does something for an element that has been destroyed.
     pub minds_destroyed: bool,
+    /// Whether the last round has to run, because it sets locals that are read after the loop.
+    pub needs_last_round: bool,
 }
 
 /// `conditions` are those of the loop besides its count, and `private` the locals that only it mentions.
@@ -48,8 +50,9 @@ pub fn find_scan(
     private: &FxHashSet<LocalId>,
     end_of_columns: usize,
 ) -> Option<Scan> {
-    // The last round is never skipped, and sets these again before it can leave.
+    // The last round sets these again before it can leave.
     let prologue = body.iter().map_while(|statement| statement.local_set());
+    let needs_last_round = prologue.clone().any(|local| !private.contains(&local));
     let disposable = private
         .iter()
         .copied()
@@ -82,7 +85,7 @@ pub fn find_scan(
     if let Collection::List(list) = &target.collection {
         add_new(&mut lengths, Expression::length(list.clone()));
     }
-    Some(Scan { target, needs, lengths, minds_destroyed })
+    Some(Scan { target, needs, lengths, minds_destroyed, needs_last_round })
 }
 
 fn add_new(list: &mut Vec<Expression>, item: Expression) {

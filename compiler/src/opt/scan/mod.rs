@@ -16,7 +16,9 @@ use gpl_abi::builtins::Builtin;
 use gpl_abi::value::Type;
 
 use super::loops::{Count, Mentions, conjuncts};
-use crate::ir::{self, Comparison, Expression, Function, LocalId, Operation, Program, Statement};
+use crate::ir::{
+    self, Comparison, Expression, Function, Label, LocalId, Operation, Program, Statement,
+};
 use idle::{Collection, Scan};
 
 /// Fewer objects are tested faster than the search is called.
@@ -35,11 +37,14 @@ fn add_scans(function: &mut Function, end_of_columns: usize) {
     let mut last = None;
     ir::change_statements(&mut body, &mut |statement| {
         let skip = recognise(statement, &mentions, end_of_columns).map(|(count, scan)| {
-            skip(&count, &scan, *last.get_or_insert_with(|| function.add_local(Type::Int)))
-                .with_span(statement.span())
+            let last = *last.get_or_insert_with(|| function.add_local(Type::Int));
+            let is_list = matches!(scan.target.collection, Collection::List(_));
+            let round = (is_list && !scan.needs_last_round).then(|| function.add_label());
+            (skip(&count, &scan, last, round).with_span(statement.span()), round)
         });
-        if let (Some(skip), Statement::Loop { body, .. }) = (skip, statement) {
+        if let (Some((skip, round)), Statement::Loop { body, .. }) = (skip, statement) {
             body.insert(0, skip);
+            *body = Statement::labelled(round, std::mem::take(body));
         }
     });
     function.body = body;
@@ -78,8 +83,9 @@ fn recognise<'a>(
         .then_some((count, scan))
 }
 
-/// Moves the counter on to the next hit, but never past the last round or the end of an array.
-fn skip(count: &Count, scan: &Scan, last: LocalId) -> Statement {
+/// Moves the counter on to the next hit, but never past the last round or the end of an array. Given a
+/// label around the round, it searches that far too, and leaves the round if there is no hit.
+fn skip(count: &Count, scan: &Scan, last: LocalId, round: Option<Label>) -> Statement {
     let Count { counter, stride, limit, is_exclusive } = *count;
     let load_last = Expression::local(last, Type::Int);
     let load_counter = Expression::load(counter, Type::Int);
@@ -93,16 +99,25 @@ fn skip(count: &Count, scan: &Scan, last: LocalId) -> Statement {
         last,
         limit.clone().plus(if is_exclusive { -stride } else { 0 }),
     )];
+    let unsearched = i32::from(round.is_none());
     let positions = if stride == 1 {
         code.extend(
             scan.lengths.iter().map(|length| clamp(Comparison::Greater, length.clone().plus(-1))),
         );
-        [load_counter.clone(), load_last]
+        [load_counter.clone(), load_last.clone().plus(1 - unsearched)]
     } else {
         code.push(clamp(Comparison::Less, Expression::int(0)));
-        [load_last.plus(1), load_counter.clone().plus(1)]
+        [load_last.clone().plus(unsearched), load_counter.clone().plus(1)]
     };
-    code.push(search(count, scan, positions));
+    let miss = round.map(|round| {
+        let is_miss =
+            load_counter.clone().compare(Comparison::Equal, load_last.clone().plus(stride));
+        Statement::when(
+            is_miss,
+            [Statement::store(load_counter.clone(), load_last), Statement::Break(round)],
+        )
+    });
+    code.push(search(count, scan, positions, miss));
 
     // A round with a bad index reports it, and so cannot be skipped.
     let in_range = |length: &Expression| {
@@ -117,7 +132,13 @@ fn skip(count: &Count, scan: &Scan, last: LocalId) -> Statement {
     )
 }
 
-fn search(count: &Count, scan: &Scan, [start, end]: [Expression; 2]) -> Statement {
+/// `miss` follows the search of a list.
+fn search(
+    count: &Count,
+    scan: &Scan,
+    [start, end]: [Expression; 2],
+    miss: Option<Statement>,
+) -> Statement {
     let Scan { target, minds_destroyed, .. } = scan;
     let is_upwards = count.stride == 1;
     let arguments = |start, end| {
@@ -148,7 +169,8 @@ fn search(count: &Count, scan: &Scan, [start, end]: [Expression; 2]) -> Statemen
                 if is_upwards { Builtin::FirstHitIn } else { Builtin::LastHitIn },
                 [vec![list.clone()], arguments(start, end)].concat(),
             );
-            Statement::when(is_long, [Statement::Assign(count.counter.into(), hit)])
+            let go_there = Statement::Assign(count.counter.into(), hit);
+            Statement::when(is_long, [go_there].into_iter().chain(miss).collect::<Vec<_>>())
         }
     }
 }

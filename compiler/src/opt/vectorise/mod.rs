@@ -18,7 +18,7 @@ use gpl_abi::memory::{TableId, TablePlan};
 use gpl_abi::value::Type;
 use rustc_hash::FxHashSet;
 
-use super::loops::{Count, Mentions, conjuncts, is_innermost};
+use super::loops::{Count, Mentions, conjuncts};
 use crate::ir::sweep::{Node, Sweep};
 use crate::ir::{
     self, Comparison, Expression, Function, LocalId, Operation, Place, Program, Statement,
@@ -107,8 +107,9 @@ fn plan(
 ) -> Option<(Sweep, Vec<Expression>)> {
     let Statement::Loop { condition, body, step } = statement else { return None };
     let conditions = conjuncts(condition);
-    let count = Count::recognise(conditions[0], step)
-        .filter(|_| is_innermost(statement) && ir::size(body) <= MAX_SIZE && !is_scan(body))?;
+    let count = Count::recognise(conditions[0], step).filter(|_| {
+        statement.is_innermost_loop() && ir::size(body) <= MAX_SIZE && !is_scan(body)
+    })?;
     let private = mentions.private_to(statement);
     let is_private = |place: Place| place.local().is_some_and(|local| private.contains(&local));
     let mut skipped = Vec::new();

@@ -343,7 +343,9 @@ macro_rules! with_builtins {
                 Allocate allocate(table: TableId, length: usize, is_fixed: bool) -> ();
                                 /// Sets all of an array of numbers or references to zero.
                 Zero zero(table: TableId) -> ();
-/// Frees a local's table, if it has one, and returns 0.
+/// Makes a table as good as new.
+            EmptyTable empty_table(table: TableId) -> ();
+            /// Frees a local's table, if it has one, and returns 0.
                 FreeTable free_table(table: TableId) -> i32;
                 /// Frees a local's table, if it has one, and returns a new, empty table.
                 RenewTable renew_table(table: TableId, ty: Type, owns: bool) -> i32;

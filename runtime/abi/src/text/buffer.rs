@@ -25,8 +25,8 @@ struct Index {
     /// The first byte of each character, as far as `end`.
     bytes: Vec<u8>,
     end: usize,
-    /// The position of the character that was last asked for, and its offset.
-    bookmark: (usize, usize),
+    /// For each of those characters that is not ASCII, its position and the offset of its end.
+    wide: Vec<(u32, u32)>,
 }
 
 /// Most strings are brief, so a few of their buffers are kept to save on allocating.
@@ -68,7 +68,8 @@ impl Buffer {
     pub(super) fn clear(&mut self) {
         let index = self.index.get_mut();
         index.bytes.clear();
-        (index.end, index.bookmark) = Default::default();
+        index.wide.clear();
+        index.end = 0;
         self.string.clear();
         self.characters = 0;
     }
@@ -120,29 +121,31 @@ impl Buffer {
 
     fn index_the_rest(&self) {
         let index = &mut *self.index.borrow_mut();
-        let rest = &self.string.as_bytes()[index.end..];
-        let mut count = index.bytes.len();
-        // Every byte is written, and the next one overwrites it if it only continues a character.
-        index.bytes.resize(self.characters as usize + 1, 0);
-        for byte in rest {
-            index.bytes[count] = *byte;
-            count += usize::from(byte & 0xC0 != 0x80);
+        while let rest @ [_, ..] = &self.string.as_bytes()[index.end..] {
+            let chunks =
+                rest.as_chunks::<8>().0.iter().take_while(|chunk| chunk.is_ascii()).count();
+            let plain =
+                8 * chunks + rest[8 * chunks..].iter().take_while(|byte| byte.is_ascii()).count();
+            index.bytes.extend_from_slice(&rest[..plain]);
+            index.end += plain;
+            if let Some(first) = rest.get(plain) {
+                index.end += first.leading_ones() as usize;
+                index.wide.push((index.bytes.len() as u32, index.end as u32));
+                index.bytes.push(*first);
+            }
         }
-        index.bytes.truncate(count);
-        index.end = self.string.len();
         self.narrow.set(index.bytes.as_ptr());
         self.indexed.set(self.characters);
     }
 
-    /// The offset of a character, found from the bookmark, so that going through them all is linear.
+    /// The offset of a character in a string that is not all ASCII.
     pub(super) fn seek(&self, position: usize) -> usize {
-        let (marked, start) = self.index.borrow().bookmark;
-        let width = |first: &u8| first.leading_ones().max(1) as usize;
-        let between = marked.min(position)..marked.max(position);
-        let distance: usize = self.first_bytes()[between].iter().map(width).sum();
-        let offset = if position < marked { start - distance } else { start + distance };
-        self.index.borrow_mut().bookmark = (position, offset);
-        offset
+        if (self.indexed.get() as usize) < position {
+            self.index_the_rest();
+        }
+        let wide = &self.index.borrow().wide;
+        let earlier = &wide[..wide.partition_point(|(at, _)| (*at as usize) < position)];
+        earlier.last().map_or(position, |(at, end)| *end as usize + position - *at as usize - 1)
     }
 }
 

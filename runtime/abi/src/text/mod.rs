@@ -138,6 +138,23 @@ impl Text {
         outcome
     }
 
+    /// Appends a short piece if this has a buffer to itself with room for that, and returns whether it has.
+    #[inline(always)]
+    pub fn append_in_place(&mut self, piece: &Text) -> bool {
+        let has_room = |buffer: &Buffer| {
+            let end = buffer.string.len() + size_of::<u64>();
+            buffer.sharers.get() == 1 && end <= buffer.string.capacity() && end <= MAX_STRING_BYTES
+        };
+        let fits = piece.as_word().is_some() && self.buffer().is_some_and(has_room);
+        if let Some(address) = self.address().filter(|_| fits) {
+            // SAFETY: this is its only sharer, and is borrowed exclusively.
+            let buffer = unsafe { &mut *address };
+            buffer.push(Piece::Text(piece));
+            buffer.finish();
+        }
+        fits
+    }
+
     /// Becomes the pieces, in its own buffer if nothing else holds that.
     #[inline(always)]
     pub fn rewrite<'a>(
@@ -246,8 +263,28 @@ impl Text {
     }
 
     /// The position of the first `part` from `start` on.
-    #[inline]
+    #[inline(always)]
     pub fn find_from(&self, part: &Text, start: i32) -> Option<usize> {
+        let Some((byte, skipped)) = word::only_byte(part.0).zip(usize::try_from(start).ok()) else {
+            return self.search(part, start);
+        };
+        let rest = self.character_count().saturating_sub(skipped);
+        let offset = match (self.buffer(), rest) {
+            _ if !self.is_one_byte_each() => return self.search(part, start),
+            (_, 0) => 0,
+            (None, _) => word::position(self.0 >> word::TEXT_SHIFT >> (8 * skipped), byte),
+            (Some(buffer), 8..=16) => {
+                word::position_among_few(&buffer.string.as_bytes()[skipped..], byte)
+            }
+            (Some(buffer), _) => {
+                memchr::memchr(byte, &buffer.string.as_bytes()[skipped..]).unwrap_or(rest)
+            }
+        };
+        (offset < rest).then_some(skipped + offset)
+    }
+
+    #[inline(never)]
+    fn search(&self, part: &Text, start: i32) -> Option<usize> {
         let count = self.character_count();
         let start = Some(start.max(0) as usize).filter(|start| *start <= count)?;
         if self.0 & (LONG_BIT | word::NOT_ASCII_BIT) == 0 {
@@ -386,9 +423,12 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(6);
         let mut text = Text::default();
         let mut plain = String::new();
-        for _ in 0..20_000 {
-            let piece = ["a", "bc", "a", "\0", "bc", "é", "♥😀"][random.usize(..7)];
-            text.extend([Piece::Text(&piece.into())].into_iter()).unwrap();
+        for round in 0..20_000 {
+            let piece = ["a", "bc", "a", "\0", "bc", "é", "♥😀"]
+                [random.usize(..if round < 10_000 { 5 } else { 7 })];
+            if !text.append_in_place(&piece.into()) {
+                text.extend([Piece::Text(&piece.into())].into_iter()).unwrap();
+            }
             plain += piece;
             let count = plain.chars().count();
             let [start, end] = [(); 2].map(|()| random.i32(-2..count as i32 + 3));
@@ -401,6 +441,11 @@ mod tests {
                 (&expected.as_str().into(), expected.chars().count())
             );
             assert_eq!(text.character_at(end), plain.chars().nth(end as usize));
+            let letter = ['a', 'c', '\0'][random.usize(..3)];
+            assert_eq!(
+                text.find_from(&letter.to_string().into(), start),
+                (start.max(0) as usize..count).find(|at| plain.chars().nth(*at) == Some(letter))
+            );
             assert_eq!(text.compare(&part), plain.cmp(&expected));
             assert_eq!(
                 text.find_from(&part, 0),

@@ -18,7 +18,8 @@ pub const MAX_BYTES: usize = 7;
 /// The counts of a string of one ASCII character.
 pub const ONE_CHARACTER: u64 = 1 << BYTES_SHIFT | 1 << CHARACTERS_SHIFT;
 
-const HIGH_BITS: u64 = u64::from_ne_bytes([0x80; 8]);
+/// No ASCII byte has one of these set.
+pub const HIGH_BITS: u64 = u64::from_ne_bytes([0x80; 8]);
 
 const _: () = assert!(cfg!(target_endian = "little"), "the text is read where it lies in its word");
 
@@ -87,6 +88,28 @@ pub fn joined(left: u64, right: u64) -> Option<u64> {
     let fits = (left | right) & LONG_BIT == 0 && byte_count(left) + byte_count(right) <= MAX_BYTES;
     let text = (right >> TEXT_SHIFT << TEXT_SHIFT) << (8 * byte_count(left));
     fits.then(|| (left + (right & (NOT_ASCII_BIT - 1))) | right & NOT_ASCII_BIT | text)
+}
+
+/// The byte of a string that is one ASCII character.
+#[inline(always)]
+pub fn only_byte(word: u64) -> Option<u8> {
+    (word as u8 == ONE_CHARACTER as u8).then_some((word >> TEXT_SHIFT) as u8)
+}
+
+/// Where a byte first is among eight, or else 8. It takes no branch, since that would be hard to predict.
+#[inline(always)]
+pub fn position(bytes: u64, byte: u8) -> usize {
+    const ONES: u64 = u64::from_ne_bytes([1; 8]);
+    let differences = bytes ^ (ONES * u64::from(byte));
+    (differences.wrapping_sub(ONES) & !differences & HIGH_BITS).trailing_zeros() as usize / 8
+}
+
+/// The same among 8 to 16 bytes, which two loads cover. It gives their count if the byte is not there.
+#[inline(always)]
+pub fn position_among_few(bytes: &[u8], byte: u8) -> usize {
+    let [first, last] = [bytes.first_chunk(), bytes.last_chunk()]
+        .map(|chunk| position(u64::from_le_bytes(*chunk.expect("there are eight")), byte));
+    std::hint::select_unpredictable(first < 8, first, bytes.len() - 8 + last)
 }
 
 /// A part of an ASCII string, which has to have it.
