@@ -76,8 +76,8 @@ fn build_player(target: &str, mut compiling: Vec<String>, linking: Vec<String>) 
     // `release`, so that both use one player.
     let folder = Path::new(&variable("OUT_DIR"))
         .ancestors()
-        .nth(4)
-        .expect("OUT_DIR is PROFILE/build/NAME/out")
+        .nth(5)
+        .expect("OUT_DIR is PROFILE/build/NAME/HASH/out")
         .join("player");
     let folder = folder.canonicalize().unwrap_or(folder);
     compiling.push(format!("--remap-path-prefix={}=built", folder.display()));

@@ -203,7 +203,7 @@ pub struct Manifest<'a> {
 
 impl<'a> Manifest<'a> {
     pub fn to_bytes(&self) -> Vec<u8> {
-        postcard::to_stdvec(self).expect("a manifest has only types that postcard supports")
+        postcard::to_vec(self).expect("a manifest has only types that postcard supports")
     }
 
     pub fn from_bytes(bytes: &'a [u8]) -> Option<Manifest<'a>> {

@@ -45,7 +45,7 @@ impl Patch {
     /// Serialises the patch with its length before it, so that several can follow one another
     /// through a pipe.
     pub fn to_message(&self) -> Vec<u8> {
-        let bytes = postcard::to_stdvec(self).expect("postcard has these types");
+        let bytes = postcard::to_vec(self).expect("postcard has these types");
         [&(bytes.len() as u64).to_le_bytes()[..], &bytes].concat()
     }
 

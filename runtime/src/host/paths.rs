@@ -25,7 +25,7 @@ pub fn name_for(stem: &str, extension: &str) -> String {
 }
 
 pub fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."))
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// The other way round from [`name_for`]. A stem that was cut short to make the name is not found again.

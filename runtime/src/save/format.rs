@@ -256,8 +256,8 @@ pub struct Tile {
 }
 
 pub fn encode(header: &Header, state: &State, checkpoints: &[&Checkpoint]) -> Vec<u8> {
-    let start = [&MAGIC[..], &VERSION.to_le_bytes()].concat();
-    let mut bytes = postcard::to_extend(&(header, state, checkpoints), start)
+    let mut bytes = [&MAGIC[..], &VERSION.to_le_bytes()].concat();
+    postcard::to_extend(&(header, state, checkpoints), &mut bytes)
         .expect("postcard has these types");
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     bytes
@@ -286,9 +286,9 @@ pub fn decode(bytes: &[u8], game: &str) -> Result<(State, Vec<Checkpoint>), Stri
     let (_, body) = open(bytes, game)?;
     let decoded = match bytes[MAGIC.len()] {
         1 => version_1::decode(body).map(|state| (state, Vec::new())),
-        _ => postcard::from_bytes(body),
+        _ => postcard::from_bytes(body).ok(),
     };
-    decoded.map_err(|_| damaged())
+    decoded.ok_or_else(damaged)
 }
 
 pub fn damaged() -> String {

@@ -90,9 +90,9 @@ enum Local {
 }
 
 /// Nothing in it counts as untouched, and it has no checkpoint to go back to.
-pub fn decode(bytes: &[u8]) -> postcard::Result<format::State> {
-    let old: State = postcard::from_bytes(bytes)?;
-    Ok(format::State {
+pub fn decode(bytes: &[u8]) -> Option<format::State> {
+    let old: State = postcard::from_bytes(bytes).ok()?;
+    Some(format::State {
         seed: old.seed,
         random: old.random,
         ticks: old.ticks,

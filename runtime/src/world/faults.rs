@@ -19,7 +19,6 @@ impl World<'_> {
 
     /// Reports a failure, and gives the type's zero for it.
     #[inline(always)]
-    #[inline(always)]
     pub(crate) fn or_report<T: Default>(&mut self, outcome: Result<T, Fault>, site: SiteId) -> T {
         outcome.map_err(|fault| self.report(site, fault)).unwrap_or_default()
     }

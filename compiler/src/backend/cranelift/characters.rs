@@ -1,7 +1,7 @@
 //! The builtins that look into a string, for the usual cases in which they need no call.
 
-use cranelift::codegen::ir::BlockArg;
-use cranelift::prelude::*;
+use super::prelude::*;
+use cranelift_codegen::ir::BlockArg;
 use gpl_abi::builtins::Builtin;
 use gpl_abi::text::Buffer;
 use gpl_abi::text::word::{

@@ -1,7 +1,7 @@
 //! Expressions, as instructions.
 
-use cranelift::codegen::ir::condcodes::CondCode;
-use cranelift::prelude::*;
+use super::prelude::*;
+use cranelift_codegen::ir::condcodes::CondCode;
 use gpl_abi::attribute::Attribute;
 use gpl_abi::builtins::Builtin;
 use gpl_abi::collision::Reach;

@@ -1,7 +1,7 @@
 //! The state that is kept while one function is translated, and helpers for its control flow.
 
-use cranelift::codegen::ir::{BlockArg, FuncRef, SourceLoc, StackSlot};
-use cranelift::prelude::*;
+use super::prelude::*;
+use cranelift_codegen::ir::{BlockArg, FuncRef, SourceLoc, StackSlot};
 
 use gpl_abi::value;
 use rustc_hash::FxHashMap;

@@ -1,7 +1,7 @@
 //! Operations on all the lanes of a group. A vector is 128 bits, so a group takes several.
 
-use cranelift::codegen::ir::{ConstantData, Endianness};
-use cranelift::prelude::*;
+use super::prelude::*;
+use cranelift_codegen::ir::{ConstantData, Endianness};
 use gpl_abi::native::SINES_SYMBOL;
 use gpl_abi::value::Type;
 

@@ -3,10 +3,10 @@
 use std::sync::Mutex;
 use std::sync::mpsc::{self, TrySendError};
 
-use cranelift::codegen::Context;
-use cranelift::codegen::ir::{ExtFuncData, FuncRef, Function, UserExternalName};
-use cranelift::codegen::isa::OwnedTargetIsa;
-use cranelift::prelude::*;
+use super::prelude::*;
+use cranelift_codegen::Context;
+use cranelift_codegen::ir::{ExtFuncData, FuncRef, Function, UserExternalName};
+use cranelift_codegen::isa::OwnedTargetIsa;
 use cranelift_module::{FuncId, ModuleReloc};
 use gpl_abi::builtins::Builtin;
 
@@ -193,7 +193,7 @@ fn gather(context: &Context, callees: Callees, clif: Option<String>) -> Code {
         |relocation| ModuleReloc::from_mach_reloc(relocation, &context.func, FuncId::from_u32(0));
     Code {
         bytes: code.buffer.data().into(),
-        alignment: code.buffer.alignment.into(),
+        alignment: code.buffer.min_alignment.into(),
         relocations: code.buffer.relocs().iter().map(relocation).collect(),
         callees,
         // Above the frame are the return address and the caller's frame pointer.

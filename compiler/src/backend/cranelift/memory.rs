@@ -1,7 +1,7 @@
 //! Loads and stores in the game's memory, as `gpl_abi::memory` lays it out.
 
-use cranelift::codegen::ir::AliasRegionData;
-use cranelift::prelude::*;
+use super::prelude::*;
+use cranelift_codegen::ir::AliasRegionData;
 use gpl_abi::attribute::Attribute;
 use gpl_abi::memory::{Layout, TableId};
 use gpl_abi::reference::{DESTROYED_BIT, GENERATION_SHIFT};

@@ -11,16 +11,17 @@ mod lanes;
 mod machine;
 mod memory;
 mod object;
+mod prelude;
 mod runtime;
 mod statements;
 mod sweep;
 mod text;
 
-use cranelift::codegen::isa::CallConv;
-use cranelift::prelude::*;
+use cranelift_codegen::isa::CallConv;
 use gpl_abi::limits::{LIBRARY_RECURSION, MAX_RECURSION};
 use gpl_abi::memory::{Layout, TablePlan};
 use gpl_abi::value::Type as ValueType;
+use prelude::*;
 
 use crate::ir::batch::Batched;
 use crate::ir::effects::Analysis;

@@ -1,8 +1,8 @@
 //! The object file. It exports two symbols, the manifest and an entry function that runs a function by
 //! number, and imports the runtime's builtins.
 
-use cranelift::frontend::Switch;
-use cranelift::prelude::*;
+use super::prelude::*;
+use cranelift_frontend::Switch;
 use cranelift_module::{DataDescription, FuncId, FuncOrDataId, Linkage, Module, ModuleRelocTarget};
 use cranelift_object::{ObjectBuilder, ObjectModule};
 use gpl_abi::builtins::{Builtin, Effect};

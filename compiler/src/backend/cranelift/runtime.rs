@@ -1,7 +1,7 @@
 //! Calls from generated code into the runtime.
 
-use cranelift::codegen::isa::CallConv;
-use cranelift::prelude::*;
+use super::prelude::*;
+use cranelift_codegen::isa::CallConv;
 use gpl_abi::builtins::{Builtin, Effect};
 use gpl_abi::manifest::SiteId;
 use gpl_abi::memory::{Layout, WORD};

@@ -1,8 +1,8 @@
 //! Statements and conditions, as branches.
 
-use cranelift::codegen::ir::SourceLoc;
-use cranelift::frontend::Switch;
-use cranelift::prelude::*;
+use super::prelude::*;
+use cranelift_codegen::ir::SourceLoc;
+use cranelift_frontend::Switch;
 use gpl_abi::builtins::Builtin;
 use gpl_abi::collision::Reach;
 use gpl_abi::manifest::FunctionId;

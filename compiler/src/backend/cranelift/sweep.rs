@@ -1,6 +1,6 @@
 //! The loop of a sweep: its addresses, its stores, and what it carries from group to group.
 
-use cranelift::prelude::*;
+use super::prelude::*;
 use gpl_abi::builtins::Builtin;
 use gpl_abi::value::Type;
 use rustc_hash::FxHashMap;

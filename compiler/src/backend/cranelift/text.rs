@@ -4,7 +4,7 @@
 //! local and each element owns its string. A parameter that is never assigned only borrows its caller's, and
 //! so does an operand that is loaded. The result of a call or a join is *fresh*: its user frees it or keeps it.
 
-use cranelift::prelude::*;
+use super::prelude::*;
 use gpl_abi::builtins::Builtin;
 use gpl_abi::manifest::SiteId;
 use gpl_abi::memory::TableId;

@@ -18,6 +18,9 @@ use super::{Player, Section, Segment, overwrite};
 
 const PAGE: u64 = 4096;
 
+/// A section or a symbol with its name, whose place in the file is known only once all have been added.
+type Named<T> = (StringId, T);
+
 pub struct Elf<'a> {
     file: ElfFile64<'a, LE>,
     /// Those of gplc's own crates and SIMD kernels. The rest would add megabytes to every game.
@@ -77,13 +80,18 @@ impl Player for Elf<'_> {
                 &mut writer,
             ));
         }
-        self.reserve(&mut writer, offset as usize + segment.bytes.len(), sections.len(), &symbols);
+        self.reserve(
+            &mut writer,
+            offset + segment.bytes.len() as u64,
+            sections.len(),
+            symbols.len(),
+        );
 
         writer.write_file_header(&self.file_header()).expect("the output fits in memory");
-        writer.write(&loaded[writer.len()..]);
-        writer.pad_until(offset as usize);
+        writer.write(&loaded[writer.offset() as usize..]);
+        writer.pad_until(offset);
         writer.write(&segment.bytes);
-        write_tables(&mut writer, &sections, &symbols);
+        write_tables(&mut writer, sections, symbols);
         self.write_program_header(&mut output, segment, offset);
         output
     }
@@ -136,12 +144,12 @@ impl Elf<'_> {
     fn reserve(
         &self,
         writer: &mut Writer,
-        segment_end: usize,
+        segment_end: u64,
         section_count: usize,
-        symbols: &[output::Sym],
+        symbol_count: usize,
     ) {
         (0..section_count).for_each(|_| _ = writer.reserve_section_index());
-        symbols.iter().for_each(|_| _ = writer.reserve_symbol_index(None));
+        (0..symbol_count).for_each(|_| _ = writer.reserve_symbol_index(None));
         writer.reserve_symtab_section_index();
         writer.reserve_strtab_section_index();
         writer.reserve_shstrtab_section_index();
@@ -149,31 +157,21 @@ impl Elf<'_> {
         writer.reserve_program_headers(self.file.elf_program_headers().len() as u32);
         writer.reserve_until(segment_end);
         writer.reserve_symtab();
-        writer.reserve_strtab();
-        writer.reserve_shstrtab();
+        writer
+            .reserve_strtab()
+            .and(writer.reserve_shstrtab())
+            .expect("the names fit in their tables");
         writer.reserve_section_headers();
     }
 
     /// The headers of the player's loaded sections, which come first and so keep their numbers.
-    fn player_sections<'w>(&'w self, writer: &mut Writer<'w>) -> Vec<output::SectionHeader> {
-        let is_loaded =
-            |header: &SectionHeader64<LE>| header.sh_flags(LE) & u64::from(elf::SHF_ALLOC) != 0;
+    fn player_sections<'w>(&'w self, writer: &mut Writer<'w>) -> Vec<Named<output::SectionHeader>> {
+        let is_loaded = |header: &SectionHeader64<LE>| header.sh_flags(LE).contains(elf::SHF_ALLOC);
         let loaded =
             self.file.sections().take_while(|section| is_loaded(section.elf_section_header()));
         let headers = loaded.map(|section| {
-            let header = section.elf_section_header();
-            output::SectionHeader {
-                name: Some(writer.add_section_name(section.name_bytes().unwrap_or_default())),
-                sh_type: header.sh_type(LE),
-                sh_flags: header.sh_flags(LE),
-                sh_addr: header.sh_addr(LE),
-                sh_offset: header.sh_offset(LE),
-                sh_size: header.sh_size(LE),
-                sh_link: header.sh_link(LE),
-                sh_info: header.sh_info(LE),
-                sh_addralign: header.sh_addralign(LE),
-                sh_entsize: header.sh_entsize(LE),
-            }
+            let name = writer.add_section_name(section.name_bytes().unwrap_or_default());
+            (name, output::SectionHeader::from_raw(LE, section.elf_section_header()))
         });
         headers.collect()
     }
@@ -184,7 +182,7 @@ impl Elf<'_> {
         segment: &Segment<'w>,
         first_section: usize,
         writer: &mut Writer<'w>,
-    ) -> Vec<output::Sym> {
+    ) -> Vec<Named<output::Sym>> {
         let mut symbols = Vec::new();
         for (name, own) in &self.symbols {
             let name = writer.add_string(name);
@@ -200,35 +198,41 @@ impl Elf<'_> {
             let name = writer.add_string(symbol.name.as_bytes());
             let is_code = segment.sections[symbol.section].is_code;
             let kind = if is_code { elf::STT_FUNC } else { elf::STT_OBJECT };
-            let section = (first_section + symbol.section) as u16;
+            let section = elf::SymbolSection((first_section + symbol.section) as u16);
             symbols.push(local(name, kind, section, symbol.address, symbol.size));
         }
         symbols
     }
 }
 
-fn local(name: StringId, kind: u8, st_shndx: u16, st_value: u64, st_size: u64) -> output::Sym {
-    let st_info = elf::STB_LOCAL << 4 | kind;
-    output::Sym {
-        name: Some(name),
-        section: None,
-        st_info,
-        st_other: elf::STV_DEFAULT,
-        st_shndx,
-        st_value,
-        st_size,
-    }
+fn local(
+    name: StringId,
+    kind: elf::SymbolType,
+    st_shndx: elf::SymbolSection,
+    st_value: u64,
+    st_size: u64,
+) -> Named<output::Sym> {
+    let st_info = elf::SymbolInfo::new(elf::STB_LOCAL, kind);
+    let st_other = elf::STV_DEFAULT.into();
+    (
+        name,
+        output::Sym { section: None, st_name: 0, st_info, st_other, st_shndx, st_value, st_size },
+    )
 }
 
-fn game_section(section: &Section, offset: u64, writer: &mut Writer) -> output::SectionHeader {
+fn game_section(
+    section: &Section,
+    offset: u64,
+    writer: &mut Writer,
+) -> Named<output::SectionHeader> {
     let (name, flags) = match section.is_code {
         true => (".gpl.text", elf::SHF_ALLOC | elf::SHF_EXECINSTR),
         false => (".gpl.rodata", elf::SHF_ALLOC),
     };
-    output::SectionHeader {
-        name: Some(writer.add_section_name(name.as_bytes())),
+    let header = output::SectionHeader {
+        sh_name: 0,
         sh_type: elf::SHT_PROGBITS,
-        sh_flags: flags.into(),
+        sh_flags: flags,
         sh_addr: section.address,
         sh_offset: offset,
         sh_size: section.size,
@@ -236,17 +240,27 @@ fn game_section(section: &Section, offset: u64, writer: &mut Writer) -> output::
         sh_info: 0,
         sh_addralign: 0,
         sh_entsize: 0,
-    }
+    };
+    (writer.add_section_name(name.as_bytes()), header)
 }
 
 /// Writes what follows the game's segment: the symbols, the names and the section headers.
-fn write_tables(writer: &mut Writer, sections: &[output::SectionHeader], symbols: &[output::Sym]) {
+fn write_tables(
+    writer: &mut Writer,
+    sections: Vec<Named<output::SectionHeader>>,
+    symbols: Vec<Named<output::Sym>>,
+) {
     writer.write_null_symbol();
-    symbols.iter().for_each(|symbol| writer.write_symbol(symbol));
+    for (name, symbol) in symbols {
+        writer.write_symbol(&output::Sym { st_name: writer.string_offset(Some(name)), ..symbol });
+    }
     writer.write_strtab();
     writer.write_shstrtab();
     writer.write_null_section_header();
-    sections.iter().for_each(|section| writer.write_section_header(section));
+    for (name, section) in sections {
+        let sh_name = writer.section_name_offset(Some(name));
+        writer.write_section_header(&output::SectionHeader { sh_name, ..section });
+    }
     // The argument counts the local symbols, which here are all of them.
     writer.write_symtab_section_header(writer.symbol_count());
     writer.write_strtab_section_header();

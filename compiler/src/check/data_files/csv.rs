@@ -65,13 +65,7 @@ fn separator_of(text: &str) -> (u8, &str) {
     let unquoted: String = first.split('"').step_by(2).collect();
     let count = |separator: &u8| unquoted.bytes().filter(|byte| byte == separator).count();
     // In `1,5;2,5` it is the semicolon, though there are more commas.
-    (
-        [b'\t', b';', b',']
-            .into_iter()
-            .find(|separator| count(separator) > 0)
-            .unwrap_or(NO_SEPARATOR),
-        text,
-    )
+    (b"\t;,".iter().copied().find(|separator| count(separator) > 0).unwrap_or(NO_SEPARATOR), text)
 }
 
 impl<'a> Table<'a> {
