@@ -67,6 +67,9 @@ fn blocks_are_named_in_the_symbol_table() {
         let symbol = file.symbol_by_name(name).unwrap();
         assert!(symbol.kind() == object::SymbolKind::Text && symbol.size() > 0);
     }
+    // A profile has to name the runtime's functions too.
+    let is_the_runtimes = |name: &str| name.contains("gpl_runtime");
+    assert!(file.symbols().filter(|symbol| symbol.name().is_ok_and(is_the_runtimes)).count() > 100);
 }
 
 fn builds_are_reproducible() {

@@ -57,6 +57,18 @@ pub struct Cell {
 }
 
 impl Sweep {
+    /// How a node goes into a sum: either it is added, or the node whose opposite it is, is subtracted.
+    pub fn term(&self, node: usize) -> (Operation, usize) {
+        match &self.nodes[node] {
+            Node::Apply(ty, Operation::Subtract, operands)
+                if self.nodes[operands[0]] == Node::Steady(nothing(*ty)) =>
+            {
+                (Operation::Subtract, operands[1])
+            }
+            _ => (Operation::Add, node),
+        }
+    }
+
     /// What it writes, apart from its cells.
     pub fn targets(&self) -> impl Iterator<Item = Destination> {
         self.sums

@@ -5,19 +5,25 @@ use gpl_abi::value::Type;
 
 use super::loops::Count;
 use crate::ir::effects::Scope;
-use crate::ir::{self, Comparison, Expression, Function, Operation, Program, Statement};
+use crate::ir::{self, Comparison, Expression, Operation, Program, Statement};
 
-const MAX_ROUNDS: i64 = 4;
+/// The most rounds that are written out, and the most statements and operations in all of those together.
+#[derive(Clone, Copy)]
+struct Limits {
+    rounds: i64,
+    size: usize,
+}
 
-/// The most statements and operations that all the copies of a loop's body may have together.
-const MAX_SIZE: usize = 400;
+const USUAL: Limits = Limits { rounds: 4, size: 400 };
+/// For a loop that is reached again and again. That is enough for eight directions or three cells by three.
+const BUSY: Limits = Limits { rounds: 9, size: 800 };
 
 pub fn run(program: &mut Program) {
     let mut has_changed = false;
     super::with_scopes(program, |function, scope| {
         // What has been folded leaves more to tidy, and that may give a loop its constant bounds.
         super::tidy::run(function);
-        if unroll_loops(function, scope) {
+        if unroll_loops(&mut function.body, scope, if function.is_hot { BUSY } else { USUAL }) {
             super::tidy::run(function);
             has_changed = true;
         }
@@ -27,20 +33,19 @@ pub fn run(program: &mut Program) {
     }
 }
 
-/// Returns whether the function had a loop to write out.
-fn unroll_loops(function: &mut Function, scope: &Scope) -> bool {
+/// Returns whether the body had a loop to write out.
+fn unroll_loops(body: &mut Vec<Statement>, scope: &Scope, limits: Limits) -> bool {
     let mut has_changed = false;
-    ir::replace_statements(&mut function.body, &mut |statement, output| match unrolled(
-        output.last(),
-        &statement,
-        scope,
-    ) {
-        Some(rounds) => {
-            has_changed = true;
-            output.extend(rounds);
+    for mut statement in std::mem::take(body) {
+        let within = if matches!(statement, Statement::Loop { .. }) { BUSY } else { limits };
+        statement.bodies_mut().for_each(|inner| has_changed |= unroll_loops(inner, scope, within));
+        let rounds = unrolled(body.last(), &statement, scope, limits);
+        has_changed |= rounds.is_some();
+        match rounds {
+            Some(rounds) => body.extend(rounds),
+            None => body.push(statement),
         }
-        None => output.push(statement),
-    });
+    }
     has_changed
 }
 
@@ -48,6 +53,7 @@ fn unrolled(
     before: Option<&Statement>,
     statement: &Statement,
     scope: &Scope,
+    limits: Limits,
 ) -> Option<Vec<Statement>> {
     let (Statement::Assign(target, start), Statement::Loop { condition, body, step }) =
         (before?, statement)
@@ -60,8 +66,8 @@ fn unrolled(
     let rounds = (i64::from(limit) - i64::from(first)) * i64::from(count.stride)
         + i64::from(!count.is_exclusive);
     if base != limit_base
-        || !(1..=MAX_ROUNDS).contains(&rounds)
-        || rounds as usize * ir::size(body) > MAX_SIZE
+        || !(1..=limits.rounds).contains(&rounds)
+        || rounds as usize * ir::size(body) > limits.size
     {
         return None;
     }

@@ -14,7 +14,7 @@ object Unit { hp = 3; int power() { return hp + 1; } void act() { px += vx; if (
 object Scout { class = Unit; state = "wandering"; int power() { return super.power() * 2; } }
 object crowd[]; object others[]; rectangle walls[12];
 int numbers[] = {3, 1, 4, 1, 5}; int grid[4][5]; Note[] notes; int[string] tally;
-const int STEPS[] = {1, 0, -1};
+const int STEPS[] = {1, 0, -1}; const int AROUND[] = {1, 4, 0, -1, 2, 3, 5, -2};
 string words[] = {"", "a", "seven77", "eight888", "café", "naïveté and more", "wandering", "日本語"};
 string line = "ab"; int total; double sum; int fuel = 400; int budget; int flag;
 object born(int kind) {
@@ -27,6 +27,9 @@ int meets(object a, object b) { if (b == none || a == b) return false; return a 
 int is_weak(object a) { if (a.hp < 2) return true; if (a.px > 9) return false; return a.x < 40; }
 void grow(int items[], int value) { if (length(items) < 40) push(items, value); }
 int first_of(int items[]) { return length(items) > 0 ? items[0] : -1; }
+int[] below(int limit) { int[] found; for (item in numbers) if (item < limit) push(found, item); return found; }
+int[] either(int limit) { int[] odd = below(limit); int[] even = {limit}; if (limit & 1) return odd; return even; }
+Note[] noted(int count) { Note[] made; for (int i = 0; i < count % 5; i++) push(made, Note(i, words[i + 3])); return made; }
 string rename(string old) { line = words[random(8)] + "!"; return old + line; }
 animation drift(object self) { self.x += 1; if (self.x % 13 == 0) destroy(self); }
 "#;
@@ -55,6 +58,8 @@ const CHOICES: &[(&str, &[&str])] = &[
             "code_at($word, k)",
             "length($word)",
             "first_of(numbers)",
+            "first_of(below(k + 3))",
+            "find($word, char_at($word, n), k)",
             "tally[$word]",
         ],
     ),
@@ -145,6 +150,8 @@ const CHOICES: &[(&str, &[&str])] = &[
             "line = slice($word + line, 0, 20);",
             "$who.state = $word;",
             "$who.state += \"x\";",
+            "word += words[k] + \" \"; word = slice(word, n, 40);",
+            "if (length(below(k)) > 1) numbers = either(n + 6);",
             "words[k] = slice($word + k, 0, 12);",
             "if (length(notes) < 20) push(notes, Note($int, $word));",
             "total += helper($who, n);",
@@ -219,6 +226,11 @@ const CHOICES: &[(&str, &[&str])] = &[
             "for (int j = 4; j >= n; j--) { total += own[j] * a.hp; $change }",
             "for (letter in $word) { word = letter; $step }",
             "for (d in STEPS) { n = k + d; $step }",
+            "for (d in AROUND) { total += own[d]; if ($test) $leave }",
+            "for (item in below(n + 4)) { $step total += item + length(either(k)); }",
+            "for (item in either(n)) { $step total += item; }",
+            "for (note in noted(k + n)) { word = note.word; $step total += length(noted(note.size)); }",
+            "for (part in split($word, \"a\")) { word = part; $step }",
             "for (k = 0; k < 6 && numbers[k] > 0; k++) { $step }",
             "sort(numbers, (one, other) => one % 7 - other % 7); total += numbers[0];",
         ],

@@ -55,24 +55,37 @@ impl FunctionTranslator<'_, '_, '_> {
         self.builder.ins().uextend(types::I32, are_same)
     }
 
-    /// Only two long strings of one length can be equal without having the same word.
     fn are_same_text(&mut self, left: Value, right: Value) -> Value {
-        let [long, different, alike, after] = [(); 4].map(|()| self.builder.create_block());
-        let are_same = self.are_same_word(left, right);
-        let verdict = [BlockArg::Value(are_same)];
+        let [same, different, after] = [(); 3].map(|()| self.builder.create_block());
+        self.branch_on_same_text(left, right, same, different);
+        self.arm(same, |this| this.int(1), after);
+        self.arm(different, |this| this.int(0), after);
+        self.merge(after, types::I32)
+    }
+
+    /// Only two long strings of one length can be equal without having the same word.
+    pub fn branch_on_same_text(
+        &mut self,
+        left: Value,
+        right: Value,
+        same: Block,
+        different: Block,
+    ) {
+        let [other_word, alike] = [(); 2].map(|()| self.builder.create_block());
+        let are_same = self.builder.ins().icmp(IntCC::Equal, left, right);
+        self.builder.ins().brif(are_same, same, &[], other_word, &[]);
+        self.enter(other_word);
         let both = self.builder.ins().band(left, right);
         let are_long = self.builder.ins().band_imm_u(both, LONG_BIT as i64);
-        self.builder.ins().brif(are_long, long, &[], after, &verdict);
-        self.enter(long);
-        self.builder.ins().brif(are_same, after, &verdict, different, &[]);
-        self.enter(different);
+        self.go_on_if(are_long, different);
         let lengths = [left, right]
             .map(|text| self.load(Address::in_buffer(text, Buffer::CHARACTERS_OFFSET), types::I32));
         let are_as_long = self.builder.ins().icmp(IntCC::Equal, lengths[0], lengths[1]);
-        self.builder.ins().brif(are_as_long, alike, &[], after, &verdict);
+        self.builder.ins().brif(are_as_long, alike, &[], different, &[]);
         self.builder.set_cold_block(alike);
-        self.arm(alike, |this| this.call_builtin(Builtin::IsSameText, &[left, right]), after);
-        self.merge(after, types::I32)
+        self.enter(alike);
+        let verdict = self.call_builtin(Builtin::IsSameText, &[left, right]);
+        self.builder.ins().brif(verdict, same, &[], different, &[]);
     }
 
     fn short_length(&mut self, text: Value) -> Value {

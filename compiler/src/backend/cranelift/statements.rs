@@ -286,6 +286,14 @@ impl FunctionTranslator<'_, '_, '_> {
         {
             return self.branch_on_collision(*reach, [one, other], if_true, if_false);
         }
+        if let (Operation::Call(Builtin::IsSameText), texts @ [left, right]) =
+            (&condition.operation, &condition.operands[..])
+            && !self.wants_less_code()
+            && !texts.iter().any(|text| self.is_short(text) || self.is_fresh(text))
+        {
+            let [left, right] = [left, right].map(|text| self.value(text));
+            return self.branch_on_same_text(left, right, if_true, if_false);
+        }
         if let Some(truth) = condition.as_int() {
             self.builder.ins().jump(if truth != 0 { if_true } else { if_false }, &[]);
             return;
@@ -295,7 +303,11 @@ impl FunctionTranslator<'_, '_, '_> {
             && zero.as_int() == Some(0)
             && matches!(
                 inner.operation,
-                Operation::And | Operation::Or | Operation::Collides(_) | Operation::Compare(_)
+                Operation::And
+                    | Operation::Or
+                    | Operation::Collides(_)
+                    | Operation::Compare(_)
+                    | Operation::Call(Builtin::IsSameText)
             )
         {
             return self.branch(inner, if_false, if_true);

@@ -214,7 +214,8 @@ impl FunctionTranslator<'_, '_, '_> {
             let Some((_, condition)) =
                 sweep.sum_conditions.iter().find(|(summed, _)| summed == node)
             else {
-                self.add_lanes(*sum, &values[*node], ty, sweep.stride);
+                let (operation, term) = sweep.term(*node);
+                self.add_lanes(*sum, &operation, &values[term], ty, sweep.stride);
                 continue;
             };
             // Doubles are added one after another, which is worth a branch if most add nothing.
@@ -222,7 +223,7 @@ impl FunctionTranslator<'_, '_, '_> {
             let has_something = self.any_lane(&values[*condition]);
             self.builder.ins().brif(has_something, add, &[], after, &[]);
             self.enter(add);
-            self.add_lanes(*sum, &values[*node], ty, sweep.stride);
+            self.add_lanes(*sum, &Operation::Add, &values[*node], ty, sweep.stride);
             self.builder.ins().jump(after, &[]);
             self.enter(after);
         }
@@ -233,13 +234,20 @@ impl FunctionTranslator<'_, '_, '_> {
         }
     }
 
-    fn add_lanes(&mut self, sum: Variable, lanes: &Lanes, ty: Type, stride: i32) {
+    fn add_lanes(
+        &mut self,
+        sum: Variable,
+        operation: &Operation,
+        lanes: &Lanes,
+        ty: Type,
+        stride: i32,
+    ) {
         let vectors = self.numbers(lanes);
         let terms =
             if ty == Type::Int { vectors } else { self.in_order_of_rounds(vectors, stride) };
-        let total = terms.into_iter().fold(self.builder.use_var(sum), |total, term| {
-            self.binary(&Operation::Add, ty, total, term)
-        });
+        let total = terms
+            .into_iter()
+            .fold(self.builder.use_var(sum), |total, term| self.binary(operation, ty, total, term));
         self.builder.def_var(sum, total);
     }
 

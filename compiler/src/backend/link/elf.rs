@@ -32,7 +32,8 @@ impl<'a> Elf<'a> {
         let file = ElfFile64::parse(bytes).expect("the player is an ELF executable");
         let table = file.elf_symbol_table();
         let is_own = |name: &[u8]| {
-            let mentions = |word: &[u8]| name.windows(word.len()).take(20).any(|part| part == word);
+            // A symbol names its own crate first, and then those of its type arguments.
+            let mentions = |word: &[u8]| name.windows(word.len()).take(40).any(|part| part == word);
             mentions(b"gpl") || mentions(b"simd")
         };
         let named =

@@ -77,7 +77,8 @@ pub fn digits(number: i32) -> Option<u64> {
     let pairs = hundreds | (fours - 100 * hundreds) << 16;
     let tens = (pairs * 103) >> 10 & 0x000F_000F_000F_000F;
     let all = tens | (pairs - 10 * tens) << 8;
-    let zeros = (all | 1 << 56).trailing_zeros() / 8;
+    // What follows in the string waits for the count, so that does not wait for the digits.
+    let zeros = 7 - (number as u32 | 1).ilog10();
     let text = (all | u64::from_ne_bytes([b'0'; 8])) >> (8 * zeros);
     Some((text << TEXT_SHIFT) + u64::from(8 - zeros) * ONE_CHARACTER)
 }
