@@ -66,10 +66,24 @@ fn scale(canvas: &Canvas, buffer: &mut [u32], size: PhysicalSize<u32>) {
     let Viewport { across, down } = Viewport::new(size.into(), (canvas.width, canvas.height));
     let columns: Vec<_> =
         across.covered.clone().map(|x| across.to_game(x as f64) as usize).collect();
-    buffer.fill(0);
-    for y in down.covered.clone() {
-        let source = &canvas.pixels[down.to_game(y as f64) as usize * canvas.width as usize..];
-        let target = &mut buffer[y * size.width as usize..][across.covered.clone()];
-        target.iter_mut().zip(&columns).for_each(|(pixel, column)| *pixel = source[*column]);
+    let width = size.width as usize;
+    let mut shown = None;
+    for y in 0..size.height as usize {
+        let row = down.covered.contains(&y).then(|| down.to_game(y as f64) as usize);
+        let target = &mut buffer[y * width..][..width];
+        match (row, std::mem::replace(&mut shown, row)) {
+            (None, _) => target.fill(0),
+            (row, above) if row == above => {
+                buffer.copy_within((y - 1) * width..y * width, y * width)
+            }
+            (Some(row), _) => {
+                let source = &canvas.pixels[row * canvas.width as usize..];
+                target.fill(0);
+                target[across.covered.clone()]
+                    .iter_mut()
+                    .zip(&columns)
+                    .for_each(|(pixel, column)| *pixel = source[*column]);
+            }
+        }
     }
 }

@@ -19,9 +19,6 @@ use crate::closing::while_showing;
 use crate::present::{self, Presenter};
 use crate::window::{Request, no_window};
 
-/// A game that ticks faster than this is not drawn after every tick.
-const MIN_FRAME_INTERVAL: Duration = Duration::from_millis(6);
-
 /// A game whose ticks are too slow for its pace still draws and takes input this often.
 const MAX_CATCH_UP: Duration = Duration::from_millis(30);
 
@@ -31,6 +28,7 @@ pub enum News {
     Resized(PhysicalSize<u32>),
     Redraw,
     Input(Input),
+    ToggleFullscreen,
     #[cfg(unix)]
     Patch(gpl_abi::native::Patch, std::sync::mpsc::Sender<()>),
     Close,
@@ -49,18 +47,16 @@ impl Drop for Link {
 }
 
 pub fn play(link: Link, game: Game<NativeCode>, options: &GameOptions) -> Result<u8, Failure> {
-    let now = Instant::now();
     #[cfg(unix)]
     let stack_bytes = game.stack_bytes();
-    let pacer = Pacer::new(game.settings.tick_interval, now);
+    let pacer = Pacer::new(game.settings.tick_interval, Instant::now());
     let mut session = Session {
         game,
         link: &link,
         options,
         pacer,
         screen: None,
-        is_stale: true,
-        next_frame: now,
+
         requested: None,
         #[cfg(unix)]
         edited: crate::patches::Edited::new(stack_bytes),
@@ -79,8 +75,15 @@ struct Screen {
     window: Arc<Window>,
     /// Kept here because asking the window takes a round trip to the display server.
     size: PhysicalSize<u32>,
+    /// What the game last asked for. The player may have chosen otherwise since.
     is_fullscreen: bool,
     hides_pointer: bool,
+}
+
+impl Screen {
+    fn set_fullscreen(&self, is_wanted: bool) {
+        self.window.set_fullscreen(is_wanted.then_some(Fullscreen::Borderless(None)));
+    }
 }
 
 struct Session<'a, 'link> {
@@ -89,9 +92,7 @@ struct Session<'a, 'link> {
     options: &'a GameOptions,
     pacer: Pacer,
     screen: Option<Screen>,
-    /// Whether anything has run since the last frame.
-    is_stale: bool,
-    next_frame: Instant,
+
     /// The fingerprint of the picture that was last asked for or shown.
     requested: Option<u64>,
     #[cfg(unix)]
@@ -127,7 +128,7 @@ impl Session<'_, '_> {
             News::Resized(size) => {
                 self.screen.iter_mut().for_each(|screen| screen.size = size);
                 self.requested = None;
-                self.is_stale = true;
+                self.pacer.note_input();
             }
             News::Redraw => {
                 // The game may have gone on since this was asked for.
@@ -136,10 +137,17 @@ impl Session<'_, '_> {
             }
             News::Input(input) => {
                 self.game.hear(input);
-                self.is_stale = true;
+                self.pacer.note_input();
             }
             #[cfg(unix)]
             News::Patch(patch, _receipt) => self.reload(&patch),
+            News::ToggleFullscreen => {
+                if let Some(screen) = &self.screen {
+                    while_showing(&raw mut self.game, || {
+                        screen.set_fullscreen(screen.window.fullscreen().is_none())
+                    });
+                }
+            }
             News::Close => self.game.quit(),
         }
         Ok(())
@@ -160,7 +168,6 @@ impl Session<'_, '_> {
         });
         self.pacer = Pacer::new(self.game.settings.tick_interval, Instant::now());
         self.requested = None;
-        self.is_stale = true;
         Ok(())
     }
 
@@ -170,7 +177,7 @@ impl Session<'_, '_> {
         if let Err(reason) = self.edited.apply(patch, &mut self.game) {
             Failure::System(format!("the old code goes on, since {reason}")).report();
         }
-        self.is_stale = true;
+        self.pacer.note_input();
         if self.game.settings != old {
             // Nothing is shown until there is a presenter for the new size.
             self.screen.iter_mut().for_each(|screen| screen.size = PhysicalSize::default());
@@ -189,20 +196,16 @@ impl Session<'_, '_> {
         while !self.game.is_over() && woken.elapsed() < MAX_CATCH_UP && self.pacer.take_tick(woken)
         {
             self.game.tick();
-            self.is_stale = true;
         }
-        if self.is_stale && woken < self.next_frame {
-            return self.next_frame.min(self.pacer.next_tick);
-        }
-        if let Some(screen) = self.screen.as_ref().filter(|_| self.is_stale) {
+        if self.pacer.take_frame(woken)
+            && let Some(screen) = &self.screen
+        {
             let fingerprint = Some(self.game.fingerprint());
             if std::mem::replace(&mut self.requested, fingerprint) != fingerprint {
                 while_showing(&raw mut self.game, || screen.window.request_redraw());
             }
-            self.is_stale = false;
-            self.next_frame = woken + MIN_FRAME_INTERVAL;
         }
-        self.pacer.next_tick
+        self.pacer.next_waking(woken)
     }
 
     fn follow_wishes(&mut self) {
@@ -210,8 +213,7 @@ impl Session<'_, '_> {
         let is_fullscreen = self.game.wants_fullscreen();
         let hides_pointer = self.game.hides_pointer();
         if std::mem::replace(&mut screen.is_fullscreen, is_fullscreen) != is_fullscreen {
-            let mode = is_fullscreen.then_some(Fullscreen::Borderless(None));
-            while_showing(&raw mut self.game, || screen.window.set_fullscreen(mode));
+            while_showing(&raw mut self.game, || screen.set_fullscreen(is_fullscreen));
         }
         if std::mem::replace(&mut screen.hides_pointer, hides_pointer) != hides_pointer {
             while_showing(&raw mut self.game, || screen.window.set_cursor_visible(!hides_pointer));

@@ -14,6 +14,7 @@ use winit::dpi::{LogicalPosition, LogicalSize, PhysicalSize};
 use winit::error::OsError;
 use winit::event::{DeviceEvent, DeviceId, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::keyboard::{ModifiersState, NamedKey};
 use winit::window::{Window, WindowId};
 
 use crate::keyboard;
@@ -55,6 +56,7 @@ pub fn serve(display: EventLoop<Request>, game: Sender<News>) -> Result<(), Fail
         failure: None,
         deadline: None,
         has_focus: true,
+        modifiers: ModifiersState::empty(),
         scrolled: 0.0,
         is_wheel_release: false,
     };
@@ -89,6 +91,7 @@ struct Server {
     /// By when the game must have stopped, once it has been told to.
     deadline: Option<Instant>,
     has_focus: bool,
+    modifiers: ModifiersState,
     /// The part of a notch that a touchpad has scrolled so far.
     scrolled: f64,
     is_wheel_release: bool,
@@ -138,6 +141,16 @@ impl ApplicationHandler<Request> for Server {
                 self.tell(News::Resized(size));
             }
             WindowEvent::RedrawRequested => self.tell(News::Redraw),
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. }
+                if self.modifiers.alt_key()
+                    && event.logical_key == NamedKey::Enter
+                    && event.state.is_pressed() =>
+            {
+                if !event.repeat {
+                    self.tell(News::ToggleFullscreen)
+                }
+            }
             WindowEvent::CursorMoved { position, .. } => {
                 let Settings { width, height, is_y_down, .. } = open.settings;
                 let (x, y) = Viewport::new(open.size.into(), (width, height))

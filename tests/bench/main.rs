@@ -7,6 +7,7 @@ mod editing;
 mod footprint;
 mod generated;
 mod objects;
+mod pacing;
 mod support;
 
 use std::path::Path;
@@ -36,6 +37,9 @@ fn main() {
         objects::saves();
     }
     frames(&repository.join("tests/bench/scene"));
+    if is_chosen("pacing") && std::env::var_os("DISPLAY").is_some() {
+        pacing::measure();
+    }
     builds(&repository.join("examples"));
     if is_chosen("builds/gcc") {
         build_beside_gcc(&repository.join("tests/bench/kernels/guards.gpl"));

@@ -11,7 +11,7 @@ pub fn trials() -> Vec<Trial> {
     trials!("images":
         every_kind_of_file_shows_its_colours, magenta_is_clear_only_in_a_bmp, alpha_is_blended,
         computed_names_are_embedded_and_strays_are_not, other_names_are_looked_for_beside_the_game_then_here,
-        a_bad_image_is_warned_of_and_reported_once, names_stay_inside_their_folder,
+        a_bad_image_is_warned_of_and_reported_once, names_stay_inside_their_folder, more_images_than_fit_in_memory_are_shown,
     )
 }
 
@@ -157,4 +157,24 @@ fn names_stay_inside_their_folder() {
         let output = folder.run(folder.path("inner/game"), "--headless --frames 0");
         assert_eq!(output.failed_with(0, "was not found").printed(), ["100"]);
     }
+}
+
+/// Decoded, they would take 1.6 GB together. The first is dropped on the way, and shown again at the end.
+fn more_images_than_fit_in_memory_are_shown() {
+    let folder = Folder::with_script(
+        r#"pixmap slide; int shown; on tick { slide.filename = "slide" + shown % 100 + ".png"; shown++; }"#,
+    );
+    let [first, others] = [[1, 2, 3], [9, 9, 9]].map(|colour| {
+        encode(image::RgbImage::from_pixel(2048, 2048, image::Rgb(colour)), ImageFormat::Png)
+    });
+    (0..100).for_each(|number| {
+        folder.write(&format!("slide{number}.png"), if number == 0 { &first } else { &others })
+    });
+    folder.build();
+    let line = "ulimit -v 1300000 && exec ./game --headless --frames=101 --screenshot=frame.png";
+    execute(folder.command("sh").args(["-c", line]), b"").succeeded();
+    assert_eq!(
+        image::open(folder.path("frame.png")).unwrap().into_rgb8().get_pixel(5, 5).0,
+        [1, 2, 3]
+    );
 }

@@ -2,12 +2,10 @@
 
 use crate::media::images::Images;
 use crate::media::sheets::Sheets;
-use crate::raster::canvas::{Canvas, WHITE, blend};
+use crate::raster::canvas::{CLEAR, Canvas, WHITE, blend};
 use crate::raster::sprite::Surface;
 use crate::stage::{Figure, Look, Stage};
 use crate::world::World;
-
-const CLEAR: u32 = 0xff << 24;
 
 /// A layer is as large as the window. A pixel's top byte is its transparency, and its colour is
 /// premultiplied.
@@ -47,12 +45,12 @@ pub fn refresh(world: &mut World) {
 }
 
 impl Cast {
-    pub fn paint(
+    pub fn paint<'a>(
         &mut self,
         canvas: &mut Canvas,
         stage: &Stage,
-        images: &mut Images,
-        sheets: &Sheets,
+        images: &mut Images<'a>,
+        sheets: &Sheets<'a>,
         camera: (i32, i32),
     ) {
         let width = canvas.width as usize;

@@ -11,40 +11,36 @@ pub(crate) use fingerprint::fingerprint;
 
 use std::time::Duration;
 
-use fearless_simd::{Simd, dispatch};
 use gpl_abi::attribute::{Attribute, Shape};
 
 use crate::memory::Memory;
 use crate::objects::order;
 use crate::raster::canvas::{self, Colour, Paint};
+use crate::raster::easel::{Easel, Queue};
 use crate::world::{Settings, World};
 use cast::Cast;
 use glyphs::Glyphs;
 
-/// So many solid objects in a row are drawn from the front to the back, which skips hidden pixels.
-const MIN_CROWD: usize = 256;
-
 pub(crate) struct Painter {
     canvas: Canvas,
+    queue: Queue,
     background: Colour,
     is_y_down: bool,
     tick_interval: Duration,
     glyphs: Glyphs,
     cast: Cast,
-    /// The visible objects, in order.
-    shown: Vec<u32>,
 }
 
 impl Painter {
     pub fn new(settings: &Settings) -> Painter {
         Painter {
             canvas: Canvas::new(settings.width, settings.height),
+            queue: Queue::default(),
             background: canvas::colour(settings.background),
             is_y_down: settings.is_y_down,
             tick_interval: settings.tick_interval,
             glyphs: Glyphs::default(),
             cast: Cast::default(),
-            shown: Vec::new(),
         }
     }
 
@@ -58,88 +54,44 @@ impl Painter {
             height: self.canvas.height.into(),
             milliseconds,
         };
-        self.canvas.clear(self.background);
-        if let Some(image) = world.story.stage.backdrop {
-            pictures::backdrop(
-                &mut self.canvas,
-                world.assets.images.sprite(image),
-                world.story.camera,
-            );
-        }
-        let mut shown = std::mem::take(&mut self.shown);
-        let visible = world.story.heap.memory.table::<i32>(Attribute::Visible);
-        let runs =
-            world.story.heap.order.runs(world.story.heap.memory.table(Attribute::DrawingOrder));
-        shown.clear();
-        shown.extend(
-            order::objects(runs).filter(|object| visible[*object] != 0).map(|object| object as u32),
+        let World { story, assets, session, .. } = world;
+        let cores = |job: &(dyn Fn() + Sync)| session.host.run_on_all_cores(job);
+        let easel = &mut Easel::new(
+            &mut self.canvas,
+            &mut self.queue,
+            self.background,
+            session.simd_level,
+            &cores,
         );
-        let mut rest = &mut shown[..];
-        while !rest.is_empty() {
-            let solid_count =
-                rest.iter().take_while(|object| is_solid(world, view, **object as usize)).count();
-            let is_crowd = solid_count >= MIN_CROWD;
-            let objects = rest
-                .split_off_mut(
-                    ..if is_crowd { solid_count } else { rest.len().min(solid_count + 1) },
-                )
-                .expect("there are so many");
-            if is_crowd {
-                objects.reverse();
-            }
-            self.canvas.set_front_to_back(is_crowd);
-            dispatch!(self.canvas.simd_level, simd => for object in objects { self.draw(simd, world, view, *object as usize) });
+        if let Some(image) = story.stage.backdrop {
+            pictures::backdrop(easel, assets.images.sprite(image), story.camera);
         }
-        self.canvas.set_front_to_back(false);
-        self.shown = shown;
+        let memory = &story.heap.memory;
+        let visible = memory.table::<i32>(Attribute::Visible);
+        let runs = story.heap.order.runs(memory.table(Attribute::DrawingOrder));
+        for object in order::objects(runs).filter(|object| visible[*object] != 0) {
+            let subject = &Subject { memory, view, object, shape: story.heap.shapes[object] };
+            match subject.shape {
+                _ if object == story.stage.host => self.cast.paint(
+                    easel.paint(),
+                    &story.stage,
+                    &mut assets.images,
+                    &assets.sheets,
+                    story.camera,
+                ),
+                Shape::Rectangle => easel.fill(shapes::rectangle(subject), subject.paint()),
+                Shape::Circle => easel.fill(shapes::circle(subject), subject.paint()),
+                Shape::Triangle => easel.fill(shapes::triangle(subject), subject.paint()),
+                Shape::Line => easel.fill(shapes::line(subject), subject.paint()),
+                Shape::Textbox => self.glyphs.draw_textbox(easel, &assets.fonts, subject),
+                Shape::Pixmap => pictures::pixmap(easel, &mut assets.images, &story.maps, subject),
+                Shape::Object => {
+                    pictures::object(easel, &mut assets.images, &assets.sheets, subject)
+                }
+            }
+        }
+        easel.paint();
         &self.canvas
-    }
-
-    #[inline(always)]
-    fn draw<S: Simd>(&mut self, simd: S, world: &mut World, view: &View, object: usize) {
-        let canvas = &mut self.canvas;
-        let subject = &Subject {
-            memory: &world.story.heap.memory,
-            view,
-            object,
-            shape: world.story.heap.shapes[object],
-        };
-        match subject.shape {
-            _ if object == world.story.stage.host => self.cast.paint(
-                canvas,
-                &world.story.stage,
-                &mut world.assets.images,
-                &world.assets.sheets,
-                world.story.camera,
-            ),
-            Shape::Rectangle => shapes::rectangle(simd, canvas, subject),
-            Shape::Circle => shapes::circle(simd, canvas, subject),
-            Shape::Triangle => shapes::triangle(simd, canvas, subject),
-            Shape::Line => shapes::line(simd, canvas, subject),
-            Shape::Textbox => self.glyphs.draw_textbox(canvas, &world.assets.fonts, subject),
-            Shape::Pixmap => {
-                pictures::pixmap(canvas, &mut world.assets.images, &world.story.maps, subject)
-            }
-            Shape::Object => {
-                pictures::object(canvas, &mut world.assets.images, &world.assets.sheets, subject)
-            }
-        }
-    }
-}
-
-/// Whether an object hides all that is behind each pixel that it touches.
-#[inline]
-fn is_solid(world: &World, view: &View, object: usize) -> bool {
-    let subject = &Subject {
-        memory: &world.story.heap.memory,
-        view,
-        object,
-        shape: world.story.heap.shapes[object],
-    };
-    match subject.shape {
-        Shape::Pixmap => pictures::is_solid(&world.assets.images, subject),
-        Shape::Textbox | Shape::Object => false,
-        _ => subject.double(Attribute::Alpha) >= 1.0 && object != world.story.stage.host,
     }
 }
 

@@ -1,5 +1,7 @@
 //! What a pixmap shows: an image, one frame of a sheet, or a tile map. And what an `object` does.
 
+use std::sync::Arc;
+
 use gpl_abi::attribute::Attribute;
 use gpl_abi::tile_map::{FLIP_X, FLIP_Y, Layer, TRANSPOSE, TileMap};
 
@@ -7,67 +9,62 @@ use super::Subject;
 use crate::media::images::{Images, frame_size};
 use crate::media::maps::Maps;
 use crate::media::sheets::Sheets;
-use crate::raster::canvas::{self, Canvas, WHITE};
-use crate::raster::sprite::{Placement, Sprite};
+use crate::raster::canvas::{self, Paint, WHITE};
+use crate::raster::easel::Easel;
+use crate::raster::placement::Placement;
+use crate::raster::sprite::Sprite;
 
 /// A tile may be larger than its cell, and is looked for this many cells outside the window.
 const OVERHANG: i64 = 8;
 
-pub(super) fn pixmap(canvas: &mut Canvas, images: &mut Images, maps: &Maps, subject: &Subject) {
+pub(super) fn pixmap(easel: &mut Easel, images: &mut Images, maps: &Maps, subject: &Subject) {
     let picture = subject.int(Attribute::Picture) as i32;
     let Some(map) = (picture < 0).then(|| maps.get(-picture).ok()).flatten() else {
-        let (sprite, area, placement) = image(images, subject);
-        return sprite.draw(canvas, area, &placement);
+        return image(easel, images, subject);
     };
     let chosen = subject.int(Attribute::Layer);
     for (number, layer) in (0..).zip(&map.layers) {
         if number == chosen || chosen < 0 && layer.is_visible {
-            tiles(canvas, images, (map, -picture), layer, subject);
+            tiles(easel, images, (map, -picture), layer, subject);
         }
     }
 }
 
-pub(super) fn object(canvas: &mut Canvas, images: &mut Images, sheets: &Sheets, subject: &Subject) {
+pub(super) fn object<'a>(
+    easel: &mut Easel,
+    images: &mut Images<'a>,
+    sheets: &Sheets<'a>,
+    subject: &Subject,
+) {
     let [handle, loop_number, cel, tint] =
         [Attribute::Sprite, Attribute::Loop, Attribute::Cel, Attribute::Filter]
             .map(|attribute| subject.int(attribute) as i32);
     let Some(sheet) = sheets.get(handle).filter(|_| handle != 0) else { return };
     let cel = sheet.cel(loop_number, cel).scaled(subject.double(Attribute::Scale));
     let (x, y) = subject.corner(0);
+    let corner = (x - i64::from(cel.anchor.0), y + i64::from(cel.anchor.1 - cel.height));
     let placement = Placement {
-        corner: (x - i64::from(cel.anchor.0), y + i64::from(cel.anchor.1 - cel.height)),
-        size: (cel.width.into(), cel.height.into()),
-        rotation: 0.0,
-        turns: [false; 3],
-        alpha: canvas::byte(subject.double(Attribute::Alpha)),
-        tint: tint as u32 & WHITE,
+        paint: Paint {
+            colour: tint as u32 & WHITE,
+            alpha: canvas::byte(subject.double(Attribute::Alpha)),
+        },
+        ..Placement::upright(corner, (cel.width.into(), cel.height.into()))
     };
-    images.cel(handle, sheet, cel.picture).draw(canvas, [0, 0, u32::MAX, u32::MAX], &placement);
+    let sprite = images.cel(handle, sheet, cel.picture);
+    easel.show(sprite, sprite.whole(), placement);
 }
 
 /// Draws the backdrop, whose top left is the origin of the game's world.
-pub(super) fn backdrop(canvas: &mut Canvas, image: &Sprite, camera: (i32, i32)) {
+pub(super) fn backdrop(easel: &mut Easel, image: &Arc<Sprite>, camera: (i32, i32)) {
     let size = (i64::from(image.width), i64::from(image.height));
-    let corner = (-i64::from(camera.0), i64::from(canvas.height) + i64::from(camera.1) - size.1);
-    image.draw(
-        canvas,
-        [0, 0, image.width, image.height],
-        &Placement { corner, size, rotation: 0.0, turns: [false; 3], alpha: u8::MAX, tint: WHITE },
-    );
-}
-
-/// Whether a pixmap is an image whose every pixel is either opaque or clear.
-pub(super) fn is_solid(images: &Images, subject: &Subject) -> bool {
-    subject.int(Attribute::Picture) >= 0 && {
-        let (sprite, area, placement) = image(images, subject);
-        sprite.is_solid(area, &placement)
-    }
+    let corner = (-i64::from(camera.0), easel.area().rows.end + i64::from(camera.1) - size.1);
+    easel.show(image, image.whole(), Placement::upright(corner, size));
 }
 
 #[inline(always)]
-fn image<'a>(images: &'a Images, subject: &Subject) -> (&'a Sprite, [u32; 4], Placement) {
+fn image(easel: &mut Easel, images: &mut Images, subject: &Subject) {
     let sprite = images.sprite(subject.int(Attribute::Picture) as i32);
-    let (width, height) = frame_size(sprite, subject.memory, subject.object);
+    let (width, height) = frame_size((sprite.width, sprite.height), subject.memory, subject.object);
     let mut area = [0, 0, width, height];
     if subject.int(Attribute::Frame) != 0 && width > 0 && height > 0 {
         let (columns, rows) = (sprite.width / width, sprite.height / height);
@@ -76,19 +73,17 @@ fn image<'a>(images: &'a Images, subject: &Subject) -> (&'a Sprite, [u32; 4], Pl
     }
     let size = (subject.int(Attribute::Width), subject.int(Attribute::Height));
     let placement = Placement {
-        corner: subject.corner(size.1),
-        size,
         rotation: subject.double(Attribute::ImageRotation),
         turns: [subject.int(Attribute::FlipX) != 0, subject.int(Attribute::FlipY) != 0, false],
-        alpha: canvas::byte(subject.double(Attribute::Alpha)),
-        tint: WHITE,
+        paint: Paint { colour: WHITE, alpha: canvas::byte(subject.double(Attribute::Alpha)) },
+        ..Placement::upright(subject.corner(size.1), size)
     };
-    (sprite, area, placement)
+    easel.show(sprite, sprite.part(area), placement);
 }
 
 /// Visits only the cells in and about the window.
 fn tiles(
-    canvas: &mut Canvas,
+    easel: &mut Easel,
     images: &mut Images,
     (map, handle): (&TileMap, i32),
     layer: &Layer,
@@ -107,25 +102,28 @@ fn tiles(
     let corner = subject.corner_with(rows * cell_height, layer.parallax);
     let offset = scaled((layer.offset.0 as i32, layer.offset.1 as i32));
     let (left, bottom) = (corner.0 + offset.0, corner.1 - offset.1);
-    let in_window = |origin: i64, cell: i64, window: u32, count: i32| {
-        (-origin / cell - OVERHANG).max(0)
-            ..((i64::from(window) - origin) / cell + 1).min(count.into())
+    let in_window = |origin: i64, cell: i64, window: i64, count: i32| {
+        (-origin / cell - OVERHANG).max(0)..((window - origin) / cell + 1).min(count.into())
     };
-    let alpha = canvas::byte(subject.double(Attribute::Alpha) * layer.opacity);
-    for rows_below in in_window(bottom, cell_height, canvas.height, map.rows).rev() {
-        for column in in_window(left, cell_width, canvas.width, map.columns) {
+    let paint = Paint {
+        colour: WHITE,
+        alpha: canvas::byte(subject.double(Attribute::Alpha) * layer.opacity),
+    };
+    let window = easel.area();
+    for rows_below in in_window(bottom, cell_height, window.rows.end, map.rows).rev() {
+        for column in in_window(left, cell_width, window.columns.end, map.columns) {
             let cell =
                 layer.cells[((rows - 1 - rows_below) * i64::from(map.columns) + column) as usize];
             let Some(tile) = map.shown_tile(cell, subject.view.milliseconds) else { continue };
-            let sheet = &map.sheets[tile.sheet];
-            let number = images.find_resource(handle, tile.sheet, &sheet.file, sheet.clear);
+
             let corner = (left + column * cell_width, bottom + rows_below * cell_height);
             let size = scaled((tile.area[2] as i32, tile.area[3] as i32));
             let turns = [FLIP_X, FLIP_Y, TRANSPOSE].map(|bit| cell & bit != 0);
-            images.sprite(number).draw(
-                canvas,
-                tile.area,
-                &Placement { corner, size, rotation: 0.0, turns, alpha, tint: WHITE },
+            let sheet = images.tile_sheet(handle, tile.sheet);
+            easel.show(
+                sheet,
+                sheet.part(tile.area),
+                Placement { turns, paint, ..Placement::upright(corner, size) },
             );
         }
     }

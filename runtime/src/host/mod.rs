@@ -45,6 +45,9 @@ pub trait Host {
     /// Runs a job on another thread.
     fn spawn(&self, job: Box<dyn FnOnce() + Send>) -> io::Result<()>;
 
+    /// Runs a job on this thread and on as many others as are of use, and returns when all have finished.
+    fn run_on_all_cores(&self, job: &(dyn Fn() + Sync));
+
     /// Starts sending samples to a speaker, and returns whether there is one.
     fn start_speaker(&self, samples: Samples) -> bool;
 

@@ -1,13 +1,14 @@
-//! Finds and decodes the images that pixmaps name, each name once.
+//! Finds and decodes a game's images, and keeps those that were shown last.
 
 use std::borrow::Cow;
 use std::io::Cursor;
 use std::path::{Component, Path};
+use std::sync::Arc;
 
 use gpl_abi::attribute::{Attribute, Shape};
 use gpl_abi::fault::Fault;
 use gpl_abi::limits::MAX_SIDE;
-use gpl_abi::manifest::EmbeddedImage;
+use gpl_abi::manifest::{Manifest, Resource};
 use gpl_abi::sprites::SpriteSheet;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult, Rgba, RgbaImage};
 use rustc_hash::FxHashMap;
@@ -21,29 +22,70 @@ const STAND_IN: i32 = 0;
 /// BMP files seldom have alpha, so gpl makes magenta transparent in them.
 const COLOUR_KEY: [u8; 3] = [255, 0, 255];
 
+/// The most memory that decoded images take, unless the latest alone takes more.
+const MAX_DECODED_BYTES: usize = 512 << 20;
+
 pub(crate) struct Images<'a> {
+    manifest: &'a Manifest<'a>,
     embedded: FxHashMap<&'a str, &'a [u8]>,
     host: &'a dyn Host,
     numbers: FxHashMap<String, i32>,
-    /// The numbers of resources and of tile sheets, by handle and sheet.
+    /// The numbers of resources, of cels and of tile sheets, by handle and part.
     resource_numbers: FxHashMap<(i32, usize), i32>,
-    sprites: Vec<Sprite>,
+    /// By number. An image keeps that even while it is not decoded.
+    entries: Vec<Entry<'a>>,
+    decoded_bytes: usize,
+    /// Counts the uses of images.
+    clock: u64,
+}
+
+struct Entry<'a> {
+    source: Source<'a>,
+    size: (u32, u32),
+    decoded: Option<Arc<Sprite>>,
+    last_used: u64,
+}
+
+enum Source<'a> {
+    StandIn,
+    Named(String),
+    /// A resource's bytes, and a colour to make transparent.
+    Resource(&'a [u8], Option<[u8; 3]>),
 }
 
 impl<'a> Images<'a> {
-    pub fn new(embedded: &'a [EmbeddedImage], host: &'a dyn Host) -> Images<'a> {
-        let embedded = embedded.iter().map(|image| (image.name.as_str(), &*image.bytes)).collect();
-        Images {
-            embedded,
+    pub fn new(manifest: &'a Manifest, host: &'a dyn Host) -> Images<'a> {
+        let mut images = Images {
+            manifest,
+            embedded: manifest
+                .images
+                .iter()
+                .map(|image| (image.name.as_str(), &*image.bytes))
+                .collect(),
             host,
             numbers: FxHashMap::default(),
             resource_numbers: FxHashMap::default(),
-            sprites: vec![Sprite::new(&stand_in())],
-        }
+            entries: Vec::new(),
+            decoded_bytes: 0,
+            clock: 0,
+        };
+        images.add(Source::StandIn).expect("it needs no file");
+        images
     }
 
-    pub fn sprite(&self, number: i32) -> &Sprite {
-        &self.sprites[number as usize]
+    pub fn size(&self, number: i32) -> (u32, u32) {
+        self.entries[number as usize].size
+    }
+
+    #[inline]
+    pub fn sprite(&mut self, number: i32) -> &Arc<Sprite> {
+        if self.entries[number as usize].decoded.is_none() {
+            self.decode_again(number as usize);
+        }
+        self.clock += 1;
+        let entry = &mut self.entries[number as usize];
+        entry.last_used = self.clock;
+        entry.decoded.as_ref().expect("it has been decoded")
     }
 
     /// The number of the named image. A bad name gets the stand-in, and is reported the first time.
@@ -51,47 +93,91 @@ impl<'a> Images<'a> {
         if let Some(number) = self.numbers.get(name) {
             return *number;
         }
-        let number = match self.load(name) {
-            Ok(image) => self.add(&image),
-            Err(fault) => {
-                report(fault);
-                STAND_IN
-            }
-        };
+        let number = self.add(Source::Named(name.into())).map_err(report).unwrap_or(STAND_IN);
         self.numbers.insert(name.to_owned(), number);
         number
     }
 
-    /// The number of an image that a resource holds. `clear` is a colour to make transparent.
-    pub fn find_resource(
-        &mut self,
-        handle: i32,
-        sheet: usize,
-        bytes: &[u8],
-        clear: Option<[u8; 3]>,
-    ) -> i32 {
-        if let Some(number) = self.resource_numbers.get(&(handle, sheet)) {
-            return *number;
-        }
-        let mut image = decode(bytes).expect("the compiler has decoded it");
-        clear.into_iter().for_each(|colour| make_clear(&mut image, colour));
-        let number = self.add(&image);
-        self.resource_numbers.insert((handle, sheet), number);
-        number
+    /// The number of an image that is a resource.
+    pub fn find_resource(&mut self, handle: i32, bytes: &'a [u8]) -> i32 {
+        self.find_part((handle, 0), || Source::Resource(bytes, None))
     }
 
-    pub fn cel(&mut self, handle: i32, sheet: &SpriteSheet, picture: usize) -> &Sprite {
+    pub fn cel(&mut self, handle: i32, sheet: &'a SpriteSheet, picture: usize) -> &Arc<Sprite> {
         // A view's number may be another resource's handle.
-        let number = self.find_resource(!handle, picture, &sheet.pictures[picture], None);
+        let number =
+            self.find_part((!handle, picture), || Source::Resource(&sheet.pictures[picture], None));
         self.sprite(number)
     }
 
-    fn add(&mut self, image: &RgbaImage) -> i32 {
-        self.sprites.push(Sprite::new(image));
-        self.sprites.len() as i32 - 1
+    /// One of the images of the map with this handle.
+    pub fn tile_sheet(&mut self, handle: i32, sheet: usize) -> &Arc<Sprite> {
+        let manifest = self.manifest;
+        let number = self.find_part((handle, sheet), || match manifest.resource(handle) {
+            Some(Resource::Map(map)) => {
+                Source::Resource(&map.sheets[sheet].file, map.sheets[sheet].clear)
+            }
+            _ => Source::StandIn,
+        });
+        self.sprite(number)
     }
 
-    fn load(&self, name: &str) -> Result<RgbaImage, Fault> {
+    #[inline(always)]
+    fn find_part(&mut self, key: (i32, usize), source: impl FnOnce() -> Source<'a>) -> i32 {
+        self.resource_numbers.get(&key).copied().unwrap_or_else(|| {
+            let number = self.add(source()).expect("a resource cannot fail");
+            self.resource_numbers.insert(key, number);
+            number
+        })
+    }
+
+    fn add(&mut self, source: Source<'a>) -> Result<i32, Fault> {
+        let image = self.load(&source)?;
+        let decoded = Some(self.make_room_for(&image));
+        self.entries.push(Entry {
+            source,
+            size: image.dimensions(),
+            decoded,
+            last_used: self.clock,
+        });
+        Ok(self.entries.len() as i32 - 1)
+    }
+
+    /// A file that is not embedded may have gone since it was first read.
+    #[cold]
+    fn decode_again(&mut self, number: usize) {
+        let image = self.load(&self.entries[number].source).unwrap_or_else(|_| stand_in());
+        self.entries[number].decoded = Some(self.make_room_for(&image));
+    }
+
+    fn make_room_for(&mut self, image: &RgbaImage) -> Arc<Sprite> {
+        let sprite = Sprite::new(image);
+        self.decoded_bytes += sprite.bytes();
+        while self.decoded_bytes > MAX_DECODED_BYTES
+            && let Some(oldest) = self
+                .entries
+                .iter_mut()
+                .filter(|entry| entry.decoded.is_some())
+                .min_by_key(|entry| entry.last_used)
+        {
+            self.decoded_bytes -= oldest.decoded.take().map_or(0, |sprite| sprite.bytes());
+        }
+        Arc::new(sprite)
+    }
+
+    fn load(&self, source: &Source) -> Result<RgbaImage, Fault> {
+        match source {
+            Source::StandIn => Ok(stand_in()),
+            Source::Named(name) => self.load_named(name),
+            Source::Resource(bytes, clear) => {
+                let mut image = decode(bytes).expect("the compiler has decoded it");
+                clear.iter().for_each(|colour| make_clear(&mut image, *colour));
+                Ok(image)
+            }
+        }
+    }
+
+    fn load_named(&self, name: &str) -> Result<RgbaImage, Fault> {
         let embedded = self.embedded.get(name).map(|bytes| Cow::Borrowed(*bytes));
 
         let bytes = embedded
@@ -153,11 +239,15 @@ fn stand_in() -> RgbaImage {
 
 /// The size of one frame of a pixmap's image, before scaling.
 #[inline]
-pub(crate) fn frame_size(sprite: &Sprite, memory: &Memory, pixmap: usize) -> (u32, u32) {
+pub(crate) fn frame_size(
+    (width, height): (u32, u32),
+    memory: &Memory,
+    pixmap: usize,
+) -> (u32, u32) {
     let side = |attribute, whole: u32| match memory.int_or_default(attribute, Shape::Pixmap, pixmap)
     {
         given @ 1.. => whole.min(given as u32),
         _ => whole,
     };
-    (side(Attribute::FrameWidth, sprite.width), side(Attribute::FrameHeight, sprite.height))
+    (side(Attribute::FrameWidth, width), side(Attribute::FrameHeight, height))
 }

@@ -1,11 +1,12 @@
-//! Writes a canvas's pixels 32 at a time, with no branch that depends on which of those are wanted.
+//! Writes a canvas's pixels many at a time, with no branch that depends on which of those are wanted.
 
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::u32x8;
 
-use super::canvas::{Colour, Paint, blend};
+use super::canvas::{CLEAR, Colour, Paint, blend};
+use super::lanes::{LANES, blended};
 use super::mask::{Mask, PIECE, first_bits};
 
 /// A local borrow of the canvas, so that a loop keeps all of it in registers.
@@ -25,11 +26,13 @@ impl Brush<'_> {
         Paint { colour, alpha }: Paint,
     ) {
         if alpha < u8::MAX {
-            self.pixels
-                .get_mut(start..end)
-                .into_iter()
-                .flatten()
-                .for_each(|pixel| *pixel = blend(*pixel, colour, alpha.into()));
+            let pixel = u32::from(!alpha) << 24 | colour;
+            self.blend(
+                simd,
+                start..end,
+                #[inline(always)]
+                |_| u32x8::splat(simd, pixel),
+            );
         } else if self.settled.is_none() && end > start + 2 * PIECE {
             self.pixels[start..end].fill(colour);
         } else {
@@ -43,6 +46,27 @@ impl Brush<'_> {
                 );
                 start += PIECE;
             }
+        }
+    }
+
+    /// Lays an image's pixels over a span. `source` gives the next eight each time, and is told how many came before.
+    #[inline(always)]
+    pub fn blend<S: Simd>(
+        &mut self,
+        simd: S,
+        span: Range<usize>,
+        mut source: impl FnMut(usize) -> u32x8<S>,
+    ) {
+        let positions = u32x8::from_fn(simd, |lane| lane as u32);
+        let mut start = span.start;
+        while start < span.end {
+            let is_wanted = positions.simd_lt((span.end - start) as u32);
+            let over = is_wanted.select(source(start - span.start), u32x8::splat(simd, CLEAR));
+            match self.pixels[start..].first_chunk_mut::<LANES>() {
+                Some(target) => blended(u32x8::from_slice(simd, target), over).store_slice(target),
+                None => blend_last(&mut self.pixels[start..], over.to_array()),
+            }
+            start += LANES;
         }
     }
 
@@ -86,4 +110,12 @@ fn stamp_last(target: &mut [Colour], bits: u32, piece: &[Colour]) {
     {
         *pixel = piece[position];
     }
+}
+
+#[cold]
+fn blend_last(target: &mut [Colour], pixels: [u32; LANES]) {
+    target
+        .iter_mut()
+        .zip(pixels)
+        .for_each(|(under, over)| *under = blend(*under, over, !over >> 24));
 }

@@ -1,4 +1,6 @@
-//! Points, as shapes and turned images need them.
+//! Points and areas, with y upwards from the bottom left of the canvas.
+
+use std::ops::Range;
 
 use gpl_abi::trigonometry::sine_and_cosine;
 
@@ -19,4 +21,48 @@ pub fn extremes(values: impl Iterator<Item = f64>) -> (f64, f64) {
     values.fold((f64::INFINITY, f64::NEG_INFINITY), |(least, greatest), value| {
         (if value < least { value } else { least }, if value > greatest { value } else { greatest })
     })
+}
+
+/// The pixels in these columns and rows.
+#[derive(Clone)]
+pub struct Area {
+    pub columns: Range<i64>,
+    pub rows: Range<i64>,
+}
+
+impl Area {
+    /// The pixels whose centres lie in the least box that holds some points.
+    #[inline(always)]
+    pub fn around<const N: usize>(points: [Point; N]) -> Area {
+        let [columns, rows] = [points.map(|(x, _)| x), points.map(|(_, y)| y)].map(|coordinates| {
+            let (low, high) = extremes(coordinates.into_iter());
+            centres(low, high)
+        });
+        Area { columns, rows }
+    }
+
+    #[inline(always)]
+    pub fn within(&self, limits: &Area) -> Area {
+        Area { columns: clip(&self.columns, &limits.columns), rows: clip(&self.rows, &limits.rows) }
+    }
+
+    /// It has to lie within a canvas.
+    #[inline(always)]
+    pub fn pixel_count(&self) -> usize {
+        ((self.columns.end - self.columns.start) * (self.rows.end - self.rows.start)) as usize
+    }
+}
+
+/// The result never ends before it starts.
+#[inline(always)]
+pub fn clip(range: &Range<i64>, limits: &Range<i64>) -> Range<i64> {
+    let start = range.start.max(limits.start).min(limits.end);
+    start..range.end.max(start).min(limits.end)
+}
+
+/// The pixels whose centres lie from `low` up to `high`. A centre that is just on the boundary of
+/// two shapes belongs to one of them.
+#[inline(always)]
+pub fn centres(low: f64, high: f64) -> Range<i64> {
+    (low - 0.5).ceil() as i64..(high - 0.5).ceil() as i64
 }

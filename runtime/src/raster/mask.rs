@@ -13,14 +13,14 @@ impl Mask<Vec<u8>> {
         self.0.clear();
         self.0.resize(pixel_count.div_ceil(8) + size_of::<u64>(), 0);
     }
+}
 
+impl<Bytes: DerefMut<Target = [u8]>> Mask<Bytes> {
     #[inline(always)]
     pub fn lend(&mut self) -> Mask<&mut [u8]> {
         Mask(&mut self.0)
     }
-}
 
-impl<Bytes: DerefMut<Target = [u8]>> Mask<Bytes> {
     #[inline(always)]
     fn word(&self, first: usize) -> u64 {
         u64::from_le_bytes(

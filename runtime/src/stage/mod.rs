@@ -194,8 +194,7 @@ impl Stagehand<'_, '_> {
         let priorities = zones(priorities?);
         let controls = zones(controls?);
         self.stage.clear_picture();
-        self.stage.backdrop =
-            backdrop.map(|file| self.images.find_resource(handles[0], 0, file, None));
+        self.stage.backdrop = backdrop.map(|file| self.images.find_resource(handles[0], file));
         self.stage.priorities = priorities;
         self.stage.controls = controls;
         self.stage.handles = handles;

@@ -72,6 +72,19 @@ impl Host for System {
         std::thread::Builder::new().spawn(job).map(drop)
     }
 
+    fn run_on_all_cores(&self, job: &(dyn Fn() + Sync)) {
+        // With more, a frame would wait longer for its threads to start than it gains.
+        const MAX_THREADS: usize = 8;
+        static CORES: LazyLock<usize> =
+            LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+        std::thread::scope(|scope| {
+            // A thread that cannot be started only leaves more to the others.
+            (1..MAX_THREADS.min(*CORES))
+                .for_each(|_| _ = std::thread::Builder::new().spawn_scoped(scope, job));
+            job()
+        })
+    }
+
     fn start_speaker(&self, samples: Samples) -> bool {
         self.speaker.is_some_and(|start| start(samples))
     }

@@ -1,18 +1,73 @@
-//! Decides when to tick: at a fixed step by the clock, whatever the monitor does.
+//! Decides when to tick and when to draw. Ticks come at a fixed step by the clock, whatever the monitor does.
 
 use std::time::{Duration, Instant};
 
 /// After a longer stall the game goes on from where it was, and does not race to catch up.
 const MAX_LAG: Duration = Duration::from_millis(250);
 
+/// A game that ticks faster than this is not drawn after every tick.
+const MIN_FRAME_INTERVAL: Duration = Duration::from_millis(6);
+
+/// What has happened since the last frame.
+#[derive(Clone, Copy, PartialEq)]
+enum Change {
+    Nothing,
+    Input,
+    Tick,
+}
+
 pub struct Pacer {
     interval: Duration,
-    pub next_tick: Instant,
+    next_tick: Instant,
+    change: Change,
+    /// The earliest times for a frame that shows a tick, and for one that shows only input.
+    next_tick_frame: Instant,
+    next_input_frame: Instant,
 }
 
 impl Pacer {
     pub fn new(interval: Duration, now: Instant) -> Pacer {
-        Pacer { interval, next_tick: now + interval }
+        Pacer {
+            interval,
+            next_tick: now + interval,
+            change: Change::Tick,
+            next_tick_frame: now,
+            next_input_frame: now,
+        }
+    }
+
+    /// Notes that the picture may have changed between two ticks.
+    pub fn note_input(&mut self) {
+        if self.change == Change::Nothing {
+            self.change = Change::Input;
+        }
+    }
+
+    /// Whether a frame is due. If so it counts as drawn.
+    pub fn take_frame(&mut self, now: Instant) -> bool {
+        let is_due = self.next_frame(now).is_some_and(|time| time <= now);
+        if is_due {
+            self.next_input_frame = now + MIN_FRAME_INTERVAL;
+            if std::mem::replace(&mut self.change, Change::Nothing) == Change::Tick {
+                self.next_tick_frame = self.next_input_frame;
+            }
+        }
+        is_due
+    }
+
+    /// Input gets a frame of its own only if that cannot hold up the next tick's.
+    fn next_frame(&self, now: Instant) -> Option<Instant> {
+        match self.change {
+            Change::Nothing => None,
+            Change::Input => Some(self.next_input_frame.max(now))
+                .filter(|time| *time + MIN_FRAME_INTERVAL <= self.next_tick),
+            Change::Tick => Some(self.next_tick_frame),
+        }
+    }
+
+    /// When the next tick or frame is due.
+    pub fn next_waking(&self, now: Instant) -> Instant {
+        self.next_frame(now).map_or(self.next_tick, |frame| frame.min(self.next_tick))
     }
 
     /// Whether a tick is due. If so it counts as taken.
@@ -24,6 +79,7 @@ impl Pacer {
             self.next_tick = now;
         }
         self.next_tick += self.interval;
+        self.change = Change::Tick;
         true
     }
 }
@@ -45,6 +101,26 @@ mod tests {
         for frame_time in [4, 10, 20, 50, 100] {
             assert_eq!(ticks_taken((0..=2200).step_by(frame_time)), 100);
         }
+    }
+
+    /// The milliseconds of the frames in a game that has input in each of them.
+    fn frames_drawn(interval: u64, until: u64) -> Vec<u64> {
+        let start = Instant::now();
+        let mut pacer = Pacer::new(Duration::from_millis(interval), start);
+        let is_drawn = |time: &u64| {
+            let now = start + Duration::from_millis(*time);
+            pacer.note_input();
+            pacer.take_tick(now);
+            pacer.take_frame(now)
+        };
+        (0..=until).filter(is_drawn).collect()
+    }
+
+    #[test]
+    fn input_never_holds_up_the_frame_of_a_tick() {
+        assert_eq!(frames_drawn(16, 48), [0, 6, 16, 22, 32, 38, 48]);
+        assert_eq!(frames_drawn(25, 25), [0, 6, 12, 18, 25]);
+        assert_eq!(frames_drawn(1, 20), [0, 6, 12, 18]);
     }
 
     #[test]

@@ -95,7 +95,7 @@ impl World<'_> {
             }
             picture => {
                 let (width, height) =
-                    frame_size(self.assets.images.sprite(picture), &self.story.heap.memory, object);
+                    frame_size(self.assets.images.size(picture), &self.story.heap.memory, object);
                 ((f64::from(width) * scale) as i32, (f64::from(height) * scale) as i32)
             }
         }
@@ -113,7 +113,7 @@ impl World<'_> {
         let handle = self.story.heap.memory.int_or_default(Attribute::Image, Shape::Pixmap, object);
         match self.manifest.resource(handle) {
             Some(Resource::Image(file)) => {
-                return Some(self.assets.images.find_resource(handle, 0, file, None));
+                return Some(self.assets.images.find_resource(handle, file));
             }
             Some(Resource::Map(_)) => return Some(-handle),
             _ if handle != 0 => {

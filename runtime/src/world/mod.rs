@@ -72,7 +72,7 @@ impl<'a> World<'a> {
     /// Makes a world in which none of the program has run yet.
     pub(crate) fn new(manifest: &'a Manifest, seed: u32, session: Session<'a>) -> World<'a> {
         let assets = Assets {
-            images: Images::new(&manifest.images, session.host),
+            images: Images::new(manifest, session.host),
             sheets: Sheets::new(manifest),
             fonts: Fonts::new(manifest),
             translations: Translations::default(),

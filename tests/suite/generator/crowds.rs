@@ -187,7 +187,7 @@ const CHOICES: &[(&str, &[&str])] = &[
         "sum",
         &[
             "b.px += b.vx / 2;",
-            "double d = a.px - b.px; a.vx -= d / 64; b.vx += d / 64;",
+            "{ double d = a.px - b.px; a.vx -= d / 64; b.vx += d / 64; }",
             "if (b.px > a.px) sum += b.px;",
             "a.hp += b.hp & 1;",
             "total += b.power();",
