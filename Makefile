@@ -18,7 +18,7 @@ test:
 
 # `make bench ONLY=sort` times the rows with that word in their name.
 bench:
-	$(if $(shell command -v xvfb-run),xvfb-run -a -s '-screen 0 1024x768x24') \
+	$(if $(shell command -v xvfb-run),xvfb-run -a -s '-screen 0 1920x1080x24') \
 		cargo bench --locked --bench bench -- $(ONLY)
 
 lint:

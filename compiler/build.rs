@@ -42,8 +42,12 @@ fn embed_for_linux() {
         .collect();
     against_old.iter().for_each(|argument| println!("cargo::rustc-link-arg-bins={argument}"));
     // Debuggers and profilers cache symbols by build id, and every game would share this one.
-    let linking = [against_old, vec!["-Wl,--build-id=none".into()]].concat();
-    // These leave out most of a megabyte that only unwinding needs, and keep backtraces in gdb.
+    let mut linking = [against_old, vec!["-Wl,--build-id=none".into()]].concat();
+    // These keep a game small: functions that have come out alike are folded, and all that only unwinding
+    // needs is left out. Frame pointers keep backtraces in gdb.
+    let script = std::path::absolute(runtime_folder() + "/player/linux/no-unwinding.ld")
+        .expect("it is not empty");
+    linking.extend(["-Wl,--icf=all,--no-eh-frame-hdr".into(), format!("-T{}", script.display())]);
     let compiling = vec!["-Cforce-unwind-tables=no".into(), "-Cforce-frame-pointers=yes".into()];
     println!(
         "cargo::rustc-env=GPL_LINUX_PLAYER={}",
@@ -62,11 +66,16 @@ fn embed_for_windows() {
     println!("cargo::rustc-env=GPL_WINDOWS_PLAYER={}.exe", player.display());
 }
 
-fn build_player(target: &str, mut compiling: Vec<String>, linking: Vec<String>) -> PathBuf {
+fn runtime_folder() -> String {
     // Cargo remembers what the runtime's build script has said, even if the checkout is then moved.
     let is_checkout = Path::new("../runtime/player").exists();
-    let runtime =
-        if is_checkout { "../runtime".into() } else { variable("DEP_GPL_RUNTIME_FOLDER") };
+    if is_checkout { "../runtime".into() } else { variable("DEP_GPL_RUNTIME_FOLDER") }
+}
+
+fn build_player(target: &str, mut compiling: Vec<String>, linking: Vec<String>) -> PathBuf {
+    let runtime = runtime_folder();
+    // Each kind of vector gets its own copy of the drawing code. Few processors have this kind and no better.
+    compiling.push("--cfg=disable_dispatch_sse4_2".into());
     // Messages name their place in the source, and no game should say where gplc was built.
     let cargo_home = env::var("CARGO_HOME").unwrap_or_else(|_| variable("HOME") + "/.cargo");
     for index in std::fs::read_dir(cargo_home + "/registry/src").into_iter().flatten().flatten() {

@@ -88,6 +88,7 @@ pub fn analyse(project: Project, files: &dyn Files, decoders: &dyn Decoders) -> 
     let mut inputs: Vec<_> =
         project.modules.iter().filter_map(|module| module.path.clone()).collect();
     if let Some(program) = &mut program {
+        program.manifest.is_plain = project.is_plain;
         let (problems, paths) = assets::embed(program, &project, files, decoders);
         diagnostics.extend(problems);
         inputs.extend(paths);

@@ -34,7 +34,7 @@ static ALLOCATOR: Polite = Polite;
 const NOTICES: &str = concat!(
     "This game was made with gplc. What is its own belongs to its author. These notices are for\n\
      the libraries that it holds, among them Rust's standard library, which is under the MIT licence\n\
-     and copyright The Rust Project Contributors.\n\n======== The DejaVu Sans font\n\n",
+     and copyright The Rust Project Contributors.\n\n======== The fonts\n\n",
     include_str!("../font/LICENSE"),
     include_str!(concat!(env!("OUT_DIR"), "/notices.txt")),
 );

@@ -10,7 +10,7 @@ use gpl_runtime::game::{Failure, Game};
 use gpl_runtime::input::Input;
 use gpl_runtime::native::NativeCode;
 use gpl_runtime::options::GameOptions;
-use gpl_runtime::system::pacing::Pacer;
+use gpl_runtime::system::pacing::{Pacer, interval_on};
 use winit::dpi::PhysicalSize;
 use winit::event_loop::EventLoopProxy;
 use winit::window::{Fullscreen, Window};
@@ -159,6 +159,8 @@ impl Session<'_, '_> {
         let (is_fullscreen, hides_pointer) = old.unwrap_or_default();
         let presenter = present::open(&window, &self.game.settings, self.options)
             .map_err(|error| no_window(&error.to_string()))?;
+        let display_rate =
+            window.current_monitor().and_then(|display| display.refresh_rate_millihertz());
         self.screen = Some(Screen {
             presenter,
             size: window.inner_size(),
@@ -166,7 +168,8 @@ impl Session<'_, '_> {
             is_fullscreen,
             hides_pointer,
         });
-        self.pacer = Pacer::new(self.game.settings.tick_interval, Instant::now());
+        self.pacer =
+            Pacer::new(interval_on(display_rate, self.game.settings.tick_interval), Instant::now());
         self.requested = None;
         Ok(())
     }

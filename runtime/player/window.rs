@@ -10,11 +10,12 @@ use gpl_runtime::input::{Input, Key};
 use gpl_runtime::shutdown::{self, PATIENCE};
 use gpl_runtime::world::Settings;
 use winit::application::ApplicationHandler;
-use winit::dpi::{LogicalPosition, LogicalSize, PhysicalSize};
+use winit::dpi::{LogicalPosition, PhysicalPosition, PhysicalSize, Position};
 use winit::error::OsError;
 use winit::event::{DeviceEvent, DeviceId, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::keyboard::{ModifiersState, NamedKey};
+use winit::monitor::MonitorHandle;
 use winit::window::{Window, WindowId};
 
 use crate::keyboard;
@@ -76,8 +77,9 @@ impl Open {
     fn change(&mut self, settings: Settings) {
         self.window.set_title(&title(&settings));
         if (settings.width, settings.height) != (self.settings.width, self.settings.height) {
-            let at_once =
-                self.window.request_inner_size(LogicalSize::new(settings.width, settings.height));
+            let at_once = self
+                .window
+                .request_inner_size(size_on(self.window.current_monitor().as_ref(), &settings).0);
             self.size = at_once.unwrap_or(self.size);
         }
         self.settings = settings;
@@ -152,8 +154,8 @@ impl ApplicationHandler<Request> for Server {
                 }
             }
             WindowEvent::CursorMoved { position, .. } => {
-                let Settings { width, height, is_y_down, .. } = open.settings;
-                let (x, y) = Viewport::new(open.size.into(), (width, height))
+                let Settings { width, height, is_y_down, is_pixel_art, .. } = open.settings;
+                let (x, y) = Viewport::new(open.size.into(), (width, height), is_pixel_art)
                     .to_game(position.into(), is_y_down);
                 self.tell(News::Input(Input::Move(x, y)));
             }
@@ -213,17 +215,40 @@ impl Server {
 }
 
 fn open(event_loop: &ActiveEventLoop, settings: Settings) -> Result<Open, OsError> {
+    let display = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
+    let (size, is_enlarged) = size_on(display.as_ref(), &settings);
     // X11 has 16 bits for a position.
-    let on_desktop = |coordinate: i32| coordinate.clamp(-8192, 8192);
+    let [x, y] =
+        [settings.position.0, settings.position.1].map(|coordinate| coordinate.clamp(-8192, 8192));
+    let position = match &display {
+        Some(display) if is_enlarged && !settings.is_placed => centred(size, display).into(),
+        _ => Position::from(LogicalPosition::new(x, y)),
+    };
+    // Wayland tells the exact density only once the window is open, and then keeps its logical size.
+    let size = size.to_logical::<f64>(display.map_or(1.0, |display| display.scale_factor()));
     let attributes = crate::system::window_attributes()
         .with_title(title(&settings))
-        .with_position(LogicalPosition::new(
-            on_desktop(settings.position.0),
-            on_desktop(settings.position.1),
-        ))
-        .with_inner_size(LogicalSize::new(settings.width, settings.height));
+        .with_position(position)
+        .with_inner_size(size);
     let window = Arc::new(event_loop.create_window(attributes)?);
     Ok(Open { size: window.inner_size(), window, settings })
+}
+
+fn centred(size: PhysicalSize<u32>, display: &MonitorHandle) -> PhysicalPosition<i32> {
+    let (corner, room) = (display.position(), display.size());
+    let margin = |room: u32, side: u32| (room.saturating_sub(side) / 2) as i32;
+    PhysicalPosition::new(
+        corner.x + margin(room.width, size.width),
+        corner.y + margin(room.height, size.height),
+    )
+}
+
+/// Also returns whether the game has been enlarged.
+fn size_on(display: Option<&MonitorHandle>, settings: &Settings) -> (PhysicalSize<u32>, bool) {
+    let density = display.map_or(1.0, MonitorHandle::scale_factor);
+    let (size, is_enlarged) =
+        settings.opening_size(density, display.map(|display| display.size().into()));
+    (size.into(), is_enlarged)
 }
 
 /// X11 cannot carry a NUL.

@@ -6,7 +6,7 @@
 //! Both kinds of code run on this one crate, which is why they agree byte for byte.
 //!
 //! Each folder uses only those before it in this order: `host`, `memory`, `save`, `input`, `raster`,
-//! `media`, `objects`, `scripts`, `stage`, `world`, `draw`, `builtins`, `native`, `game`, `system`.
+//! `media`, `sketch`, `objects`, `scripts`, `stage`, `world`, `draw`, `builtins`, `native`, `game`, `system`.
 //! Only `system` touches the machine. The others reach it through a [`host::Host`].
 
 pub mod builtins;
@@ -24,13 +24,15 @@ mod random;
 mod raster;
 pub mod save;
 mod scripts;
+mod sketch;
 mod stage;
 #[cfg(feature = "system")]
 pub mod system;
 pub mod world;
 
 pub use input::replay;
-pub use media::{font, images, sound};
+pub use media::text::font;
+pub use media::{images, sound};
 #[cfg(feature = "shutdown")]
 pub use system::shutdown;
 #[cfg(feature = "system")]

@@ -5,6 +5,7 @@
 
 mod editing;
 mod footprint;
+mod frames;
 mod generated;
 mod objects;
 mod pacing;
@@ -36,7 +37,10 @@ fn main() {
     if is_chosen("saves") {
         objects::saves();
     }
-    frames(&repository.join("tests/bench/scene"));
+    frames::scenes(&repository.join("tests/bench/scenes"));
+    if is_chosen("plasma") {
+        frames::plasma(&repository.join("tests/bench/scripts/plasma.gpl"));
+    }
     if is_chosen("pacing") && std::env::var_os("DISPLAY").is_some() {
         pacing::measure();
     }
@@ -100,29 +104,6 @@ fn time_kernel(script: &Path) -> [f64; 3] {
     commands[1].arg(script.with_extension("lua"));
     assert_agreement(script, &mut commands);
     median_times(commands)
-}
-
-/// A frame's cost is that of a long run less that of a short one, which leaves start-up out.
-fn frames(scene: &Path) {
-    const COUNTS: [u32; 2] = [10, 210];
-    if !is_chosen("frames") {
-        return;
-    }
-    if std::env::var_os("DISPLAY").is_none()
-        || Command::new("love").arg("--version").output().is_err()
-    {
-        return println!("\nframes are skipped: they need `love`, and a display or `xvfb-run`");
-    }
-    let game = build(&scene.join("main.gpl"));
-    let [short, long] = COUNTS.map(|count| {
-        let mut commands = [Command::new(&game), Command::new("love")];
-        commands[0].args(["--unpaced", "--frames", &count.to_string()]);
-        commands[1].arg(scene).arg(count.to_string());
-        median_times(commands)
-    });
-    let [ours, love] =
-        [0, 1].map(|engine| (long[engine] - short[engine]) / f64::from(COUNTS[1] - COUNTS[0]));
-    println!("\nframe: gplc {ours:.2} ms, LÖVE {love:.2} ms, {:.1}x", love / ours);
 }
 
 fn builds(examples: &Path) {

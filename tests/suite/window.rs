@@ -24,6 +24,13 @@ const BACKGROUND: u32 = 0x003366;
 const RED: u32 = 0xff0000;
 const GREEN: u32 = 0x00ff00;
 
+const PIXEL_ART: &str = r#"import drawing;
+    int window_width = 160; int window_height = 120; int window_y_down = 1; int window_pixel_art = 1;
+    string window_title = "window test"; double window_red = 0; double window_blue = 0;
+    int mouse_x; int mouse_y;
+    on draw { draw_pixel(0, 0, 0xFF0000); }
+    on leftmouse_down { print(mouse_x + " " + mouse_y); }"#;
+
 const LISTENER: &str = r#"import input; import sound; import storage;
     int window_x = 0; int window_y = 0; string window_title = "window test";
     rectangle mark(visible = false);
@@ -55,6 +62,13 @@ pub fn trials() -> Vec<Trial> {
         })
     };
     let mut trials = Vec::from(["pixels", "softbuffer", "auto"].map(with_presenter));
+    trials.extend(["pixels", "softbuffer"].map(|presenter| {
+        trial_needing(
+            format!("window/pixel_art_by_{presenter}"),
+            missing_package(presenter),
+            move || magnify(presenter),
+        )
+    }));
     trials.push(trial_needing(
         "window/azerty_focus_sound_and_storage".into(),
         missing_package("sound"),
@@ -102,6 +116,36 @@ fn play(presenter: &str) {
 
     desktop.xdotool("key q");
     assert_eq!(game.output().succeeded().printed(), ["a", "150 25", "30 50", "drag", "bye"]);
+}
+
+fn magnify(presenter: &str) {
+    let desktop = Desktop::new(Folder::with_script(PIXEL_ART));
+    let mut command = desktop.command(desktop.folder.build());
+    command.args(["--presenter", presenter]).env("WINIT_X11_SCALE_FACTOR", "1.25");
+    let mut game = Process(command.stdout(Stdio::piped()).spawn().unwrap());
+    // Three times its size, in the middle of the display.
+    desktop.wait_for(&[
+        (159, 120, 0),
+        (160, 120, RED),
+        (162, 122, RED),
+        (163, 122, GREEN),
+        (639, 479, GREEN),
+        (640, 479, 0),
+    ]);
+
+    // Four times, although a little more would fit.
+    let window = desktop.xdotool("search --name window.test");
+    desktop.xdotool(&format!("windowmove --sync {window} 0 0 windowsize --sync {window} 700 500"));
+    desktop.wait_for(&[
+        (29, 10, 0),
+        (30, 10, RED),
+        (33, 13, RED),
+        (34, 13, GREEN),
+        (669, 489, GREEN),
+        (670, 489, 0),
+    ]);
+    desktop.xdotool(&format!("windowfocus --sync {window} mousemove 71 31 click 1 key q"));
+    assert_eq!(game.output().succeeded().printed(), ["10 5"]);
 }
 
 fn listen() {

@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 
+use gpl_abi::attribute::Attribute;
 use gpl_abi::builtins::Builtin;
 use gpl_abi::data::{Datum, Schema};
 use gpl_abi::manifest::FunctionId;
@@ -29,6 +30,8 @@ pub enum Holder {
     Choice(usize),
     /// All that is put into the player's language.
     Translated,
+    /// All that a font has to show.
+    Shown,
 }
 
 /// One step of a rule.
@@ -92,12 +95,22 @@ impl Reader<'_> {
         for (number, function) in program.functions.iter().enumerate() {
             reader.function = number;
             visit_statements(&function.body, &mut |statement| reader.statement(statement));
-            visit_expressions(&function.body, &mut |expression| {
-                if expression.operation == Operation::Call(Builtin::Translate) {
-                    reader.add(Holder::Translated, &expression.operands[0]);
+            visit_expressions(&function.body, &mut |expression| match expression.operation {
+                Operation::Call(Builtin::Translate) => {
+                    reader.add(Holder::Translated, &expression.operands[0])
                 }
+                Operation::Call(Builtin::DrawText | Builtin::Wrapped) => {
+                    reader.add(Holder::Shown, &expression.operands[0])
+                }
+                _ => {}
             });
         }
+        let shown = [Holder::Table(Attribute::Text.column()), Holder::Translated];
+        reader
+            .rules
+            .entry(Holder::Shown)
+            .or_default()
+            .extend(shown.map(|holder| vec![Part::Holder(holder)]));
         reader.rules
     }
 

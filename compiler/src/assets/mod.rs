@@ -1,5 +1,6 @@
 //! Embeds the resources that a program names, the images that it can name and its translations, and no other files.
 
+mod coverage;
 mod flow;
 mod maps;
 mod names;
@@ -36,6 +37,8 @@ pub trait Decoders {
     fn decode_image(&self, file: &[u8]) -> Result<RgbaImage, String>;
     fn check_sound(&self, file: &[u8]) -> Result<(), String>;
     fn check_font(&self, file: &[u8]) -> Result<(), String>;
+    /// Those of some characters that need a glyph, and have none in these fonts or the bundled ones.
+    fn uncovered(&self, characters: BTreeSet<char>, fonts: &[&[u8]]) -> BTreeSet<char>;
 }
 
 /// Adds the program's files to its manifest, and returns the problems and the paths that it has read.
@@ -69,7 +72,9 @@ pub fn embed(
             Err(reason) => refuse(&path, &"translation", reason, Span::default()),
         }
     }
-    diagnostics.extend(embed_images(program, &mut reader).into_iter().map(|diagnostic| {
+    let mut warnings = embed_images(program, &mut reader);
+    warnings.extend(coverage::warnings(program, decoders));
+    diagnostics.extend(warnings.into_iter().map(|diagnostic| {
         let span = diagnostic.span;
         diagnostic.with_classic_line("Warning", span, sources)
     }));

@@ -15,13 +15,27 @@ pub const DICTIONARIES: &str = "dictionaries";
 /// To import either of these is to import both.
 pub const VIEW: [&str; 2] = ["view", "actors"];
 
-const MODULES: [(&str, &str); 22] = [
+/// The modules that an import of this one brings with it, since it cannot be used without them.
+pub fn companions(name: &str) -> &'static [&'static str] {
+    match name {
+        "geometry" => &["math"],
+        "drawing" | "tweens" => &["graphics", "math"],
+        "particles" => &["drawing", "graphics", "math"],
+        _ => &[],
+    }
+}
+
+const MODULES: [(&str, &str); 26] = [
     ("math", include_str!("../../stdlib/math.gpl")),
     ("text", include_str!("../../stdlib/text.gpl")),
     ("lists", include_str!("../../stdlib/lists.gpl")),
     (DICTIONARIES, include_str!("../../stdlib/dictionaries.gpl")),
     ("input", include_str!("../../stdlib/input.gpl")),
     ("graphics", include_str!("../../stdlib/graphics.gpl")),
+    ("drawing", include_str!("../../stdlib/drawing.gpl")),
+    ("particles", include_str!("../../stdlib/particles.gpl")),
+    ("tweens", include_str!("../../stdlib/tweens.gpl")),
+    ("geometry", include_str!("../../stdlib/geometry.gpl")),
     ("maps", include_str!("../../stdlib/maps.gpl")),
     ("sound", include_str!("../../stdlib/sound.gpl")),
     ("storage", include_str!("../../stdlib/storage.gpl")),

@@ -77,7 +77,7 @@ impl Lowerer<'_> {
             RoutineKind::Handler(event) => {
                 function = Function {
                     purpose: Purpose::Handler,
-                    is_cold: event != Event::Tick,
+                    is_cold: !matches!(event, Event::Tick | Event::Draw),
                     ..function
                 };
                 self.program.manifest.events.entry(event).or_default().push(id);

@@ -28,6 +28,8 @@ pub struct Project {
     /// Where images that go by name and translations are looked for.
     pub home: PathBuf,
     pub is_test: bool,
+    /// Whether the main file imports nothing, as in the gpl course.
+    pub is_plain: bool,
     pub sources: Sources,
     /// There is one module for each file in `sources`, and the first is the main file.
     pub modules: Vec<Module>,
@@ -68,6 +70,7 @@ impl Project {
     pub fn load(main: &Path, files: &dyn Files) -> io::Result<Project> {
         let mut project = Project { home: folder_of(main).into(), ..Project::default() };
         project.add_file(main, files)?;
+        project.is_plain = project.modules[0].imports.is_empty();
         if project.needs_dictionaries {
             project.add_library(library::DICTIONARIES, files);
         }
@@ -205,6 +208,11 @@ impl Project {
         files: &dyn Files,
     ) {
         self.modules[importer].imports.push(imported);
+        if let Import::Library(name) = import {
+            let companions: Vec<_> =
+                library::companions(name).iter().filter_map(|name| self.library(name)).collect();
+            self.modules[importer].imports.extend(companions);
+        }
         if matches!(import, Import::Library(name) if library::VIEW.contains(&&**name))
             && self.modules[importer].path.is_some()
         {

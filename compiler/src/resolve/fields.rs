@@ -26,6 +26,15 @@ pub enum Field {
 
 impl Field {
     pub const POSITION: &str = "position";
+
+    /// Whether it gives way to a program's own member or global of the same name.
+    pub fn yields(self) -> bool {
+        match self {
+            Field::Attribute(attribute) => Attribute::YIELDING.contains(&attribute),
+            Field::Member(_) => false,
+            Field::Position => true,
+        }
+    }
 }
 
 #[derive(Default)]
@@ -103,7 +112,9 @@ impl<'a> Names<'a> {
     /// Whether only the library has declared it, so that a program's own object hides it.
     pub(super) fn is_librarys_field(&self, field: Field) -> bool {
         match field {
-            Field::Attribute(attribute) => attribute.info().role == AttributeRole::Sprite,
+            Field::Attribute(attribute) => {
+                attribute.info().role == AttributeRole::Sprite || field.yields()
+            }
             Field::Member(position) => !self.members.all[position].owners.program,
             Field::Position => true,
         }
@@ -118,8 +129,14 @@ impl<'a> Viewpoint<'_, 'a> {
                 .find(|attribute| attribute.info().name == name)
                 .filter(|_| self.is_in_library());
         }
-        attribute_of(kind, name)
-            .filter(|attribute| self.names.project.lacks_module_for(*attribute).is_none())
+        let is_hidden = |attribute: Attribute| {
+            kind == Kind::OBJECT
+                && Field::Attribute(attribute).yields()
+                && self.names.members.by_name.contains_key(name)
+        };
+        attribute_of(kind, name).filter(|attribute| {
+            self.names.project.lacks_module_for(*attribute).is_none() && !is_hidden(*attribute)
+        })
     }
 
     /// The field of `object`s with just this name, or else all that have it in another letter case.
@@ -252,7 +269,9 @@ impl<'a> Resolver<'a> {
             self.report.error(error);
             element = Element::Invalid;
         }
-        if let Some(attribute) = self.view().attribute(Kind::OBJECT, name.text) {
+        if let Some(attribute) = self.view().attribute(Kind::OBJECT, name.text)
+            && !Field::Attribute(attribute).yields()
+        {
             return self.compare_with_attribute(name, element, attribute);
         }
         let is_library = self.view().is_in_library();

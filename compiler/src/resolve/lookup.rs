@@ -30,7 +30,7 @@ impl<'a> Resolver<'a> {
             return Ok(found);
         }
         let global = match (exact_global, exact_field) {
-            (Some(global), Some(Field::Position)) => global,
+            (Some(global), Some(field)) if field.yields() => global,
             (Some(global), Some(field)) if self.hides(global, field, name)? => global,
             (_, Some(_)) => return self.bare_field(name),
             (Some(global), None) => global,

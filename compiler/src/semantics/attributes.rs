@@ -41,7 +41,10 @@ pub fn write(
             set(Filename, Expression::constant(Type::String.zero())),
             notify(Builtin::Remeasure),
         ],
-        (Shape::Textbox, X | Width | Height | Text | TextSize | Spacing | Align | Font)
+        (
+            Shape::Textbox,
+            X | Width | Height | Text | TextSize | Spacing | Align | Font | WrapWidth,
+        )
         | (Shape::Pixmap, Filename | Scale | FrameWidth | FrameHeight) => {
             vec![notify(Builtin::Remeasure)]
         }

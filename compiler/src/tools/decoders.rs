@@ -1,5 +1,7 @@
 //! Lends the runtime's decoders to the compiler, so that a build accepts just what a game can open.
 
+use std::collections::BTreeSet;
+
 use gpl_runtime::{font, images, sound};
 use image::RgbaImage;
 
@@ -27,5 +29,17 @@ impl Decoders for RuntimeDecoders {
 
     fn check_font(&self, file: &[u8]) -> Result<(), String> {
         font::Font::new(file).map(drop)
+    }
+
+    fn uncovered(&self, mut characters: BTreeSet<char>, fonts: &[&[u8]]) -> BTreeSet<char> {
+        characters.retain(|character| font::is_seen(*character));
+        for file in font::BUNDLED.iter().chain(fonts) {
+            if !characters.is_empty()
+                && let Ok(font) = font::Font::new(file)
+            {
+                characters.retain(|character| !font.has(*character));
+            }
+        }
+        characters
     }
 }

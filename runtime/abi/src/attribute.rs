@@ -126,25 +126,27 @@ attributes! {
     Skew           "skew"            Double    Engine   [NO, NO, 1.0, NO, NO, NO, NO]              "Stretches the height";
     Text           "text"            String    Engine   [NO, NO, NO, 0.0, NO, NO, NO]              "A line feed starts a new line";
     TextSize       "size"            Double    Engine   [NO, NO, NO, 0.1, NO, NO, NO]              "At 1, capitals are 100 pixels high";
-    Spacing        "spacing"         Int       Engine   [NO, NO, NO, 10.0, NO, NO, NO]             "Gap between letters at size 1; also spelled `space`";
+    Spacing        "spacing"         Int       Engine   [NO, NO, NO, 10.0, NO, NO, NO]             "[Gap between letters](text.md#spacing) at size 1; also spelled `space`";
     Filename       "filename"        String    Engine   [NO, NO, NO, NO, 0.0, NO, NO]              "A BMP, PNG or JPEG file";
     Thickness      "thickness"       Double    Engine   [NO, NO, NO, NO, NO, 1.0, NO]              "In pixels";
     Class          "class"           Reference Engine   [NO, NO, NO, NO, NO, NO, 0.0]              "The object that it inherits from";
     Name           "name"            String    Engine   [NO, NO, NO, NO, NO, NO, 0.0]              "As declared, or its class's if it was spawned";
     Alpha          "alpha"           Double    Graphics [1.0; 7]                                   "Opacity, from 0 to 1";
     Parallax       "parallax"        Double    Graphics [1.0; 7]                                   "How far it moves with the camera; 0 fixes it to the window";
-    Image          "image"           Int       Graphics [NO, NO, NO, NO, 0.0, NO, NO]              "An image or map resource, in place of `filename`";
+    Image          "image"           Int       Graphics [NO, NO, NO, NO, 0.0, NO, NO]              "An image or a map, in place of `filename`";
     Scale          "scale"           Double    Graphics [NO, NO, NO, NO, 1.0, NO, 1.0]             "Magnifies the image or sprite, and `w` and `h` with it";
-    ImageRotation  "rotation"        Double    Graphics [NO, NO, NO, NO, 0.0, NO, NO]              "Degrees counter-clockwise, about the centre";
-    FlipX          "flip_x"          Int       Graphics [NO, NO, NO, NO, 0.0, NO, NO]              "Mirrored left to right unless 0";
-    FlipY          "flip_y"          Int       Graphics [NO, NO, NO, NO, 0.0, NO, NO]              "Upside down unless 0";
+    ImageRotation  "rotation"        Double    Graphics [NO, NO, NO, NO, 0.0, NO, 0.0]             "Degrees counter-clockwise, about the centre";
+    FlipX          "flip_x"          Int       Graphics [NO, NO, NO, NO, 0.0, NO, 0.0]             "Mirrored left to right unless 0";
+    FlipY          "flip_y"          Int       Graphics [NO, NO, NO, NO, 0.0, NO, 0.0]             "Upside down unless 0";
+    ImageFilter    "filter"          Int       Graphics [NO, NO, NO, NO, 16777215.0, NO, NO]       "A `0xRRGGBB` tint that multiplies the colours";
     FrameWidth     "frame_width"     Int       Graphics [NO, NO, NO, NO, 0.0, NO, NO]              "Cuts the image into a sheet of frames, unless 0";
     FrameHeight    "frame_height"    Int       Graphics [NO, NO, NO, NO, 0.0, NO, NO]              "The same for the height";
     Frame          "frame"           Int       Graphics [NO, NO, NO, NO, 0.0, NO, NO]              "Counts row by row from the top left, and wraps round";
     Layer          "layer"           Int       Graphics [NO, NO, NO, NO, -1.0, NO, NO]             "The one layer of a map to show, or -1 for all that are visible";
     Align          "align"           Int       Graphics [NO, NO, NO, 0.0, NO, NO, NO]              "What is at `x`: `ALIGN_LEFT`, `ALIGN_CENTER` or `ALIGN_RIGHT`";
-    Font           "font"            Int       Graphics [NO, NO, NO, 0.0, NO, NO, NO]              "A font resource, or 0 for the bundled font";
+    Font           "font"            Int       Graphics [NO, NO, NO, 0.0, NO, NO, NO]              "A font resource, `PIXEL_FONT`, or 0 for the usual font";
     Outline        "outline"         Int       Graphics [NO, NO, NO, 0.0, NO, NO, NO]              "Pixels of black around each letter, up to 4";
+    WrapWidth      "wrap_width"      Int       Graphics [NO, NO, NO, 0.0, NO, NO, NO]              "Breaks lines that would be wider than this, unless 0";
     Sprite         "sprite"          Int       Sprite   [NO, NO, NO, NO, NO, NO, 0.0]              "A sprite resource, or 0 for none";
     Loop           "loop"            Int       Sprite   [NO, NO, NO, NO, NO, NO, 0.0]              "Which of its loops is shown; wraps round";
     Cel            "cel"             Int       Sprite   [NO, NO, NO, NO, NO, NO, 0.0]              "Which cel of that loop; wraps round";
@@ -177,6 +179,10 @@ attributes! {
 }
 
 impl Attribute {
+    /// On an `object`, these give way to a program's own member or global of the same name.
+    pub const YIELDING: [Attribute; 3] =
+        [Attribute::ImageRotation, Attribute::FlipX, Attribute::FlipY];
+
     /// The attributes that a collision reads.
     pub const BOX: [Attribute; 5] =
         [Attribute::X, Attribute::Y, Attribute::Width, Attribute::Height, Attribute::Proximity];

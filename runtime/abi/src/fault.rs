@@ -50,6 +50,15 @@ pub enum Fault {
     },
     /// A library function, which the site names, was given a polygon of so many numbers.
     OddCoordinates(i32),
+    TooMuchDrawn,
+    TooManyPens,
+    NoPen,
+    NotMadeImage(i32),
+    BadImageSize {
+        width: i64,
+        height: i64,
+    },
+    NoRoomForImage,
     Storage(String),
     MissingImage(String),
     UnusableImage {
@@ -119,6 +128,24 @@ impl Fault {
                  {count}"
             ),
             Fault::Storage(problem) => problem.clone(),
+            Fault::TooMuchDrawn => format!(
+                "what is drawn in one frame cannot take more than {} MB",
+                MAX_DRAWN_BYTES >> 20
+            ),
+            Fault::TooManyPens => {
+                format!("no more than {MAX_PUSHED_PENS} pens can be pushed at once")
+            }
+            Fault::NoPen => "there is no `push_pen` for this `pop_pen`".into(),
+            Fault::NotMadeImage(handle) => format!(
+                "`{subject}` needs an image from `new_image` or `copy_image`, and {handle} is not one"
+            ),
+            Fault::BadImageSize { width, height } => format!(
+                "each side of an image must be from 1 to {MAX_SIDE} pixels, not {width} by {height}"
+            ),
+            Fault::NoRoomForImage => format!(
+                "a game can make no more than {MAX_MADE_IMAGES} images, with {MAX_MADE_PIXELS} \
+                 pixels in all, unless it frees some"
+            ),
             Fault::BadIndex { index, length } | Fault::BadPosition { index, length } => {
                 format!("index {index} is outside `{subject}`, whose last index is {}", length - 1)
             }
@@ -153,7 +180,12 @@ impl Fault {
             }
             Fault::NoObject => "what is asked of it gives 0",
             Fault::TooManySpawned | Fault::NoArgument => "the result is `none`",
-            Fault::NoMethod(_) | Fault::NoFunction => "the call does nothing",
+            Fault::NoMethod(_)
+            | Fault::NoFunction
+            | Fault::TooMuchDrawn
+            | Fault::TooManyPens
+            | Fault::NoPen
+            | Fault::NotMadeImage(_) => "the call does nothing",
             Fault::EmptyList => "the result is the type's default",
             Fault::ClassCycle(..) => "the class is left as it was",
             Fault::TooManyScripts => "this one is not started",
@@ -167,7 +199,10 @@ impl Fault {
             Fault::OddCoordinates(_) => "the last is left out",
             Fault::Storage(_) => "the game goes on",
             Fault::BadRandomRange(_) => "2 is used",
-            Fault::DivisionByZero | Fault::RemainderByZero => "the result is 0",
+            Fault::DivisionByZero
+            | Fault::RemainderByZero
+            | Fault::BadImageSize { .. }
+            | Fault::NoRoomForImage => "the result is 0",
             Fault::BadArraySize(_) | Fault::NoRoom(_) => "it gets one element",
             Fault::StringTooLong => "the rest is left out",
             Fault::MissingImage(_) | Fault::UnusableImage { .. } => "a stand-in is shown",

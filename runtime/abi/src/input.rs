@@ -92,6 +92,8 @@ pub enum Event {
     TextTyped,
     /// The animation blocks have run.
     Tick,
+    /// All else in the tick has run.
+    Draw,
     /// What the program asked of a save slot has been done, or has failed.
     Saved,
     Restored,
@@ -99,12 +101,13 @@ pub enum Event {
 }
 
 impl Event {
-    const WITHOUT_KEY: [Event; 8] = [
+    const WITHOUT_KEY: [Event; 9] = [
         Event::MouseMove,
         Event::MouseDrag,
         Event::MouseWheel,
         Event::TextTyped,
         Event::Tick,
+        Event::Draw,
         Event::Saved,
         Event::Restored,
         Event::SaveFailed,
@@ -156,6 +159,7 @@ impl fmt::Display for Event {
             Event::MouseWheel => write!(formatter, "mouse_wheel"),
             Event::TextTyped => write!(formatter, "text_typed"),
             Event::Tick => write!(formatter, "tick"),
+            Event::Draw => write!(formatter, "draw"),
             Event::Saved => write!(formatter, "saved"),
             Event::Restored => write!(formatter, "restored"),
             Event::SaveFailed => write!(formatter, "save_failed"),

@@ -38,3 +38,13 @@ pub const MAX_STARTS_IN_A_TICK: usize = 2 * MAX_SCRIPTS;
 
 /// Lists inside one another in a function value, which holds the functions that it has copied.
 pub const MAX_NESTING: usize = 64;
+
+/// Bytes for all that the drawing calls of one frame note, which is room for over two million shapes.
+pub const MAX_DRAWN_BYTES: usize = 256 << 20;
+
+/// Pens that have been pushed and not popped.
+pub const MAX_PUSHED_PENS: usize = 10_000;
+
+/// Images that a game has made and not freed, and the pixels in all of them together.
+pub const MAX_MADE_IMAGES: usize = 1 << 14;
+pub const MAX_MADE_PIXELS: usize = 1 << 27;

@@ -155,6 +155,8 @@ pub struct Manifest<'a> {
     pub constants: Vec<(TableId, Datum)>,
     /// As a value, a function is its position here plus 1.
     pub closures: Vec<Closure>,
+    /// Whether the program imports nothing. It is then drawn as the gpl course's are.
+    pub is_plain: bool,
     /// Whether the program asks for today's date.
     pub reads_date: bool,
     /// How many objects the compiler has numbered, from 1 up. Any others come after them.

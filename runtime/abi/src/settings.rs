@@ -21,8 +21,12 @@ pub const MOUSE_VARIABLES: [&str; 2] = ["mouse_x", "mouse_y"];
 
 /// The reserved variables that gplc adds to the language. A gpl program may use these names for other
 /// things, so a variable of another type is ignored.
-pub const ADDED: [(&str, Type); 3] =
-    [("tick_rate", Type::Double), ("quit_on_q", Type::Int), ("window_y_down", Type::Int)];
+pub const ADDED: [(&str, Type); 4] = [
+    ("tick_rate", Type::Double),
+    ("quit_on_q", Type::Int),
+    ("window_y_down", Type::Int),
+    ("window_pixel_art", Type::Int),
+];
 
 /// Whether a global of this name means something to the runtime.
 pub fn is_reserved(name: &str) -> bool {

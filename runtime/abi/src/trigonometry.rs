@@ -1,7 +1,7 @@
 //! The sine and the cosine, which games mostly want in pairs.
 //!
-//! Both come from one reduction of the angle and no branch on its quadrant, and the last pair is
-//! remembered. The polynomials are the usual minimax ones for a quarter turn, so the results are within
+//! Both come from one reduction of the angle and no branch on its quadrant, and recent pairs are
+//! remembered, since games ask for the same angles over and over. The polynomials are the usual minimax ones for a quarter turn, so the results are within
 //! a unit in the last place of the `libm` crate's, and like those the same on every machine.
 
 use std::cell::Cell;
@@ -42,19 +42,31 @@ const fn bits([a, b, c, d, e, f]: [u64; 6]) -> [f64; 6] {
     ]
 }
 
+const REMEMBERED: usize = 1 << 12;
+
 thread_local! {
-    /// An angle's bits, its sine and its cosine.
-    static LAST: Cell<(u64, f64, f64)> = const { Cell::new((0, 0.0, 1.0)) };
+    /// An angle's bits, its sine and its cosine. The bits are inverted, so that an unused entry is not one for 0.
+    static RECENT: [Cell<(u64, f64, f64)>; REMEMBERED] = const { [const { Cell::new((0, 0.0, 0.0)) }; _] };
 }
 
 /// The sine and the cosine of an angle in degrees.
 #[inline]
 pub fn sine_and_cosine(degrees: f64) -> (f64, f64) {
-    if LAST.get().0 != degrees.to_bits() {
-        let [sine, cosine] = dispatch!(Level::baseline(), simd => pairs::<_, _, u64x2<_>>(f64x2::splat(simd, degrees)).map(|lanes| lanes[0]));
-        LAST.set((degrees.to_bits(), sine, cosine));
-    }
-    (LAST.get().1, LAST.get().2)
+    let key = !degrees.to_bits();
+    // The top bits of this product depend on all those of the angle.
+    let position =
+        (key ^ key >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - REMEMBERED.ilog2());
+    RECENT.with(|recent| match recent[position as usize].get() {
+        (known, sine, cosine) if known == key => (sine, cosine),
+        _ => work_out(degrees, &recent[position as usize]),
+    })
+}
+
+#[inline(never)]
+fn work_out(degrees: f64, entry: &Cell<(u64, f64, f64)>) -> (f64, f64) {
+    let [sine, cosine] = dispatch!(Level::baseline(), simd => pairs::<_, _, u64x2<_>>(f64x2::splat(simd, degrees)).map(|lanes| lanes[0]));
+    entry.set((!degrees.to_bits(), sine, cosine));
+    (sine, cosine)
 }
 
 /// Works out the sines and cosines of four angles, with the CPU's widest vectors. The sines take

@@ -42,25 +42,32 @@ fn has_real_gpu() -> bool {
 struct GpuPresenter {
     pixels: Pixels<'static>,
     size: Option<PhysicalSize<u32>>,
+    is_pixel_art: bool,
 }
 
 impl GpuPresenter {
     fn new(window: &Arc<Window>, settings: &Settings, vsync: bool) -> Outcome<GpuPresenter> {
         let size = window.inner_size();
         let surface = SurfaceTexture::new(size.width.max(1), size.height.max(1), window.clone());
-        let mut pixels = PixelsBuilder::new(settings.width, settings.height, surface)
+        let pixels = PixelsBuilder::new(settings.width, settings.height, surface)
             .texture_format(wgpu::TextureFormat::Bgra8UnormSrgb)
             .enable_vsync(vsync)
             .build()?;
-        pixels.set_scaling_mode(ScalingMode::Fill);
-        // The new mode takes effect with the first resize.
-        Ok(GpuPresenter { pixels, size: None })
+        Ok(GpuPresenter { pixels, size: None, is_pixel_art: settings.is_pixel_art })
     }
 }
 
 impl Presenter for GpuPresenter {
     fn present(&mut self, canvas: &Canvas, size: PhysicalSize<u32>) -> Outcome<()> {
         if self.size.replace(size) != Some(size) {
+            // That mode would crop a picture that is larger than its window. It takes effect with the resize.
+            let is_whole =
+                self.is_pixel_art && size.width >= canvas.width && size.height >= canvas.height;
+            self.pixels.set_scaling_mode(if is_whole {
+                ScalingMode::PixelPerfect
+            } else {
+                ScalingMode::Fill
+            });
             self.pixels.resize_surface(size.width, size.height)?;
         }
         for (target, colour) in

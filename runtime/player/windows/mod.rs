@@ -11,6 +11,7 @@ pub use gamepads::watch_gamepads;
 use gpl_runtime::options::GameOptions;
 use gpl_runtime::world::Settings;
 pub use speaker::start_speaker;
+use windows_sys::Win32::Media::timeBeginPeriod;
 use windows_sys::Win32::System::Console::{
     ATTACH_PARENT_PROCESS, AttachConsole, GetStdHandle, STD_ERROR_HANDLE,
 };
@@ -26,7 +27,10 @@ pub fn data_folder() -> Option<PathBuf> {
     etcetera::base_strategy::Windows::new().ok().map(|folders| folders.data_dir())
 }
 
+/// It also asks for the precise timer that a window's frames need. Any wait is otherwise a multiple of 15.6 ms.
 pub fn window_attributes() -> WindowAttributes {
+    // SAFETY: it takes no pointer, and the request ends with the process.
+    unsafe { timeBeginPeriod(1) };
     // The linker gives the executable's icon this name.
     let icon = Icon::from_resource_name("MAINICON", None).ok();
     WindowAttributes::default()

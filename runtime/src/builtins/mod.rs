@@ -3,17 +3,21 @@
 
 mod arrays;
 mod data;
+mod drawing;
 mod faults;
 mod game;
+mod images;
 mod input;
 mod languages;
 mod maps;
 mod objects;
+mod pen;
 mod saves;
 mod scenes;
 mod scripts;
 mod sound;
 mod sprites;
+mod text;
 mod window;
 
 use gpl_abi::attribute::Shape;
@@ -30,17 +34,21 @@ use crate::world::World;
 pub(crate) mod functions {
     pub use super::arrays::*;
     pub use super::data::*;
+    pub use super::drawing::*;
     pub use super::faults::*;
     pub use super::game::*;
+    pub use super::images::*;
     pub use super::input::*;
     pub use super::languages::*;
     pub use super::maps::*;
     pub use super::objects::*;
+    pub use super::pen::*;
     pub use super::saves::*;
     pub use super::scenes::*;
     pub use super::scripts::*;
     pub use super::sound::*;
     pub use super::sprites::*;
+    pub use super::text::*;
     pub use super::window::*;
 }
 

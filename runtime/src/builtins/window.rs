@@ -22,6 +22,19 @@ pub fn set_camera(world: &mut World, x: i32, y: i32) {
     world.story.camera = (x, y)
 }
 
+pub fn set_zoom(world: &mut World, zoom: f64) {
+    world.story.lens.set_zoom(zoom)
+}
+
+#[inline]
+pub fn zoom(world: &mut World) -> f64 {
+    world.story.lens.zoom
+}
+
+pub fn shake(world: &mut World, strength: f64, ticks: i32) {
+    world.story.lens.start_shake(strength, ticks, world.story.ticks)
+}
+
 #[inline]
 pub fn set_fullscreen(world: &mut World, is_wanted: bool) {
     world.session.is_fullscreen = is_wanted

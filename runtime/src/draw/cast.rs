@@ -1,9 +1,14 @@
 //! Paints the stage. What stands still is kept in layers, so a frame draws only the running views.
 
+use std::sync::Arc;
+
 use crate::media::images::Images;
 use crate::media::sheets::Sheets;
 use crate::raster::canvas::{CLEAR, Canvas, WHITE, blend};
-use crate::raster::sprite::Surface;
+use crate::raster::easel::Easel;
+use crate::raster::placement::Placement;
+use crate::raster::sprite::{Sprite, Surface};
+use crate::sketch::lens::View;
 use crate::stage::{Figure, Look, Stage};
 use crate::world::World;
 
@@ -45,7 +50,36 @@ pub fn refresh(world: &mut World) {
 }
 
 impl Cast {
+    /// Priorities are worked out pixel by pixel, so under a zoom the cast is painted apart and then magnified.
     pub fn paint<'a>(
+        &mut self,
+        easel: &mut Easel,
+        stage: &Stage,
+        images: &mut Images<'a>,
+        sheets: &Sheets<'a>,
+        view: &View,
+    ) {
+        let camera =
+            (view.camera.0.saturating_add(view.jolt.0), view.camera.1.saturating_add(view.jolt.1));
+        let Some(zooming) = view.zooming(1.0) else {
+            return self.paint_on(easel.paint(), stage, images, sheets, camera);
+        };
+        let mut apart = Canvas::clear(view.width as u32, view.height as u32);
+        self.paint_on(&mut apart, stage, images, sheets, camera);
+        apart
+            .pixels
+            .iter_mut()
+            .filter(|pixel| (1..255).contains(&(**pixel >> 24)))
+            .for_each(|pixel| *pixel = at_full_strength(*pixel));
+        let sprite = Arc::new(Sprite::of_canvas(&apart));
+        easel.show(
+            &sprite,
+            sprite.whole(),
+            Placement::upright((0, 0), (view.width, view.height)).through(&zooming),
+        );
+    }
+
+    fn paint_on<'a>(
         &mut self,
         canvas: &mut Canvas,
         stage: &Stage,
@@ -90,7 +124,9 @@ impl Cast {
             self.still.clone_from(&self.painted);
             draw(&mut self.still.pixels, &mut self.still.priorities, &stopped);
         }
-        if !stage.painted.is_empty() || !stage.stopped.is_empty() {
+        if canvas.has_alpha {
+            canvas.pixels.clone_from(&self.still.pixels);
+        } else if !stage.painted.is_empty() || !stage.stopped.is_empty() {
             self.still.lay_over(canvas);
         }
         self.priorities.clone_from(&self.still.priorities);
@@ -128,6 +164,12 @@ impl Layer {
             }
         }
     }
+}
+
+/// Undoes the premultiplying of a pixel that is not wholly transparent.
+fn at_full_strength(pixel: u32) -> u32 {
+    let channel = |shift: u32| ((pixel >> shift & 255) * 255 / (!pixel >> 24)).min(255) << shift;
+    pixel & CLEAR | channel(16) | channel(8) | channel(0)
 }
 
 /// Rounding can take a channel just past its top.

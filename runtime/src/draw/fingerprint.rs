@@ -7,7 +7,7 @@ use gpl_abi::text::Text;
 use gpl_abi::value::Type;
 use rustc_hash::FxHasher;
 
-use crate::world::World;
+use crate::world::{Story, World};
 
 pub fn fingerprint(world: &mut World) -> u64 {
     let memory = &world.story.heap.memory;
@@ -40,6 +40,15 @@ pub fn fingerprint(world: &mut World) -> u64 {
         world.story.camera,
         world.story.maps.edit_count,
         world.story.maps.is_any_animated.then_some(world.story.ticks),
+    )
+        .hash(hasher);
+    let Story { sketch, made_images, lens, ticks, fallback_fonts, .. } = &world.story;
+    (
+        sketch.frame_count,
+        made_images.edit_count,
+        lens.zoom.to_bits(),
+        lens.jolt(*ticks),
+        fallback_fonts,
     )
         .hash(hasher);
     hasher.finish()

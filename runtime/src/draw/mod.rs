@@ -2,32 +2,34 @@
 
 mod cast;
 mod fingerprint;
-mod glyphs;
+pub mod magnify;
 mod pictures;
 mod shapes;
+mod subject;
 
 pub use crate::raster::canvas::Canvas;
 pub(crate) use fingerprint::fingerprint;
 
-use std::time::Duration;
+use std::iter::Peekable;
 
 use gpl_abi::attribute::{Attribute, Shape};
 
-use crate::memory::Memory;
+use crate::media::text::{Fonts, Ink, Style};
 use crate::objects::order;
-use crate::raster::canvas::{self, Colour, Paint};
+use crate::raster::canvas;
 use crate::raster::easel::{Easel, Queue};
+use crate::raster::transform::Transform;
+use crate::sketch::lens::View;
+use crate::sketch::pen::Pen;
+use crate::sketch::{Artist, Mark};
 use crate::world::{Settings, World};
 use cast::Cast;
-use glyphs::Glyphs;
+use subject::{Scene, Subject};
 
 pub(crate) struct Painter {
     canvas: Canvas,
     queue: Queue,
-    background: Colour,
-    is_y_down: bool,
-    tick_interval: Duration,
-    glyphs: Glyphs,
+    settings: Settings,
     cast: Cast,
 }
 
@@ -36,117 +38,107 @@ impl Painter {
         Painter {
             canvas: Canvas::new(settings.width, settings.height),
             queue: Queue::default(),
-            background: canvas::colour(settings.background),
-            is_y_down: settings.is_y_down,
-            tick_interval: settings.tick_interval,
-            glyphs: Glyphs::default(),
+            settings: settings.clone(),
             cast: Cast::default(),
         }
     }
 
     pub fn paint(&mut self, world: &mut World) -> &Canvas {
         cast::refresh(world);
-        let milliseconds =
-            (self.tick_interval.as_micros() as u64).wrapping_mul(world.story.ticks) / 1000;
-        let view = &View {
-            camera: world.story.camera,
-            is_y_down: self.is_y_down,
-            height: self.canvas.height.into(),
-            milliseconds,
-        };
+        let scene = &Scene::new(world, &self.settings);
         let World { story, assets, session, .. } = world;
         let cores = |job: &(dyn Fn() + Sync)| session.host.run_on_all_cores(job);
-        let easel = &mut Easel::new(
-            &mut self.canvas,
-            &mut self.queue,
-            self.background,
-            session.simd_level,
-            &cores,
-        );
+        let easel = &mut Easel::new(&mut self.canvas, &mut self.queue, session.simd_level, &cores);
+        easel.set_background(canvas::colour(self.settings.background));
         if let Some(image) = story.stage.backdrop {
-            pictures::backdrop(easel, assets.images.sprite(image), story.camera);
+            pictures::backdrop(easel, assets.images.sprite(image), &scene.view);
         }
-        let memory = &story.heap.memory;
-        let visible = memory.table::<i32>(Attribute::Visible);
-        let runs = story.heap.order.runs(memory.table(Attribute::DrawingOrder));
-        for object in order::objects(runs).filter(|object| visible[*object] != 0) {
-            let subject = &Subject { memory, view, object, shape: story.heap.shapes[object] };
+        let (memory, fallbacks) = (&story.heap.memory, &story.fallback_fonts[..]);
+        let [visible, orders] =
+            [Attribute::Visible, Attribute::DrawingOrder].map(|column| memory.table::<i32>(column));
+        let marks = &mut story.sketch.shown.marks().peekable();
+        for object in
+            order::objects(story.heap.order.runs(orders)).filter(|object| visible[*object] != 0)
+        {
+            if marks.peek().is_some_and(|(_, pen)| pen.layer < orders[object]) {
+                draw_marks(
+                    easel,
+                    marks,
+                    orders[object].into(),
+                    &scene.view,
+                    &mut assets.fonts,
+                    fallbacks,
+                );
+            }
+            let subject = &Subject { memory, scene, object, shape: story.heap.shapes[object] };
             match subject.shape {
                 _ if object == story.stage.host => self.cast.paint(
-                    easel.paint(),
+                    easel,
                     &story.stage,
                     &mut assets.images,
                     &assets.sheets,
-                    story.camera,
+                    &scene.view,
                 ),
-                Shape::Rectangle => easel.fill(shapes::rectangle(subject), subject.paint()),
-                Shape::Circle => easel.fill(shapes::circle(subject), subject.paint()),
-                Shape::Triangle => easel.fill(shapes::triangle(subject), subject.paint()),
-                Shape::Line => easel.fill(shapes::line(subject), subject.paint()),
-                Shape::Textbox => self.glyphs.draw_textbox(easel, &assets.fonts, subject),
-                Shape::Pixmap => pictures::pixmap(easel, &mut assets.images, &story.maps, subject),
+                Shape::Rectangle => shapes::fill(easel, shapes::rectangle(subject), subject),
+                Shape::Circle => shapes::fill(easel, shapes::circle(subject), subject),
+                Shape::Triangle => shapes::fill(easel, shapes::triangle(subject), subject),
+                Shape::Line => shapes::fill(easel, shapes::line(subject), subject),
+                Shape::Textbox => draw_textbox(easel, &mut assets.fonts, fallbacks, subject),
+                Shape::Pixmap => pictures::pixmap(
+                    easel,
+                    &mut assets.images,
+                    &mut story.made_images,
+                    &story.maps,
+                    subject,
+                ),
                 Shape::Object => {
                     pictures::object(easel, &mut assets.images, &assets.sheets, subject)
                 }
             }
         }
+        draw_marks(easel, marks, i64::MAX, &scene.view, &mut assets.fonts, fallbacks);
         easel.paint();
         &self.canvas
     }
 }
 
-/// How the game's world maps onto the canvas in this frame.
-struct View {
-    camera: (i32, i32),
-    is_y_down: bool,
-    height: i64,
-    /// The game's own time, for animated tiles.
-    milliseconds: u64,
+/// Draws the marks that are behind an object with this `drawing_order`.
+#[inline(never)]
+fn draw_marks<'a>(
+    easel: &mut Easel,
+    marks: &mut Peekable<impl Iterator<Item = (&'a Mark, &'a Pen)>>,
+    order: i64,
+    view: &View,
+    fonts: &mut Fonts,
+    fallbacks: &[i32],
+) {
+    while let Some(&(_, pen)) = marks.peek().filter(|(_, pen)| i64::from(pen.layer) < order) {
+        let artist = Artist::new(easel, pen, view);
+        while let Some((mark, _)) = marks.next_if(|(_, next)| std::ptr::eq(*next, pen)) {
+            artist.draw(easel, (fonts, fallbacks), &mark.figure, mark.paint);
+        }
+    }
+    easel.set_clip(None);
 }
 
-/// The object being drawn.
-#[derive(Clone, Copy)]
-struct Subject<'a> {
-    memory: &'a Memory,
-    view: &'a View,
-    object: usize,
-    shape: Shape,
-}
-
-impl Subject<'_> {
-    /// Returns an int attribute, in a type that no sum of coordinates overflows.
-    #[inline(always)]
-    fn int(&self, attribute: Attribute) -> i64 {
-        self.memory.int_or_default(attribute, self.shape, self.object).into()
-    }
-
-    #[inline(always)]
-    fn double(&self, attribute: Attribute) -> f64 {
-        self.memory.double_or_default(attribute, self.shape, self.object)
-    }
-
-    /// Where the bottom left of its box is on the canvas, if the box is this high.
-    #[inline(always)]
-    fn corner(&self, height: i64) -> (i64, i64) {
-        self.corner_with(height, (1.0, 1.0))
-    }
-
-    /// Returns the corner as `corner` does, for a part that has a parallax of its own as well.
-    #[inline(always)]
-    fn corner_with(&self, height: i64, parallax: (f64, f64)) -> (i64, i64) {
-        let own = self.double(Attribute::Parallax);
-        let shift =
-            |camera: i32, parallax: f64| i64::from((f64::from(camera) * own * parallax) as i32);
-        let x = self.int(Attribute::X) - shift(self.view.camera.0, parallax.0);
-        let y = self.int(Attribute::Y) - shift(self.view.camera.1, parallax.1);
-        (x, if self.view.is_y_down { self.view.height - y - height } else { y })
-    }
-
-    #[inline(always)]
-    fn paint(&self) -> Paint {
-        let colour = canvas::colour(
-            [Attribute::Red, Attribute::Green, Attribute::Blue].map(|channel| self.double(channel)),
-        );
-        Paint { colour, alpha: canvas::byte(self.double(Attribute::Alpha)) }
-    }
+fn draw_textbox(easel: &mut Easel, fonts: &mut Fonts, fallbacks: &[i32], subject: &Subject) {
+    let (style, text) = (
+        Style::of_textbox(subject.memory, subject.object),
+        subject.memory.text(Attribute::Text, subject.object),
+    );
+    let (x, y) = subject.corner(subject.int(Attribute::Height));
+    let transform = Transform::moving((x as f64, y as f64))
+        .then(&subject.adjustment().unwrap_or(Transform::NONE));
+    let outline = subject.int(Attribute::Outline) as i32;
+    fonts.lay_out(text, &style, fallbacks);
+    fonts.draw(
+        easel,
+        text,
+        Ink {
+            transform,
+            share_on_the_left: style.share_on_the_left(),
+            paint: subject.paint(),
+            outline,
+        },
+    );
 }

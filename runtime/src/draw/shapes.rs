@@ -1,11 +1,47 @@
 //! The outlines of rectangles, circles, triangles and lines on the canvas.
 
-use gpl_abi::attribute::Attribute;
+use gpl_abi::attribute::{Attribute, Shape};
 
 use super::Subject;
 use crate::objects::boxes;
+use crate::raster::easel::Easel;
 use crate::raster::geometry::{Area, rotate};
 use crate::raster::outline::Outline;
+use crate::raster::smooth::{Ring, Smooth};
+use crate::raster::stroke::bar;
+use crate::raster::transform::Transform;
+
+#[inline(always)]
+pub fn fill(easel: &mut Easel, outline: Outline, subject: &Subject) {
+    let adjustment = subject.adjustment();
+    // These lie on whole pixels, and would only be blurred.
+    let is_square = match subject.shape {
+        Shape::Line => subject.int(Attribute::Width) == 0 || subject.int(Attribute::Height) == 0,
+        _ => matches!(outline, Outline::Box(_)),
+    };
+    match adjustment.is_none() && (!subject.scene.is_smooth || is_square) {
+        true => easel.fill(outline, subject.paint()),
+        false => fill_exactly(easel, outline, &adjustment.unwrap_or(Transform::NONE), subject),
+    }
+}
+
+fn fill_exactly(easel: &mut Easel, outline: Outline, transform: &Transform, subject: &Subject) {
+    let corners = match outline {
+        Outline::Box(area) => area.corners(),
+        Outline::Polygon(corners) => corners,
+        Outline::Circle { middle: (x, y), radius } => {
+            let (middle, outer) =
+                (transform.apply((x as f64, y as f64)), radius as f64 * transform.across.0);
+            let ring = Ring { middle, outer, inner: 0.0, is_sharp: !subject.scene.is_smooth };
+            return easel.fill_smooth(Smooth::Ring(ring), subject.paint());
+        }
+    };
+    easel.fill_convex(
+        corners.map(|corner| transform.apply(corner)),
+        subject.scene.is_smooth,
+        subject.paint(),
+    )
+}
 
 pub fn rectangle(subject: &Subject) -> Outline {
     let (width, height) = (subject.int(Attribute::Width), subject.int(Attribute::Height));
@@ -55,19 +91,12 @@ pub fn triangle(subject: &Subject) -> Outline {
 /// thickness.
 pub fn line(subject: &Subject) -> Outline {
     let (x, y) = subject.corner(1);
-    let up =
-        subject.int(Attribute::Height) as f64 * if subject.view.is_y_down { -1.0 } else { 1.0 };
-    let across = subject.int(Attribute::Width) as f64;
-    let half = subject.double(Attribute::Thickness).max(0.0) / 2.0;
-    let length = (across * across + up * up).sqrt();
-    let along =
-        if length == 0.0 { (half, 0.0) } else { (across / length * half, up / length * half) };
-    let corner = |end: f64, side: f64| {
-        let outwards = 2.0 * end - 1.0;
-        (
-            x as f64 + 0.5 + end * across + outwards * along.0 - side * along.1,
-            y as f64 + 0.5 + end * up + outwards * along.1 + side * along.0,
-        )
-    };
-    Outline::Polygon([corner(0.0, -1.0), corner(1.0, -1.0), corner(1.0, 1.0), corner(0.0, 1.0)])
+    let up = subject.int(Attribute::Height) as f64
+        * if subject.scene.view.is_y_down { -1.0 } else { 1.0 };
+    let (from, across) = ((x as f64 + 0.5, y as f64 + 0.5), subject.int(Attribute::Width) as f64);
+    Outline::Polygon(bar(
+        from,
+        (from.0 + across, from.1 + up),
+        subject.double(Attribute::Thickness).max(0.0),
+    ))
 }

@@ -34,6 +34,10 @@ pub use crate::world::Code;
 /// A cutscene that never ends is skipped no further than this, which is about two hours.
 const MAX_SKIPPED_TICKS: u32 = 200_000;
 
+fn handles_ticks(manifest: &Manifest) -> bool {
+    [Event::Tick, Event::Draw].iter().any(|event| manifest.events.contains_key(event))
+}
+
 pub struct Game<'a, C> {
     pub settings: Settings,
     world: World<'a>,
@@ -45,6 +49,7 @@ pub struct Game<'a, C> {
     painter: Painter,
     /// Until the declarations have all run, no block can, since the globals that it uses may not exist.
     is_declared: bool,
+    /// Whether the program has an `on tick` or an `on draw`.
     handles_ticks: bool,
     /// The ticks that have been played. Unlike the world's own count, a restore does not turn it back.
     clock: u64,
@@ -97,7 +102,7 @@ impl<'a, C: Code> Game<'a, C> {
                 .map_err(|error| cannot_write(path, error))
         };
         let clip = options.gif.as_deref().map(start_clip).transpose()?;
-        let handles_ticks = manifest.events.contains_key(&Event::Tick);
+        let handles_ticks = handles_ticks(manifest);
         let mut game = Game {
             settings,
             world,
@@ -244,10 +249,28 @@ impl<'a, C: Code> Game<'a, C> {
         if self.world.story.scripts.count() > 0 {
             self.world.run_fresh_scripts(&mut self.code);
         }
+        if self.handles_ticks {
+            self.run_draw_blocks();
+        }
+        if self.world.ending().is_none() {
+            self.world.story.sketch.end_tick();
+        }
         self.world.story.checkpoints.end_tick();
         self.world.session.controls.end_tick();
         self.world.session.sound.advance(self.settings.tick_interval);
         self.settle();
+    }
+
+    /// They see the sizes that the frame will show. Each begins with a fresh pen, so that no module has
+    /// to know what another has left in it.
+    fn run_draw_blocks(&mut self) {
+        for block in self.world.manifest.events.get(&Event::Draw).into_iter().flatten() {
+            if self.world.ending().is_none() {
+                self.world.measure();
+                self.world.story.sketch.renew_pen();
+                self.code.run(&mut self.world, *block);
+            }
+        }
     }
 
     /// Returns a number that stays the same for as long as the picture does.
@@ -336,6 +359,7 @@ impl<'a, C: Code> Game<'a, C> {
 
     /// Completes an event or a tick, unless the ending has abandoned it.
     fn settle(&mut self) {
+        self.world.story.sketch.renew_pen();
         if self.world.ending().is_none() {
             self.world.measure();
             self.world.note_changes();

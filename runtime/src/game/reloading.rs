@@ -44,7 +44,7 @@ impl<'a, C: Code> Game<'a, C> {
         {
             self.finish_clip().map_err(|failure| failure.report_to(self.host)).unwrap_or_default();
         }
-        self.handles_ticks = manifest.events.contains_key(&Event::Tick);
+        self.handles_ticks = super::handles_ticks(manifest);
         self.write_storage(true);
         let mut old = self.switch_to(world, &now);
         self.world.session.swap_reports(&mut old.session);

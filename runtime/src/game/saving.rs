@@ -185,6 +185,7 @@ impl<'a, C: Code> Game<'a, C> {
         let new = &mut self.world;
         swap(&mut new.session, &mut old.session);
         new.story.heap.align_positions();
+        new.story.sketch.take_over(&mut old.story.sketch);
         // An edit may have begun to ask for the date.
         new.session.date = new.session.date.max(old.session.date);
         // The unseen start may have asked for these.

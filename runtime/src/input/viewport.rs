@@ -15,10 +15,11 @@ pub struct Axis {
 }
 
 impl Viewport {
-    /// Each size is a width and a height.
-    pub fn new(window: (u32, u32), (width, height): (u32, u32)) -> Viewport {
+    /// Each size is a width and a height. Pixel art is magnified only by whole numbers.
+    pub fn new(window: (u32, u32), (width, height): (u32, u32), is_pixel_art: bool) -> Viewport {
         let ratio = |window: u32, game: u32| f64::from(window) / f64::from(game);
         let scale = ratio(window.0, width).min(ratio(window.1, height));
+        let scale = if is_pixel_art && scale >= 1.0 { scale.floor() } else { scale };
         Viewport {
             across: Axis::new(window.0, width, scale),
             down: Axis::new(window.1, height, scale),
@@ -46,6 +47,16 @@ impl Axis {
         Axis { covered: start..start + length, game_pixels }
     }
 
+    /// The first of the game's pixels under a covered one of the window, and how many 256ths of that one
+    /// lie over the next.
+    pub(crate) fn mix_at(&self, position: usize) -> (u32, u32) {
+        let (count, length) = (self.game_pixels as usize, self.covered.len());
+        // In these units a pixel of the window is `count` wide, and one of the game `length`.
+        let start = (position - self.covered.start) * count;
+        let beyond = (start % length + count).saturating_sub(length);
+        ((start / length) as u32, (beyond * 256 / count) as u32)
+    }
+
     /// The game's pixel under the centre of the window's pixel at this position.
     pub fn to_game(&self, position: f64) -> i32 {
         let inside = position.floor() + 0.5 - self.covered.start as f64;
@@ -59,7 +70,7 @@ mod tests {
 
     #[test]
     fn a_window_of_the_games_size_only_turns_y_over() {
-        let viewport = Viewport::new((200, 100), (200, 100));
+        let viewport = Viewport::new((200, 100), (200, 100), false);
         assert_eq!(
             [(0.0, 0.0), (199.9, 99.0)].map(|at| viewport.to_game(at, false)),
             [(0, 100), (199, 1)]
@@ -68,7 +79,7 @@ mod tests {
 
     #[test]
     fn a_wider_window_centres_the_picture() {
-        let viewport = Viewport::new((600, 200), (200, 100));
+        let viewport = Viewport::new((600, 200), (200, 100), false);
         assert_eq!((&viewport.across.covered, &viewport.down.covered), (&(100..500), &(0..200)));
         assert_eq!(
             [(100.0, 1.0), (301.0, 50.0), (90.0, 0.0)].map(|at| viewport.to_game(at, false)),
@@ -81,7 +92,7 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(5);
         for _ in 0..500 {
             let [window, game] = [(); 2].map(|()| (random.u32(1..900), random.u32(1..900)));
-            let Viewport { across, down } = Viewport::new(window, game);
+            let Viewport { across, down } = Viewport::new(window, game, random.bool());
             for (axis, window_pixels) in [(across, window.0), (down, window.1)] {
                 assert!(axis.covered.end <= window_pixels as usize);
                 let shown = 0..axis.game_pixels as i32;

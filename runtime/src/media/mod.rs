@@ -1,8 +1,8 @@
 //! A game's resources, decoded and ready for use: images, sprites, fonts, maps, sounds and texts.
 
-pub mod font;
 pub mod images;
 pub(crate) mod maps;
 pub(crate) mod sheets;
 pub mod sound;
+pub mod text;
 pub(crate) mod translations;

@@ -5,8 +5,8 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::u32x8;
 
-use super::canvas::{CLEAR, Colour, Paint, blend};
-use super::lanes::{LANES, blended};
+use super::canvas::{CLEAR, Colour, Paint};
+use super::lanes::{LANES, Mixing};
 use super::mask::{Mask, PIECE, first_bits};
 
 /// A local borrow of the canvas, so that a loop keeps all of it in registers.
@@ -14,6 +14,7 @@ pub struct Brush<'a> {
     pub pixels: &'a mut [Colour],
     /// The pixels to leave alone, if drawing goes from the front to the back.
     pub settled: Option<Mask<&'a mut [u8]>>,
+    pub mixing: Mixing,
 }
 
 impl Brush<'_> {
@@ -23,12 +24,11 @@ impl Brush<'_> {
         &mut self,
         simd: S,
         Range { mut start, end }: Range<usize>,
-        Paint { colour, alpha }: Paint,
+        paint @ Paint { colour, alpha, .. }: Paint,
     ) {
-        if alpha < u8::MAX {
+        if !paint.is_opaque() {
             let pixel = u32::from(!alpha) << 24 | colour;
             self.blend(
-                simd,
                 start..end,
                 #[inline(always)]
                 |_| u32x8::splat(simd, pixel),
@@ -53,20 +53,28 @@ impl Brush<'_> {
     #[inline(always)]
     pub fn blend<S: Simd>(
         &mut self,
-        simd: S,
         span: Range<usize>,
         mut source: impl FnMut(usize) -> u32x8<S>,
     ) {
-        let positions = u32x8::from_fn(simd, |lane| lane as u32);
         let mut start = span.start;
         while start < span.end {
-            let is_wanted = positions.simd_lt((span.end - start) as u32);
-            let over = is_wanted.select(source(start - span.start), u32x8::splat(simd, CLEAR));
-            match self.pixels[start..].first_chunk_mut::<LANES>() {
-                Some(target) => blended(u32x8::from_slice(simd, target), over).store_slice(target),
-                None => blend_last(&mut self.pixels[start..], over.to_array()),
-            }
+            self.blend_one(start, (span.end - start).min(LANES), source(start - span.start));
             start += LANES;
+        }
+    }
+
+    /// Lays the first `count` of eight pixels over those from `start` on.
+    #[inline(always)]
+    pub fn blend_one<S: Simd>(&mut self, start: usize, count: usize, over: u32x8<S>) {
+        /// Any eight of these in a row make the last few pixels of a vector clear.
+        const TAILS: [[u32; LANES]; 2] = [[0; LANES], [CLEAR; LANES]];
+        let simd = over.simd;
+        let over = over | u32x8::from_slice(simd, &TAILS.as_flattened()[LANES - count..][..LANES]);
+        match self.pixels[start..].first_chunk_mut::<LANES>() {
+            Some(target) => {
+                self.mixing.mix(u32x8::from_slice(simd, target), over).store_slice(target)
+            }
+            None => blend_last(simd, self.mixing, &mut self.pixels[start..], over.to_array()),
         }
     }
 
@@ -113,9 +121,17 @@ fn stamp_last(target: &mut [Colour], bits: u32, piece: &[Colour]) {
 }
 
 #[cold]
-fn blend_last(target: &mut [Colour], pixels: [u32; LANES]) {
-    target
-        .iter_mut()
-        .zip(pixels)
-        .for_each(|(under, over)| *under = blend(*under, over, !over >> 24));
+#[inline(never)]
+fn blend_last<S: Simd>(simd: S, mixing: Mixing, target: &mut [Colour], over: [u32; LANES]) {
+    let mut padded = [0; LANES];
+    padded[..target.len()].copy_from_slice(target);
+    simd.vectorize(
+        #[inline(always)]
+        || {
+            mixing
+                .mix(u32x8::from_slice(simd, &padded), u32x8::from_slice(simd, &over))
+                .store_slice(&mut padded)
+        },
+    );
+    target.copy_from_slice(&padded[..target.len()]);
 }

@@ -37,28 +37,64 @@ pub fn byte(share: f64) -> u8 {
     (share * 255.0 + 0.5) as u8
 }
 
+/// How what is drawn combines with what is there.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Blend {
+    Normal,
+    Add,
+    Multiply,
+}
+
 /// For an image, the colour is a tint.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Paint {
     pub colour: Colour,
     pub alpha: u8,
+    pub blend: Blend,
 }
 
 impl Paint {
     /// It leaves an image as it is.
-    pub const PLAIN: Paint = Paint { colour: WHITE, alpha: u8::MAX };
+    pub const PLAIN: Paint = Paint::new(WHITE, u8::MAX);
+
+    pub const fn new(colour: Colour, alpha: u8) -> Paint {
+        Paint { colour, alpha, blend: Blend::Normal }
+    }
+
+    /// Whether nothing shows through it.
+    #[inline(always)]
+    pub fn is_opaque(self) -> bool {
+        self.alpha == u8::MAX && self.blend == Blend::Normal
+    }
 }
 
+#[derive(Clone, PartialEq)]
 pub struct Canvas {
     pub width: u32,
     pub height: u32,
     /// Top row first.
     pub pixels: Vec<Colour>,
+    /// Whether the top byte of each is its transparency, as in an image.
+    pub has_alpha: bool,
 }
 
 impl Canvas {
     pub(crate) fn new(width: u32, height: u32) -> Canvas {
-        Canvas { width, height, pixels: vec![0; width as usize * height as usize] }
+        Canvas {
+            width,
+            height,
+            pixels: vec![0; width as usize * height as usize],
+            has_alpha: false,
+        }
+    }
+
+    pub(crate) fn clear(width: u32, height: u32) -> Canvas {
+        Canvas {
+            width,
+            height,
+            pixels: vec![CLEAR; width as usize * height as usize],
+            has_alpha: true,
+        }
     }
 
     /// Three bytes for each pixel, top row first.

@@ -8,12 +8,17 @@ use std::sync::{Arc, Mutex};
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::band::Band;
-use super::canvas::{Canvas, Colour, Paint};
-use super::geometry::Area;
+use super::canvas::{Blend, Canvas, Colour, Paint};
+use super::filter::Filter;
+use super::geometry::{Area, Point};
+use super::lanes::Mixing;
 use super::mask::Mask;
 use super::outline::Outline;
+use super::path::{Cells, Path};
 use super::placement::{Part, Placement};
 use super::sampling::{Buffers, Picture};
+use super::shifted::Shifted;
+use super::smooth::Smooth;
 use super::sprite::Sprite;
 
 const BAND_HEIGHT: usize = 64;
@@ -30,7 +35,10 @@ pub type Cores<'a> = &'a dyn Fn(&(dyn Fn() + Sync));
 
 enum Thing {
     Shape(Outline, Paint),
+    Smooth(Smooth, Paint),
+    Path(Path, Paint),
     Picture(Picture),
+    Filtered(Picture),
 }
 
 /// What waits to be drawn. It lasts from frame to frame to save on allocating.
@@ -44,54 +52,154 @@ pub struct Queue {
     bands: Vec<Vec<u32>>,
     pixel_count: usize,
     held_bytes: usize,
+    shifted: Shifted,
 }
 
 pub struct Easel<'a> {
     canvas: &'a mut Canvas,
     queue: &'a mut Queue,
-    level: Level,
+    pub level: Level,
     cores: Cores<'a>,
+    /// Nothing is drawn outside this, which lies within the canvas.
+    clip: Area,
+}
+
+/// Returns a picture of what is drawn on a clear canvas of its own.
+pub fn painted_apart(
+    (width, height): (u32, u32),
+    level: Level,
+    draw: impl FnOnce(&mut Easel),
+) -> Arc<Sprite> {
+    let (mut canvas, mut queue) = (Canvas::clear(width, height), Queue::default());
+    let mut easel = Easel::new(&mut canvas, &mut queue, level, &|job| job());
+    draw(&mut easel);
+    Arc::new(Sprite::of_canvas(easel.paint()))
 }
 
 impl<'a> Easel<'a> {
-    /// Begins a frame.
     pub fn new(
         canvas: &'a mut Canvas,
         queue: &'a mut Queue,
-        background: Colour,
         level: Level,
         cores: Cores<'a>,
     ) -> Easel<'a> {
         queue.bands.resize((canvas.height as usize).div_ceil(BAND_HEIGHT), Vec::new());
-        queue.background = Some(background);
-        queue.pixel_count = canvas.pixels.len();
-        Easel { canvas, queue, level, cores }
+        let clip = Area { columns: 0..canvas.width.into(), rows: 0..canvas.height.into() };
+        Easel { canvas, queue, level, cores, clip }
+    }
+
+    /// Begins a frame.
+    pub fn set_background(&mut self, colour: Colour) {
+        self.queue.background = Some(colour);
+        self.queue.pixel_count = self.canvas.pixels.len();
+    }
+
+    /// The pixels that can be drawn on.
+    #[inline(always)]
+    pub fn area(&self) -> Area {
+        self.clip.clone()
     }
 
     #[inline(always)]
-    pub fn area(&self) -> Area {
+    fn whole(&self) -> Area {
         Area { columns: 0..self.canvas.width.into(), rows: 0..self.canvas.height.into() }
+    }
+
+    pub fn set_clip(&mut self, clip: Option<Area>) {
+        self.clip = clip.map_or(self.whole(), |clip| clip.within(&self.whole()));
+    }
+
+    #[inline]
+    pub fn fill_smooth(&mut self, shape: Smooth, paint: Paint) {
+        if let Some(area) = self.shown(shape.bounds(), paint) {
+            self.add(Thing::Smooth(shape, paint), area);
+        }
+    }
+
+    /// A triangle has one of its corners twice.
+    #[inline]
+    pub fn fill_convex(&mut self, corners: [Point; 4], is_smooth: bool, paint: Paint) {
+        match is_smooth {
+            true => self.fill_smooth(Smooth::Polygon(corners), paint),
+            false => self.fill(Outline::Polygon(corners), paint),
+        }
+    }
+
+    pub fn fill_path(&mut self, path: Path, paint: Paint) {
+        if let Some(area) = self.shown(path.bounds(), paint) {
+            self.queue.held_bytes += path.bytes();
+            self.add(Thing::Path(path, paint), area);
+        }
+    }
+
+    /// The part of a thing's bounds that can be drawn on, unless nothing of it would show.
+    #[inline(always)]
+    fn shown(&self, bounds: Option<Area>, paint: Paint) -> Option<Area> {
+        Some(bounds?.within(&self.clip)).filter(|area| area.pixel_count() > 0 && paint.alpha > 0)
     }
 
     #[inline(always)]
     pub fn fill(&mut self, outline: Outline, paint: Paint) {
-        let area = outline.bounds().within(&self.area());
-        if area.pixel_count() > 0 && paint.alpha > 0 {
+        if let Some(area) = self.shown(Some(outline.bounds()), paint) {
             self.add(Thing::Shape(outline, paint), area);
         }
     }
 
     #[inline(always)]
     pub fn show(&mut self, sprite: &Arc<Sprite>, part: Part, placement: Placement) {
-        let area = placement.bounds().within(&self.area());
+        match placement.is_smooth && !placement.is_one_to_one(part) {
+            true => self.show_smoothly(sprite, part, placement),
+            false => {
+                self.add_picture(Thing::Picture, sprite, part, placement, Some(placement.bounds()))
+            }
+        }
+    }
+
+    fn show_smoothly(&mut self, sprite: &Arc<Sprite>, part: Part, placement: Placement) {
+        if !Shifted::suits(part, &placement) {
+            self.filter(sprite, part, placement);
+        } else if self
+            .shown(Smooth::Polygon(placement.corners()).bounds(), placement.paint)
+            .is_some()
+        {
+            let (copy, placement) = self.queue.shifted.find(sprite, part, placement, self.level);
+            self.add_picture(
+                Thing::Picture,
+                &copy,
+                copy.whole(),
+                placement,
+                Some(placement.bounds()),
+            );
+        }
+    }
+
+    pub(super) fn filter(&mut self, sprite: &Arc<Sprite>, part: Part, placement: Placement) {
+        self.add_picture(
+            Thing::Filtered,
+            sprite,
+            part,
+            placement,
+            Smooth::Polygon(placement.corners()).bounds(),
+        );
+    }
+
+    #[inline(always)]
+    fn add_picture(
+        &mut self,
+        kind: fn(Picture) -> Thing,
+        sprite: &Arc<Sprite>,
+        part: Part,
+        placement: Placement,
+        bounds: Option<Area>,
+    ) {
         let has_size =
             part.width.min(part.height) > 0 && placement.size.0 > 0.0 && placement.size.1 > 0.0;
-        if area.pixel_count() > 0 && has_size && placement.paint.alpha > 0 {
+        if has_size && let Some(area) = self.shown(bounds, placement.paint) {
             // Until now only a cache has held it, which may drop it before it is drawn.
             if Arc::strong_count(sprite) == 1 {
                 self.queue.held_bytes += sprite.bytes();
             }
-            self.add(Thing::Picture(Picture { sprite: sprite.clone(), part, placement }), area);
+            self.add(kind(Picture { sprite: sprite.clone(), part, placement }), area);
         }
     }
 
@@ -112,17 +220,22 @@ impl<'a> Easel<'a> {
     /// Draws all that waits.
     #[inline(never)]
     pub fn paint(&mut self) -> &mut Canvas {
-        let (whole, level, queue) = (self.area(), self.level, &*self.queue);
+        let (whole, level, queue) = (self.whole(), self.level, &*self.queue);
+        let has_alpha = self.canvas.has_alpha;
         let pieces = self.canvas.pixels.chunks_mut(self.canvas.width as usize * BAND_HEIGHT);
         let tops = (1..=whole.rows.end).rev().step_by(BAND_HEIGHT);
-        let unpainted = Mutex::new(pieces.zip(tops).zip(&queue.bands));
+        let bands = pieces.zip(tops).zip(&queue.bands);
+        let unpainted = Mutex::new(
+            bands.filter(|(_, things)| queue.background.is_some() || !things.is_empty()),
+        );
         let job = || {
-            let mut tools = Tools::default();
+            let mut tools = Default::default();
             while let Some(((pixels, top), things)) =
                 unpainted.lock().ok().and_then(|mut bands| bands.next())
             {
                 let area = Area { rows: (top - BAND_HEIGHT as i64).max(0)..top, ..whole.clone() };
-                dispatch!(level, simd => queue.paint_band(simd, pixels, area, things, &mut tools));
+                queue.background.into_iter().for_each(|colour| pixels.fill(colour));
+                dispatch!(level, simd => queue.paint_band(simd, (pixels, has_alpha), area, things, &mut tools));
             }
         };
         if queue.pixel_count >= MIN_SHARED_PIXELS {
@@ -138,8 +251,9 @@ impl<'a> Easel<'a> {
 /// What a thread needs for painting.
 #[derive(Default)]
 struct Tools {
-    settled: Mask<Vec<u8>>,
     buffers: Buffers,
+    cells: Cells,
+    filter: Filter,
 }
 
 impl Queue {
@@ -153,32 +267,28 @@ impl Queue {
     fn paint_band<S: Simd>(
         &self,
         simd: S,
-        pixels: &mut [Colour],
+        (pixels, has_alpha): (&mut [Colour], bool),
         area: Area,
         positions: &[u32],
-        tools: &mut Tools,
+        (settled, tools): &mut (Mask<Vec<u8>>, Tools),
     ) {
-        self.background.into_iter().for_each(|colour| pixels.fill(colour));
         let is_solid = |position: &u32| self.things[*position as usize].0.is_solid();
         for alike in positions.chunk_by(|one, next| is_solid(one) == is_solid(next)) {
             let is_crowd = alike.len() >= MIN_CROWD && is_solid(&alike[0]);
             let settled = is_crowd.then(|| {
-                tools.settled.reset(pixels.len());
-                tools.settled.lend()
+                settled.reset(pixels.len());
+                settled.lend()
             });
-            let mut band = Band { area: area.clone(), pixels, settled };
+            let mut band = Band {
+                area: area.clone(),
+                pixels,
+                settled,
+                mixing: Mixing { blend: Blend::Normal, has_alpha },
+            };
             for turn in 0..alike.len() {
                 let (thing, bounds) = &self.things
                     [alike[if is_crowd { alike.len() - 1 - turn } else { turn }] as usize];
-                let shown = bounds.within(&area);
-                match thing {
-                    Thing::Shape(outline, paint) => {
-                        outline.fill(simd, &mut band, shown.rows, *paint)
-                    }
-                    Thing::Picture(picture) => {
-                        picture.draw(simd, &mut band, shown, &mut tools.buffers)
-                    }
-                }
+                thing.draw(simd, &mut band, bounds.within(&area), tools);
             }
         }
     }
@@ -186,10 +296,42 @@ impl Queue {
 
 impl Thing {
     #[inline(always)]
+    fn draw<S: Simd>(&self, simd: S, band: &mut Band, area: Area, tools: &mut Tools) {
+        band.mixing.blend = match self {
+            Thing::Shape(_, paint) | Thing::Smooth(_, paint) | Thing::Path(_, paint) => paint.blend,
+            Thing::Picture(picture) | Thing::Filtered(picture) => picture.placement.paint.blend,
+        };
+        match self {
+            Thing::Shape(outline, paint) => band.apart(
+                simd,
+                #[inline(always)]
+                |band| outline.fill(simd, band, area, *paint),
+            ),
+            Thing::Smooth(shape, paint) => band.apart(
+                simd,
+                #[inline(always)]
+                |band| shape.fill(simd, band, area, *paint),
+            ),
+            Thing::Path(path, paint) => band.apart(
+                simd,
+                #[inline(always)]
+                |band| tools.cells.fill(simd, path, band, area, *paint),
+            ),
+            Thing::Picture(picture) => picture.draw(simd, band, area, &mut tools.buffers),
+            Thing::Filtered(picture) => band.apart(
+                simd,
+                #[inline(always)]
+                |band| tools.filter.draw(simd, picture, band, area),
+            ),
+        }
+    }
+
+    #[inline(always)]
     fn is_solid(&self) -> bool {
         match self {
-            Thing::Shape(_, paint) => paint.alpha == u8::MAX,
+            Thing::Shape(_, paint) => paint.is_opaque(),
             Thing::Picture(picture) => picture.is_solid(),
+            _ => false,
         }
     }
 }

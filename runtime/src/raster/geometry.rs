@@ -23,8 +23,22 @@ pub fn extremes(values: impl Iterator<Item = f64>) -> (f64, f64) {
     })
 }
 
+/// The corners of a box, counter-clockwise.
+#[inline(always)]
+pub fn corners((left, bottom): Point, (width, height): Point) -> [Point; 4] {
+    let (right, top) = (left + width, bottom + height);
+    [(left, bottom), (right, bottom), (right, top), (left, top)]
+}
+
+/// Whether a point is near enough to be drawn with smooth edges. One that is not a number is not.
+#[inline(always)]
+pub fn is_in_reach((x, y): Point) -> bool {
+    const REACH: f64 = 1e12;
+    x.abs() < REACH && y.abs() < REACH
+}
+
 /// The pixels in these columns and rows.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Area {
     pub columns: Range<i64>,
     pub rows: Range<i64>,
@@ -39,6 +53,26 @@ impl Area {
             centres(low, high)
         });
         Area { columns, rows }
+    }
+
+    /// All the pixels that the least box around some points reaches into.
+    #[inline(always)]
+    pub fn touched_by(points: impl Iterator<Item = Point> + Clone) -> Area {
+        let (left, right) = extremes(points.clone().map(|(x, _)| x));
+        let (bottom, top) = extremes(points.map(|(_, y)| y));
+        Area {
+            columns: left.floor() as i64..right.ceil() as i64,
+            rows: bottom.floor() as i64..top.ceil() as i64,
+        }
+    }
+
+    #[inline(always)]
+    pub fn corners(&self) -> [Point; 4] {
+        let Area { columns, rows } = self;
+        corners(
+            (columns.start as f64, rows.start as f64),
+            ((columns.end - columns.start) as f64, (rows.end - rows.start) as f64),
+        )
     }
 
     #[inline(always)]

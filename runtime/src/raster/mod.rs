@@ -2,19 +2,26 @@
 //!
 //! An [`easel`] queues what is to be drawn, and then paints each [`band`] of the canvas on its own, so that
 //! all cores can share a frame. In a band, [`outline`] finds the spans of a shape and [`sampling`] the
-//! pixels of an image, and the [`brush`] writes both, with the arithmetic of [`lanes`].
+//! pixels of an image. [`smooth`], [`path`] and [`filter`] do the same with smooth edges. The [`brush`]
+//! writes them all, with the arithmetic of [`lanes`].
 
 mod band;
 mod brush;
 pub mod canvas;
 pub mod easel;
+mod filter;
 pub mod geometry;
-mod lanes;
+pub mod lanes;
 mod mask;
 pub mod outline;
+pub mod path;
 pub mod placement;
 mod sampling;
+mod shifted;
 mod slant;
+pub mod smooth;
 pub mod sprite;
+pub mod stroke;
 #[cfg(test)]
 mod tests;
+pub mod transform;

@@ -1,7 +1,5 @@
 //! Shapes, each filled as one span for every row that it crosses.
 
-use std::ops::Range;
-
 use fearless_simd::f64x4;
 use fearless_simd::prelude::*;
 
@@ -32,9 +30,9 @@ impl Outline {
         }
     }
 
-    /// The rows are those of its bounds that are in the band.
+    /// The area is that of its bounds which is to be drawn in the band.
     #[inline(always)]
-    pub(super) fn fill<S: Simd>(&self, simd: S, band: &mut Band, rows: Range<i64>, paint: Paint) {
+    pub(super) fn fill<S: Simd>(&self, simd: S, band: &mut Band, area: Area, paint: Paint) {
         match *self {
             Outline::Box(Area { ref columns, .. }) => {
                 let span = [
@@ -44,34 +42,27 @@ impl Outline {
                 fill_rows(
                     simd,
                     band,
-                    rows,
+                    area,
                     paint,
                     #[inline(always)]
                     |_| span,
                 )
             }
             Outline::Circle { middle: (x, y), radius } => {
-                circle(simd, band, rows, (x as f64, y as f64), (radius * radius) as f64, paint)
+                circle(simd, band, area, (x as f64, y as f64), (radius * radius) as f64, paint)
             }
-            Outline::Polygon(corners) => convex_polygon(simd, band, rows, corners, paint),
+            Outline::Polygon(corners) => convex_polygon(simd, band, area, corners, paint),
         }
     }
 }
 
 /// `square` is that of the radius.
 #[inline(always)]
-fn circle<S: Simd>(
-    simd: S,
-    band: &mut Band,
-    rows: Range<i64>,
-    middle: Point,
-    square: f64,
-    paint: Paint,
-) {
+fn circle<S: Simd>(simd: S, band: &mut Band, area: Area, middle: Point, square: f64, paint: Paint) {
     fill_rows(
         simd,
         band,
-        rows,
+        area,
         paint,
         #[inline(always)]
         |heights| {
@@ -87,7 +78,7 @@ fn circle<S: Simd>(
 fn convex_polygon<S: Simd>(
     simd: S,
     band: &mut Band,
-    rows: Range<i64>,
+    area: Area,
     corners: [Point; 4],
     paint: Paint,
 ) {
@@ -96,7 +87,7 @@ fn convex_polygon<S: Simd>(
     fill_rows(
         simd,
         band,
-        rows,
+        area,
         paint,
         #[inline(always)]
         |heights| {
@@ -121,13 +112,14 @@ fn convex_polygon<S: Simd>(
 fn fill_rows<S: Simd>(
     simd: S,
     band: &mut Band,
-    rows: Range<i64>,
+    area: Area,
     paint: Paint,
     spans: impl Fn(f64x4<S>) -> [f64x4<S>; 2],
 ) {
     // Adding this leaves a whole number in the low bits.
     const SHIFT: f64 = 1.0 / f64::EPSILON;
     let width = band.width() as f64;
+    let (rows, least, most) = (area.rows, area.columns.start as f64, area.columns.end as f64);
     let height = band.area.rows.end as f64;
     let mut brush = band.brush();
     let mut heights = f64x4::from_fn(simd, |lane| lane as f64 + 0.5) + rows.start as f64;
@@ -135,8 +127,8 @@ fn fill_rows<S: Simd>(
     while left_over > 0 {
         let [left, right] = spans(heights);
         let row_starts = (-heights + (height - 0.5)) * width + SHIFT;
-        let starts = (left.max(0.0).min(width) + row_starts).to_array();
-        let ends = (right.max(0.0).min(width) + row_starts).to_array();
+        let starts = (left.max(least).min(most) + row_starts).to_array();
+        let ends = (right.max(least).min(most) + row_starts).to_array();
         for (start, end) in starts.into_iter().zip(ends).take(left_over.min(4) as usize) {
             brush.fill(simd, start.to_bits() as u32 as usize..end.to_bits() as u32 as usize, paint);
         }

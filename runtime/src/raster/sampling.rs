@@ -48,20 +48,48 @@ impl Picture {
     #[inline(always)]
     pub fn is_solid(&self) -> bool {
         self.sprite.cutout.is_some()
-            && self.placement.paint.alpha == u8::MAX
-            && self.placement.rotation == 0.0
+            && self.placement.paint.is_opaque()
+            && self.placement.is_upright()
     }
 
     /// The area is that of its bounds which is in the band.
     #[inline(always)]
     pub fn draw<S: Simd>(&self, simd: S, band: &mut Band, area: Area, buffers: &mut Buffers) {
         if self.placement.is_one_to_one(self.part) {
-            self.draw_as_it_lies(simd, band, area)
-        } else if self.placement.rotation == 0.0 {
-            self.draw_stretched(simd, band, area, &mut buffers.stretched)
+            band.apart(
+                simd,
+                #[inline(always)]
+                |band| self.draw_as_it_lies(simd, band, area),
+            )
+        } else if self.placement.is_upright() {
+            band.apart(
+                simd,
+                #[inline(always)]
+                |band| self.draw_stretched(simd, band, area, &mut buffers.stretched),
+            )
         } else {
-            buffers.slanted.draw(simd, self, band, area)
+            band.apart(
+                simd,
+                #[inline(always)]
+                |band| buffers.slanted.draw(simd, self, band, area),
+            )
         }
+    }
+
+    /// The square of the radius of a circle about its centre, outside which it shows nothing. What turns is
+    /// often round, and the clear corners are then a fifth of the work.
+    #[inline(always)]
+    pub(super) fn squared_reach(&self) -> f64 {
+        let Picture { sprite, part, placement: Placement { size, shear, turns, is_smooth, .. } } =
+            self;
+        if *part != sprite.whole() || turns[2] {
+            return f64::INFINITY;
+        }
+        let stretch = (size.0 / f64::from(part.width)).max(size.1 / f64::from(part.height))
+            * (1.0 + shear.abs());
+        // A pixel shows as far as its corners, or when it is mixed as far as its neighbours' centres.
+        let reach = (sprite.radius() + if *is_smooth { 1.42 } else { 0.71 }) * stretch;
+        if *is_smooth { (reach + 1.0) * (reach + 1.0) } else { reach * reach }
     }
 
     /// Where the bottom left of the part lies in the image.
@@ -228,7 +256,6 @@ pub(super) fn blend_row<S: Simd>(
     paint: Paint,
 ) {
     brush.blend(
-        simd,
         target..target + count,
         #[inline(always)]
         |first| shaded(simd, u32x8::from_slice(simd, &row[first..first + LANES]), paint),

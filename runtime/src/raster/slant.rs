@@ -63,16 +63,18 @@ impl Slanted {
     ) {
         let centre = picture.placement.centre();
         let (least, most) = (area.columns.start as f64, area.columns.end as f64);
+        let squared_reach = picture.squared_reach();
         self.spans.clear();
         for first in area.rows.clone().step_by(4) {
             let rises = f64x4::from_fn(simd, |lane| lane as f64 + 0.5) + first as f64 - centre.1;
             let [one, other] = [horizontal.runs_within(rises), vertical.runs_within(rises)];
+            let reach = (-(rises * rises) + squared_reach).max(0.0).sqrt();
             // As `centres` does it.
-            let left = (one.start.max_precise(other.start) + centre.0 - 0.5)
+            let left = (one.start.max_precise(other.start).max_precise(-reach) + centre.0 - 0.5)
                 .ceil()
                 .max_precise(least)
                 .min(most);
-            let right = (one.end.min_precise(other.end) + centre.0 - 0.5)
+            let right = (one.end.min_precise(other.end).min_precise(reach) + centre.0 - 0.5)
                 .ceil()
                 .max_precise(left)
                 .min(most);
@@ -160,7 +162,7 @@ impl Axis {
 }
 
 #[inline(always)]
-fn rounded<S: Simd>(numbers: f64x4<S>) -> [i32; 4] {
+pub(super) fn rounded<S: Simd>(numbers: f64x4<S>) -> [i32; 4] {
     // Adding this leaves a whole number in the low bits.
     const SHIFT: f64 = 1.5 / f64::EPSILON;
     let shifted = numbers + SHIFT;

@@ -1,10 +1,11 @@
 //! An image, prepared so that most of drawing it is copying.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use image::RgbaImage;
 
-use super::canvas::{Colour, WHITE, blend, tinted};
+use super::canvas::{CLEAR, Canvas, Colour, WHITE, blend, tinted};
 use super::mask::{Mask, PIECE};
 use super::placement::Part;
 
@@ -14,10 +15,11 @@ pub struct Sprite {
     /// Bottom row first.
     pub(super) pixels: Vec<u32>,
     /// For each row, the stretches that are not wholly transparent.
-    rows: Vec<Vec<Stretch>>,
+    rows: OnceLock<Vec<Vec<Stretch>>>,
+    pairs: OnceLock<Vec<[u32; 2]>>,
+    radius: OnceLock<f64>,
     /// The pixels that show, if none is only partly transparent.
     pub(super) cutout: Option<Mask<Vec<u8>>>,
-    bytes: usize,
 }
 
 struct Stretch {
@@ -32,28 +34,106 @@ impl Sprite {
         };
         let mut pixels = Vec::with_capacity(image.pixels().len() + PIECE);
         image.rows().rev().for_each(|row| pixels.extend(row.map(pack)));
-        let rows: Vec<_> = pixels.chunks(image.width().max(1) as usize).map(stretches).collect();
-        let cutout = pixels.iter().all(|pixel| matches!(pixel >> 24, 0 | 255)).then(|| {
+        Sprite::with_pixels(image.width(), image.height(), pixels)
+    }
+
+    pub fn of_canvas(canvas: &Canvas) -> Sprite {
+        let mut pixels = Vec::with_capacity(canvas.pixels.len() + PIECE);
+        canvas.pixels.rchunks(canvas.width as usize).for_each(|row| pixels.extend_from_slice(row));
+        Sprite::with_pixels(canvas.width, canvas.height, pixels)
+    }
+
+    pub fn to_canvas(&self) -> Canvas {
+        let rows = self.pixels[..self.pixels.len() - PIECE].rchunks(self.width.max(1) as usize);
+        Canvas {
+            width: self.width,
+            height: self.height,
+            pixels: rows.flatten().copied().collect(),
+            has_alpha: true,
+        }
+    }
+
+    fn with_pixels(width: u32, height: u32, mut pixels: Vec<u32>) -> Sprite {
+        let is_cutout = |piece: &[u32]| {
+            piece.iter().fold(true, |all, pixel| all & matches!(pixel >> 24, 0 | 255))
+        };
+        let cutout = pixels.chunks(PIECE).all(is_cutout).then(|| {
             let mut mask = Mask::default();
             mask.reset(pixels.len());
-            pixels
-                .iter()
-                .enumerate()
-                .for_each(|(position, pixel)| mask.add(position, u32::from(pixel >> 24 == 0)));
+            for (number, piece) in pixels.chunks(PIECE).enumerate() {
+                mask.add(
+                    number * PIECE,
+                    piece.iter().rev().fold(0, |bits, pixel| bits << 1 | !pixel >> 31),
+                );
+            }
             mask
         });
         // So that a piece can start at any pixel.
         pixels.extend([0; PIECE]);
-        let row_bytes =
-            |row: &Vec<Stretch>| size_of_val(row) + row.capacity() * size_of::<Stretch>();
-        let bytes =
-            size_of::<Sprite>() + size_of_val(&*pixels) + rows.iter().map(row_bytes).sum::<usize>();
-        Sprite { width: image.width(), height: image.height(), pixels, rows, cutout, bytes }
+        Sprite {
+            width,
+            height,
+            pixels,
+            rows: OnceLock::new(),
+            pairs: OnceLock::new(),
+            radius: OnceLock::new(),
+            cutout,
+        }
     }
 
     /// About how much memory it takes.
     pub fn bytes(&self) -> usize {
-        self.bytes
+        size_of::<Sprite>() + size_of_val(&*self.pixels)
+    }
+
+    /// The row counts down from the top.
+    pub fn pixel(&self, column: u32, row: u32) -> Option<u32> {
+        (column < self.width && row < self.height)
+            .then(|| self.pixels[((self.height - 1 - row) * self.width + column) as usize])
+    }
+
+    /// How far from its centre the centre of any pixel that shows can be.
+    pub(super) fn radius(&self) -> f64 {
+        let middle = (f64::from(self.width - 1) / 2.0, f64::from(self.height - 1) / 2.0);
+        let farthest = |(y, row): (u32, &[u32])| {
+            let margin = row
+                .iter()
+                .zip(row.iter().rev())
+                .position(|(left, right)| *left.min(right) < CLEAR)?;
+            let (run, rise) = (middle.0 - margin as f64, middle.1 - f64::from(y));
+            Some(run * run + rise * rise)
+        };
+        let rows = (0..self.height).zip(self.pixels.chunks(self.width as usize));
+        *self.radius.get_or_init(|| rows.filter_map(farthest).fold(0.0, f64::max).sqrt())
+    }
+
+    /// Each pixel with the one above it, so that one load gets the four that are to be mixed. A transparent one has
+    /// the colour of a neighbour that shows. Its own is often black, which would darken the edge that it is mixed into.
+    pub(super) fn pairs(&self) -> &[[u32; 2]] {
+        let (pixels, width) = (&self.pixels[..self.pixels.len() - PIECE], self.width as isize);
+        let bled = |(position, &pixel): (usize, &u32)| {
+            let steps =
+                [-1, 1, -width, width, -width - 1, 1 - width, width - 1, width + 1].into_iter();
+            let mut neighbours =
+                steps.filter_map(|step| pixels.get(position.wrapping_add_signed(step)));
+            if pixel < CLEAR {
+                pixel
+            } else {
+                neighbours.find(|pixel| **pixel < CLEAR).map_or(CLEAR, |pixel| pixel | CLEAR)
+            }
+        };
+        self.pairs.get_or_init(|| {
+            let mut pairs: Vec<_> = pixels
+                .iter()
+                .enumerate()
+                .map(bled)
+                .chain([CLEAR])
+                .map(|pixel| [pixel, CLEAR])
+                .collect();
+            (self.width as usize..pairs.len())
+                .for_each(|above| pairs[above - self.width as usize][1] = pairs[above][0]);
+            pairs
+        })
     }
 
     /// `area` is the left, top, width and height. Any of it that lies outside is left out.
@@ -78,9 +158,12 @@ impl Sprite {
         alpha: u8,
     ) {
         let (width, height) = (surface.width as i64, (surface.pixels.len() / surface.width) as i64);
+        let rows = self.rows.get_or_init(|| {
+            self.pixels.chunks(self.width.max(1) as usize).map(stretches).collect()
+        });
         for y in top.max(0)..height.min(top + i64::from(self.height)) {
             let own_row = self.height as usize - 1 - (y - top) as usize;
-            for Stretch { columns, is_opaque } in &self.rows[own_row] {
+            for Stretch { columns, is_opaque } in &rows[own_row] {
                 let (start, end) = (
                     (left + i64::from(columns.start)).max(0),
                     (left + i64::from(columns.end)).min(width),

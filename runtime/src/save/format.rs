@@ -52,6 +52,11 @@ pub struct State {
     pub sound: Sound,
     pub tiles: Vec<Tile>,
     pub camera: (i32, i32),
+    pub lens: Lens,
+    /// The images that the game has made, by rising handle.
+    pub images: Vec<Image>,
+    /// The handles of the fonts to try for a character that a text's own lacks.
+    pub fallback_fonts: Vec<i32>,
     /// What the ints that stand for scenes, notifications and resources are in this state.
     pub numbers: Vec<keys::Number>,
 }
@@ -253,6 +258,30 @@ pub struct Tile {
     pub column: i32,
     pub row: i32,
     pub number: i32,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Lens {
+    pub zoom: f64,
+    /// The last shake's strength in pixels, for how many ticks it lasts, and the tick at which it is over.
+    pub shake: f64,
+    pub shake_ticks: u32,
+    pub shake_end: u64,
+}
+
+impl Default for Lens {
+    fn default() -> Lens {
+        Lens { zoom: 1.0, shake: 0.0, shake_ticks: 1, shake_end: 0 }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Image {
+    pub handle: i32,
+    pub width: u32,
+    pub height: u32,
+    /// Top row first. Each is `0xTTRRGGBB`, where `TT` is its transparency.
+    pub pixels: Runs<u32>,
 }
 
 pub fn encode(header: &Header, state: &State, checkpoints: &[&Checkpoint]) -> Vec<u8> {

@@ -46,7 +46,7 @@ impl State {
         }
         [&mut self.scene.current, &mut self.scene.previous].into_iter().for_each(change);
         self.scripts.waiting.iter_mut().for_each(|script| change(&mut script.scene));
-        self.stage.picture.iter_mut().for_each(change);
+        self.stage.picture.iter_mut().chain(&mut self.fallback_fonts).for_each(change);
         self.stage.figures.iter_mut().flatten().for_each(|figure| change(&mut figure.sprite));
         self.sound.loops.iter_mut().for_each(|sound| change(&mut sound.handle));
         self.tiles.iter_mut().for_each(|tile| change(&mut tile.map));

@@ -108,6 +108,9 @@ pub fn decode(bytes: &[u8]) -> Option<format::State> {
         sound: old.sound,
         tiles: old.tiles,
         camera: old.camera,
+        lens: format::Lens::default(),
+        images: Vec::new(),
+        fallback_fonts: Vec::new(),
         numbers: Vec::new(),
     })
 }

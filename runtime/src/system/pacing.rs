@@ -8,6 +8,16 @@ const MAX_LAG: Duration = Duration::from_millis(250);
 /// A game that ticks faster than this is not drawn after every tick.
 const MIN_FRAME_INTERVAL: Duration = Duration::from_millis(6);
 
+/// The time between ticks on a display that refreshes so many times in 1000 seconds. If a tick is within
+/// a hundredth of a whole number of frames, it takes just those. Otherwise one would be skipped or shown
+/// twice every few seconds.
+pub fn interval_on(display_rate: Option<u32>, wanted: Duration) -> Duration {
+    let Some(rate @ 1..) = display_rate else { return wanted };
+    let frame = Duration::from_secs(1000) / rate;
+    let whole = frame.mul_f64(wanted.div_duration_f64(frame).round());
+    if whole.abs_diff(wanted) <= wanted / 100 { whole } else { wanted }
+}
+
 /// What has happened since the last frame.
 #[derive(Clone, Copy, PartialEq)]
 enum Change {
@@ -121,6 +131,14 @@ mod tests {
         assert_eq!(frames_drawn(16, 48), [0, 6, 16, 22, 32, 38, 48]);
         assert_eq!(frames_drawn(25, 25), [0, 6, 12, 18, 25]);
         assert_eq!(frames_drawn(1, 20), [0, 6, 12, 18]);
+    }
+
+    #[test]
+    fn a_display_of_nearly_the_tick_rate_is_followed() {
+        let rates = [Some(59_940), Some(119_880), Some(75_000), Some(0), None];
+        let intervals =
+            rates.map(|rate| interval_on(rate, Duration::from_secs(1) / 60).as_micros());
+        assert_eq!(intervals, [16_683, 16_683, 16_666, 16_666, 16_666]);
     }
 
     #[test]

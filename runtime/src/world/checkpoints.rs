@@ -88,8 +88,8 @@ impl World<'_> {
         if checkpoints.cost > allowance + VALUES_IN_ADVANCE {
             return;
         }
-        checkpoints.cost =
-            checkpoints.cost.max(allowance) + self.story.heap.memory.element_count() as u64;
+        let values = self.story.heap.memory.element_count() + self.story.made_images.pixel_count;
+        checkpoints.cost = checkpoints.cost.max(allowance) + values as u64;
         self.drop_unused_checkpoints(MAX_KEPT - 1);
         if self.story.checkpoints.kept.len() < MAX_KEPT {
             let state = self.capture();

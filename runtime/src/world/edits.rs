@@ -66,6 +66,9 @@ fn merge(now: &mut Datum, [old, new]: [&Datum; 2], others: &[&Datum], is_array: 
 
 impl World<'_> {
     pub(crate) fn take_edits(&mut self, starts: &Starts) {
+        self.story
+            .made_images
+            .take_edits(&starts.before.story.made_images, &starts.after.story.made_images);
         for variable in self.manifest.keys.variables.iter().filter(|variable| variable.can_change) {
             let table = variable.table;
             let length = starts.after.story.heap.memory.length(table);

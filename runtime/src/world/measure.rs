@@ -9,9 +9,10 @@ use gpl_abi::manifest::{Resource, SiteId};
 use gpl_abi::sprites::Cel;
 
 use super::World;
-use crate::media::font::{self, CAPITAL_HEIGHT, LINE_HEIGHT};
 use crate::media::images::frame_size;
+use crate::media::text::Style;
 use crate::objects::boxes::apex;
+use crate::sketch::made_images::MADE_PICTURE;
 
 impl World<'_> {
     pub(crate) fn measure(&mut self) {
@@ -60,26 +61,31 @@ impl World<'_> {
     fn size_of_textbox(&mut self, object: usize) -> (i32, i32) {
         let memory = &self.story.heap.memory;
         let x = self.story.heap.memory.int(Attribute::X, object);
-        let (font, handle) = self.assets.fonts.of(memory, object);
-        let wanted = memory.int_or_default(Attribute::Font, Shape::Textbox, object);
-        let (mut width, mut height) = (i32::MIN, CAPITAL_HEIGHT - LINE_HEIGHT);
-        for line in font::lines(memory, object) {
-            width = width.max((font.lay_out(line, x.into(), |_, _| {}) as i32).wrapping_sub(x));
-            height += LINE_HEIGHT;
-        }
-        let height = ((height * memory.double(Attribute::TextSize, object)) as i32).wrapping_add(1);
-        let offset = -(f64::from(width) * font::share_on_the_left(memory, object)) as i32;
+        let style = Style::of_textbox(memory, object);
+        let layout = self.assets.fonts.lay_out(
+            memory.text(Attribute::Text, object),
+            &style,
+            &self.story.fallback_fonts,
+        );
+        let width = (layout.end(x.into()) as i32).wrapping_sub(x);
+        let height = (layout.height() as i32).wrapping_add(1);
+        let offset = -(f64::from(width) * style.share_on_the_left()) as i32;
         if let Some(slot) = self.story.heap.memory.table_mut(Attribute::BoxOffsetX).get_mut(object)
         {
             *slot = offset;
         }
-        if handle != wanted {
-            self.report(
-                self.resource_site(object),
-                Fault::BadHandle { handle: wanted, kind: "a font" },
-            );
-        }
+        self.check_font(style.font, self.resource_site(object));
         (width, height)
+    }
+
+    /// Returns whether a handle is a font's, and reports it if not.
+    #[inline]
+    pub(crate) fn check_font(&mut self, handle: i32, site: SiteId) -> bool {
+        let is_font = self.assets.fonts.has(handle);
+        if !is_font {
+            self.report(site, Fault::BadHandle { handle, kind: "a font" });
+        }
+        is_font
     }
 
     fn size_of_pixmap(&mut self, object: usize) -> (i32, i32) {
@@ -94,8 +100,15 @@ impl World<'_> {
                 (tile_width.saturating_mul(map.columns), tile_height.saturating_mul(map.rows))
             }
             picture => {
-                let (width, height) =
-                    frame_size(self.assets.images.size(picture), &self.story.heap.memory, object);
+                let memory = &self.story.heap.memory;
+                let whole = match picture {
+                    MADE_PICTURE => {
+                        (self.story.made_images.get(memory.int(Attribute::Image, object)))
+                            .map_or((0, 0), |canvas| (canvas.width, canvas.height))
+                    }
+                    _ => self.assets.images.size(picture),
+                };
+                let (width, height) = frame_size(whole, memory, object);
                 ((f64::from(width) * scale) as i32, (f64::from(height) * scale) as i32)
             }
         }
@@ -116,6 +129,7 @@ impl World<'_> {
                 return Some(self.assets.images.find_resource(handle, file));
             }
             Some(Resource::Map(_)) => return Some(-handle),
+            _ if self.story.made_images.get(handle).is_some() => return Some(MADE_PICTURE),
             _ if handle != 0 => {
                 self.report(site, Fault::BadHandle { handle, kind: "an image or map" })
             }

@@ -24,11 +24,12 @@ use gpl_abi::manifest::{Manifest, SiteId};
 use gpl_abi::memory::Layout;
 use gpl_abi::value::Value;
 
-use crate::media::font::Fonts;
 use crate::media::images::Images;
 use crate::media::sheets::Sheets;
+use crate::media::text::Fonts;
 use crate::media::translations::Translations;
 use crate::memory::Memory;
+use crate::raster::easel::Queue;
 use crate::stage::Stagehand;
 use events::Handlers;
 
@@ -63,6 +64,8 @@ pub(crate) struct Assets<'a> {
     pub images: Images<'a>,
     pub sheets: Sheets<'a>,
     pub fonts: Fonts<'a>,
+    /// It serves for drawing into the images that the game makes.
+    pub queue: Queue,
     /// The texts in the player's language.
     pub translations: Translations<'a>,
     handlers: Handlers,
@@ -75,6 +78,7 @@ impl<'a> World<'a> {
             images: Images::new(manifest, session.host),
             sheets: Sheets::new(manifest),
             fonts: Fonts::new(manifest),
+            queue: Queue::default(),
             translations: Translations::default(),
             handlers: manifest.handlers.iter().copied().collect(),
         };
@@ -105,10 +109,19 @@ impl<'a> World<'a> {
 
     /// Reads the reserved variables for the last time.
     pub(crate) fn fix_settings(&mut self) -> Settings {
-        self.story.settings.insert(Settings::read(self.manifest, &self.story.heap.memory)).clone()
+        let settings = Settings::read(self.manifest, &self.story.heap.memory);
+        self.assets.fonts.is_pixel_art = settings.is_pixel_art;
+        self.story.settings.insert(settings).clone()
+    }
+
+    /// There are none until the declarations have run.
+    #[inline]
+    pub(crate) fn fixed_settings(&self) -> Option<&Settings> {
+        self.story.settings.as_ref()
     }
 
     /// A declaration sees the reserved variables as far as they have been set.
+    #[inline]
     pub(crate) fn setting<T>(&self, pick: impl FnOnce(&Settings) -> T) -> T {
         match &self.story.settings {
             Some(settings) => pick(settings),

@@ -69,6 +69,9 @@ impl World<'_> {
             sound: self.session.sound.capture(),
             tiles: self.story.maps.edits(self.manifest),
             camera: self.story.camera,
+            lens: self.story.lens,
+            images: self.story.made_images.capture(),
+            fallback_fonts: self.story.fallback_fonts.clone(),
             numbers: self.manifest.keys.numbers.clone(),
         }
     }
@@ -102,6 +105,14 @@ impl World<'_> {
         self.story.maps.restore(&state.tiles, self.manifest);
         self.story.random.set_terms(state.random);
         self.story.camera = state.camera;
+        self.story.lens = state.lens;
+        self.story.lens.set_zoom(state.lens.zoom);
+        self.story.made_images.restore(&state.images)?;
+        // An update may have added to them, as it does for a new language.
+        let added = std::mem::replace(&mut self.story.fallback_fonts, state.fallback_fonts.clone());
+        self.story
+            .fallback_fonts
+            .extend(added.into_iter().filter(|font| !state.fallback_fonts.contains(font)));
         Ok((renumbering, losses))
     }
 

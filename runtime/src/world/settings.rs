@@ -12,6 +12,8 @@ use crate::memory::Memory;
 #[derive(Clone, PartialEq)]
 pub struct Settings {
     pub position: (i32, i32),
+    /// Whether the program has chosen that.
+    pub is_placed: bool,
     pub width: u32,
     pub height: u32,
     pub background: [f64; 3],
@@ -19,9 +21,27 @@ pub struct Settings {
     pub tick_interval: Duration,
     pub quits_on_q: bool,
     pub is_y_down: bool,
+    pub is_pixel_art: bool,
 }
 
+/// A game that is no larger than this would be hard to see at its own size.
+const SMALL: (u32, u32) = (400, 300);
+
 impl Settings {
+    /// The size in the display's own pixels at which the window opens, and whether the game has been enlarged.
+    /// It then fills up to three quarters of the display. One that places its window is taken to mean its size too.
+    pub fn opening_size(&self, density: f64, display: Option<(u32, u32)>) -> ((u32, u32), bool) {
+        let Settings { width, height, .. } = *self;
+        let fitting = display
+            .map_or(0, |display| (display.0 * 3 / 4 / width).min(display.1 * 3 / 4 / height));
+        let is_whole =
+            self.is_pixel_art || !self.is_placed && width <= SMALL.0 && height <= SMALL.1;
+        let scale = if is_whole { density.floor().max(fitting.into()).max(1.0) } else { density };
+        (
+            [width, height].map(|side| (f64::from(side) * scale).round() as u32).into(),
+            scale > density,
+        )
+    }
     pub(crate) fn read(manifest: &Manifest, memory: &Memory) -> Settings {
         let read = |(name, ty)| {
             manifest
@@ -30,11 +50,12 @@ impl Settings {
                 .map(|table| memory.get(table, 0))
         };
         let [x, y, width, height, red, green, blue, title, speed] = RESERVED.map(read);
-        let [tick_rate, quit_on_q, y_down] = ADDED.map(read);
+        let [tick_rate, quit_on_q, y_down, pixel_art] = ADDED.map(read);
         let tick_rate = tick_rate.map(|rate| rate.double()).filter(|rate| *rate > 0.0);
         let int = |value: Option<Value>, default| value.map_or(default, |value| value.int());
         let side = |value| int(value, 500).clamp(1, MAX_SIDE as i32) as u32;
         Settings {
+            is_placed: x.is_some() || y.is_some(),
             position: (int(x, 200), int(y, 200)),
             width: side(width),
             height: side(height),
@@ -46,6 +67,7 @@ impl Settings {
             quits_on_q: int(quit_on_q, 1) != 0
                 && !manifest.events.keys().any(|event| event.needs_q()),
             is_y_down: int(y_down, 0) != 0,
+            is_pixel_art: int(pixel_art, 0) != 0,
         }
     }
 }
@@ -80,6 +102,19 @@ mod tests {
             Settings::read(&manifest, &memory).tick_interval.as_micros()
         });
         assert_eq!(microseconds, [16_666, 1000, 22_000]);
+    }
+
+    #[test]
+    fn a_small_game_opens_at_a_whole_multiple_of_its_size() {
+        let manifest = Manifest { tables: TablePlan::of_attributes(), ..Manifest::default() };
+        let usual = Settings::read(&manifest, &Memory::new(&manifest.tables));
+        let small = Settings { width: 160, height: 120, ..usual.clone() };
+        let at_125_percent = |settings: Settings| settings.opening_size(1.25, Some((1920, 1080))).0;
+        assert_eq!(small.opening_size(2.0, None).0, (320, 240));
+        assert_eq!(at_125_percent(Settings { is_placed: true, ..small.clone() }), (200, 150));
+        assert_eq!(at_125_percent(small), (960, 720));
+        assert_eq!(at_125_percent(Settings { is_pixel_art: true, ..usual.clone() }), (500, 500));
+        assert_eq!(at_125_percent(usual), (625, 625));
     }
 
     #[test]

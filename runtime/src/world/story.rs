@@ -11,7 +11,10 @@ use super::{Ending, Settings};
 use crate::media::maps::Maps;
 use crate::objects::Heap;
 use crate::random::Random;
+use crate::save::format::Lens;
 use crate::scripts::Scripts;
+use crate::sketch::Sketch;
+use crate::sketch::made_images::MadeImages;
 use crate::stage::Stage;
 
 /// All that the program has made of the game so far. What `World::capture` leaves out of a save is,
@@ -27,6 +30,11 @@ pub struct Story<'a> {
     pub random: Random,
     /// The point of the game's world that is at the window's origin.
     pub camera: (i32, i32),
+    pub lens: Lens,
+    pub(crate) sketch: Sketch,
+    pub(crate) made_images: MadeImages,
+    /// The handles of the fonts to try for a character that a text's own lacks.
+    pub fallback_fonts: Vec<i32>,
     pub(crate) checkpoints: Checkpoints,
     pub(crate) unchanged: Unchanged,
     pub(super) ending: Option<Ending>,
@@ -52,6 +60,10 @@ impl<'a> Story<'a> {
             seed,
             random: Random::new(seed),
             camera: (0, 0),
+            lens: Lens::default(),
+            sketch: Sketch::default(),
+            made_images: MadeImages::default(),
+            fallback_fonts: Vec::new(),
             checkpoints: Checkpoints::default(),
             unchanged: Unchanged::default(),
             ending: None,

@@ -203,6 +203,63 @@ macro_rules! with_builtins {
                 TickMicroseconds tick_microseconds() -> i32;
                 /// Puts this point of the game's world at the window's origin.
                 SetCamera set_camera(x: i32, y: i32) -> ();
+                /// Magnifies the world about the middle of the window.
+                SetZoom set_zoom(zoom: f64) -> ();
+                /// By how much it is magnified.
+                Zoom zoom() -> f64;
+                /// Shakes the world by so many pixels at first, and less in each tick.
+                Shake shake(strength: f64, ticks: i32) -> ();
+                /// Each of these sets one part of the pen.
+                PenAlpha pen_alpha(alpha: f64) -> ();
+                PenTint pen_tint(colour: i32) -> ();
+                PenBlend pen_blend(blend: i32) -> ();
+                PenWidth pen_width(width: f64) -> ();
+                PenSmooth pen_smooth(is_smooth: bool) -> ();
+                PenLayer pen_layer(layer: i32) -> ();
+                PenParallax pen_parallax(parallax: f64) -> ();
+                PenClip pen_clip(is_clipped: bool, x: f64, y: f64, width: f64, height: f64) -> ();
+                PenTarget pen_target(image: i32, site: SiteId) -> ();
+                PenFont pen_font(font: i32, size: f64, site: SiteId) -> ();
+                PenAlign pen_align(align: i32) -> ();
+                PenWrap pen_wrap(width: f64) -> ();
+                PenOutline pen_outline(pixels: i32) -> ();
+                /// Each of these adds a step to the pen's transform.
+                PenMove pen_move(x: f64, y: f64) -> ();
+                PenTurn pen_turn(degrees: f64) -> ();
+                PenScale pen_scale(x: f64, y: f64) -> ();
+                /// Keeps a copy of the pen, and goes back to the last copy.
+                PushPen push_pen(site: SiteId) -> ();
+                PopPen pop_pen(site: SiteId) -> ();
+                /// Each of these draws with the pen.
+                DrawPixel draw_pixel(x: f64, y: f64, colour: i32, site: SiteId) -> ();
+                DrawLine draw_line(x1: f64, y1: f64, x2: f64, y2: f64, colour: i32, site: SiteId) -> ();
+                DrawRectangle draw_rectangle(x: f64, y: f64, width: f64, height: f64, is_filled: bool, colour: i32, site: SiteId) -> ();
+                DrawCircle draw_circle(x: f64, y: f64, radius: f64, is_filled: bool, colour: i32, site: SiteId) -> ();
+                DrawArc draw_arc(x: f64, y: f64, radius: f64, first: f64, last: f64, is_filled: bool, colour: i32, site: SiteId) -> ();
+                DrawText draw_text(text: Text, x: f64, y: f64, colour: i32, site: SiteId) -> ();
+                /// Adds a corner to the next polygon.
+                AddCorner add_corner(x: f64, y: f64) -> ();
+                /// Draws that polygon.
+                DrawPolygon draw_polygon(is_filled: bool, is_closed: bool, colour: i32, site: SiteId) -> ();
+                /// Draws a part of an image, with its corner or its centre at a point.
+                DrawImage draw_image(image: i32, left: i32, top: i32, width: i32, height: i32, is_centred: bool, x: f64, y: f64, rotation: f64, scale_x: f64, scale_y: f64, site: SiteId) -> ();
+                /// Draws a cel, with its anchor at a point.
+                DrawSprite draw_sprite(sprite: i32, loop_number: i32, cel: i32, x: f64, y: f64, rotation: f64, scale_x: f64, scale_y: f64, site: SiteId) -> ();
+                /// The width or the height that the pen would give a text.
+                TextExtent text_extent(text: Text, is_height: bool) -> f64;
+                /// A text with a line feed at each break. Only a word that is wider than `most` is broken.
+                Wrapped wrapped(text: Text, font: i32, size: f64, spacing: i32, usual: f64, most: f64) -> Text;
+                /// Makes a transparent image, and returns its handle.
+                NewImage new_image(width: i32, height: i32, site: SiteId) -> i32;
+                /// The same, with the pixels of another.
+                CopyImage copy_image(image: i32, site: SiteId) -> i32;
+                FreeImage free_image(image: i32, site: SiteId) -> ();
+                /// An image's width or height.
+                ImageSide image_side(image: i32, is_height: bool, site: SiteId) -> i32;
+                /// These three give and take pixels as `0xTTRRGGBB`, where `TT` is the transparency.
+                GetPixel get_pixel(image: i32, x: i32, y: i32, site: SiteId) -> i32;
+                SetPixel set_pixel(image: i32, x: i32, y: i32, pixel: i32, site: SiteId) -> ();
+                FillImage fill_image(image: i32, pixel: i32, site: SiteId) -> ();
                 /// Asks for the whole screen, or for a window.
                 SetFullscreen set_fullscreen(is_wanted: bool) -> ();
                 /// Whether the game last asked for the whole screen.
@@ -337,6 +394,8 @@ macro_rules! with_builtins {
                 SpawnHeir spawn_heir(class: usize, site: SiteId) -> i32;
 /// Destroys an object, unless it is object 0.
                 Destroy destroy(object: usize) -> ();
+                /// Adds a font to those that stand in for one that lacks a character, and measures all text again.
+                AddFallbackFont add_fallback_font(font: i32, site: SiteId) -> ();
                 /// Measures one object now.
                 Measure measure(object: usize) -> ();
                 /// Gives an empty table its elements.

@@ -1,26 +1,13 @@
-local frames, frame, moths, shards, image = 0, 0, {}, {}, nil
+local common = dofile(love.filesystem.getSource() .. "/../common.lua")
+local moths, shards, image = {}, {}, nil
+common.play(800, 600)
 
----@param arguments string[]
-function love.load(arguments)
-  frames, image = tonumber(arguments[1]), love.graphics.newImage("moth.png")
-  love.window.setMode(800, 600, { vsync = 0 })
+function love.load()
+  image = love.graphics.newImage("moth.png")
   love.graphics.setBackgroundColor(1, 1, 1)
   for i = 0, 1499 do
     moths[i + 1] = { x = i * 331 % 760, y = i * 173 % 570 }
     shards[i + 1] = { x = i * 211 % 780 + 12, y = i * 97 % 580 + 13, angle = i }
-  end
-end
-
--- LÖVE's own loop sleeps for a millisecond in each frame.
-function love.run()
-  love.load(love.arg.parseGameArguments(arg))
-  return function()
-    love.event.pump()
-    love.graphics.clear(love.graphics.getBackgroundColor())
-    love.draw()
-    love.graphics.present()
-    frame = frame + 1
-    if frame >= frames then return 0 end
   end
 end
 
@@ -38,5 +25,5 @@ function love.draw()
     love.graphics.draw(image, moth.x, moth.y)
   end
   love.graphics.setColor(0, 0, 0)
-  for i = 0, 99 do love.graphics.print("score " .. frame, i % 5 * 160, math.floor(i / 5) * 30) end
+  for i = 0, 99 do love.graphics.print("score " .. common.frame, i % 5 * 160, math.floor(i / 5) * 30) end
 end

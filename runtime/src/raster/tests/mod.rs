@@ -1,17 +1,19 @@
 //! Holds the fast ways of drawing to a plain one, which works out each pixel on its own.
 
+mod smooth;
+
 use std::sync::Arc;
 
 use fastrand::Rng;
 use fearless_simd::Level;
 use image::{Rgba, RgbaImage};
 
-use super::canvas::{Canvas, Colour, Paint, WHITE, blend, tinted};
-use super::easel::{Easel, Queue};
-use super::geometry::Point;
-use super::outline::Outline;
-use super::placement::{Part, Placement};
-use super::sprite::Sprite;
+use crate::raster::canvas::{Canvas, Colour, Paint, WHITE, blend, tinted};
+use crate::raster::easel::{Easel, Queue};
+use crate::raster::geometry::Point;
+use crate::raster::outline::Outline;
+use crate::raster::placement::{Part, Placement};
+use crate::raster::sprite::Sprite;
 
 const BACKGROUND: Colour = 0x33_66_99;
 /// A pixel whose centre is this near an edge may fall on either side of it.
@@ -33,7 +35,8 @@ fn painted(
         std::thread::scope(|scope| (0..threads).for_each(|_| _ = scope.spawn(job)))
     };
     let (mut canvas, mut queue) = (Canvas::new(width, height), Queue::default());
-    let mut easel = Easel::new(&mut canvas, &mut queue, BACKGROUND, level, &cores);
+    let mut easel = Easel::new(&mut canvas, &mut queue, level, &cores);
+    easel.set_background(BACKGROUND);
     for thing in things {
         match thing {
             Thing::Shape(outline, paint) => easel.fill(outline.clone(), *paint),
@@ -100,7 +103,12 @@ fn depth_within(outline: &Outline, (x, y): Point) -> f64 {
 }
 
 fn random_sprite(random: &mut Rng, is_cutout: bool) -> Arc<Sprite> {
-    let image = RgbaImage::from_fn(random.u32(1..70), random.u32(1..40), |_, _| {
+    let (width, height, corner) =
+        (random.u32(1..70), random.u32(1..40), random.u32(..20).saturating_sub(8));
+    let image = RgbaImage::from_fn(width, height, |x, y| {
+        if x.min(width - 1 - x) + y.min(height - 1 - y) < corner {
+            return Rgba([0; 4]);
+        }
         let alpha = [0, 255, random.u8(..)][random.usize(..if is_cutout { 2 } else { 3 })];
         Rgba([random.u8(..), random.u8(..), random.u8(..), alpha])
     });
@@ -109,7 +117,7 @@ fn random_sprite(random: &mut Rng, is_cutout: bool) -> Arc<Sprite> {
 
 fn random_thing(random: &mut Rng, (width, height): (u32, u32), is_solid: bool) -> Thing {
     let alpha = if is_solid || random.bool() { u8::MAX } else { random.u8(..) };
-    let paint = Paint { colour: if random.bool() { WHITE } else { random.u32(..WHITE) }, alpha };
+    let paint = Paint::new(if random.bool() { WHITE } else { random.u32(..WHITE) }, alpha);
     let corner = (random.i64(-40..width.into()), random.i64(-40..height.into()));
     let mut placement =
         Placement { paint, ..Placement::upright(corner, (random.i64(1..90), random.i64(1..90))) };
@@ -126,7 +134,7 @@ fn random_thing(random: &mut Rng, (width, height): (u32, u32), is_solid: bool) -
                 [(0.0, 0.0), (placement.size.0, 0.0), placement.size, (0.0, placement.size.1)];
             let corners = corners.map(|(x, y)| (x + placement.corner.0, y + placement.corner.1));
             return Thing::Shape(
-                Outline::Polygon(super::geometry::rotate(
+                Outline::Polygon(crate::raster::geometry::rotate(
                     corners,
                     placement.centre(),
                     random.f64() * 360.0,
@@ -144,6 +152,7 @@ fn random_thing(random: &mut Rng, (width, height): (u32, u32), is_solid: bool) -
         random.u32(1..70),
         random.u32(1..40),
     ]);
+    let part = if random.bool() { part } else { sprite.whole() };
     match random.u8(..5) {
         0 => placement.size = (part.width.into(), part.height.into()),
         1 => placement.corner.0 += random.f64(),
@@ -204,18 +213,13 @@ fn wild_geometry_stays_within_the_canvas_and_the_image() {
     for _ in 0..5000 {
         let [corner, size, one, other] =
             [(); 4].map(|()| (WILD[random.usize(..10)], WILD[random.usize(..10)]));
-        let placement = Placement {
-            corner,
-            size,
-            rotation: one.0,
-            turns: [random.bool(); 3],
-            paint: Paint::PLAIN,
-        };
+        let placement =
+            Placement { rotation: one.0, turns: [random.bool(); 3], ..Placement::at(corner, size) };
         let things = [
             Thing::Picture(sprite.clone(), sprite.whole(), placement),
             Thing::Shape(
                 Outline::Polygon([corner, size, one, other]),
-                Paint { colour: 0, alpha: random.u8(254..) },
+                Paint::new(0, random.u8(254..)),
             ),
         ];
         let pixels = painted(&things, (40, 70), Level::new(), 1);
