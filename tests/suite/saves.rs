@@ -36,6 +36,7 @@ pub fn trials() -> Vec<Trial> {
         ("platformer", 900, 131),
         ("snake", 200, 53),
         ("delve", 80, 23),
+        ("pearls", 300, 170),
     ] {
         for first in [0, stride] {
             trials.push(trial(format!("saves/{name}_resumes_from_{first}"), move || {

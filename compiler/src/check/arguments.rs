@@ -5,6 +5,7 @@ use super::assignments::Access;
 use super::tree::{Expression, ExpressionKind, Parameter, Passing};
 use super::types::{Type, array_in_words};
 use crate::diagnostics::Diagnostic;
+use crate::library::index;
 use crate::resolve::definitions::{ArrayForm, Meaning, RoutineId};
 use crate::resolve::element::Element;
 use crate::semantics::operators::comparison;
@@ -204,8 +205,23 @@ impl Checker<'_> {
             .map_or("here".into(), |id| format!("as `{}`", self.names.definition(id).name.text));
         Diagnostic::error(argument.span, format!("`{}` takes {wanted} {role}", function.text))
             .label(format!("this is {}", argument.ty.in_words()))
-            .maybe_help(help.map(String::from))
+            .maybe_help(help.map(String::from).or_else(|| self.other_forms(function, parameter)))
             .follow_on_if(argument.ty == Type::Invalid)
+    }
+
+    /// A forgotten argument can make a call look like a wrong use of a shorter form, so all are listed.
+    fn other_forms(&self, function: Name, parameter: Parameter) -> Option<String> {
+        let declared = self.names.definition(parameter.id?).name.span;
+        if !self.names.project.is_from_library(declared) {
+            return None;
+        }
+        let module = index::modules().find(|module| {
+            self.names.project.library(module.name)
+                == Some(self.sources().file_index(declared.start))
+        })?;
+        let forms = module.entries.iter().filter(|entry| entry.name == function.text);
+        let forms: Vec<_> = forms.map(|entry| format!("`{}`", entry.signature)).collect();
+        (forms.len() > 1).then(|| format!("its forms are {}", forms.join(", ")))
     }
 }
 

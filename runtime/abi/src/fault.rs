@@ -53,7 +53,8 @@ pub enum Fault {
     TooMuchDrawn,
     TooManyPens,
     NoPen,
-    NotMadeImage(i32),
+    NotMadeImage,
+    FreedImage,
     BadImageSize {
         width: i64,
         height: i64,
@@ -136,9 +137,10 @@ impl Fault {
                 format!("no more than {MAX_PUSHED_PENS} pens can be pushed at once")
             }
             Fault::NoPen => "there is no `push_pen` for this `pop_pen`".into(),
-            Fault::NotMadeImage(handle) => format!(
-                "`{subject}` needs an image from `new_image` or `copy_image`, and {handle} is not one"
-            ),
+            Fault::NotMadeImage => {
+                format!("`{subject}` can change only an image from `new_image` or `copy_image`")
+            }
+            Fault::FreedImage => format!("`{subject}` was given an image that has been freed"),
             Fault::BadImageSize { width, height } => format!(
                 "each side of an image must be from 1 to {MAX_SIDE} pixels, not {width} by {height}"
             ),
@@ -185,7 +187,8 @@ impl Fault {
             | Fault::TooMuchDrawn
             | Fault::TooManyPens
             | Fault::NoPen
-            | Fault::NotMadeImage(_) => "the call does nothing",
+            | Fault::NotMadeImage
+            | Fault::FreedImage => "the call does nothing",
             Fault::EmptyList => "the result is the type's default",
             Fault::ClassCycle(..) => "the class is left as it was",
             Fault::TooManyScripts => "this one is not started",

@@ -176,8 +176,16 @@ fn draw_into(world: &mut World, image: i32, figure: &Figure, paint: Paint) -> Re
     let World { story, assets, session, .. } = world;
     let canvas = story.made_images.get_mut(image)?;
     let (width, height) = (canvas.width.into(), canvas.height.into());
-    let view =
-        View { camera: (0, 0), jolt: (0, 0), zoom: 1.0, is_y_down, is_pixel_art, width, height };
+    let view = View {
+        camera: (0, 0),
+        fraction: (0.0, 0.0),
+        jolt: (0, 0),
+        zoom: 1.0,
+        is_y_down,
+        is_pixel_art,
+        width,
+        height,
+    };
     let cores = |job: &(dyn Fn() + Sync)| session.host.run_on_all_cores(job);
     let easel = &mut Easel::new(canvas, &mut assets.queue, session.simd_level, &cores);
     Artist::new(easel, story.sketch.pen(), &view).draw(

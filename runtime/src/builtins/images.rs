@@ -7,6 +7,7 @@ use gpl_abi::manifest::{Resource, SiteId};
 
 use crate::raster::canvas::{CLEAR, Canvas};
 use crate::raster::sprite::Sprite;
+use crate::sketch::made_images::misuse;
 use crate::world::World;
 
 pub fn new_image(world: &mut World, width: i32, height: i32, site: SiteId) -> i32 {
@@ -111,7 +112,7 @@ impl World<'_> {
         let made =
             self.story.made_images.sprite(image).map(|(sprite, copied)| (sprite.clone(), copied));
         if made.is_none() {
-            self.report(site, Fault::BadHandle { handle: image, kind: "an image" });
+            self.report(site, misuse(image, Fault::BadHandle { handle: image, kind: "an image" }));
         }
         made
     }

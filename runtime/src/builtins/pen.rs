@@ -6,6 +6,7 @@ use gpl_abi::manifest::SiteId;
 use crate::media::text::Style;
 use crate::raster::canvas::{Blend, WHITE, byte};
 use crate::raster::transform::Transform;
+use crate::sketch::made_images::misuse;
 use crate::world::World;
 
 pub fn pen_alpha(world: &mut World, alpha: f64) {
@@ -18,7 +19,7 @@ pub fn pen_tint(world: &mut World, colour: i32) {
 
 pub fn pen_blend(world: &mut World, blend: i32) {
     world.story.sketch.change_paint().blend =
-        [Blend::Normal, Blend::Add, Blend::Multiply][blend.clamp(0, 2) as usize]
+        [Blend::Normal, Blend::Add, Blend::Multiply, Blend::Erase][blend.clamp(0, 3) as usize]
 }
 
 pub fn pen_width(world: &mut World, width: f64) {
@@ -44,7 +45,7 @@ pub fn pen_clip(world: &mut World, is_clipped: bool, x: f64, y: f64, width: f64,
 pub fn pen_target(world: &mut World, image: i32, site: SiteId) {
     match image == 0 || world.story.made_images.get(image).is_some() {
         true => world.story.sketch.change_pen().target = image,
-        false => world.report(site, Fault::NotMadeImage(image)),
+        false => world.report(site, misuse(image, Fault::NotMadeImage)),
     }
 }
 

@@ -1,5 +1,7 @@
 //! Builtins for the window and the camera.
 
+use gpl_abi::attribute::Attribute;
+
 use crate::world::World;
 
 #[inline]
@@ -18,8 +20,18 @@ pub fn is_y_down(world: &mut World) -> i32 {
 }
 
 #[inline]
-pub fn set_camera(world: &mut World, x: i32, y: i32) {
-    world.story.camera = (x, y)
+pub fn set_camera(world: &mut World, x: f64, y: f64) {
+    world.story.camera = (x.floor() as i32, y.floor() as i32);
+    world.story.lens.fraction = (fraction(x), fraction(y));
+}
+
+pub fn fraction_of(world: &mut World, object: usize, is_y: bool) -> f64 {
+    let [_, exact] = Attribute::POSITION[usize::from(is_y)];
+    world.memory().table::<f64>(exact).get(object).map_or(0.0, |place| fraction(*place))
+}
+
+fn fraction(place: f64) -> f64 {
+    if place.is_finite() { place - place.floor() } else { 0.0 }
 }
 
 pub fn set_zoom(world: &mut World, zoom: f64) {

@@ -46,7 +46,7 @@ pub fn fingerprint(world: &mut World) -> u64 {
     (
         sketch.frame_count,
         made_images.edit_count,
-        lens.zoom.to_bits(),
+        [lens.zoom, lens.fraction.0, lens.fraction.1].map(f64::to_bits),
         lens.jolt(*ticks),
         fallback_fonts,
     )

@@ -27,6 +27,7 @@ impl Scene {
         Scene {
             view: View {
                 camera: story.camera,
+                fraction: if is_pixel_art { (0.0, 0.0) } else { story.lens.fraction },
                 jolt,
                 zoom,
                 is_y_down,
@@ -79,17 +80,13 @@ impl Subject<'_> {
     /// What the fractions of its position and the zoom then do to it, if anything.
     #[inline(always)]
     pub fn adjustment(&self) -> Option<Transform> {
-        let zooming = self.scene.view.zooming(self.double(Attribute::Parallax));
-        if !self.scene.has_fractions {
-            return zooming;
-        }
-        let [x, y] =
-            Attribute::POSITION.map(|[_, exact]| self.double(exact) - self.double(exact).floor());
-        let moving = Transform::moving((x, if self.scene.view.is_y_down { -y } else { y }));
-        if x > 0.0 || y > 0.0 {
-            Some(zooming.map_or(moving, |zooming| moving.then(&zooming)))
-        } else {
-            zooming
+        let (view, parallax) = (&self.scene.view, self.double(Attribute::Parallax));
+        let fraction = |[_, exact]: [Attribute; 2]| self.double(exact) - self.double(exact).floor();
+        match self.scene.has_fractions.then(|| Attribute::POSITION.map(fraction)) {
+            Some([x, y]) if x > 0.0 || y > 0.0 => Some(
+                Transform::moving(view.turning_over().step((x, y))).then(&view.exactly(parallax)),
+            ),
+            _ => view.zooming(parallax),
         }
     }
 

@@ -250,7 +250,7 @@ impl<'a, C: Code> Game<'a, C> {
             self.world.run_fresh_scripts(&mut self.code);
         }
         if self.handles_ticks {
-            self.run_draw_blocks();
+            self.world.run_draw_blocks(&mut self.code);
         }
         if self.world.ending().is_none() {
             self.world.story.sketch.end_tick();
@@ -259,18 +259,6 @@ impl<'a, C: Code> Game<'a, C> {
         self.world.session.controls.end_tick();
         self.world.session.sound.advance(self.settings.tick_interval);
         self.settle();
-    }
-
-    /// They see the sizes that the frame will show. Each begins with a fresh pen, so that no module has
-    /// to know what another has left in it.
-    fn run_draw_blocks(&mut self) {
-        for block in self.world.manifest.events.get(&Event::Draw).into_iter().flatten() {
-            if self.world.ending().is_none() {
-                self.world.measure();
-                self.world.story.sketch.renew_pen();
-                self.code.run(&mut self.world, *block);
-            }
-        }
     }
 
     /// Returns a number that stays the same for as long as the picture does.

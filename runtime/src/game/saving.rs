@@ -12,6 +12,7 @@ use crate::draw::Painter;
 use crate::input::Event;
 use crate::save::format::{self, Checkpoint, Header, State};
 use crate::scripts::Occasion;
+use crate::sketch::Sketch;
 use crate::world::World;
 use crate::world::checkpoints::Checkpoints;
 use crate::world::saves::Request;
@@ -137,9 +138,24 @@ impl<'a, C: Code> Game<'a, C> {
         let saved_at = state.ticks;
         let mut world = self.restored_world(&mut state, &mut checkpoints)?;
         world.story.checkpoints = Checkpoints::new(self.can_save(), checkpoints, world.story.ticks);
+        let mut sketch = self.sketch_of(&mut state)?;
         let old = self.switch_to(world, &state);
+        self.world.story.sketch.take_over(&mut sketch);
         self.world.measure();
         Ok((saved_at, old))
+    }
+
+    /// Returns what `on draw` draws of a state. That runs in a world of its own, since it may change things.
+    fn sketch_of(&mut self, state: &mut State) -> Result<Sketch, String> {
+        if !self.world.manifest.events.contains_key(&Event::Draw) {
+            return Ok(Sketch::default());
+        }
+        let mut world = self.restored_world(state, &mut Vec::new())?;
+        world.story.sketch = Sketch::default();
+        world.take_unsaved(&self.world);
+        world.run_draw_blocks(&mut self.code);
+        world.story.sketch.end_tick();
+        Ok(world.story.sketch)
     }
 
     /// While some script cannot go on and has a checkpoint, that takes the place of the state.

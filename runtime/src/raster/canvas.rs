@@ -43,6 +43,8 @@ pub enum Blend {
     Normal,
     Add,
     Multiply,
+    /// It makes an image transparent.
+    Erase,
 }
 
 /// For an image, the colour is a tint.

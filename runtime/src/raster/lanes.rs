@@ -139,6 +139,7 @@ impl Mixing {
             (Blend::Normal, false) => blended(under, over),
             (Blend::Add, false) => added(under, over),
             (Blend::Multiply, false) => darkened(under, over),
+            (Blend::Erase, false) => under,
             (_, true) => self.mix_with_alpha(under, over),
         }
     }
@@ -156,6 +157,7 @@ impl Mixing {
                 // Where there was nothing to add to or to multiply, the new pixel shows as it is.
                 let colours = match self.blend {
                     Blend::Normal => plain,
+                    Blend::Erase => return with_opacity(under, old - old * new / 255.0),
                     Blend::Add => blended(plain, added(under, over) | under & CLEAR),
                     Blend::Multiply => blended(plain, darkened(under, over) | under & CLEAR),
                 };

@@ -39,9 +39,9 @@ impl Slanted {
         self.find_spans(simd, picture, &axes, band, &area);
         self.samples.resize(self.samples.len().max(area.pixel_count() + LANES), 0);
         let count = self.find_offsets(simd, &axes, sprite.width);
-        let image = &sprite.pixels[picture.origin()..];
+        let (image, paint) = (&sprite.pixels[picture.origin()..], placement.paint);
         for samples in self.samples[..count.next_multiple_of(LANES)].as_chunks_mut::<LANES>().0 {
-            shaded(simd, gathered(simd, image, samples), placement.paint).store_slice(samples);
+            shaded(simd, gathered(simd, image, samples), paint).store_slice(samples);
         }
         let mut brush = band.brush();
         let mut rest = &self.samples[..];

@@ -263,6 +263,8 @@ pub struct Tile {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Lens {
     pub zoom: f64,
+    /// How far the camera is beyond its whole coordinates, from 0 up to 1.
+    pub fraction: (f64, f64),
     /// The last shake's strength in pixels, for how many ticks it lasts, and the tick at which it is over.
     pub shake: f64,
     pub shake_ticks: u32,
@@ -271,7 +273,7 @@ pub struct Lens {
 
 impl Default for Lens {
     fn default() -> Lens {
-        Lens { zoom: 1.0, shake: 0.0, shake_ticks: 1, shake_end: 0 }
+        Lens { zoom: 1.0, fraction: (0.0, 0.0), shake: 0.0, shake_ticks: 1, shake_end: 0 }
     }
 }
 

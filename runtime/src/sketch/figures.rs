@@ -134,12 +134,19 @@ impl<'a> Artist<'a> {
         }
     }
 
+    /// Whether a point has whole coordinates in the game's world. What has such corners may be one of many
+    /// tiles. It gets sharp edges wherever the camera puts it, or seams would show between them.
+    #[inline]
+    fn is_on_grid(&self, point: Point) -> bool {
+        let (x, y) = self.pen.transform.apply(point);
+        x == x as i32 as f64 && y == y as i32 as f64
+    }
+
     fn fill_box(&self, easel: &mut Easel, corner: Point, size: Point, paint: Paint) {
+        let is_sharp = !self.is_smooth
+            || self.is_on_grid(corner) && self.is_on_grid((corner.0 + size.0, corner.1 + size.1));
         let corners = corners(corner, size).map(|corner| self.transform.apply(corner));
-        let is_whole = |(x, y): Point| x == x.floor() && y == y.floor();
-        if self.transform.is_upright()
-            && (!self.is_smooth || is_whole(corners[0]) && is_whole(corners[2]))
-        {
+        if self.transform.is_upright() && is_sharp {
             easel.fill(Outline::Box(Area::around([corners[0], corners[2]])), paint)
         } else {
             easel.fill_convex(corners, self.is_smooth, paint)
@@ -154,13 +161,17 @@ impl<'a> Artist<'a> {
         if 2.0 * line >= width.min(height) {
             return self.fill_box(easel, corner, size, paint);
         }
-        let mut path = Path::new(8, !self.is_smooth);
-        let mut hole =
+        let inner =
             corners((left + line, bottom + line), (width - 2.0 * line, height - 2.0 * line));
-        hole.reverse();
-        for corners in [corners((left, bottom), (width, height)), hole] {
-            path.add_loop(&corners.map(|corner| self.transform.apply(corner)));
+        let [mut outer, mut hole] = [corners((left, bottom), (width, height)), inner]
+            .map(|corners| corners.map(|corner| self.transform.apply(corner)));
+        if !self.is_smooth && self.transform.is_upright() {
+            [outer, hole] = [outer, hole]
+                .map(|corners| corners.map(|(x, y)| ((x - 0.5).ceil(), (y - 0.5).ceil())));
         }
+        hole.reverse();
+        let mut path = Path::new(8, !self.is_smooth);
+        [outer, hole].iter().for_each(|corners| path.add_loop(corners));
         easel.fill_path(path, paint);
     }
 
@@ -284,9 +295,20 @@ impl<'a> Artist<'a> {
         let own = Transform::scaling((stamp.scale.0, stamp.scale.1 * self.standing()))
             .then(&Transform::turning(stamp.rotation));
         let transform = Transform { origin: stamp.place, ..own }.then(&self.transform);
-        let placement =
-            Placement { paint, is_smooth: self.is_smooth, ..Placement::at(corner, size) };
-        easel.show(&stamp.sprite, stamp.part, placement.through(&transform));
+        let is_tile = stamp.rotation == 0.0
+            && stamp.scale == (1.0, 1.0)
+            && self.is_on_grid(stamp.place)
+            && transform.is_upright();
+        let placement = Placement {
+            paint,
+            is_smooth: self.is_smooth && !is_tile,
+            ..Placement::at(corner, size)
+        };
+        easel.show(
+            &stamp.sprite,
+            stamp.part,
+            Placement { is_smooth: self.is_smooth, ..placement.through(&transform) },
+        );
     }
 
     fn text(

@@ -39,6 +39,8 @@ impl Lens {
 #[derive(Clone, Copy)]
 pub struct View {
     pub camera: (i32, i32),
+    /// How far it is beyond that. What lies on whole pixels ignores this unless it is zoomed, and so stays sharp.
+    pub fraction: Point,
     pub jolt: (i32, i32),
     pub zoom: f64,
     pub is_y_down: bool,
@@ -64,11 +66,20 @@ impl View {
     /// What the zoom does to the canvas, if anything. What is far away is zoomed less.
     #[inline(always)]
     pub fn zooming(&self, parallax: f64) -> Option<Transform> {
-        (self.zoom != 1.0 && parallax > 0.0).then(|| {
-            let zoom = 1.0 + (self.zoom - 1.0) * parallax.min(1.0);
-            Transform::scaling((zoom, zoom))
-                .about((self.width as f64 / 2.0, self.height as f64 / 2.0))
-        })
+        (self.zoom != 1.0 && parallax > 0.0).then(|| self.exactly(parallax))
+    }
+
+    /// What the camera's fraction and the zoom do to the canvas.
+    #[inline]
+    pub fn exactly(&self, parallax: f64) -> Transform {
+        let zoom = 1.0 + (self.zoom - 1.0) * parallax.clamp(0.0, 1.0);
+        let (x, y) =
+            self.turning_over().step((-self.fraction.0 * parallax, -self.fraction.1 * parallax));
+        let kept = |shift: f64, side: i64| shift * zoom + side as f64 / 2.0 * (1.0 - zoom);
+        Transform {
+            origin: (kept(x, self.width), kept(y, self.height)),
+            ..Transform::scaling((zoom, zoom))
+        }
     }
 
     /// From the window's own pixels, as the game counts them, to the canvas.
@@ -81,6 +92,6 @@ impl View {
     pub fn to_canvas(self, parallax: f64) -> Transform {
         let (x, y) = self.shift((parallax, parallax));
         let unzoomed = Transform::moving((-x as f64, -y as f64)).then(&self.turning_over());
-        self.zooming(parallax).map_or(unzoomed, |zooming| unzoomed.then(&zooming))
+        unzoomed.then(&self.exactly(parallax))
     }
 }

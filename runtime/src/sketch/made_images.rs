@@ -16,6 +16,11 @@ pub const MADE_PICTURE: i32 = -1;
 /// Handles are below this, and so apart from those of resources and fonts.
 const FIRST_HANDLE: i32 = -1000;
 
+/// What is wrong with a handle that names no image here. `otherwise` is for one that never has.
+pub fn misuse(handle: i32, otherwise: Fault) -> Fault {
+    if handle <= FIRST_HANDLE { Fault::FreedImage } else { otherwise }
+}
+
 struct MadeImage {
     handle: i32,
     canvas: Canvas,
@@ -66,7 +71,7 @@ impl MadeImages {
     }
 
     pub fn remove(&mut self, handle: i32) -> Result<(), Fault> {
-        let position = self.positions.remove(&handle).ok_or(Fault::NotMadeImage(handle))?;
+        let position = self.positions.remove(&handle).ok_or(misuse(handle, Fault::NotMadeImage))?;
         self.pixel_count -= self.all.swap_remove(position).canvas.pixels.len();
         self.positions.extend(self.all.get(position).map(|moved| (moved.handle, position)));
         self.edit_count += 1;
@@ -79,7 +84,7 @@ impl MadeImages {
     }
 
     pub fn get_mut(&mut self, handle: i32) -> Result<&mut Canvas, Fault> {
-        self.latest = *self.positions.get(&handle).ok_or(Fault::NotMadeImage(handle))?;
+        self.latest = *self.positions.get(&handle).ok_or(misuse(handle, Fault::NotMadeImage))?;
         let image = &mut self.all[self.latest];
         self.edit_count += u64::from(image.sprite.take().is_some());
         Ok(&mut image.canvas)

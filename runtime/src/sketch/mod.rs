@@ -139,7 +139,7 @@ impl Sketch {
         self.frame_count += 1;
     }
 
-    /// After a restore, the old marks stay on show until the next tick has made its own.
+    /// Shows another's frame until the next tick has made its own.
     pub fn take_over(&mut self, old: &mut Sketch) {
         *self = Sketch { shown: std::mem::take(&mut old.shown), ..Sketch::default() };
     }

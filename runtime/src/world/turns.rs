@@ -1,6 +1,7 @@
-//! Gives the scripts their turns.
+//! Gives the scripts and the `on draw` blocks their turns.
 
 use gpl_abi::fault::Fault;
+use gpl_abi::input::Event;
 use gpl_abi::limits::MAX_STARTS_IN_A_TICK;
 use gpl_abi::manifest::{FunctionId, SiteId};
 
@@ -27,6 +28,18 @@ impl World<'_> {
             self.report(site, Fault::TooManyScripts);
         }
         has_room
+    }
+
+    /// They see the sizes that the frame will show. Each begins with a fresh pen, so that no module has
+    /// to know what another has left in it.
+    pub(crate) fn run_draw_blocks(&mut self, code: &mut impl Code) {
+        for block in self.manifest.events.get(&Event::Draw).into_iter().flatten() {
+            if self.ending().is_none() {
+                self.measure();
+                self.story.sketch.renew_pen();
+                code.run(self, *block);
+            }
+        }
     }
 
     /// Gives a turn to each script that wakes in this tick, and then to the new ones.

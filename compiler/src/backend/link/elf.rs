@@ -33,7 +33,7 @@ impl<'a> Elf<'a> {
         let table = file.elf_symbol_table();
         let is_own = |name: &[u8]| {
             // A symbol names its own crate first, and then those of its type arguments.
-            let mentions = |word: &[u8]| name.windows(word.len()).take(40).any(|part| part == word);
+            let mentions = |word: &[u8]| name.windows(word.len()).take(48).any(|part| part == word);
             mentions(b"gpl") || mentions(b"simd")
         };
         let named =

@@ -24,7 +24,9 @@ impl Lowerer<'_> {
             Element::Dictionary(_) => {
                 self.each_entry(each, path, threat.may_change || threat.is_open)
             }
-            _ if self.is_ref(each.item) && (threat.may_resize || is_unsteady) => {
+            _ if self.is_ref(each.item)
+                && (threat.may_resize || is_unsteady || path.may_end_in_default()) =>
+            {
                 self.freeze(&mut path);
                 let length = self.length_of(&path, span);
                 let at_first = self.frozen(length);

@@ -118,6 +118,13 @@ impl Path {
         }
     }
 
+    /// Whether reading it may lead into a field of the default for a missing key. All readers share that, so
+    /// a write has to follow the path itself, which adds the key.
+    pub fn may_end_in_default(&self) -> bool {
+        let mut after_key = self.steps.iter().skip_while(|step| !matches!(step, Step::Key(..)));
+        after_key.any(|step| matches!(step, Step::Part(_)))
+    }
+
     pub fn index(mut self, indexes: Vec<Expression>) -> Path {
         self.steps.push(Step::Index(indexes, self.name.clone()));
         Path { element: self.element.parts()[0], name: self.name + "[]", ..self }

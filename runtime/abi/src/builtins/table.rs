@@ -202,7 +202,9 @@ macro_rules! with_builtins {
                 /// How many microseconds a tick lasts.
                 TickMicroseconds tick_microseconds() -> i32;
                 /// Puts this point of the game's world at the window's origin.
-                SetCamera set_camera(x: i32, y: i32) -> ();
+                SetCamera set_camera(x: f64, y: f64) -> ();
+                /// The fraction of an object's `position` along x or y. Unlike reading that, it needs no column.
+                FractionOf fraction_of(object: usize, is_y: bool) -> f64;
                 /// Magnifies the world about the middle of the window.
                 SetZoom set_zoom(zoom: f64) -> ();
                 /// By how much it is magnified.

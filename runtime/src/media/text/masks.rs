@@ -62,14 +62,14 @@ impl Mask {
     #[cold]
     fn new(font: &Font, key: Key) -> Mask {
         let mut outline = font.outline(key.id.into(), key.fixed_advance.map(f32::from_bits));
-        let zeno::Bounds { min, max } = zeno::bounds(&outline, zeno::Fill::NonZero, None);
+        let zeno::Bounds { min, max } = zeno::bounds(&outline[..], zeno::Fill::NonZero, None);
         if ![min.x, min.y, max.x, max.y].iter().all(|edge| f64::from(edge.abs()) <= MAX_REACH) {
             outline.clear();
         }
         let (size, [right, up]) =
             (f32::from_bits(key.size), key.phases.map(|phase| f32::from(phase) / PHASES as f32));
         let is_pixelated = font.pixel_height.is_some();
-        let mut mask = zeno::Mask::new(&outline);
+        let mut mask = zeno::Mask::new(&outline[..]);
         if key.spread > 0 {
             // The letter itself is drawn over the middle of the stroke.
             let join = if is_pixelated { Join::Miter } else { Join::Round };

@@ -211,7 +211,7 @@ fn each_blend_follows_its_formula() {
                 let (under, over) = (share(*under, shift), share(paint.colour, shift));
                 let plain = under + (over - under) * new / both;
                 let expected = match blend {
-                    Blend::Normal => plain,
+                    Blend::Normal | Blend::Erase => plain,
                     Blend::Add => plain + ((under + over * new).min(1.0) - plain) * old,
                     Blend::Multiply => plain + (under * (1.0 - new + over * new) - plain) * old,
                 };
