@@ -9,6 +9,7 @@ pub fn trials() -> Vec<Trial> {
         a_new_game_is_clean_and_passes_its_test, a_test_fails_for_the_right_reasons, a_recording_becomes_a_test,
         the_course_layout_is_understood, a_recording_of_version_1_replays, a_clip_has_the_games_pace,
         the_profile_names_blocks_and_drawing, help_is_generated, a_game_has_its_notices_and_no_path_of_this_machine,
+        a_small_game_has_every_builtin,
     )
 }
 
@@ -152,6 +153,17 @@ fn help_is_generated() {
         ("completions fish", "screenshot"),
     ] {
         assert!(Folder::new().gplc(command).succeeded().stdout.contains(words), "{command}");
+    }
+}
+
+/// The player is optimised as a whole, which could merge two builtins that are alike and drop one's name.
+fn a_small_game_has_every_builtin() {
+    let folder = Folder::with_script("");
+    let game = std::fs::read(folder.build()).unwrap();
+    assert!(game.len() < 10_000_000, "it takes {} bytes", game.len());
+    let names: std::collections::BTreeSet<_> = game.split(|byte| *byte == 0).collect();
+    for symbol in gpl_abi::builtins::Builtin::ALL.iter().map(|builtin| builtin.signature().symbol) {
+        assert!(names.contains(symbol.as_bytes()), "it lacks {symbol}");
     }
 }
 

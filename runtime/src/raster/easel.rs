@@ -220,7 +220,9 @@ impl<'a> Easel<'a> {
     /// Draws all that waits.
     #[inline(never)]
     pub fn paint(&mut self) -> &mut Canvas {
-        let (whole, level, queue) = (self.whole(), self.level, &*self.queue);
+        let (whole, queue) = (self.whole(), &*self.queue);
+        #[cfg(target_arch = "x86_64")]
+        let avx2 = self.level.as_avx2();
         let has_alpha = self.canvas.has_alpha;
         let pieces = self.canvas.pixels.chunks_mut(self.canvas.width as usize * BAND_HEIGHT);
         let tops = (1..=whole.rows.end).rev().step_by(BAND_HEIGHT);
@@ -235,7 +237,16 @@ impl<'a> Easel<'a> {
             {
                 let area = Area { rows: (top - BAND_HEIGHT as i64).max(0)..top, ..whole.clone() };
                 queue.background.into_iter().for_each(|colour| pixels.fill(colour));
-                dispatch!(level, simd => queue.paint_band(simd, (pixels, has_alpha), area, things, &mut tools));
+                // Nothing here is wider than AVX2, and a copy for AVX-512 would only make each game larger.
+                #[cfg(target_arch = "x86_64")]
+                if let Some(simd) = avx2 {
+                    simd.vectorize(
+                        #[inline(always)]
+                        || queue.paint_band(simd, (pixels, has_alpha), area, things, &mut tools),
+                    );
+                    continue;
+                }
+                dispatch!(Level::baseline(), simd => queue.paint_band(simd, (pixels, has_alpha), area, things, &mut tools));
             }
         };
         if queue.pixel_count >= MIN_SHARED_PIXELS {
