@@ -4,9 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use lsp_types::{
-    DiagnosticRelatedInformation, DiagnosticSeverity, DidChangeTextDocumentParams,
-    DidCloseTextDocumentParams, DidOpenTextDocumentParams, DidSaveTextDocumentParams,
-    PublishDiagnosticsParams, TextDocumentContentChangeEvent, Uri, WorkspaceFolder,
+    DiagnosticRelatedInformation, DiagnosticSeverity, DidCloseTextDocumentParams,
+    DidSaveTextDocumentParams, PublishDiagnosticsParams, Uri, WorkspaceFolder,
 };
 use serde::Deserialize;
 
@@ -24,6 +23,26 @@ use crate::tools;
 pub struct Setup {
     workspace_folders: Option<Vec<WorkspaceFolder>>,
     root_uri: Option<Uri>,
+}
+
+/// What gplc reads of the news that a file was opened or changed. Some clients leave out its version and language.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Edit {
+    text_document: EditedFile,
+    #[serde(default)]
+    content_changes: Vec<Change>,
+}
+
+#[derive(Deserialize)]
+struct EditedFile {
+    uri: Uri,
+    text: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Change {
+    text: String,
 }
 
 /// All that the server remembers between messages. Files go by their canonical paths.
@@ -49,20 +68,16 @@ impl Workspace {
         Workspace { folders, ..Workspace::default() }
     }
 
-    pub fn open(&mut self, params: DidOpenTextDocumentParams) {
-        self.set_text(params.text_document.uri, &params.text_document.text);
+    pub fn open(&mut self, edit: Edit) {
+        self.change(edit);
         self.refresh();
     }
 
-    pub fn change(&mut self, mut params: DidChangeTextDocumentParams) {
-        use TextDocumentContentChangeEvent::*;
+    pub fn change(&mut self, Edit { text_document, mut content_changes }: Edit) {
         // The server has asked for whole texts, so the last change holds all of the file.
-        let text = match params.content_changes.pop() {
-            Some(TextDocumentContentChangeWholeDocument(change)) => change.text,
-            Some(TextDocumentContentChangePartial(change)) => change.text,
-            None => return,
-        };
-        self.set_text(params.text_document.text_document_identifier.uri, &text);
+        if let Some(text) = content_changes.pop().map(|change| change.text).or(text_document.text) {
+            self.set_text(text_document.uri, &text);
+        }
     }
 
     pub fn save(&mut self, _: DidSaveTextDocumentParams) {
