@@ -147,7 +147,8 @@ impl<'a, C: Code> Game<'a, C> {
 
     /// Returns what `on draw` draws of a state. That runs in a world of its own, since it may change things.
     fn sketch_of(&mut self, state: &mut State) -> Result<Sketch, String> {
-        if !self.world.manifest.events.contains_key(&Event::Draw) {
+        // Before its first tick, a game has drawn nothing.
+        if state.ticks == 0 || !self.world.manifest.events.contains_key(&Event::Draw) {
             return Ok(Sketch::default());
         }
         let mut world = self.restored_world(state, &mut Vec::new())?;
