@@ -131,14 +131,5 @@ fn draw_textbox(easel: &mut Easel, fonts: &mut Fonts, fallbacks: &[i32], subject
         .then(&subject.adjustment().unwrap_or(Transform::NONE));
     let outline = subject.int(Attribute::Outline) as i32;
     fonts.lay_out(text, &style, fallbacks);
-    fonts.draw(
-        easel,
-        text,
-        Ink {
-            transform,
-            share_on_the_left: style.share_on_the_left(),
-            paint: subject.paint(),
-            outline,
-        },
-    );
+    fonts.draw(easel, text, Ink { transform, paint: subject.paint(), outline });
 }

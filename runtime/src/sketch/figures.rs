@@ -208,16 +208,7 @@ impl<'a> Artist<'a> {
     }
 
     fn lines(&self, easel: &mut Easel, corners: &[Point], is_closed: bool, paint: Paint) {
-        self.trace(
-            easel,
-            corners.iter().map(|corner| self.on_line(*corner)).collect(),
-            is_closed,
-            paint,
-        )
-    }
-
-    /// The points are on the canvas.
-    fn trace(&self, easel: &mut Easel, points: Vec<Point>, is_closed: bool, paint: Paint) {
+        let points: Vec<_> = corners.iter().map(|corner| self.on_line(*corner)).collect();
         if !self.is_smooth && self.width == 1.0 {
             let ends = points.iter().skip(1).chain(points.first().filter(|_| is_closed));
             points.iter().zip(ends).for_each(|(from, to)| self.line(easel, *from, *to, paint));
@@ -324,15 +315,6 @@ impl<'a> Artist<'a> {
         let origin = (x, if self.is_y_down { y + height.round() } else { y });
         let transform = Transform { origin, ..Transform::scaling((1.0, self.standing())) }
             .then(&self.transform);
-        fonts.draw(
-            easel,
-            text,
-            Ink {
-                transform,
-                share_on_the_left: style.share_on_the_left(),
-                paint,
-                outline: *outline,
-            },
-        );
+        fonts.draw(easel, text, Ink { transform, paint, outline: *outline });
     }
 }

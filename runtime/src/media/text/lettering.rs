@@ -19,7 +19,7 @@ const MAX_OUTLINE: i32 = 4;
 pub(crate) struct Ink {
     /// It takes the start of the last baseline, with y upwards, to the canvas.
     pub transform: Transform,
-    pub share_on_the_left: f64,
+
     pub paint: Paint,
     /// The pixels of black around each letter.
     pub outline: i32,
@@ -104,10 +104,10 @@ impl Fonts<'_> {
             if !is_near(baseline, &window.rows) {
                 continue;
             }
-            let shift = if ink.share_on_the_left == 0.0 {
+            let shift = if self.layout.share_on_the_left == 0.0 {
                 0.0
             } else {
-                (ink.share_on_the_left * self.layout.end_of(line, 0.0)).floor()
+                (self.layout.share_on_the_left * self.layout.end_of(line, 0.0)).floor()
             };
             let (mut pen, first_byte) = (origin.0 - shift * zoom, line.bytes.start);
             for position in line.glyphs.clone() {

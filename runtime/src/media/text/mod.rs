@@ -78,6 +78,7 @@ pub(crate) struct Layout {
     /// A pixel font has the nearest size at which its pixels are whole.
     size: f64,
     spacing: f64,
+    share_on_the_left: f64,
     is_pixelated: bool,
 }
 
@@ -198,13 +199,15 @@ impl<'a> Fonts<'a> {
         &self.layout
     }
 
-    fn begin_layout(&mut self, font: u16, &Style { size, spacing, .. }: &Style) {
+    fn begin_layout(&mut self, font: u16, style: &Style) {
+        let Style { size, spacing, .. } = *style;
         let layout = &mut self.layout;
         let least_size = self.fonts[usize::from(font)]
             .pixel_height
             .map(|height| f64::from(height) / CAPITAL_HEIGHT);
         layout.glyphs.clear();
         layout.lines.clear();
+        layout.share_on_the_left = style.share_on_the_left();
         layout.is_pixelated = least_size.is_some();
         layout.size = least_size
             .filter(|_| size > 0.0)
