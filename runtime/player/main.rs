@@ -11,6 +11,7 @@ mod linked;
 #[cfg(unix)]
 mod patches;
 mod present;
+mod screen;
 mod session;
 #[cfg_attr(unix, path = "linux/mod.rs")]
 #[cfg_attr(windows, path = "windows/mod.rs")]
@@ -105,7 +106,8 @@ fn run(command_line: &CommandLine) -> Result<u8, Failure> {
     #[cfg(unix)]
     let stack_bytes =
         stack_bytes + if command_line.take_patches { patches::listen(sender.clone()) } else { 0 };
-    let link = session::Link { requests: display.create_proxy(), news };
+    let screen = screen::Screen::start(display.create_proxy(), sender.clone(), options.clone());
+    let link = session::Link { screen, news };
     let data_folder = system::data_folder().map(|folder| folder.join("gplc"));
     let play = || {
         let speaker = Some(system::start_speaker as _);

@@ -106,12 +106,12 @@ impl ApplicationHandler<Request> for Server {
         match request {
             Request::Open(settings) if let Some(open) = &mut self.open => {
                 open.change(settings);
-                let window = open.window.clone();
-                self.tell(News::Opened(window));
+                let news = News::Opened(open.window.clone(), open.size);
+                self.tell(news);
             }
             Request::Open(settings) => match open(event_loop, settings) {
                 Ok(open) => {
-                    self.tell(News::Opened(open.window.clone()));
+                    self.tell(News::Opened(open.window.clone(), open.size));
                     self.open = Some(open);
                 }
                 Err(error) => {

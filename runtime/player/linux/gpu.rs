@@ -10,7 +10,6 @@ use pixels::{Pixels, PixelsBuilder, ScalingMode, SurfaceTexture, wgpu};
 use winit::dpi::PhysicalSize;
 use winit::window::Window;
 
-use crate::closing;
 use crate::present::{Outcome, Presenter};
 
 pub fn gpu_presenter(
@@ -75,7 +74,6 @@ impl Presenter for GpuPresenter {
         {
             *target = (colour | 0xff00_0000).to_le_bytes();
         }
-        // `pixels` tries for ever to get back a surface that is lost.
-        Ok(closing::while_lending(|| self.pixels.render())?)
+        Ok(self.pixels.render()?)
     }
 }

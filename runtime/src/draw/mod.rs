@@ -43,7 +43,15 @@ impl Painter {
         }
     }
 
+    pub fn exchange(&mut self, mut spare: Canvas) -> Canvas {
+        if (spare.width, spare.height) != (self.canvas.width, self.canvas.height) {
+            spare = Canvas::new(self.canvas.width, self.canvas.height);
+        }
+        std::mem::replace(&mut self.canvas, spare)
+    }
+
     pub fn paint(&mut self, world: &mut World) -> &Canvas {
+        world.assets.images.trim();
         cast::refresh(world);
         let scene = &Scene::new(world, &self.settings);
         let World { story, assets, session, .. } = world;

@@ -270,6 +270,11 @@ impl<'a, C: Code> Game<'a, C> {
         self.world.timed(None, |world| self.painter.paint(world))
     }
 
+    /// Gives up the picture that was drawn last. The next is drawn on `spare`, whatever size that has.
+    pub fn exchange_picture(&mut self, spare: Canvas) -> Canvas {
+        self.painter.exchange(spare)
+    }
+
     /// Ticks until the game is over, or until nobody is left to read what it prints.
     pub fn run_headless(mut self) -> Result<u8, Failure> {
         while !self.is_over() && self.world.session.console.failure().is_none() {

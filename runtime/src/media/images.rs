@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 
 use crate::host::Host;
 use crate::memory::Memory;
-use crate::raster::sprite::Sprite;
+use crate::raster::sprite::{MAX_GROWTH, Sprite};
 
 /// The number of the image that a pixmap shows when it has no other.
 const STAND_IN: i32 = 0;
@@ -153,6 +153,20 @@ impl<'a> Images<'a> {
     fn make_room_for(&mut self, image: &RgbaImage) -> Arc<Sprite> {
         let sprite = Sprite::new(image);
         self.decoded_bytes += sprite.bytes();
+        self.drop_oldest();
+        Arc::new(sprite)
+    }
+
+    /// Allows for the images that have grown since they were decoded.
+    pub fn trim(&mut self) {
+        if self.decoded_bytes > MAX_DECODED_BYTES / MAX_GROWTH {
+            let decoded = self.entries.iter().filter_map(|entry| entry.decoded.as_deref());
+            self.decoded_bytes = decoded.map(Sprite::bytes).sum();
+            self.drop_oldest();
+        }
+    }
+
+    fn drop_oldest(&mut self) {
         while self.decoded_bytes > MAX_DECODED_BYTES
             && let Some(oldest) = self
                 .entries
@@ -160,9 +174,9 @@ impl<'a> Images<'a> {
                 .filter(|entry| entry.decoded.is_some())
                 .min_by_key(|entry| entry.last_used)
         {
-            self.decoded_bytes -= oldest.decoded.take().map_or(0, |sprite| sprite.bytes());
+            let freed = oldest.decoded.take().map_or(0, |sprite| sprite.bytes());
+            self.decoded_bytes = self.decoded_bytes.saturating_sub(freed);
         }
-        Arc::new(sprite)
     }
 
     fn load(&self, source: &Source) -> Result<RgbaImage, Fault> {

@@ -70,7 +70,7 @@ impl Paint {
     }
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Canvas {
     pub width: u32,
     pub height: u32,

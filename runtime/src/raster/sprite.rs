@@ -9,6 +9,8 @@ use super::canvas::{CLEAR, Canvas, Colour, WHITE, blend, tinted};
 use super::mask::{Mask, PIECE};
 use super::placement::Part;
 
+pub const MAX_GROWTH: usize = 3;
+
 pub struct Sprite {
     pub width: u32,
     pub height: u32,
@@ -81,9 +83,10 @@ impl Sprite {
         }
     }
 
-    /// About how much memory it takes.
+    /// About how much memory it takes. Being drawn smoothly can make that [`MAX_GROWTH`] times as much.
     pub fn bytes(&self) -> usize {
-        size_of::<Sprite>() + size_of_val(&*self.pixels)
+        let pairs = self.pairs.get().map_or(0, |pairs| size_of_val(&**pairs));
+        size_of::<Sprite>() + size_of_val(&*self.pixels) + pairs
     }
 
     /// The row counts down from the top.

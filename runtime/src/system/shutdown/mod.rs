@@ -36,6 +36,10 @@ pub fn request() {
     }
 }
 
+pub fn is_requested() -> bool {
+    IS_REQUESTED.load(Ordering::Relaxed)
+}
+
 /// A slow disk is not the game's fault, so the time spent on the player's data does not count.
 fn lose_patience() {
     const STEP: Duration = Duration::from_millis(20);
