@@ -5,8 +5,10 @@ fn main() {
     println!("cargo::metadata=folder={}", variable("CARGO_MANIFEST_DIR"));
     println!("cargo::rerun-if-changed=Cargo.toml");
     #[cfg(feature = "player")]
-    std::fs::write(variable("OUT_DIR") + "/notices.txt", notices::gather())
-        .expect("OUT_DIR can be written");
+    {
+        let packed = miniz_oxide::deflate::compress_to_vec(notices::gather().as_bytes(), 9);
+        std::fs::write(variable("OUT_DIR") + "/notices", packed).expect("OUT_DIR can be written");
+    }
 }
 
 fn variable(name: &str) -> String {

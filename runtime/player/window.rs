@@ -18,7 +18,7 @@ use winit::keyboard::{ModifiersState, NamedKey};
 use winit::monitor::MonitorHandle;
 use winit::window::{Window, WindowId};
 
-use crate::keyboard;
+use crate::keyboard::Keyboard;
 use crate::session::News;
 
 const PIXELS_PER_NOTCH: f64 = 40.0;
@@ -57,6 +57,7 @@ pub fn serve(display: EventLoop<Request>, game: Sender<News>) -> Result<(), Fail
         failure: None,
         deadline: None,
         has_focus: true,
+        keyboard: Keyboard::default(),
         modifiers: ModifiersState::empty(),
         scrolled: 0.0,
         is_wheel_release: false,
@@ -93,6 +94,7 @@ struct Server {
     /// By when the game must have stopped, once it has been told to.
     deadline: Option<Instant>,
     has_focus: bool,
+    keyboard: Keyboard,
     modifiers: ModifiersState,
     /// The part of a notch that a touchpad has scrolled so far.
     scrolled: f64,
@@ -119,7 +121,9 @@ impl ApplicationHandler<Request> for Server {
                     self.tell(News::Close);
                 }
             },
-            Request::Pass(input) if self.has_focus && self.open.is_some() => {
+            Request::Pass(input)
+                if matches!(input, Input::Plug(..)) || self.has_focus && self.open.is_some() =>
+            {
                 self.tell(News::Input(input))
             }
             Request::Pass(_) | Request::Flush => {}
@@ -188,12 +192,14 @@ impl Server {
 
     fn translate(&mut self, event: WindowEvent) -> Vec<Input> {
         let input = match event {
-            // A synthetic press is a key that was already down when the window got the focus.
-            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
-                return keyboard::translate(&event);
+            WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
+                return self.keyboard.translate(&event, is_synthetic);
             }
             WindowEvent::Focused(has_focus) => {
                 self.has_focus = has_focus;
+                if !has_focus {
+                    self.keyboard = Keyboard::default();
+                }
                 (!has_focus).then_some(Input::Blur)
             }
             WindowEvent::MouseInput { state, button, .. } => {

@@ -83,6 +83,7 @@ fn check_example(example: &str) {
     let folder = Folder::with_script(example);
     // The tutorial borrows this game's pictures.
     folder.copy_from(&repository().join("examples/moonpost"), "png");
+    folder.write("level.map.tmx", r#"<map width="9" height="9" tilewidth="8" tileheight="8"/>"#);
     if example.contains("// prints:") {
         check_script(&folder.path("game.gpl"));
     } else {

@@ -7,6 +7,7 @@ macro_rules! trials {
     };
 }
 
+mod aseprite;
 mod command_line;
 mod data;
 mod desktop;
@@ -20,6 +21,7 @@ mod images;
 mod layering;
 mod limits;
 mod live;
+mod maps;
 mod memory;
 mod passes;
 mod resources;
@@ -48,6 +50,8 @@ fn main() -> ExitCode {
         dispatch::trials(),
         passes::trials(),
         sprites::trials(),
+        aseprite::trials(),
+        maps::trials(),
         command_line::trials(),
         images::trials(),
         resources::trials(),

@@ -10,6 +10,7 @@ pub fn trials() -> Vec<Trial> {
     trials!("resources":
         only_named_files_are_embedded, letter_case_is_forgiven_with_a_warning, broken_files_are_errors_at_their_line,
         an_own_font_has_its_own_widths, a_map_stays_inside_its_folder, damaged_maps_and_fonts_never_crash,
+        files_are_found_in_subfolders,
     )
 }
 
@@ -115,4 +116,16 @@ fn damaged_maps_and_fonts_never_crash() {
             output.stderr
         );
     }
+}
+
+fn files_are_found_in_subfolders() {
+    let folder =
+        Folder::with_script("initialization { print(_1up_text + intro_text + end_text); }");
+    for name in ["1up", "story/intro", "end", "story/end", ".hidden/intro"] {
+        folder.write(&format!("{name}.text.txt"), format!("<{name}>"));
+    }
+    std::os::unix::fs::symlink("story", folder.path("link")).unwrap();
+    assert_eq!(folder.play().output.succeeded().printed(), ["<1up><story/intro><end>"]);
+    folder.write("art/old/intro.text.txt", "");
+    folder.gplc("game.gpl").failed_with(1, "could be").failed_with(1, "art/old/intro.text.txt");
 }

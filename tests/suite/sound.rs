@@ -1,5 +1,6 @@
 //! What comes out of the mixer, sample by sample.
 
+use std::f64::consts::TAU;
 use std::io::Cursor;
 
 use hound::{SampleFormat, WavReader, WavSpec, WavWriter};
@@ -14,7 +15,8 @@ pub fn trials() -> Vec<Trial> {
     trials!("sound":
         volume_and_pan_scale_each_side, sounds_add_up_and_clip, music_loops_until_it_is_stopped,
         other_rates_and_ogg_keep_their_pitch, beeps_have_their_pitch_and_length, a_flood_of_sounds_is_bounded,
-        a_bad_sound_is_an_error_at_its_line,
+        a_bad_sound_is_an_error_at_its_line, a_sine_stays_pure_at_any_rate_and_pitch, a_loop_repeats_to_the_sample,
+        what_is_too_high_to_keep_is_left_out, unusual_wav_files_play_right, fades_are_even, each_kind_has_its_volume,
     )
 }
 
@@ -44,6 +46,10 @@ fn listen(start: &str, later: &str) -> Vec<[i16; 2]> {
         "tone.sound.ogg",
         std::fs::read(repository().join("tests/sounds/1000-hertz.ogg")).unwrap(),
     );
+    dump(&folder)
+}
+
+fn dump(folder: &Folder) -> Vec<[i16; 2]> {
     let [native, interpreted] = ["run", "interpret"].map(|command| {
         folder
             .gplc(&format!("{command} game.gpl --headless --frames 30 --dump-sound out.wav --error-format classic"))
@@ -152,4 +158,116 @@ fn a_bad_sound_is_an_error_at_its_line() {
     let output = Folder::with_script("import sound;\ninitialization { play(4); }")
         .gplc("interpret game.gpl --frames 1");
     output.failed_with(0, "game.gpl:2:18: error: 4 is not a sound resource");
+}
+
+/// The left side of a file that is played by this code, which knows it as `own_sound`.
+fn hear(file: &[u8], code: &str) -> Vec<f64> {
+    let folder = Folder::with_script(format!(
+        "import sound; int tick_rate = 100; initialization {{ {code} }}"
+    ));
+    folder.write("own.sound", file);
+    dump(&folder).iter().map(|[left, _]| f64::from(*left) / 32767.0).collect()
+}
+
+/// Each is a fifth of a second of 440 Hz, at half of full scale.
+fn encoded_sines() -> [Vec<u8>; 4] {
+    ["440-hertz.ogg", "440-hertz-at-11025.ogg", "440-hertz.mp3", "440-hertz-at-48000.flac"]
+        .map(|name| std::fs::read(repository().join("tests/sounds").join(name)).unwrap())
+}
+
+fn sine(hertz: f64, rate: u32, count: u32) -> impl Iterator<Item = i16> {
+    (0..count).map(move |frame| {
+        (16384.0 * (TAU * hertz * f64::from(frame) / f64::from(rate)).sin()) as i16
+    })
+}
+
+/// The height of one pitch in a twentieth of a second, and the decibels of all else beside it.
+fn analyse(samples: &[f64], hertz: f64) -> (f64, f64) {
+    let angles =
+        (0..2205).map(|frame| TAU * hertz * f64::from(frame) / 44_100.0).zip(&samples[2205..]);
+    let part = |wave: fn(f64) -> f64| {
+        angles.clone().map(|(angle, sample)| wave(angle) * sample).sum::<f64>() / 1102.5
+    };
+    let (sine, cosine) = (part(f64::sin), part(f64::cos));
+    let rest: f64 = angles
+        .map(|(angle, sample)| (sample - sine * angle.sin() - cosine * angle.cos()).powi(2))
+        .sum();
+    let height = sine.hypot(cosine);
+    (height, 10.0 * (rest / 1102.5 / height.powi(2)).log10())
+}
+
+fn a_sine_stays_pure_at_any_rate_and_pitch() {
+    let plain = [8_000, 22_050, 96_000].map(|rate| wav(rate, sine(440.0, rate, rate / 4)));
+    for (number, file) in plain.iter().chain(&encoded_sines()).enumerate() {
+        for pitch in [0.5, 1.0, 1.5] {
+            let samples = hear(file, &format!("set_pitch(play(own_sound), {pitch});"));
+            let (height, noise) = analyse(&samples, 440.0 * pitch);
+            assert!(
+                (height - 0.5).abs() < 0.03 && noise < -45.0,
+                "{number} at {pitch}: {height}, {noise} dB"
+            );
+        }
+    }
+}
+
+fn what_is_too_high_to_keep_is_left_out() {
+    let samples = hear(&wav(96_000, sine(30_000.0, 96_000, 24_000)), "play(own_sound);");
+    assert!(samples[100..10_000].iter().all(|sample| sample.abs() < 0.001));
+}
+
+fn a_loop_repeats_to_the_sample() {
+    for (number, file) in encoded_sines().iter().enumerate() {
+        let samples = hear(file, "assert(sound_length(own_sound) == 0.2); play_music(own_sound);");
+        assert!(samples[20..2200] == samples[8_840..11_020] && samples[45] != 0.0, "{number}");
+    }
+    // A longer one is decoded again for each round.
+    let long = wav(44_100, (0..160_000).map(|frame| (frame % 9_973) as i16));
+    let samples = hear(&long, "set_pitch(play_looped(own_sound, 1, 0), 16);");
+    assert!(samples[20..3000] == samples[10_020..13_000] && samples[45] != 0.0);
+}
+
+fn unusual_wav_files_play_right() {
+    let chunk = |name: &[u8], body: &[u8]| {
+        [name, &(body.len() as u32).to_le_bytes(), body, &[0][..body.len() % 2]].concat()
+    };
+    // Six channels of 24 bits in 32, of which only the centre has sound.
+    let format = [
+        0xfffe, 6, 44_100, 0, 9_824, 16, 24, 32, 22, 24, 0x3f, 0, 1, 0, 0, 0x10, 0x80, 0xaa00,
+        0x3800, 0x719b,
+    ];
+    let frames =
+        sine(440.0, 44_100, 11_025).flat_map(|sample| [0, 0, i32::from(sample) << 16, 0, 0, 0]);
+    let data: Vec<_> = frames.flat_map(i32::to_le_bytes).collect();
+    let chunks = [
+        chunk(b"fmt ", &crate::aseprite::words(&format)),
+        chunk(b"note", b"odd"),
+        chunk(b"data", &data),
+    ];
+    let file = chunk(b"RIFF", &[&b"WAVE"[..], &chunks.concat()].concat());
+    let (height, noise) = analyse(&hear(&file, "play(own_sound);"), 440.0);
+    assert!((height - 0.3535).abs() < 0.001 && noise < -70.0, "{height}, {noise} dB");
+}
+
+fn fades_are_even() {
+    let frames = listen("play_music(level_sound, 1, 0.08);", "stop_music(0.16);");
+    assert_eq!(
+        levels(&frames, [1, 4, 9, 11, 18, 27]).map(|[left, _]| left),
+        [16, 112, 256, 248, 136, 0]
+    );
+    assert!(frames.windows(2).all(|pair| pair[0][0].abs_diff(pair[1][0]) < 4), "a fade has steps");
+}
+
+fn each_kind_has_its_volume() {
+    let frames = listen(
+        "set_music_volume(0.5); set_effects_volume(0.25); play_music(level_sound); play(level_sound, 1, 1);",
+        "set_music_volume(0); set_speech_volume(0.125); play_speech(level_sound);",
+    );
+    assert_eq!(levels(&frames, [1, 8, 12]), [[128, 192], [128, 128], [32, 32]]);
+    let peak = |volume| {
+        listen(&format!("beep(440, 0.2, WAVE_SQUARE, {volume});"), "")
+            .iter()
+            .map(|[left, _]| left / 100)
+            .max()
+    };
+    assert_eq!([1, 2].map(peak), [Some(64), Some(129)]);
 }

@@ -8,6 +8,7 @@ use gplc::tools::decoders::RuntimeDecoders;
 use image::{Rgba, RgbaImage};
 use libtest_mimic::Trial;
 
+use crate::aseprite::{cel, chunk, file, layer, words};
 use crate::support::*;
 
 pub fn trials() -> Vec<Trial> {
@@ -39,10 +40,6 @@ fn reference_views(folder: &Path) {
     }
 }
 
-fn words(values: &[usize]) -> Vec<u8> {
-    values.iter().flat_map(|value| (*value as u16).to_le_bytes()).collect()
-}
-
 /// One cel of 3 x 2, displaced by 2 and -1: red, red, green over clear, blue, blue. Loop 1 mirrors it.
 fn view() -> Vec<u8> {
     let cel = [words(&[3, 2]), vec![2, 0xff, 15, 0x00, 0x24, 0x12, 0x1f, 0x91]].concat();
@@ -52,16 +49,8 @@ fn view() -> Vec<u8> {
 /// Four frames of 4 x 4 in ever lighter red, under a layer in a hidden group.
 fn aseprite() -> Vec<u8> {
     let text = |text: &str| [words(&[text.len()]), text.into()].concat();
-    let chunk = |kind, body: Vec<u8>| [words(&[body.len() + 6, 0, kind]), body].concat();
-    let layer = |flags, kind, level| {
-        chunk(0x2004, [words(&[flags, kind, level, 0, 0, 0, 255, 0]), text("layer")].concat())
-    };
-    let cel = |layer, opacity, pixel: [u8; 4]| {
-        chunk(
-            0x2005,
-            [words(&[layer, 0, 0]), vec![opacity], vec![0; 9], words(&[4, 4]), pixel.repeat(16)]
-                .concat(),
-        )
+    let square = |layer, opacity, pixel: [u8; 4]| {
+        cel(layer, opacity, 0, 0, [words(&[4, 4]), pixel.repeat(16)].concat())
     };
     let tag = |range: [usize; 2], direction, name| {
         [words(&range), vec![direction], vec![0; 12], text(name)].concat()
@@ -76,35 +65,22 @@ fn aseprite() -> Vec<u8> {
     let mut frames = Vec::new();
     for number in 0..4 {
         let mut chunks = if number == 0 {
-            vec![layer(1, 0, 0), layer(0, 1, 0), layer(1, 0, 1), chunk(0x2018, tags.clone())]
+            vec![
+                layer(1, 0, 0, 0, 255),
+                layer(0, 1, 0, 0, 255),
+                layer(1, 0, 1, 0, 255),
+                chunk(0x2018, tags.clone()),
+            ]
         } else {
             vec![]
         };
         chunks.extend([
-            cel(0, if number == 3 { 0 } else { 255 }, [0x40 * (number + 1).min(3), 0, 0, 255]),
-            cel(2, 255, [0, 255, 0, 255]),
+            square(0, if number == 3 { 0 } else { 255 }, [0x40 * (number + 1).min(3), 0, 0, 255]),
+            square(2, 255, [0, 255, 0, 255]),
         ]);
-        let body = chunks.concat();
-        frames.extend(
-            [
-                words(&[
-                    body.len() + 16,
-                    0,
-                    0xf1fa,
-                    chunks.len(),
-                    100 * (usize::from(number) + 1),
-                    0,
-                    chunks.len(),
-                    0,
-                ]),
-                body,
-            ]
-            .concat(),
-        );
+        frames.push((100 * (usize::from(number) + 1), chunks));
     }
-    let mut header = words(&[128 + frames.len(), 0, 0xa5e0, 4, 4, 4, 32, 1, 0]);
-    header.resize(128, 0);
-    [header, frames].concat()
+    file([4, 4], 32, 1, &frames)
 }
 
 /// Plays a script in a window of 20 x 20, and gives a way to ask for a pixel from the top left.
@@ -163,30 +139,27 @@ fn unusable_files() {
 }
 
 fn mutated_files() {
+    mutate(&view(), 20_000);
+    mutate(&aseprite(), 3_000);
+}
+
+pub fn mutate(original: &[u8], rounds: usize) {
     let mut random = fastrand::Rng::with_seed(6);
-    for (original, rounds) in [(view(), 20_000), (aseprite(), 3_000)] {
-        let mut read = 0;
-        for _ in 0..rounds {
-            let mut file = original.clone();
-            for _ in 0..random.u8(1..4) {
-                let position = random.usize(..file.len());
-                let any = random.u8(..);
-                file[position] = random.choice([0, 1, 0x7f, 0xff, any]).unwrap();
-            }
-            file.truncate(if random.u8(..4) == 0 {
-                random.usize(..file.len())
-            } else {
-                file.len()
-            });
-            if let Ok(sheet) = load(Path::new("a.sprite"), &file, &RuntimeDecoders) {
-                assert!(
-                    !sheet.loops.is_empty() && sheet.loops.iter().all(|own| !own.cels.is_empty())
-                );
-                read += 1;
-            }
+    let mut read = 0;
+    for _ in 0..rounds {
+        let mut file = original.to_vec();
+        for _ in 0..random.u8(1..4) {
+            let position = random.usize(..file.len());
+            let any = random.u8(..);
+            file[position] = random.choice([0, 1, 0x7f, 0xff, any]).unwrap();
         }
-        assert!(read > 0 && read < rounds);
+        file.truncate(if random.u8(..4) == 0 { random.usize(..file.len()) } else { file.len() });
+        if let Ok(sheet) = load(Path::new("a.sprite"), &file, &RuntimeDecoders) {
+            assert!(!sheet.loops.is_empty() && sheet.loops.iter().all(|own| !own.cels.is_empty()));
+            read += 1;
+        }
     }
+    assert!(read > 0 && read < rounds);
 }
 
 fn aseprite_file() {

@@ -5,7 +5,8 @@ use libtest_mimic::Trial;
 use crate::support::*;
 
 pub fn trials() -> Vec<Trial> {
-    trials!("translations": the_catalogue_lists_what_is_shown, a_translation_is_embedded, a_bad_catalogue_is_an_error, the_example_is_translated_whole)
+    trials!("translations": the_catalogue_lists_what_is_shown, a_translation_is_embedded, a_bad_catalogue_is_an_error, the_example_is_translated_whole,
+        contexts_plurals_and_escapes_are_read)
 }
 
 const SCRIPT: &str = r#"import adventure; import conversations; import languages;
@@ -100,4 +101,19 @@ fn the_example_is_translated_whole() {
         wanted.lines().find(|line| line.starts_with("msgid") && !french.contains(line)),
         None
     );
+}
+
+fn contexts_plurals_and_escapes_are_read() {
+    let folder = Folder::with_script(
+        r#"import languages; string words[] = ["shut", "far", "egg", "eggs"]; initialization { for (word in words) print(translate(word)); }"#,
+    );
+    let entries = [
+        r#"msgid "shut"|msgstr "schlie\303\237en \xc3\xa4 \\303""#,
+        r#"msgctxt "state"|msgid "shut"|msgstr "zu""#,
+        r#"msgctxt "place"|msgid "far"|msgstr "fern""#,
+        r#"msgid "egg"|msgid_plural "eggs"|msgstr[0] "Ei"|msgstr[1] "Eier""#,
+    ];
+    folder.write("de.po", entries.join("||").replace('|', "\n"));
+    let output = folder.gplc("interpret game.gpl --frames 1 --language de").succeeded();
+    assert_eq!(output.printed(), [r"schließen ä \303", "fern", "Ei", "Eier"]);
 }

@@ -79,7 +79,44 @@ pub fn trials() -> Vec<Trial> {
         missing_package("auto"),
         point_and_click,
     ));
+    trials.extend(LAYOUTS.map(|(layout, strokes, heard)| {
+        trial_needing(format!("window/keys_on_{layout}"), missing_package("auto"), move || {
+            type_on(layout, strokes, heard)
+        })
+    }));
     trials
+}
+
+/// Each has the codes of keys to strike, and what the game should make of them.
+const LAYOUTS: [(&str, &str, &str); 4] = [
+    // The keypad's 4, before Num Lock and after it. Then both Shift keys, with A between their releases.
+    ("us", "key 83 77 83 keydown 50 keydown 62 keyup 50 key 38 keyup 62", "left 4 shift a -shift"),
+    ("fr", "key 13 15 14 38", "4 quote 6 minus 5 q"),
+    ("ru", "key 59 60 34 47 38", "comma period leftbracket semicolon a"),
+    ("de", "key 29 61 47", "z minus semicolon"),
+];
+
+/// Space is repeating from the start, and so is no press until it has been let go.
+fn type_on(layout: &str, strokes: &str, heard: &str) {
+    let names = "akey qkey zkey digit4 digit5 digit6 leftarrow shift space quote minus comma period leftbracket semicolon";
+    let blocks: String = names
+        .split(' ')
+        .map(|name| format!("on {name}_down {{ print(key_name(last_key())); }}"))
+        .collect();
+    let desktop = Desktop::new(Folder::with_script(format!(
+        r#"import input; int window_x = 0; int window_y = 0; string window_title = "window test";
+        {blocks} on shift_up {{ print("-shift"); }} on escape {{ exit(0); }}"#
+    )));
+    assert!(desktop.command("setxkbmap").arg(layout).status().unwrap().success());
+    let mut command = desktop.command(desktop.folder.build());
+    desktop.xdotool("mousemove 799 599 keydown 65");
+    let mut game =
+        Process(command.env("WINIT_X11_SCALE_FACTOR", "1").stdout(Stdio::piped()).spawn().unwrap());
+    desktop.wait_for(&[(5, 495, 0xffffff)]);
+    let window = desktop.xdotool("search --name window.test");
+    desktop
+        .xdotool(&format!("windowfocus --sync {window} sleep 1 keyup 65 {strokes} key 65 Escape"));
+    assert_eq!(game.output().succeeded().printed().join(" "), format!("{heard} space"));
 }
 
 fn play(presenter: &str) {

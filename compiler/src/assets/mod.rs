@@ -35,7 +35,8 @@ pub trait Decoders {
     /// Whether a pixmap may have this `filename`, which has to keep to the game's folder.
     fn is_image_name(&self, name: &str) -> bool;
     fn decode_image(&self, file: &[u8]) -> Result<RgbaImage, String>;
-    fn check_sound(&self, file: &[u8]) -> Result<(), String>;
+    /// Returns the part of the file that a game needs, and the seconds that it lasts.
+    fn check_sound<'a>(&self, file: &'a [u8]) -> Result<(&'a [u8], f64), String>;
     fn check_font(&self, file: &[u8]) -> Result<(), String>;
     /// Those of some characters that need a glyph, and have none in these fonts or the bundled ones.
     fn uncovered(&self, characters: BTreeSet<char>, fonts: &[&[u8]]) -> BTreeSet<char>;
@@ -50,7 +51,9 @@ pub fn embed(
     decoders: &dyn Decoders,
 ) -> (Vec<Diagnostic>, Vec<PathBuf>) {
     let Project { sources, home: folder, .. } = project;
-    let mut reader = Reader { files, decoders, folder, bytes_read: 0, paths: Vec::new() };
+    let mut reader =
+        Reader { files, decoders, folder, bytes_read: 0, paths: Vec::new(), warnings: Vec::new() };
+    let mut warnings = Vec::new();
     let mut diagnostics = Vec::new();
     let mut refuse = |path: &Path, kind: &dyn Display, reason: String, span| {
         let error =
@@ -62,6 +65,7 @@ pub fn embed(
             Ok(loaded) => _ = program.manifest.resources.insert(*handle, loaded),
             Err(reason) => refuse(&resource.path, &resource.kind, reason, *span),
         }
+        warnings.extend(reader.warnings.drain(..).map(|words| Diagnostic::warning(*span, words)));
     }
     let catalogues = translations::files(program, files, folder);
     let originals =
@@ -72,7 +76,7 @@ pub fn embed(
             Err(reason) => refuse(&path, &"translation", reason, Span::default()),
         }
     }
-    let mut warnings = embed_images(program, &mut reader);
+    warnings.extend(embed_images(program, &mut reader));
     warnings.extend(coverage::warnings(program, decoders));
     diagnostics.extend(warnings.into_iter().map(|diagnostic| {
         let span = diagnostic.span;
@@ -90,6 +94,8 @@ struct Reader<'a> {
     folder: &'a Path,
     bytes_read: u64,
     paths: Vec<PathBuf>,
+    /// They are about the resource that is being read.
+    warnings: Vec<String>,
 }
 
 impl Reader<'_> {
@@ -121,7 +127,9 @@ fn load_resource(
         Kind::Sprite => {
             sprites::load(&resource.path, &file, decoders).map(manifest::Resource::Sprite)
         }
-        Kind::Sound => decoders.check_sound(&file).map(|()| manifest::Resource::Sound(file.into())),
+        Kind::Sound => decoders.check_sound(&file).map(|(file, seconds)| {
+            manifest::Resource::Sound { file: file.to_vec().into(), seconds }
+        }),
         _ => decoders.check_font(&file).map(|()| manifest::Resource::Font(file.into())),
     }
 }

@@ -86,9 +86,8 @@ pub fn originals(program: &Program) -> Vec<String> {
 /// An entry that is empty, or marked as unsure, is left in the original.
 pub fn load(path: &Path, bytes: &[u8], originals: &[String]) -> Result<Catalogue, String> {
     let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
-    if is_damaged {
-        return Err("it is not saved as UTF-8".into());
-    }
+    let text =
+        with_bytes_unescaped(&text).filter(|_| !is_damaged).ok_or("it is not saved as UTF-8")?;
     if let Some(position) = text.lines().position(has_unclosed_quote) {
         return Err(format!("a quote is never closed on line {}", position + 1));
     }
@@ -96,18 +95,48 @@ pub fn load(path: &Path, bytes: &[u8], originals: &[String]) -> Result<Catalogue
         Some(position) => format!("{} on line {}", error.message(), position.line()),
         None => error.to_string(),
     })?;
-    let entry = |item: PoItem| match item.msgstr {
-        _ if item.obsolete || item.flags.iter().any(|flag| flag == "fuzzy") => None,
-        MsgStr::Singular(translated) if !translated.is_empty() => Some((item.msgid, translated)),
-        _ => None,
-    };
-    let translated: Vec<_> = file.items.into_iter().filter_map(entry).collect();
+    let mut items = file.items;
+    items.retain(|item| !item.obsolete && item.flags.iter().all(|flag| flag != "fuzzy"));
+    // A game's texts have no context, so an entry with one counts only where there is none without.
+    items.sort_by_key(|item| item.msgctxt.is_none());
+    let translated: Vec<_> = items.into_iter().flat_map(pairs_in).collect();
     translated.iter().try_for_each(|(original, translated)| check_holes(original, translated))?;
     // Every other text stands for itself, so that it is not taken for one that has holes.
     let unchanged = originals.iter().map(|text| (text.clone(), text.clone()));
     let entries: BTreeMap<_, _> = unchanged.chain(translated).collect();
     let language = path.file_stem().unwrap_or_default().display().to_string();
     Ok(Catalogue { language, entries: entries.into_iter().collect() })
+}
+
+/// An entry with plural forms translates its singular by the first, and its plural by the second.
+fn pairs_in(item: PoItem) -> impl Iterator<Item = (String, String)> {
+    let forms = match item.msgstr {
+        MsgStr::None => Vec::new(),
+        MsgStr::Singular(form) => vec![form],
+        MsgStr::Plural(forms) => forms,
+    };
+    let originals = [item.msgid].into_iter().chain(item.msgid_plural);
+    originals.zip(forms.into_iter().cycle()).filter(|(_, form)| !form.is_empty())
+}
+
+/// An escape such as `\303` or `\xc3` is one byte of a character, but the parser takes it for a whole one.
+fn with_bytes_unescaped(text: &str) -> Option<String> {
+    let (mut bytes, mut rest) = (Vec::new(), text.as_bytes());
+    while !rest.is_empty() {
+        let digits = |radix, count: usize, skipped: usize| {
+            let digits = str::from_utf8(rest.get(skipped..skipped + count)?).ok()?;
+            u8::from_str_radix(digits, radix).ok().filter(|byte| !byte.is_ascii())
+        };
+        let escaped = match rest {
+            [b'\\', b'x', ..] => digits(16, 2, 2),
+            [b'\\', ..] => digits(8, 3, 1),
+            _ => None,
+        };
+        let length = if rest.starts_with(br"\\") { 2 } else { 1 };
+        bytes.extend(escaped.as_ref().map_or(&rest[..length], std::slice::from_ref));
+        rest = &rest[escaped.map_or(length, |_| 4)..];
+    }
+    String::from_utf8(bytes).ok()
 }
 
 /// The parser takes the end of a line for the missing quote, which hides a text that was cut short.

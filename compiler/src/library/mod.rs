@@ -18,6 +18,7 @@ pub const VIEW: [&str; 2] = ["view", "actors"];
 /// The modules that an import of this one brings with it, since it cannot be used without them.
 pub fn companions(name: &str) -> &'static [&'static str] {
     match name {
+        "actions" => &["input"],
         "geometry" => &["math"],
         "drawing" | "tweens" => &["graphics", "math"],
         "particles" => &["drawing", "graphics", "math"],
@@ -25,12 +26,13 @@ pub fn companions(name: &str) -> &'static [&'static str] {
     }
 }
 
-const MODULES: [(&str, &str); 26] = [
+const MODULES: [(&str, &str); 27] = [
     ("math", include_str!("../../stdlib/math.gpl")),
     ("text", include_str!("../../stdlib/text.gpl")),
     ("lists", include_str!("../../stdlib/lists.gpl")),
     (DICTIONARIES, include_str!("../../stdlib/dictionaries.gpl")),
     ("input", include_str!("../../stdlib/input.gpl")),
+    ("actions", include_str!("../../stdlib/actions.gpl")),
     ("graphics", include_str!("../../stdlib/graphics.gpl")),
     ("drawing", include_str!("../../stdlib/drawing.gpl")),
     ("particles", include_str!("../../stdlib/particles.gpl")),

@@ -56,7 +56,7 @@ pub struct Module {
     /// standard library it is the module's name.
     pub identity: PathBuf,
     pub imports: Vec<usize>,
-    /// The files in the module's folder that it can use as resources.
+    /// The files in and below the module's folder that it can use as resources.
     pub resources: Vec<Resource>,
 }
 
@@ -147,7 +147,10 @@ impl Project {
         let (imports, resource_names) = self.scan(index);
         let folder = folder_of(path.as_deref().unwrap_or(Path::new(""))).to_owned();
         let resources = if !resource_names.is_empty() && path.is_some() {
-            resources::list(files, &folder)
+            let near = resources::beside(files, &folder);
+            let names: FxHashSet<_> =
+                near.iter().map(|file| file.name.to_ascii_lowercase()).collect();
+            if resource_names.is_subset(&names) { near } else { resources::list(files, &folder) }
         } else {
             vec![]
         };

@@ -3,7 +3,13 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use super::Files;
+use rustc_hash::FxHashSet;
+
+use super::{Files, Node};
+
+/// A script may lie in a folder that has a whole disk below it, so the search for resources is bounded.
+const MAX_DEPTH: usize = 4;
+const MAX_ENTRIES: usize = 20_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -76,22 +82,58 @@ pub fn view_number(file: &str) -> Option<i32> {
     digits.parse().ok().filter(|_| is_view)
 }
 
-/// The files in a folder whose names make them resources.
+/// The files in a folder and below it whose names make them resources. One that is in the folder itself hides
+/// any others with its name.
 pub fn list(files: &dyn Files, folder: &Path) -> Vec<Resource> {
+    let mut found = beside(files, folder);
+    let near: FxHashSet<_> = found.iter().map(|file| file.name.to_ascii_lowercase()).collect();
+    let deeper = subfolders(files, folder).into_iter().flat_map(|inner| beside(files, &inner));
+    found.extend(deeper.filter(|file| !near.contains(&file.name.to_ascii_lowercase())));
+    found
+}
+
+/// Those that are in the folder itself.
+pub fn beside(files: &dyn Files, folder: &Path) -> Vec<Resource> {
     let resource = |file: String| match file.split('.').collect::<Vec<_>>()[..] {
         // An editor's backup of `a.image.png` is `a.image.png~`.
         [stem, kind, ref rest @ ..]
             if !file.ends_with('~') && (rest.len() < 2 || grid(&file).is_some()) =>
         {
-            Some(Resource {
-                name: format!("{}_{kind}", stem.replace(['-', ' '], "_")),
-                kind: Kind::called(kind)?,
-                path: folder.join(&file),
-            })
+            let (kind, name) = (Kind::called(kind)?, format!("{}_{kind}", as_name(stem)));
+            let path = folder.join(&file);
+            (files.node(&path).ok() != Some(Node::Folder)).then_some(Resource { name, kind, path })
         }
         _ => None,
     };
     files.entries(folder).into_iter().filter_map(resource).collect()
+}
+
+fn as_name(stem: &str) -> String {
+    let start = if stem.starts_with(|first: char| first.is_ascii_digit()) { "_" } else { "" };
+    format!("{start}{}", stem.replace(|own: char| !own.is_ascii_alphanumeric(), "_"))
+}
+
+/// The nearest come first. Hidden ones are left out, and so are links, which could lead anywhere.
+fn subfolders(files: &dyn Files, folder: &Path) -> Vec<PathBuf> {
+    let (mut found, mut level) = (Vec::new(), vec![folder.to_owned()]);
+    let mut allowance = 0..MAX_ENTRIES;
+    for _ in 0..MAX_DEPTH {
+        let outers = std::mem::take(&mut level);
+        let entries = outers
+            .iter()
+            .flat_map(|outer| files.entries(outer).into_iter().map(move |name| (outer, name)));
+        for (_, (outer, name)) in allowance.by_ref().zip(entries) {
+            let path = outer.join(&name);
+            if !name.starts_with('.')
+                && files.node(&path).ok() == Some(Node::Folder)
+                && files.identity(&path) == files.identity(outer).join(name)
+            {
+                level.push(path);
+            }
+        }
+        found.extend(level.clone());
+    }
+    found
 }
 
 /// The view files that go by their numbers.

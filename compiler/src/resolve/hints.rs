@@ -36,9 +36,10 @@ impl Resolver<'_> {
             .or_else(|| {
                 let (stem, kind) = resources::split_name(text)?;
                 let extension = kind.usual_extension();
+                let stem = stem.strip_prefix('_').unwrap_or(stem);
                 Some(format!(
                     "there is no file called `{stem}.{kind}.{extension}`, or the like, beside \
-                     this one"
+                     this one or in a folder below it"
                 ))
             })
     }

@@ -23,7 +23,7 @@ impl Decoders for RuntimeDecoders {
         images::decode(file)
     }
 
-    fn check_sound(&self, file: &[u8]) -> Result<(), String> {
+    fn check_sound<'a>(&self, file: &'a [u8]) -> Result<(&'a [u8], f64), String> {
         sound::check(file)
     }
 

@@ -50,6 +50,7 @@ pub enum Fault {
     },
     /// A library function, which the site names, was given a polygon of so many numbers.
     OddCoordinates(i32),
+    UnboundAction(String),
     TooMuchDrawn,
     TooManyPens,
     NoPen,
@@ -128,6 +129,9 @@ impl Fault {
                 "`{subject}` needs an x and a y for each corner, but the count of numbers is \
                  {count}"
             ),
+            Fault::UnboundAction(name) => {
+                format!("no key has ever been bound to the action `{name}`")
+            }
             Fault::Storage(problem) => problem.clone(),
             Fault::TooMuchDrawn => format!(
                 "what is drawn in one frame cannot take more than {} MB",
@@ -200,6 +204,7 @@ impl Fault {
             Fault::UnreachedAssertion => "the test may need more `// ticks:`",
             Fault::BadHandle { .. } | Fault::NoScene(_) => "it is ignored",
             Fault::OddCoordinates(_) => "the last is left out",
+            Fault::UnboundAction(_) => "0 is used",
             Fault::Storage(_) => "the game goes on",
             Fault::BadRandomRange(_) => "2 is used",
             Fault::DivisionByZero

@@ -62,6 +62,14 @@ impl Key {
         Key::called(&format!("at_{}", self.short_name()))
     }
 
+    pub fn is_pad_button(self) -> bool {
+        self.short_name().starts_with("pad_")
+    }
+
+    pub fn is_position(self) -> bool {
+        self.short_name().starts_with("at_")
+    }
+
     pub fn is_mouse_button(self) -> bool {
         self.short_name().ends_with("mouse")
     }
@@ -136,13 +144,12 @@ impl Event {
     }
 
     pub fn is_from_gamepad(self) -> bool {
-        self.key().is_some_and(|key| key.short_name().starts_with("pad_"))
+        self.key().is_some_and(Key::is_pad_button)
     }
 
     /// Whether the player may press Q for it. On AZERTY, Q is where QWERTY has A.
     pub fn needs_q(self) -> bool {
-        self == Event::TextTyped
-            || self.key().is_some_and(|key| key == Key::Q || key.short_name().starts_with("at_"))
+        self == Event::TextTyped || self.key().is_some_and(|key| key == Key::Q || key.is_position())
     }
 }
 

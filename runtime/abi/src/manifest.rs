@@ -133,7 +133,11 @@ pub struct EmbeddedImage<'a> {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Resource<'a> {
     Image(#[serde(borrow)] Cow<'a, [u8]>),
-    Sound(#[serde(borrow)] Cow<'a, [u8]>),
+    Sound {
+        #[serde(borrow)]
+        file: Cow<'a, [u8]>,
+        seconds: f64,
+    },
     Font(#[serde(borrow)] Cow<'a, [u8]>),
     Map(TileMap),
     Sprite(SpriteSheet),

@@ -1,9 +1,9 @@
-//! Reads gamepads through XInput, and gives them the codes that they have on Linux. All act as one.
+//! Reads gamepads through XInput, and gives them the codes that they have on Linux.
 
 use std::time::Duration;
 
 use gpl_runtime::input::Input;
-use gpl_runtime::input::gamepad::Gamepad;
+use gpl_runtime::input::gamepad::{Device, Gamepad, XBOX_VENDOR};
 use windows_sys::Win32::UI::Input::XboxController::*;
 use winit::event_loop::EventLoopProxy;
 
@@ -52,12 +52,22 @@ pub fn watch_gamepads(game: EventLoopProxy<Request>) {
 fn read(player: u32, send: &impl Fn(Vec<Input>)) {
     let stick = i16::MIN.into()..=i16::MAX.into();
     let trigger = 0..=u8::MAX.into();
-    let mut pad = Gamepad::new(
-        (0..).zip([&stick, &stick, &trigger, &stick, &stick, &trigger].map(Clone::clone)),
-    );
+    let axes_and_ranges =
+        (0..).zip([&stick, &stick, &trigger, &stick, &stick, &trigger].map(Clone::clone));
+    let buttons = BUTTONS.map(|(_, code)| code).into();
+    let device = Device {
+        vendor: XBOX_VENDOR,
+        buttons,
+        axes: axes_and_ranges.collect(),
+        ..Device::default()
+    };
+    let mut pad = Gamepad::new(player as usize, device, "");
+    send(vec![Input::Plug(player as usize, true)]);
     let mut before = XINPUT_GAMEPAD::default();
     while let Some(now) = state_of(player) {
-        for (bit, code) in BUTTONS {
+        for (bit, code) in
+            BUTTONS.into_iter().filter(|(bit, _)| (now.wButtons ^ before.wButtons) & bit != 0)
+        {
             send(pad.button(code, now.wButtons & bit != 0));
         }
         for (code, (old, new)) in (0..).zip(axes(&before).into_iter().zip(axes(&now))) {
@@ -68,7 +78,7 @@ fn read(player: u32, send: &impl Fn(Vec<Input>)) {
         before = now;
         std::thread::sleep(POLL_INTERVAL);
     }
-    send(pad.unplug());
+    send(vec![Input::Plug(player as usize, false)]);
 }
 
 /// Returns the axes in the order of their codes. Those count down from the top.

@@ -67,6 +67,11 @@ pub fn odd_coordinates(world: &mut World, count: i32, site: SiteId) {
 }
 
 #[inline]
+pub fn unbound_action(world: &mut World, name: &Text, site: SiteId) {
+    world.report(site, Fault::UnboundAction(name.to_string()))
+}
+
+#[inline]
 pub fn no_sprite(world: &mut World, handle: i32, site: SiteId) {
     world.report(site, Fault::BadHandle { handle, kind: "a sprite" })
 }

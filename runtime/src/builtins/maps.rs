@@ -2,8 +2,9 @@
 
 use gpl_abi::manifest::SiteId;
 use gpl_abi::text::Text;
-use gpl_abi::tile_map::TileMap;
+use gpl_abi::tile_map::{Marker, NUMBER, TileMap, edges};
 
+use crate::media::map_solids;
 use crate::world::World;
 
 #[inline]
@@ -68,33 +69,86 @@ pub fn set_map_tile(
 }
 
 #[inline]
-pub fn tile_class(world: &mut World, map: i32, tile: i32, site: SiteId) -> Text {
-    ask_map(world, map, site, |map| map.tile(tile as u32).map_or("", |tile| &tile.class).into())
+pub fn tile_property(world: &mut World, map: i32, tile: i32, name: &Text, site: SiteId) -> Text {
+    ask_map(world, map, site, |map| {
+        let value = map.tile(tile as u32).and_then(|tile| tile.properties.get(&**name));
+        value.map_or("", String::as_str).into()
+    })
+}
+
+#[inline]
+pub fn map_property(world: &mut World, map: i32, name: &Text, site: SiteId) -> Text {
+    ask_map(world, map, site, |map| map.properties.get(&**name).map_or("", String::as_str).into())
 }
 
 #[inline]
 pub fn is_solid(world: &mut World, map: i32, column: i32, row: i32, site: SiteId) -> i32 {
-    ask_map(world, map, site, |map| map.is_solid(column, row).into())
+    ask_map(world, map, site, |map| map_solids::is_solid(map, column, row).into())
 }
 
 #[inline]
-pub fn marker_left(world: &mut World, map: i32, marker: usize, site: SiteId) -> f64 {
-    ask_map(world, map, site, |map| map.markers.get(marker).map_or(0.0, |marker| marker.area[0]))
+#[expect(clippy::too_many_arguments, reason = "a builtin takes only numbers")]
+pub fn map_hits(
+    world: &mut World,
+    map: i32,
+    scale: f64,
+    left: f64,
+    top: f64,
+    width: f64,
+    height: f64,
+    feet: f64,
+    site: SiteId,
+) -> i32 {
+    ask_map(world, map, site, |map| {
+        map_solids::hits(map, scale, [left, top, width, height], feet).into()
+    })
 }
 
 #[inline]
-pub fn marker_top(world: &mut World, map: i32, marker: usize, site: SiteId) -> f64 {
-    ask_map(world, map, site, |map| map.markers.get(marker).map_or(0.0, |marker| marker.area[1]))
+pub fn marker_edge(
+    world: &mut World,
+    map: i32,
+    marker: usize,
+    side: usize,
+    scale: f64,
+    site: SiteId,
+) -> f64 {
+    ask_marker(world, map, marker, site, |map, marker| {
+        edges(marker.area, map.stretch(scale))[side % 4]
+    })
 }
 
 #[inline]
-pub fn marker_width(world: &mut World, map: i32, marker: usize, site: SiteId) -> f64 {
-    ask_map(world, map, site, |map| map.markers.get(marker).map_or(0.0, |marker| marker.area[2]))
+pub fn marker_rotation(world: &mut World, map: i32, marker: usize, site: SiteId) -> f64 {
+    ask_marker(world, map, marker, site, |_, marker| marker.rotation)
 }
 
 #[inline]
-pub fn marker_height(world: &mut World, map: i32, marker: usize, site: SiteId) -> f64 {
-    ask_map(world, map, site, |map| map.markers.get(marker).map_or(0.0, |marker| marker.area[3]))
+pub fn marker_tile(world: &mut World, map: i32, marker: usize, site: SiteId) -> i32 {
+    ask_marker(world, map, marker, site, |_, marker| {
+        marker.picture.as_ref().map_or(0, |picture| (picture.tile & NUMBER) as i32)
+    })
+}
+
+#[inline]
+pub fn marker_point_count(world: &mut World, map: i32, marker: usize, site: SiteId) -> i32 {
+    ask_marker(world, map, marker, site, |_, marker| marker.points.len() as i32)
+}
+
+#[inline]
+pub fn marker_coordinate(
+    world: &mut World,
+    map: i32,
+    marker: usize,
+    position: usize,
+    scale: f64,
+    site: SiteId,
+) -> f64 {
+    ask_marker(world, map, marker, site, |map, marker| {
+        let ((x, y), stretch) =
+            (marker.points.get(position / 2).unwrap_or(&(0.0, 0.0)), map.stretch(scale));
+        [x * stretch.0, y * stretch.1][position % 2]
+    })
 }
 
 #[inline]
@@ -105,9 +159,28 @@ pub fn marker_property(
     name: &Text,
     site: SiteId,
 ) -> Text {
-    ask_map(world, map, site, |map| {
-        let value = map.markers.get(marker).and_then(|marker| marker.properties.get(&**name));
-        value.map_or("", String::as_str).into()
+    ask_marker(world, map, marker, site, |_, marker| {
+        marker.properties.get(&**name).map_or("", String::as_str).into()
+    })
+}
+
+#[inline]
+pub fn show_marker(world: &mut World, map: i32, marker: usize, is_visible: bool, site: SiteId) {
+    let shown = world.story.maps.get_mut(map).map(|map| {
+        map.markers.get_mut(marker).into_iter().for_each(|marker| marker.is_visible = is_visible)
+    });
+    world.or_report(shown, site)
+}
+
+fn ask_marker<T: Default>(
+    world: &mut World,
+    handle: i32,
+    marker: usize,
+    site: SiteId,
+    ask: impl FnOnce(&TileMap, &Marker) -> T,
+) -> T {
+    ask_map(world, handle, site, |map| {
+        map.markers.get(marker).map_or_default(|marker| ask(map, marker))
     })
 }
 

@@ -4,23 +4,29 @@ use gpl_abi::fault::Fault;
 use gpl_abi::manifest::{Resource, SiteId};
 
 use crate::media::sound::Tone;
+use crate::save::format::{Fade, Voice, VoiceKind};
 use crate::world::World;
 
+/// A number that is no kind's stands for the whole mix.
+fn kind_numbered(number: usize) -> Option<VoiceKind> {
+    [VoiceKind::Effects, VoiceKind::Music, VoiceKind::Speech].get(number).copied()
+}
+
 #[inline]
-pub fn play(
-    world: &mut World,
-    handle: i32,
-    is_looped: bool,
-    volume: f64,
-    pan: f64,
-    site: SiteId,
-) -> i32 {
+pub fn sound_length(world: &mut World, handle: i32, site: SiteId) -> f64 {
     match world.manifest.resource(handle) {
-        Some(Resource::Sound(file)) => {
-            world.session.sound.play(handle, file, is_looped, volume, pan)
-        }
+        Some(Resource::Sound { seconds, .. }) => *seconds,
         _ => world.or_report(Err(Fault::BadHandle { handle, kind: "a sound" }), site),
     }
+}
+
+#[inline]
+pub fn play(world: &mut World, handle: i32, is_looped: bool, kind: usize, site: SiteId) -> i32 {
+    let seconds = sound_length(world, handle, site);
+    let kind = kind_numbered(kind).unwrap_or(VoiceKind::Effects);
+    let voice =
+        Voice { handle, kind, seconds_left: (!is_looped).then_some(seconds), ..Voice::PLAIN };
+    if seconds > 0.0 { world.session.sound.play(voice, world.manifest) } else { 0 }
 }
 
 #[inline]
@@ -37,7 +43,22 @@ pub fn play_tone(
 
 #[inline]
 pub fn adjust_voice(world: &mut World, voice: i32, volume: f64, pan: f64) {
-    world.session.sound.adjust(voice, volume, pan)
+    world.session.sound.change(voice, |voice| *voice = Voice { volume, pan, fade: None, ..*voice })
+}
+
+#[inline]
+pub fn set_pitch(world: &mut World, voice: i32, pitch: f64) {
+    world.session.sound.change(voice, |voice| voice.pitch = pitch)
+}
+
+#[inline]
+pub fn fade_voice(world: &mut World, voice: i32, volume: f64, seconds: f64, stops: bool) {
+    world.session.sound.change(voice, |voice| voice.fade = Some(Fade { volume, seconds, stops }))
+}
+
+#[inline]
+pub fn is_playing(world: &mut World, voice: i32) -> i32 {
+    world.session.sound.is_playing(voice).into()
 }
 
 #[inline]
@@ -46,6 +67,6 @@ pub fn stop_voice(world: &mut World, voice: i32) {
 }
 
 #[inline]
-pub fn set_volume(world: &mut World, volume: f64) {
-    world.session.sound.set_volume(volume)
+pub fn set_volume(world: &mut World, kind: usize, volume: f64) {
+    world.session.sound.set_volume(kind_numbered(kind), volume)
 }

@@ -3,6 +3,7 @@
 mod cast;
 mod fingerprint;
 pub mod magnify;
+mod maps;
 mod pictures;
 mod shapes;
 mod subject;

@@ -1,26 +1,21 @@
 //! What a pixmap shows: an image, one frame of a sheet, or a tile map. And what an `object` does.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use gpl_abi::attribute::Attribute;
-use gpl_abi::tile_map::{FLIP_X, FLIP_Y, Layer, TRANSPOSE, TileMap};
 
 use super::Subject;
 use crate::media::images::{Images, frame_size};
 use crate::media::maps::Maps;
 use crate::media::sheets::Sheets;
-use crate::raster::canvas::{self, Paint};
+
 use crate::raster::easel::Easel;
-use crate::raster::geometry::Area;
+
 use crate::raster::placement::{Part, Placement};
 use crate::raster::sprite::Sprite;
 use crate::raster::transform::Transform;
 use crate::sketch::lens::View;
 use crate::sketch::made_images::{MADE_PICTURE, MadeImages};
-
-/// A tile may be larger than its cell, and is looked for this many cells outside the window.
-const OVERHANG: i64 = 8;
 
 pub(super) fn pixmap(
     easel: &mut Easel,
@@ -39,12 +34,7 @@ pub(super) fn pixmap(
         };
         return sprite.into_iter().for_each(|sprite| image(easel, sprite, subject));
     };
-    let chosen = subject.int(Attribute::Layer);
-    for (number, layer) in (0..).zip(&map.layers) {
-        if number == chosen || chosen < 0 && layer.is_visible {
-            tiles(easel, images, (map, -picture), layer, subject);
-        }
-    }
+    super::maps::draw(easel, images, (map, -picture), subject);
 }
 
 pub(super) fn object<'a>(
@@ -115,73 +105,4 @@ fn image(easel: &mut Easel, sprite: &Arc<Sprite>, subject: &Subject) {
         ..Placement::upright(subject.corner(size.1), size)
     };
     show(easel, sprite, sprite.part(area), placement, subject);
-}
-
-/// What is done to a whole map whose bottom left is at `corner`, if anything.
-fn transform_of_map(subject: &Subject, corner: (i64, i64)) -> Option<Transform> {
-    let [across, up] = [Attribute::FlipX, Attribute::FlipY]
-        .map(|flip| if subject.int(flip) != 0 { -1.0 } else { 1.0 });
-    let own = Transform::scaling((across, up))
-        .then(&Transform::turning(subject.double(Attribute::ImageRotation)));
-    let [width, height] =
-        [Attribute::Width, Attribute::Height].map(|side| subject.int(side) as f64);
-    let own = own.about((corner.0 as f64 + width / 2.0, corner.1 as f64 + height / 2.0));
-    Some(own.then(&subject.adjustment().unwrap_or(Transform::NONE)))
-        .filter(|whole| *whole != Transform::NONE)
-}
-
-/// Visits only the cells in and about the window.
-fn tiles(
-    easel: &mut Easel,
-    images: &mut Images,
-    (map, handle): (&TileMap, i32),
-    layer: &Layer,
-    subject: &Subject,
-) {
-    let (cell_width, cell_height) = map.tile_size(subject.double(Attribute::Scale));
-    let cell_width = i64::from(cell_width);
-    let cell_height = i64::from(cell_height);
-    let rows = i64::from(map.rows);
-    let scaled = |(x, y): (i32, i32)| {
-        (
-            i64::from(x) * cell_width / i64::from(map.tile_width),
-            i64::from(y) * cell_height / i64::from(map.tile_height),
-        )
-    };
-    let corner = subject.corner_with(rows * cell_height, layer.parallax);
-    let offset = scaled((layer.offset.0 as i32, layer.offset.1 as i32));
-    let (left, bottom) = (corner.0 + offset.0, corner.1 - offset.1);
-    let in_window = |origin: i64, cell: i64, window: &Range<i64>, count: i32| {
-        let cells_to = |edge: i64| edge.saturating_sub(origin) / cell;
-        cells_to(window.start).saturating_sub(OVERHANG).max(0)
-            ..cells_to(window.end).saturating_add(1).min(count.into())
-    };
-    let paint = Paint {
-        alpha: canvas::byte(subject.double(Attribute::Alpha) * layer.opacity),
-        ..subject.tint(Attribute::ImageFilter)
-    };
-    let transform = transform_of_map(subject, corner);
-    let window = transform.map_or(easel.area(), |transform| {
-        Area::touched_by(
-            easel.area().corners().map(|corner| transform.inverse().apply(corner)).into_iter(),
-        )
-    });
-    for rows_below in in_window(bottom, cell_height, &window.rows, map.rows).rev() {
-        for column in in_window(left, cell_width, &window.columns, map.columns) {
-            let cell =
-                layer.cells[((rows - 1 - rows_below) * i64::from(map.columns) + column) as usize];
-            let Some(tile) = map.shown_tile(cell, subject.scene.milliseconds) else { continue };
-
-            let corner = (left + column * cell_width, bottom + rows_below * cell_height);
-            let size = scaled((tile.area[2] as i32, tile.area[3] as i32));
-            let turns = [FLIP_X, FLIP_Y, TRANSPOSE].map(|bit| cell & bit != 0);
-            let sheet = images.tile_sheet(handle, tile.sheet);
-            let placement = Placement { turns, paint, ..Placement::upright(corner, size) };
-            easel.show(
-                sheet,
-                sheet.part(tile.area),
-                transform.map_or(placement, |transform| placement.through(&transform)),
-            );
-        }
-    }
 }

@@ -86,6 +86,7 @@ impl<'a, C: Code> Game<'a, C> {
             world
                 .session
                 .sound
+                .output
                 .record_to(host.files(), path)
                 .map_err(|error| cannot_write(path, error))?;
         }
@@ -196,7 +197,7 @@ impl<'a, C: Code> Game<'a, C> {
         }
         events.into_iter().for_each(|event| self.fire(event));
         self.world.session.controls.end_event();
-        if matches!(input, Input::Down(_))
+        if matches!(input.split().1, Input::Down(_))
             && self.world.story.scripts.started_count() > started_before
         {
             self.world.story.checkpoints.grow_older();

@@ -26,7 +26,12 @@ impl<C: Code> Game<'_, C> {
     pub(super) fn finish_recordings(&mut self) -> Result<(), Failure> {
         let GameOptions { dump_sound, record, .. } = self.options;
         let sound = dump_sound.iter().try_for_each(|path| {
-            self.world.session.sound.finish_recording().map_err(|error| cannot_write(path, error))
+            self.world
+                .session
+                .sound
+                .output
+                .finish_recording()
+                .map_err(|error| cannot_write(path, error))
         });
         let input = record.iter().zip(self.recorder.take()).try_for_each(|(path, recorder)| {
             recorder.finish().map_err(|error| cannot_write(path, error))

@@ -7,6 +7,8 @@ pub mod viewport;
 
 pub use gpl_abi::input::{AXES, Event, Key};
 
+pub const MAX_PADS: usize = 8;
+
 /// One thing that the player did, in a window or in an input file.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Input {
@@ -20,8 +22,22 @@ pub enum Input {
     Text(String),
     /// A position in [`AXES`], and how far it is pushed: from -1 to 1, with right and up positive.
     Axis(usize, f64),
+    /// A button or an axis of the gamepad with this position. Without this it is the first pad's.
+    OnPad(usize, Box<Input>),
+    /// The gamepad with this position has been plugged in, or else unplugged.
+    Plug(usize, bool),
     /// The window has lost the focus, and will not hear of what is let go.
     Blur,
     /// The window is closed.
     Quit,
+}
+
+impl Input {
+    /// The position of the pad that it is from, or else 0, and what it is there.
+    pub fn split(&self) -> (usize, &Input) {
+        match self {
+            Input::OnPad(pad, input) => (*pad, input),
+            _ => (0, self),
+        }
+    }
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use gpl_abi::fault::Fault;
 use gpl_abi::manifest::{Manifest, Resource};
 use gpl_abi::tile_map::TileMap;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::save::format;
 
@@ -48,7 +48,7 @@ impl<'a> Maps<'a> {
                 let namesakes =
                     layers[..position].iter().filter(|other| other.name == now.name).count() as u32;
                 let changed = (0..)
-                    .zip(now.cells.iter().zip(&then.cells))
+                    .zip(now.cells().iter().zip(then.cells()))
                     .filter(|(_, (now, then))| now != then);
                 edits.extend(changed.map(|(cell, (number, _))| format::Tile {
                     map,
@@ -63,9 +63,31 @@ impl<'a> Maps<'a> {
         edits
     }
 
-    /// The maps are as in their files, but for these cells.
-    pub fn restore(&mut self, edits: &[format::Tile], manifest: &'a Manifest) {
+    /// The map and the id of each marker that is shown or hidden against its file.
+    pub fn changed_markers(&self, manifest: &Manifest) -> Vec<(i32, u32)> {
+        let changes = originals(manifest).flat_map(|(map, original)| {
+            let pairs = self.all[&map].markers.iter().zip(&original.markers);
+            pairs
+                .filter(|(now, then)| now.is_visible != then.is_visible)
+                .map(move |(now, _)| (map, now.id))
+        });
+        changes.collect()
+    }
+
+    /// The maps are as in their files, but for these cells and markers.
+    pub fn restore(
+        &mut self,
+        edits: &[format::Tile],
+        markers: &[(i32, u32)],
+        manifest: &'a Manifest,
+    ) {
         *self = Maps::new(manifest);
+        for own in markers.chunk_by(|one, next| one.0 == next.0) {
+            let ids: FxHashSet<u32> = own.iter().map(|(_, id)| *id).collect();
+            for marker in self.get_mut(own[0].0).into_iter().flat_map(|map| &mut map.markers) {
+                marker.is_visible ^= ids.contains(&marker.id);
+            }
+        }
         for edit in edits {
             let Ok(map) = self.get_mut(edit.map) else { continue };
             let mut named = (0..).zip(&map.layers).filter(|(_, layer)| layer.name == edit.layer);

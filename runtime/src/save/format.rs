@@ -51,6 +51,8 @@ pub struct State {
     pub stage: Stage,
     pub sound: Sound,
     pub tiles: Vec<Tile>,
+    /// The handle of a map and the id of a marker, for each that is shown or hidden against its file.
+    pub markers: Vec<(i32, u32)>,
     pub camera: (i32, i32),
     pub lens: Lens,
     /// The images that the game has made, by rising handle.
@@ -237,15 +239,37 @@ pub struct Solid {
 pub struct Sound {
     pub volume: f64,
     pub last_voice: i32,
-    pub loops: Vec<Loop>,
+    pub voices: Vec<Voice>,
 }
 
+/// A sound that is playing.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Loop {
-    pub voice: i32,
+pub struct Voice {
+    pub number: i32,
+    /// A tone has 0.
     pub handle: i32,
+    pub kind: VoiceKind,
     pub volume: f64,
     pub pan: f64,
+    pub pitch: f64,
+    /// They are counted at a pitch of 1. A loop has no end.
+    pub seconds_left: Option<f64>,
+    pub fade: Option<Fade>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum VoiceKind {
+    Effects,
+    Music,
+    Speech,
+}
+
+/// The volume that a voice is to reach in so many seconds, and whether it stops then.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Fade {
+    pub volume: f64,
+    pub seconds: f64,
+    pub stops: bool,
 }
 
 /// A cell of a map that differs from the map's file.

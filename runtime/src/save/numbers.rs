@@ -48,7 +48,8 @@ impl State {
         self.scripts.waiting.iter_mut().for_each(|script| change(&mut script.scene));
         self.stage.picture.iter_mut().chain(&mut self.fallback_fonts).for_each(change);
         self.stage.figures.iter_mut().flatten().for_each(|figure| change(&mut figure.sprite));
-        self.sound.loops.iter_mut().for_each(|sound| change(&mut sound.handle));
+        self.markers.iter_mut().for_each(|(map, _)| change(map));
+        self.sound.voices.iter_mut().for_each(|sound| change(&mut sound.handle));
         self.tiles.iter_mut().for_each(|tile| change(&mut tile.map));
     }
 }

@@ -185,7 +185,7 @@ fn read(
         outcome => outcome.map_err(|error| problem(path, format!("cannot be read: {error}")))?,
     };
     let json: serde_json::Value =
-        serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0).unwrap_or_default();
+        serde_json::from_str(&crate::host::text::decode(&bytes)).unwrap_or_default();
     if json["version"].as_u64() > Some(VERSION) {
         return Err(problem(
             path,

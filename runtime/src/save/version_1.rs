@@ -3,7 +3,9 @@
 use gpl_abi::attribute::Shape;
 use serde::Deserialize;
 
-use super::format::{self, Fate, Identity, Number, Runs, Scene, Sound, Stage, Tile, Values};
+use super::format::{
+    self, Fate, Identity, Number, Runs, Scene, Stage, Tile, Values, Voice, VoiceKind,
+};
 use super::keys::{self, Key};
 
 #[derive(Deserialize)]
@@ -19,6 +21,14 @@ struct State {
     sound: Sound,
     tiles: Vec<Tile>,
     camera: (i32, i32),
+}
+
+#[derive(Deserialize)]
+struct Sound {
+    volume: f64,
+    last_voice: i32,
+    /// Each has its voice, handle, volume and pan.
+    loops: Vec<(i32, i32, f64, f64)>,
 }
 
 #[derive(Deserialize)]
@@ -92,6 +102,7 @@ enum Local {
 /// Nothing in it counts as untouched, and it has no checkpoint to go back to.
 pub fn decode(bytes: &[u8]) -> Option<format::State> {
     let old: State = postcard::from_bytes(bytes).ok()?;
+    let sound = sound(old.sound, &old.variables);
     Some(format::State {
         seed: old.seed,
         random: old.random,
@@ -105,7 +116,8 @@ pub fn decode(bytes: &[u8]) -> Option<format::State> {
             waiting: old.scripts.waiting.into_iter().map(script).collect(),
         },
         stage: old.stage,
-        sound: old.sound,
+        sound,
+        markers: Vec::new(),
         tiles: old.tiles,
         camera: old.camera,
         lens: format::Lens::default(),
@@ -113,6 +125,17 @@ pub fn decode(bytes: &[u8]) -> Option<format::State> {
         fallback_fonts: Vec::new(),
         numbers: Vec::new(),
     })
+}
+
+/// Only the library knew which loop was the music.
+fn sound(Sound { volume, last_voice, loops }: Sound, variables: &[Variable]) -> format::Sound {
+    let music = variables.iter().find(|variable| variable.key.name == "@_music_voice");
+    let voice = |(number, handle, volume, pan)| {
+        let is_music = music.is_some_and(|music| music.values == Values::Int(vec![(1, number)]));
+        let kind = if is_music { VoiceKind::Music } else { VoiceKind::Effects };
+        Voice { number, handle, kind, volume, pan, ..Voice::PLAIN }
+    };
+    format::Sound { volume, last_voice, voices: loops.into_iter().map(voice).collect() }
 }
 
 fn variable(Variable { key, row_length, is_empty, values }: Variable) -> format::Variable {

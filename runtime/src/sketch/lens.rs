@@ -54,7 +54,7 @@ impl View {
     #[inline(always)]
     pub fn shift(&self, parallax: Point) -> (i64, i64) {
         let shift = |camera: i32, jolt: i32, parallax: f64| {
-            i64::from((f64::from(camera) * parallax) as i32)
+            i64::from((f64::from(camera) * parallax).floor() as i32)
                 + if parallax == 0.0 { 0 } else { i64::from(jolt) }
         };
         (

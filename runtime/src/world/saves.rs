@@ -68,6 +68,7 @@ impl World<'_> {
             stage: self.story.stage.capture(&self.story.heap),
             sound: self.session.sound.capture(),
             tiles: self.story.maps.edits(self.manifest),
+            markers: self.story.maps.changed_markers(self.manifest),
             camera: self.story.camera,
             lens: self.story.lens,
             images: self.story.made_images.capture(),
@@ -102,7 +103,7 @@ impl World<'_> {
         if self.story.heap.has_references() {
             self.stagehand().restore(&state.stage, &renumbering);
         }
-        self.story.maps.restore(&state.tiles, self.manifest);
+        self.story.maps.restore(&state.tiles, &state.markers, self.manifest);
         self.story.random.set_terms(state.random);
         self.story.camera = state.camera;
         self.story.lens = state.lens;

@@ -127,6 +127,8 @@ macro_rules! with_builtins {
                 NoFunction no_function(site: SiteId) -> ();
                 /// Reports that a polygon lacks its last coordinate.
                 OddCoordinates odd_coordinates(count: i32, site: SiteId) -> ();
+                /// Reports an action that `bind` has never been given.
+                UnboundAction unbound_action(name: Text, site: SiteId) -> ();
                 /// Reports that an int is not a sprite.
                 NoSprite no_sprite(handle: i32, site: SiteId) -> ();
                 /// Reports a call of a method that the object does not have.
@@ -269,24 +271,40 @@ macro_rules! with_builtins {
                 /// Hides the system's pointer while it is over the window, or shows it.
                 HidePointer hide_pointer(is_hidden: bool) -> ();
                 /// The sum of 1 if the key is down, 2 if it went down since the last tick, and 4 if it
-                /// went up.
-                KeyState key_state(key: usize) -> i32;
+                /// went up. Player 0 is any.
+                KeyState key_state(key: usize, player: usize) -> i32;
+                /// The key that went down in this event, or else last since the last tick, or -1.
+                LastKey last_key() -> i32;
+                /// A key's short name, or the empty string.
+                KeyName key_name(key: usize) -> Text;
+                /// Whether a player's gamepad is plugged in.
+                HasPad has_pad(player: usize) -> i32;
+                /// The player whose gamepad last had a button go down or up, or 0.
+                LastPlayer last_player() -> i32;
                 /// The text that was typed in this event, or else since the last tick.
                 Typed typed() -> Text;
                 /// The notches that the wheel turned in this event, or else since the last tick.
                 Wheel wheel() -> i32;
                 /// How far a gamepad's axis is pushed.
-                Axis axis(axis: usize) -> f64;
+                Axis axis(axis: usize, player: usize) -> f64;
                 /// Starts a sound resource, and returns the number of its voice.
-                Play play(handle: i32, is_looped: bool, volume: f64, pan: f64, site: SiteId) -> i32;
+                Play play(handle: i32, is_looped: bool, kind: usize, site: SiteId) -> i32;
+                /// How many seconds a sound resource lasts.
+                SoundLength sound_length(handle: i32, site: SiteId) -> f64;
+                /// Changes how fast a voice plays.
+                SetPitch set_pitch(voice: i32, pitch: f64) -> ();
+                /// Takes a voice to a volume, and may stop it there.
+                FadeVoice fade_voice(voice: i32, volume: f64, seconds: f64, stops: bool) -> ();
+                /// Whether a voice has neither ended nor been stopped.
+                IsPlaying is_playing(voice: i32) -> i32;
                 /// Starts a tone that slides from one pitch to another.
                 PlayTone play_tone(wave: i32, start_hertz: f64, end_hertz: f64, seconds: f64, volume: f64) -> i32;
                 /// Changes a voice that is playing.
                 AdjustVoice adjust_voice(voice: i32, volume: f64, pan: f64) -> ();
                 /// Stops a voice, or all of them for -1.
                 StopVoice stop_voice(voice: i32) -> ();
-                /// Scales the whole mix.
-                SetVolume set_volume(volume: f64) -> ();
+                /// Scales one kind of voice, or the whole mix for -1.
+                SetVolume set_volume(kind: usize, volume: f64) -> ();
                 /// Whether a value is stored under the name. It must be asked before `stored` or
                 /// `store`.
                 IsStored is_stored(name: Text, site: SiteId) -> i32;
@@ -331,7 +349,7 @@ macro_rules! with_builtins {
                 TileWidth tile_width(map: i32, scale: f64, site: SiteId) -> i32;
                 /// The height of a map's cells at a scale.
                 TileHeight tile_height(map: i32, scale: f64, site: SiteId) -> i32;
-                /// How many tile layers a map has.
+                /// How many layers a map has.
                 LayerCount layer_count(map: i32, site: SiteId) -> i32;
                 /// How many markers a map has.
                 MarkerCount marker_count(map: i32, site: SiteId) -> i32;
@@ -341,18 +359,27 @@ macro_rules! with_builtins {
                 MapTile map_tile(map: i32, layer: i32, column: i32, row: i32, site: SiteId) -> i32;
                 /// Puts a tile into a cell.
                 SetMapTile set_map_tile(map: i32, layer: i32, column: i32, row: i32, tile: i32, site: SiteId) -> ();
-                /// The class of the tile with a number.
-                TileClass tile_class(map: i32, tile: i32, site: SiteId) -> Text;
+                /// A property of the tile with a number.
+                TileProperty tile_property(map: i32, tile: i32, name: Text, site: SiteId) -> Text;
+                /// A property of a whole map.
+                MapProperty map_property(map: i32, name: Text, site: SiteId) -> Text;
                 /// Whether any layer has a solid tile in a cell.
                 IsSolid is_solid(map: i32, column: i32, row: i32, site: SiteId) -> i32;
-                /// A marker's left edge, in the map's own pixels.
-                MarkerLeft marker_left(map: i32, marker: usize, site: SiteId) -> f64;
-                /// A marker's top edge, in the map's own pixels.
-                MarkerTop marker_top(map: i32, marker: usize, site: SiteId) -> f64;
-                /// A marker's width, in the map's own pixels.
-                MarkerWidth marker_width(map: i32, marker: usize, site: SiteId) -> f64;
-                /// A marker's height, in the map's own pixels.
-                MarkerHeight marker_height(map: i32, marker: usize, site: SiteId) -> f64;
+                /// Whether anything solid is in a box, which is in the game's pixels from the map's top
+                /// left. A one-way platform counts only if its top is not above `feet`.
+                MapHits map_hits(map: i32, scale: f64, left: f64, top: f64, width: f64, height: f64, feet: f64, site: SiteId) -> i32;
+                /// A marker's left, top, right or bottom for a side from 0 to 3, in the same pixels.
+                MarkerEdge marker_edge(map: i32, marker: usize, side: usize, scale: f64, site: SiteId) -> f64;
+                /// How many points a marker has.
+                MarkerPointCount marker_point_count(map: i32, marker: usize, site: SiteId) -> i32;
+                /// One of the coordinates of those, with each x before its y.
+                MarkerCoordinate marker_coordinate(map: i32, marker: usize, position: usize, scale: f64, site: SiteId) -> f64;
+                /// By how many degrees a marker is turned clockwise.
+                MarkerRotation marker_rotation(map: i32, marker: usize, site: SiteId) -> f64;
+                /// The number of the tile that a marker shows, or 0.
+                MarkerTile marker_tile(map: i32, marker: usize, site: SiteId) -> i32;
+                /// Shows or hides that tile.
+                ShowMarker show_marker(map: i32, marker: usize, is_visible: bool, site: SiteId) -> ();
                 /// A marker's property.
                 MarkerProperty marker_property(map: i32, marker: usize, name: Text, site: SiteId) -> Text;
             }

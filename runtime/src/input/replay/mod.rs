@@ -9,7 +9,7 @@ use base64::prelude::*;
 use gpl_abi::spelling;
 
 use crate::host::Files;
-use crate::input::{AXES, Input, Key};
+use crate::input::{AXES, Input, Key, MAX_PADS};
 use crate::options::parse_seed;
 
 pub(crate) use recorder::Recorder;
@@ -39,7 +39,7 @@ impl Replay {
         let name = path.display();
         let bytes =
             files.read_stream(path).map_err(|error| format!("cannot read {name}: {error}"))?;
-        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+        let text = crate::host::text::decode(&bytes);
         Replay::parse(&text).map_err(|(line, message)| format!("{name}:{line}: {message}"))
     }
 
@@ -142,15 +142,37 @@ fn parse_action(words: &[&str], line: &str) -> Result<Vec<Input>, String> {
             let position = position.parse().ok().filter(|position| (-1.0..=1.0).contains(position));
             vec![Input::Axis(axis, position.ok_or("an axis goes from -1 to 1")?)]
         }
+        ["pad", player, ref action @ ..] => parse_pad_action(player, action)?,
         ["blur"] => vec![Input::Blur],
         ["quit"] => vec![Input::Quit],
         _ => {
             return Err("expected `key NAME`, `down NAME`, `up NAME`, `move X Y`, `click X Y`, \
-                        `wheel N`, `text \"TEXT\"`, `axis NAME N`, `blur` or `quit` after the \
-                        tick"
+                        `wheel N`, `text \"TEXT\"`, `axis NAME N`, `pad PLAYER ...`, `blur` or \
+                        `quit` after the tick"
                 .into());
         }
     })
+}
+
+fn parse_pad_action(player: &str, words: &[&str]) -> Result<Vec<Input>, String> {
+    let Ok(player @ 1..=MAX_PADS) = player.parse() else {
+        return Err(format!("expected a player from 1 to {MAX_PADS}, found `{player}`"));
+    };
+    let on_pad = |input| match input {
+        Input::Down(key) | Input::Up(key) if !key.is_pad_button() => {
+            Err(format!("a gamepad has no `{}`", key.short_name()))
+        }
+        input => Ok(Input::OnPad(player - 1, Box::new(input))),
+    };
+    match words {
+        [word @ ("plug" | "unplug")] => Ok(vec![Input::Plug(player - 1, *word == "plug")]),
+        ["key" | "down" | "up" | "axis", ..] => {
+            parse_action(words, "")?.into_iter().map(on_pad).collect()
+        }
+        _ => {
+            Err("expected `key`, `down`, `up`, `axis`, `plug` or `unplug` after the player".into())
+        }
+    }
 }
 
 pub fn tap(keys: &[Key]) -> Vec<Input> {

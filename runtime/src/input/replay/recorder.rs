@@ -58,21 +58,9 @@ impl Recorder {
 
     /// `tick` is the next one.
     pub fn note(&mut self, tick: u64, input: &Input) {
-        // Without `only`, a letter would bring its usual position with it.
-        let key = |key: &Key| {
-            format!("{}{}", key.short_name(), key.usual_position().map_or("", |_| " only"))
-        };
-        let action = match input {
-            Input::Down(pressed) => format!("down {}", key(pressed)),
-            Input::Up(released) => format!("up {}", key(released)),
-            Input::Move(x, y) => format!("move {x} {y}"),
-            Input::Wheel(notches) => format!("wheel {notches}"),
-            Input::Text(text) => format!("text \"{text}\""),
-            Input::Axis(axis, position) => format!("axis {} {position}", AXES[*axis]),
-            Input::Blur => "blur".into(),
-            Input::Quit => return,
-        };
-        self.write(&format!("{tick} {action}\n"), tick);
+        if *input != Input::Quit {
+            self.write(&format!("{tick} {}\n", action(input)), tick);
+        }
     }
 
     /// Comes before a tick, so that the replay of a tick that never ended gets that far too.
@@ -91,5 +79,24 @@ impl Recorder {
 
     pub fn finish(self) -> io::Result<()> {
         self.file.map(drop)
+    }
+}
+
+fn action(input: &Input) -> String {
+    // Without `only`, a letter would bring its usual position with it.
+    let key =
+        |key: &Key| format!("{}{}", key.short_name(), key.usual_position().map_or("", |_| " only"));
+    match input {
+        Input::Down(pressed) => format!("down {}", key(pressed)),
+        Input::Up(released) => format!("up {}", key(released)),
+        Input::Move(x, y) => format!("move {x} {y}"),
+        Input::Wheel(notches) => format!("wheel {notches}"),
+        Input::Text(text) => format!("text \"{text}\""),
+        Input::Axis(axis, position) => format!("axis {} {position}", AXES[*axis]),
+        Input::OnPad(pad, input) => format!("pad {} {}", pad + 1, action(input)),
+        Input::Plug(pad, true) => format!("pad {} plug", pad + 1),
+        Input::Plug(pad, false) => format!("pad {} unplug", pad + 1),
+        Input::Blur => "blur".into(),
+        Input::Quit => "quit".into(),
     }
 }

@@ -1,297 +1,245 @@
-//! Sound effects and music, mixed by rodio.
+//! Sound effects, music and speech.
 //!
-//! Nothing here reaches back into the game, so it plays the same with speakers and without.
+//! The voices are followed here by the game's own time. Nothing comes back from the mixer, so a game
+//! plays the same with speakers and without.
 
+mod decoding;
+mod mixer;
+mod output;
+mod resampling;
 mod tone;
-mod voice;
 
-use std::io::{BufWriter, Cursor};
-use std::num::NonZero;
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use gpl_abi::manifest::{Manifest, Resource};
-use hound::{SampleFormat, WavSpec, WavWriter};
-use rodio::mixer::{self, Mixer, MixerSource};
-use rodio::{Decoder, Source};
 use rustc_hash::FxHashMap;
 
-use crate::host::{Files, Host, OutputFile};
-use crate::save::format::{self, Loop};
-use voice::{Faders, Level, Voice};
+use crate::host::Host;
+use crate::save::format::{self, Fade, Voice, VoiceKind};
+use mixer::{MIN_RAMP, Material, Order, Setting};
+use output::Output;
 
 pub use crate::host::Samples;
+pub use decoding::check;
 pub(crate) use tone::Tone;
 
 pub const SAMPLE_RATE: u32 = 44_100;
 pub const CHANNELS: u16 = 2;
 /// Beyond this the oldest effect is cut off.
 const MAX_VOICES: usize = 64;
+/// Less time than this is what is left over from adding up ticks.
+const INSTANT: f64 = 1e-6;
 
-/// The mix: left and right in turn, without end.
-struct Mix {
-    mixed: MixerSource,
-    volume: Arc<Level>,
-}
-
-impl Iterator for Mix {
-    type Item = i16;
-
-    fn next(&mut self) -> Option<i16> {
-        // The cast clips what is too loud.
-        Some((self.mixed.next().unwrap_or(0.0) * self.volume.get() * f32::from(i16::MAX)) as i16)
-    }
-}
-
-struct Recording {
-    samples: Mix,
-    file: hound::Result<WavWriter<BufWriter<Box<dyn OutputFile>>>>,
-    elapsed: Duration,
-}
-
-struct Playing {
-    number: i32,
-    is_looped: bool,
-    faders: Arc<Faders>,
-}
-
-#[derive(Default)]
 pub(crate) struct Sound<'a> {
-    /// It is opened with the first sound, so a silent game never loads an audio library.
-    speaker: Option<&'a dyn Host>,
-    mixer: Option<Mixer>,
-    recording: Option<Recording>,
-    volume: Arc<Level>,
-    /// The audio thread needs bytes of its own. By handle.
-    files: FxHashMap<i32, Arc<[u8]>>,
-    playing: Vec<Playing>,
-    /// What loops, whether or not it can be heard.
-    loops: Vec<Loop>,
+    pub output: Output<'a>,
+    /// Those that are playing, whether or not they can be heard.
+    voices: Vec<Voice>,
     last_number: i32,
-    is_muted: bool,
+    volume: f64,
+    /// They are the player's own, so no save holds them.
+    kind_volumes: [f64; 3],
+    /// The mixer's thread needs bytes of its own. By handle.
+    files: FxHashMap<i32, Arc<[u8]>>,
+    /// While no new sound is to start, the numbers of the loops that go on being heard.
+    despite_muting: Option<Vec<i32>>,
 }
 
 impl<'a> Sound<'a> {
     pub fn new(speaker: Option<&'a dyn Host>) -> Sound<'a> {
-        let sound = Sound { speaker, ..Sound::default() };
-        sound.set_volume(1.0);
-        sound
-    }
-
-    pub fn set_volume(&self, volume: f64) {
-        self.volume.set(volume);
-    }
-
-    fn new_mixer(&self) -> (Mixer, Mix) {
-        let (mixer, mixed) = mixer::mixer(
-            const { NonZero::new(CHANNELS).unwrap() },
-            const { NonZero::new(SAMPLE_RATE).unwrap() },
-        );
-        (mixer, Mix { mixed, volume: self.volume.clone() })
-    }
-
-    /// Opens the speaker if that has not been tried yet, and returns whether anything can be heard.
-    fn open(&mut self) -> bool {
-        if let Some(speaker) = self.speaker.take() {
-            let (mixer, samples) = self.new_mixer();
-            self.mixer = speaker.start_speaker(Box::new(samples)).then_some(mixer);
+        Sound {
+            output: Output::new(speaker),
+            voices: Vec::new(),
+            last_number: 0,
+            volume: 1.0,
+            kind_volumes: [1.0; 3],
+            files: FxHashMap::default(),
+            despite_muting: None,
         }
-        self.mixer.is_some() && !self.is_muted
     }
 
-    /// Returns the number of the new voice.
-    pub fn play(
-        &mut self,
-        handle: i32,
-        file: &[u8],
-        is_looped: bool,
-        volume: f64,
-        pan: f64,
-    ) -> i32 {
-        let played = Loop { voice: self.next_number(), handle, volume, pan };
-        if is_looped {
-            if self.loops.len() == MAX_VOICES {
-                self.stop(Some(self.loops[0].voice));
-            }
-            self.loops.push(played);
-        }
-        self.play_file(played, file, is_looped);
-        played.voice
+    /// Sets the volume of one kind, or with `None` of the whole mix.
+    pub fn set_volume(&mut self, kind: Option<VoiceKind>, volume: f64) {
+        *kind.map_or(&mut self.volume, |kind| &mut self.kind_volumes[kind as usize]) = volume;
+        self.voices.iter().for_each(|voice| self.tell_of(voice, MIN_RAMP));
+    }
+
+    /// Gives a voice its number, and returns that.
+    pub fn play(&mut self, voice: Voice, manifest: &Manifest) -> i32 {
+        let voice = self.admit(voice);
+        self.start_file(&voice, manifest);
+        voice.number
     }
 
     pub fn play_tone(&mut self, tone: Tone, volume: f64) -> i32 {
-        let number = self.next_number();
-        if self.open() {
-            self.start(number, Box::new(tone), false, volume, 0.0);
+        let voice =
+            self.admit(Voice { volume, seconds_left: Some(tone.seconds()), ..Voice::PLAIN });
+        if self.is_heard() {
+            self.output.send(Order::Start(
+                voice.number,
+                Material::Tone(tone),
+                self.setting(&voice),
+            ));
         }
-        number
+        voice.number
     }
 
-    fn next_number(&mut self) -> i32 {
+    fn admit(&mut self, voice: Voice) -> Voice {
+        if self.voices.len() >= MAX_VOICES {
+            let effect =
+                self.voices.iter().find(|own| !own.is_looped() && own.kind == VoiceKind::Effects);
+            self.stop(Some(effect.unwrap_or(&self.voices[0]).number));
+        }
         self.last_number = self.last_number.rem_euclid(i32::MAX) + 1;
-        self.last_number
+        *self.voices.push_mut(Voice { number: self.last_number, ..voice })
     }
 
-    fn play_file(
-        &mut self,
-        Loop { voice, handle, volume, pan }: Loop,
-        file: &[u8],
-        is_looped: bool,
-    ) {
-        if !self.open() {
-            return;
-        }
-        let file = Cursor::new(self.files.entry(handle).or_insert_with(|| file.into()).clone());
-        let source: Option<Box<dyn Source + Send>> = match is_looped {
-            true => Decoder::new_looped(file).ok().map(|decoder| Box::new(decoder) as _),
-            false => Decoder::new(file).ok().map(|decoder| Box::new(decoder) as _),
-        };
-        if let Some(source) = source {
-            self.start(voice, source, is_looped, volume, pan);
+    fn is_heard(&mut self) -> bool {
+        self.despite_muting.is_none() && self.output.open()
+    }
+
+    fn start_file(&mut self, voice: &Voice, manifest: &Manifest) {
+        if self.is_heard()
+            && let Some(Resource::Sound { file, .. }) = manifest.resource(voice.handle)
+        {
+            let bytes = self.files.entry(voice.handle).or_insert_with(|| (**file).into()).clone();
+            let material = Material::File { bytes, is_looped: voice.is_looped() };
+            self.output.send(Order::Start(voice.number, material, self.setting(voice)));
         }
     }
 
-    fn start(
-        &mut self,
-        number: i32,
-        source: Box<dyn Source + Send>,
-        is_looped: bool,
-        volume: f64,
-        pan: f64,
-    ) {
-        // The mixer drops a voice that has ended.
-        self.playing.retain(|playing| Arc::strong_count(&playing.faders) > 1);
-        if self.playing.len() == MAX_VOICES {
-            let oldest = self.playing.iter().position(|playing| !playing.is_looped).unwrap_or(0);
-            self.playing.remove(oldest).faders.stop();
-        }
-        let faders = Arc::new(Faders::default());
-        faders.set(volume, pan);
-        self.mixer.as_ref().expect("it is open").add(Voice::new(source, faders.clone()));
-        self.playing.push(Playing { number, is_looped, faders });
+    /// A pan turns only the other side down.
+    fn setting(&self, voice: &Voice) -> Setting {
+        let shared = gain(self.volume) * gain(self.kind_volumes[voice.kind as usize]);
+        let side = |share: f64| (gain(voice.volume * share.clamp(0.0, 1.0)) * shared) as f32;
+        Setting { gains: [1.0 - voice.pan, 1.0 + voice.pan].map(side), pitch: voice.speed() }
     }
 
-    /// Cuts off the effects, and starts no new sound until `unmute`.
+    fn tell_of(&self, voice: &Voice, ramp: u32) {
+        self.output.send(Order::Change(voice.number, self.setting(voice), ramp));
+    }
+
+    pub fn is_playing(&self, number: i32) -> bool {
+        self.voices.iter().any(|voice| voice.number == number)
+    }
+
+    pub fn change(&mut self, number: i32, change: impl FnOnce(&mut Voice)) {
+        if let Some(position) = self.voices.iter().position(|voice| voice.number == number) {
+            change(&mut self.voices[position]);
+            self.tell_of(&self.voices[position], MIN_RAMP);
+        }
+    }
+
+    /// Stops the voice with a number, or every voice for `None`.
+    pub fn stop(&mut self, number: Option<i32>) {
+        self.voices.retain(|voice| number.is_some_and(|number| number != voice.number));
+        self.output.send(Order::Stop(number));
+    }
+
+    /// Cuts off all but the loops, and starts no new sound until `unmute`.
     pub fn mute(&mut self) {
-        self.is_muted = true;
-        self.playing
-            .extract_if(.., |playing| !playing.is_looped)
-            .for_each(|effect| effect.faders.stop());
+        let (loops, others): (Vec<&Voice>, _) = self.voices.iter().partition(|own| own.is_looped());
+        others.iter().for_each(|voice| self.output.send(Order::Stop(Some(voice.number))));
+        self.despite_muting.get_or_insert(loops.iter().map(|voice| voice.number).collect());
     }
 
     /// Starts the loops that should be playing by now.
     pub fn unmute(&mut self, manifest: &Manifest) {
-        self.is_muted = false;
-        for wanted in self.loops.clone() {
-            if let Some(Resource::Sound(file)) = manifest.resource(wanted.handle)
-                && self.playing.iter().all(|playing| playing.number != wanted.voice)
-            {
-                self.play_file(wanted, file, true);
+        let Some(heard) = self.despite_muting.take() else { return };
+        for voice in self.voices.clone() {
+            if voice.is_looped() && !heard.contains(&voice.number) {
+                self.start_file(&voice, manifest);
             }
         }
     }
 
     pub fn capture(&self) -> format::Sound {
         format::Sound {
-            volume: self.volume.get().into(),
+            volume: self.volume,
             last_voice: self.last_number,
-            loops: self.loops.clone(),
+            voices: self.voices.clone(),
         }
     }
 
     /// A loop that the save has too plays on without a break.
     pub fn restore(&mut self, saved: &format::Sound, manifest: &Manifest) {
-        self.mute();
         // A reload may have changed the files.
         self.files.retain(|handle, bytes| match manifest.resource(*handle) {
-            Some(Resource::Sound(file)) => **file == **bytes,
+            Some(Resource::Sound { file, .. }) => **file == **bytes,
             _ => false,
         });
-        for old in self.loops.clone() {
-            let is_same = |new: &&Loop| {
-                (new.voice, new.handle) == (old.voice, old.handle)
-                    && self.files.contains_key(&old.handle)
-            };
-            match saved.loops.iter().find(is_same) {
-                Some(new) => self.adjust(new.voice, new.volume, new.pan),
-                None => self.stop(Some(old.voice)),
+        for old in self.voices.clone() {
+            let is_same = |new: &Voice| (new.number, new.handle) == (old.number, old.handle);
+            if !saved.voices.iter().any(is_same) || !self.files.contains_key(&old.handle) {
+                self.stop(Some(old.number));
             }
         }
-        self.loops = saved.loops.iter().copied().take(MAX_VOICES).collect();
+        self.mute();
+        let kept = &self.voices;
+        let heard = self.despite_muting.as_mut().expect("it is muted");
+        heard.retain(|number| kept.iter().any(|voice| voice.number == *number));
+        self.voices = saved.voices.iter().copied().take(MAX_VOICES).collect();
         self.last_number = saved.last_voice;
-        self.set_volume(saved.volume);
+        self.set_volume(None, saved.volume);
         self.unmute(manifest);
     }
 
-    pub fn adjust(&mut self, number: i32, volume: f64, pan: f64) {
-        for adjusted in self.loops.iter_mut().filter(|own| own.voice == number) {
-            adjusted.volume = volume;
-            adjusted.pan = pan;
-        }
-        self.playing
-            .iter()
-            .filter(|playing| playing.number == number)
-            .for_each(|playing| playing.faders.set(volume, pan));
-    }
-
-    /// Stops the voice with a number, or every voice for `None`.
-    pub fn stop(&mut self, number: Option<i32>) {
-        self.loops.retain(|own| number.is_some_and(|number| number != own.voice));
-        let is_meant = |playing: &mut Playing| number.is_none_or(|number| number == playing.number);
-        self.playing.extract_if(.., is_meant).for_each(|playing| playing.faders.stop());
-    }
-
-    /// Sends the mix to a file, a tick at a time, in place of the speaker.
-    pub fn record_to(&mut self, files: &dyn Files, path: &Path) -> hound::Result<()> {
-        let format = WavSpec {
-            channels: CHANNELS,
-            sample_rate: SAMPLE_RATE,
-            bits_per_sample: 16,
-            sample_format: SampleFormat::Int,
-        };
-        let (mixer, samples) = self.new_mixer();
-        let file = Ok(WavWriter::new(BufWriter::new(files.create(path)?), format)?);
-        self.speaker = None;
-        self.mixer = Some(mixer);
-        self.recording = Some(Recording { samples, file, elapsed: Duration::ZERO });
-        Ok(())
-    }
-
+    /// Lets a tick pass.
     #[inline]
     pub fn advance(&mut self, tick: Duration) {
-        let Some(Recording { samples, file, elapsed }) = &mut self.recording else { return };
-        let (Ok(writer), false) = (file.as_mut(), self.is_muted) else { return };
-        *elapsed += tick;
-        let due = (elapsed.as_secs_f64() * f64::from(SAMPLE_RATE)).round() as usize
-            * usize::from(CHANNELS);
-        // The format counts its bytes in 32 bits.
-        let count = due.min(i32::MAX as usize - 63) - writer.len() as usize;
-        if let Err(error) = samples.take(count).try_for_each(|sample| writer.write_sample(sample)) {
-            *file = Err(error);
+        let seconds = tick.as_secs_f64();
+        let mut faded_out = Vec::new();
+        for position in 0..self.voices.len() {
+            let fade = self.voices[position].fade;
+            self.voices[position].advance(seconds);
+            let voice = &self.voices[position];
+            if let Some(fade) = fade {
+                self.tell_of(voice, (MIN_RAMP + 1).max((seconds * f64::from(SAMPLE_RATE)) as u32));
+                faded_out.extend((fade.stops && voice.fade.is_none()).then_some(voice.number));
+            }
         }
-    }
-
-    pub fn finish_recording(&mut self) -> hound::Result<()> {
-        self.recording.take().map_or(Ok(()), |recording| recording.file?.finalize())
+        if self.despite_muting.is_none() {
+            self.output.record(tick);
+        }
+        faded_out.into_iter().for_each(|number| self.stop(Some(number)));
+        self.voices.retain(|voice| voice.seconds_left.is_none_or(|left| left > INSTANT));
     }
 }
 
-/// Says what is wrong with a file, if it cannot be played.
-pub fn check(file: &[u8]) -> Result<(), String> {
-    /// Decoding all of a long piece of music would slow every build.
-    const CHECKED_SAMPLES: usize = 1 << 18;
-    let decoder = Decoder::new(Cursor::new(Arc::<[u8]>::from(file)));
-    let decoder = decoder
-        .map_err(|_| "it is not an uncompressed WAV or an Ogg Vorbis file, or is damaged")?;
-    let samples_a_second =
-        f64::from(decoder.sample_rate().get()) * f64::from(decoder.channels().get());
-    let promised =
-        decoder.total_duration().map_or(0.0, |duration| duration.as_secs_f64() * samples_a_second)
-            as usize;
-    match decoder.take(CHECKED_SAMPLES).count() {
-        0 => Err("it holds no sound".into()),
-        decoded if decoded + 16 < promised.min(CHECKED_SAMPLES) => Err("it is cut short".into()),
-        _ => Ok(()),
+/// A gain is held to at most 4, and NaN counts as 0.
+fn gain(volume: f64) -> f64 {
+    if volume > 0.0 { volume.min(4.0) } else { 0.0 }
+}
+
+impl Voice {
+    /// A looped effect, as it is.
+    pub const PLAIN: Voice = Voice {
+        number: 0,
+        handle: 0,
+        kind: VoiceKind::Effects,
+        volume: 1.0,
+        pan: 0.0,
+        pitch: 1.0,
+        seconds_left: None,
+        fade: None,
+    };
+
+    fn is_looped(&self) -> bool {
+        self.seconds_left.is_none()
+    }
+
+    fn speed(&self) -> f64 {
+        if self.pitch.is_nan() { 1.0 } else { self.pitch.clamp(1.0 / 16.0, 16.0) }
+    }
+
+    fn advance(&mut self, seconds: f64) {
+        self.seconds_left = self.seconds_left.map(|left| left - seconds * self.speed());
+        let Some(fade) = self.fade.take() else { return };
+        let (from, to) = (gain(self.volume), gain(fade.volume));
+        self.volume = to;
+        if fade.seconds > seconds + INSTANT {
+            self.volume = from + (to - from) * seconds / fade.seconds;
+            self.fade = Some(Fade { seconds: fade.seconds - seconds, ..fade });
+        }
     }
 }

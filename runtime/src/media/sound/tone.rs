@@ -1,12 +1,9 @@
 //! Beeps that are made on the spot, so that a game needs no sound file.
 
-use std::f64::consts::TAU;
-use std::time::Duration;
-
-use rodio::{ChannelCount, Sample, SampleRate, Source};
-
 use super::SAMPLE_RATE;
+use super::resampling::{Frame, Source};
 use crate::random::Random;
+use std::f64::consts::TAU;
 
 const MAX_SECONDS: f64 = 60.0;
 /// A tone swells for this many samples, so that it starts without a click, and then dies away.
@@ -41,6 +38,10 @@ impl Tone {
         }
     }
 
+    pub fn seconds(&self) -> f64 {
+        f64::from(self.length) / f64::from(SAMPLE_RATE)
+    }
+
     fn height(&self) -> f64 {
         match self.wave {
             1 => libm::sin(self.phase * TAU),
@@ -53,9 +54,9 @@ impl Tone {
 }
 
 impl Iterator for Tone {
-    type Item = Sample;
+    type Item = f32;
 
-    fn next(&mut self) -> Option<Sample> {
+    fn next(&mut self) -> Option<f32> {
         if self.position == self.length {
             return None;
         }
@@ -68,24 +69,14 @@ impl Iterator for Tone {
             self.phase -= 1.0;
             self.held_noise = f64::from(self.noise.next()) / f64::from(1 << 30) - 1.0;
         }
-        Some(sample as Sample)
+        Some(sample as f32)
     }
 }
 
 impl Source for Tone {
-    fn current_span_len(&self) -> Option<usize> {
-        None
-    }
-
-    fn channels(&self) -> ChannelCount {
-        ChannelCount::MIN
-    }
-
-    fn sample_rate(&self) -> SampleRate {
-        const { SampleRate::new(SAMPLE_RATE).unwrap() }
-    }
-
-    fn total_duration(&self) -> Option<Duration> {
-        None
+    fn read(&mut self, frames: &mut Vec<Frame>) -> bool {
+        let has_more = self.position < self.length;
+        frames.extend(self.take(256).map(|sample| [sample; 2]));
+        has_more
     }
 }
