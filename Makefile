@@ -4,7 +4,9 @@ GAME ?= moonpost
 OLD_LINUX ?= $(CURDIR)/target/old-linux/x86_64-conda-linux-gnu/sysroot
 WITH_WINDOWS := std=$$(compiler/windows-std target/windows-std) && GPLC_WINDOWS_STD=$$std
 
-.PHONY: build run test bench lint check-wasm windows dist test-windows test-install fuzz clean
+WITH_WEB := rustc=$$(runtime/web-rust target/web-rust) && export GPLC_WEB_RUSTC=$$rustc
+
+.PHONY: build run test bench lint web windows dist test-web test-windows test-install fuzz clean
 
 build:
 	cargo build --release --locked
@@ -23,11 +25,17 @@ bench:
 
 lint:
 	cargo fmt --all --check
-	cargo clippy --all-targets --features gpl-runtime/player --locked -- -D warnings
+	cargo clippy --all-targets --features gpl-runtime/player,gpl-runtime/web --locked -- -D warnings
 
-# The runtime's core has to compile for the browser too.
-check-wasm:
-	runtime/check-wasm target/check-wasm
+# A gplc that can also build with `--target web`.
+web:
+	$(WITH_WEB) && cargo build --release --locked --features web
+
+# Plays the scripts, the examples and random programs under Node.js, and some games in Chromium.
+test-web:
+	$(WITH_WEB) && for kind in scripts/ examples/ random/; do \
+		ON_WEB=1 RANDOM_PROGRAMS=300 cargo test --release --locked --features web --test suite $$kind || exit; done
+	node --test tests/web/page.test.mjs
 
 # A gplc that can also build with `--target windows`.
 windows:

@@ -1,11 +1,14 @@
 //! Generates the parser, and builds the player executables that gplc embeds.
 
 use std::env;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 const LINUX: &str = "x86_64-unknown-linux-gnu";
 const WINDOWS: &str = "x86_64-pc-windows-gnu";
+
+const WEB: &str = "wasm32-unknown-unknown";
 
 fn main() {
     let host = variable("TARGET");
@@ -18,6 +21,9 @@ fn main() {
     embed_for_linux();
     if env::var_os("CARGO_FEATURE_WINDOWS").is_some() {
         embed_for_windows();
+    }
+    if env::var_os("CARGO_FEATURE_WEB").is_some() {
+        embed_for_web();
     }
     // Relative paths, or two checkouts that share a target folder would share a stale player.
     for input in ["player.toml", "../runtime", "../Cargo.toml", "../Cargo.lock"] {
@@ -66,6 +72,26 @@ fn embed_for_windows() {
     println!("cargo::rustc-env=GPL_WINDOWS_PLAYER={}.exe", player.display());
 }
 
+fn embed_for_web() {
+    let linking = ["--export-table", "--growable-table", "--strip-all", "--compress-relocations"]
+        .map(String::from);
+    let player = build_player(WEB, vec!["-Ctarget-feature=+simd128".into()], linking.into());
+    let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::best());
+    let bytes = std::fs::read(player.with_extension("wasm")).expect("it has been built");
+    let packed =
+        packed.write_all(&bytes).and_then(|()| packed.finish()).expect("memory can be written");
+    let text = |name| {
+        std::fs::read_to_string(format!("{}/web/{name}", runtime_folder()))
+            .expect("the runtime has it")
+    };
+    let page = text("page.html")
+        .replace("/* scripts */", &["engine.js", "speaker.js", "page.js"].map(text).join("\n"));
+    for (name, bytes) in [("player.wasm.gz", packed), ("page.html", page.into_bytes())] {
+        std::fs::write(Path::new(&variable("OUT_DIR")).join(name), bytes)
+            .expect("OUT_DIR can be written");
+    }
+}
+
 fn runtime_folder() -> String {
     // Cargo remembers what the runtime's build script has said, even if the checkout is then moved.
     let is_checkout = Path::new("../runtime/player").exists();
@@ -87,7 +113,7 @@ fn build_player(target: &str, mut compiling: Vec<String>, linking: Vec<String>) 
         .ancestors()
         .nth(5)
         .expect("OUT_DIR is PROFILE/build/NAME/HASH/out")
-        .join("player");
+        .join(if target == WEB { "web-player" } else { "player" });
     let folder = folder.canonicalize().unwrap_or(folder);
     compiling.push(format!("--remap-path-prefix={}=built", folder.display()));
     let mut cargo = Command::new(variable("CARGO"));
@@ -100,8 +126,15 @@ fn build_player(target: &str, mut compiling: Vec<String>, linking: Vec<String>) 
             cargo.env_remove(name);
         }
     }
+    let (name, features) =
+        if target == WEB { ("gpl-web", "web") } else { ("gpl-player", "player") };
+    // For a Rust that has no standard library for browsers of its own.
+    if let Some(rustc) = setting("GPLC_WEB_RUSTC").filter(|_| target == WEB) {
+        cargo.env("RUSTC", rustc);
+    }
     let status = cargo
-        .args("rustc --locked --bin=gpl-player --features=player --profile=player --config=player.toml".split(' '))
+        .args("rustc --locked --ignore-rust-version --no-default-features --profile=player --config=player.toml".split(' '))
+        .args(["--bin", name, "--features", features])
         .args(["--manifest-path", &format!("{runtime}/Cargo.toml"), "--target", target, "--target-dir"])
         .arg(&folder)
         .arg("--")
@@ -112,7 +145,7 @@ fn build_player(target: &str, mut compiling: Vec<String>, linking: Vec<String>) 
         .status()
         .expect("cargo can be run");
     assert!(status.success(), "the player failed to build for {target}");
-    folder.join(target).join("player/gpl-player")
+    folder.join(target).join("player").join(name)
 }
 
 fn variable(name: &str) -> String {

@@ -106,6 +106,12 @@ pub struct Options {
     pub verify: bool,
 }
 
+impl Options {
+    pub fn for_back_end(self, target: Target, listing: Listing) -> codegen::Options {
+        codegen::Options { target, listing, optimise: self.optimise, verify: self.verify }
+    }
+}
+
 /// Takes the lowered IR to the form that a back end takes.
 pub fn prepare(mut program: Program, options: Options) -> Batched {
     if options.verify {
@@ -123,10 +129,8 @@ pub fn prepare(mut program: Program, options: Options) -> Batched {
 
 /// Compiles the program to an object file for this machine.
 pub fn object_file(program: Program, options: Options) -> Vec<u8> {
-    let Options { optimise, verify } = options;
-    let back_end =
-        codegen::Options { target: Target::Linux, listing: Listing::None, optimise, verify };
-    codegen::compile(&prepare(program, options), back_end).object
+    codegen::compile(&prepare(program, options), options.for_back_end(Target::Linux, Listing::None))
+        .object
 }
 
 /// Any thread that runs a phase has to be one of these.

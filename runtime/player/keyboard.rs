@@ -1,100 +1,68 @@
-//! From the window's keys to the game's.
-//!
-//! A key has a meaning, which depends on the layout, and a position, which does not. The game hears
-//! of both, and of the text that the key types.
+//! From winit's key events to the game's inputs.
 
 use std::collections::HashMap;
+use std::time::{Duration, Instant};
 
-use gpl_runtime::input::{Input, Key};
+use gpl_runtime::input::Input;
+use gpl_runtime::input::keyboard::Keyboard;
 use winit::event::KeyEvent;
-use winit::keyboard::{self, KeyCode, KeyLocation, NamedKey, PhysicalKey};
+use winit::keyboard::{Key, KeyLocation, PhysicalKey};
 use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 
-/// Each mark with its key's name, and its position on a QWERTY keyboard.
-const PUNCTUATION: [(&str, &str, KeyCode); 11] = [
-    ("-", "minus", KeyCode::Minus),
-    ("=", "equals", KeyCode::Equal),
-    (",", "comma", KeyCode::Comma),
-    (".", "period", KeyCode::Period),
-    ("/", "slash", KeyCode::Slash),
-    ("\\", "backslash", KeyCode::Backslash),
-    (";", "semicolon", KeyCode::Semicolon),
-    ("'", "quote", KeyCode::Quote),
-    ("`", "backquote", KeyCode::Backquote),
-    ("[", "leftbracket", KeyCode::BracketLeft),
-    ("]", "rightbracket", KeyCode::BracketRight),
-];
+/// Repeats come more often than this, and the first of them comes later.
+const REPEAT_GAP: Duration = Duration::from_millis(200);
 
 #[derive(Default)]
-pub struct Keyboard {
-    /// What each key that is down meant as it went down, since the layout and Num Lock can change meanwhile.
-    /// It is `None` for one that went down in another window, which the game never hears of.
-    held: HashMap<PhysicalKey, Option<Vec<Key>>>,
+pub struct Keys {
+    keyboard: Keyboard,
+    /// The keys that were found down when the window got the focus, each with its one press since and the time of that.
+    /// The window looks a moment too late, so only what follows tells whether that press is a repeat.
+    doubtful: HashMap<PhysicalKey, Option<(KeyEvent, Instant)>>,
 }
 
-impl Keyboard {
+impl Keys {
     /// A synthetic event tells of a key that was down when the window got the focus or lost it.
-    pub fn translate(&mut self, event: &KeyEvent, is_synthetic: bool) -> Vec<Input> {
-        if !event.state.is_pressed() {
-            let mut keys = self.held.remove(&event.physical_key).flatten().unwrap_or_default();
-            // There are two Shift keys, and two of each digit.
-            keys.retain(|key| !self.held.values().flatten().any(|others| others.contains(key)));
-            return keys.into_iter().map(Input::Up).collect();
-        }
-        let first_meaning = || (!is_synthetic && !event.repeat).then(|| keys_of(event));
-        let Some(keys) = self.held.entry(event.physical_key).or_insert_with(first_meaning) else {
-            return Vec::new();
+    pub fn translate(&mut self, event: KeyEvent, is_synthetic: bool) -> Vec<Input> {
+        let (key, is_pressed) = (event.physical_key, event.state.is_pressed());
+        let earlier = match self.doubtful.remove(&key) {
+            _ if is_synthetic => {
+                self.doubtful.extend(is_pressed.then_some((key, None)));
+                return Vec::new();
+            }
+            Some(None) if is_pressed => {
+                self.doubtful.insert(key, Some((event, Instant::now())));
+                return Vec::new();
+            }
+            Some(Some((press, time))) if !is_pressed || time.elapsed() > REPEAT_GAP => Some(press),
+            _ => None,
         };
-        let text = event.text_with_all_modifiers().filter(|text| !text.contains(char::is_control));
-        keys.iter()
-            .copied()
-            .map(Input::Down)
-            .chain(text.map(|text| Input::Text(text.into())))
+        earlier
+            .iter()
+            .chain([&event])
+            .flat_map(|event| translate(&mut self.keyboard, event))
             .collect()
     }
 }
 
-fn keys_of(event: &KeyEvent) -> Vec<Key> {
-    let on_qwerty = on_qwerty(event.physical_key);
+fn translate(keyboard: &mut Keyboard, event: &KeyEvent) -> Vec<Input> {
+    let position = match event.physical_key {
+        PhysicalKey::Code(code) => format!("{code:?}"),
+        other => format!("{other:?}"),
+    };
+    if !event.state.is_pressed() {
+        return keyboard.release(&position);
+    }
     // Num Lock counts as a modifier.
     let is_on_keypad = event.location == KeyLocation::Numpad;
-    let meaning = meaning(&if is_on_keypad {
+    let meaning = match if is_on_keypad {
         event.logical_key.clone()
     } else {
         event.key_without_modifiers()
-    });
-    // On a French layout the digits need Shift, and without it two of their keys mean punctuation.
-    let digit =
-        on_qwerty.filter(|key| key.short_name().starts_with(|first: char| first.is_ascii_digit()));
-    // On a Russian layout no key means W or a comma.
-    let mut keys: Vec<_> = [digit, meaning.or(on_qwerty), on_qwerty.and_then(Key::usual_position)]
-        .into_iter()
-        .flatten()
-        .collect();
-    keys.dedup();
-    keys
-}
-
-/// The letter, digit or mark that a QWERTY keyboard has there. winit calls the first two `KeyW` and `Digit1`.
-fn on_qwerty(position: PhysicalKey) -> Option<Key> {
-    let PhysicalKey::Code(code) = position else { return None };
-    let name = format!("{code:?}").to_lowercase();
-    let mark = PUNCTUATION.into_iter().find(|(.., own)| *own == code).map(|(_, name, _)| name);
-    Key::called(mark.or(name.strip_prefix("key")).or(name.strip_prefix("digit"))?)
-}
-
-fn meaning(key: &keyboard::Key) -> Option<Key> {
-    match key {
-        keyboard::Key::Character(text) => {
-            let punctuation = PUNCTUATION.into_iter().find(|(mark, ..)| mark == text);
-            Key::called(punctuation.map_or(&text.to_lowercase(), |(_, name, _)| name))
-        }
-        keyboard::Key::Named(NamedKey::ArrowLeft) => Key::called("left"),
-        keyboard::Key::Named(NamedKey::ArrowRight) => Key::called("right"),
-        keyboard::Key::Named(NamedKey::ArrowUp) => Key::called("up"),
-        keyboard::Key::Named(NamedKey::ArrowDown) => Key::called("down"),
-        // The rest have the names that winit gives them.
-        keyboard::Key::Named(named) => Key::called(&format!("{named:?}").to_lowercase()),
-        _ => None,
-    }
+    } {
+        Key::Character(text) => text.into(),
+        Key::Named(name) => format!("{name:?}"),
+        _ => String::new(),
+    };
+    let text = event.text_with_all_modifiers().unwrap_or_default();
+    keyboard.press(&position, &meaning, text, !event.repeat)
 }

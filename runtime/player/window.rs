@@ -5,6 +5,7 @@ use std::sync::mpsc::Sender;
 use std::time::Instant;
 
 use gpl_runtime::game::Failure;
+
 use gpl_runtime::input::viewport::Viewport;
 use gpl_runtime::input::{Input, Key};
 use gpl_runtime::shutdown::{self, PATIENCE};
@@ -18,7 +19,7 @@ use winit::keyboard::{ModifiersState, NamedKey};
 use winit::monitor::MonitorHandle;
 use winit::window::{Window, WindowId};
 
-use crate::keyboard::Keyboard;
+use crate::keyboard::Keys;
 use crate::session::News;
 
 const PIXELS_PER_NOTCH: f64 = 40.0;
@@ -57,7 +58,7 @@ pub fn serve(display: EventLoop<Request>, game: Sender<News>) -> Result<(), Fail
         failure: None,
         deadline: None,
         has_focus: true,
-        keyboard: Keyboard::default(),
+        keys: Keys::default(),
         modifiers: ModifiersState::empty(),
         scrolled: 0.0,
         is_wheel_release: false,
@@ -94,7 +95,7 @@ struct Server {
     /// By when the game must have stopped, once it has been told to.
     deadline: Option<Instant>,
     has_focus: bool,
-    keyboard: Keyboard,
+    keys: Keys,
     modifiers: ModifiersState,
     /// The part of a notch that a touchpad has scrolled so far.
     scrolled: f64,
@@ -193,12 +194,12 @@ impl Server {
     fn translate(&mut self, event: WindowEvent) -> Vec<Input> {
         let input = match event {
             WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
-                return self.keyboard.translate(&event, is_synthetic);
+                return self.keys.translate(event, is_synthetic);
             }
             WindowEvent::Focused(has_focus) => {
                 self.has_focus = has_focus;
                 if !has_focus {
-                    self.keyboard = Keyboard::default();
+                    self.keys = Keys::default();
                 }
                 (!has_focus).then_some(Input::Blur)
             }

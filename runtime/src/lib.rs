@@ -16,7 +16,6 @@ pub mod host;
 pub mod input;
 pub mod media;
 pub mod memory;
-#[cfg(target_arch = "x86_64")]
 pub mod native;
 mod objects;
 pub mod options;

@@ -3,10 +3,12 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
+use serde::Deserialize;
 
 pub use gpl_abi::ErrorFormat;
 
-#[derive(Args, Clone, Debug)]
+#[derive(Args, Clone, Debug, Default, Deserialize)]
+#[serde(default)]
 #[command(next_help_heading = "Game flags")]
 pub struct GameOptions {
     /// Seed for `random` [default: the time]
@@ -80,14 +82,17 @@ impl GameOptions {
     }
 }
 
-#[derive(ValueEnum, Clone, Copy, Debug, PartialEq)]
+#[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Moment {
     Start,
     End,
 }
 
-#[derive(ValueEnum, Clone, Copy, Debug, PartialEq)]
+#[derive(ValueEnum, Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum PresenterChoice {
+    #[default]
     Auto,
     Pixels,
     Softbuffer,

@@ -33,6 +33,8 @@ struct Maker {
     size: (u32, u32),
     /// Two programs need not agree on each pixel of a picture that is turned or scaled at will.
     is_free: bool,
+    /// Tiled lightens a half-transparent pixel as it tints it, so a map has either such pixels or tints.
+    has_tints: bool,
 }
 
 impl Maker {
@@ -57,7 +59,7 @@ impl Maker {
                 patch.u8(..),
                 patch.u8(..),
                 patch.u8(..),
-                patch.choice([0, 128, 255, 255]).unwrap(),
+                patch.choice([0, if self.has_tints { 255 } else { 128 }, 255, 255]).unwrap(),
             ])
         };
         self.folder.write(&name, "");
@@ -172,7 +174,8 @@ impl Maker {
             ),
             format!(r#"visible="{}""#, self.random.u8(..4).min(1)),
         ];
-        let (attributes, (width, height)) = (self.some(&attributes), self.size);
+        let attributes: Vec<_> = attributes.into_iter().filter(|own| self.has_tints || !own.starts_with("tint")).collect();
+let (attributes, (width, height)) = (self.some(&attributes), self.size);
         match self.random.u8(..if depth < 2 { 6 } else { 5 }) {
             0 | 1 => format!(
                 r#"<layer width="{width}" height="{height}"{attributes}>{}</layer>"#,
@@ -219,7 +222,7 @@ fn is_drawn_as_tiled_draws_it(seed: u64) {
     let mut random = Rng::with_seed(seed);
     let (size, is_infinite, is_free) =
         ((random.u32(6..14), random.u32(6..14)), seed % 5 == 4, seed % 4 == 3);
-    let mut maker = Maker { random, folder: Folder::new(), is_infinite, size, is_free };
+    let mut maker = Maker { random, folder: Folder::new(), is_infinite, size, is_free, has_tints: !seed.is_multiple_of(3) };
     let (map, folder) = (maker.map(), maker.folder);
     let (width, height) = if is_infinite { (256, 256) } else { (8 * size.0, 8 * size.1) };
     folder.write("level.map.tmx", &map);
@@ -235,14 +238,19 @@ fn is_drawn_as_tiled_draws_it(seed: u64) {
             .args(["--no-smoothing", "level.map.tmx", "theirs.png"])
             .env("QT_QPA_PLATFORM", "offscreen")
             .env("XDG_RUNTIME_DIR", folder.path("")),
-    )
-    .succeeded();
+    );
+    assert_eq!(output.status, 0, "{}", output.stderr);
     let [ours, theirs] =
         ["ours.png", "theirs.png"].map(|name| image::open(folder.path(name)).unwrap().into_rgba8());
-    // Each layer can be rounded another way.
-    let differs = |(x, y, own): &(u32, u32, &Rgba<u8>)| {
-        let other = theirs.get_pixel(*x, *y).0.map(u32::from);
-        (0..3).any(|channel| u32::from(own[channel]).abs_diff(other[channel] * other[3] / 255) > 6)
+    // Each layer can be rounded another way, and an edge that lies within a pixel can fall on either side.
+    let reach = u32::from(is_free);
+    let differs = |&(x, y, own): &(u32, u32, &Rgba<u8>)| {
+        let near = |place: u32| place.saturating_sub(reach)..=place + reach;
+        let others = near(x).flat_map(|x| near(y).map(move |y| (x, y)));
+        others.filter_map(|(x, y)| theirs.get_pixel_checked(x, y)).all(|other| {
+            let other = other.0.map(u32::from);
+            (0..3).any(|channel| u32::from(own[channel]).abs_diff(other[channel] * other[3] / 255) > 6)
+        })
     };
     let wrong: Vec<_> = ours.enumerate_pixels().filter(differs).collect();
     let allowed = if is_free { width * height / 50 } else { 0 };

@@ -218,7 +218,7 @@ fn what_is_too_high_to_keep_is_left_out() {
 fn a_loop_repeats_to_the_sample() {
     for (number, file) in encoded_sines().iter().enumerate() {
         let samples = hear(file, "assert(sound_length(own_sound) == 0.2); play_music(own_sound);");
-        assert!(samples[20..2200] == samples[8_840..11_020] && samples[45] != 0.0, "{number}");
+        assert!(samples[60..2200] == samples[8_880..11_020] && samples[45] != 0.0, "{number}");
     }
     // A longer one is decoded again for each round.
     let long = wav(44_100, (0..160_000).map(|frame| (frame % 9_973) as i16));

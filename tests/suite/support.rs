@@ -195,16 +195,28 @@ impl Played {
 
 /// Runs a script in the interpreter, and natively in an empty folder, both optimised and built with
 /// `-O0`. Checks that output, final state and last frame are the same, and returns them.
+/// If `ON_WEB` is set, WebAssembly under Node.js takes the place of the build with `-O0`.
 pub fn play_both_ways(script: &Path, flags: &[String], stdin: &[u8]) -> Played {
     let folder = Folder::new();
     let mut interpreter = folder.command(GPLC);
     interpreter.arg("interpret").arg(script);
     let interpreted = play_headless(&folder, interpreter, flags, stdin);
-    let [_, optimised] = ["-O0", "-O1"].map(|level| {
+    let first = if std::env::var_os("ON_WEB").is_some() { "--target=web" } else { "-O0" };
+    let [_, optimised] = [first, "-O1"].map(|level| {
         let built = execute(folder.command(GPLC).arg(script).args([level, "-o", "game"]), b"");
         assert_eq!(built.status, 0, "{}", built.stderr);
-        let native = play_headless(&folder, folder.command(folder.path("game")), flags, stdin);
-        let Output { status, stdout, stderr } = &interpreted.output;
+        let mut game = folder.command(folder.path("game"));
+        if level == "--target=web" {
+            game = folder.command("node");
+            game.arg(repository().join("tests/web/headless.mjs")).arg("game");
+        }
+        let native = play_headless(&folder, game, flags, stdin);
+        // A browser has a lower limit, so from there on the game may go another way.
+        if level == "--target=web" && interpreted.output.stderr.contains("recurses more than") {
+            let Played { output, frame } = native;
+            return Played { output: output.failed_with(1, "recurses more than 5000 calls"), frame };
+        }
+let Output { status, stdout, stderr } = &interpreted.output;
         let after_warnings = stderr.strip_prefix(&built.stderr).unwrap_or(stderr);
         assert_same_lines(
             &format!("{level} and interpreted stdout"),

@@ -105,7 +105,7 @@ fn the_example_is_translated_whole() {
 
 fn contexts_plurals_and_escapes_are_read() {
     let folder = Folder::with_script(
-        r#"import languages; string words[] = ["shut", "far", "egg", "eggs"]; initialization { for (word in words) print(translate(word)); }"#,
+        r#"import languages; string words[] = {"shut", "far", "egg", "eggs"}; initialization { for (word in words) print(translate(word)); }"#,
     );
     let entries = [
         r#"msgid "shut"|msgstr "schlie\303\237en \xc3\xa4 \\303""#,

@@ -1,7 +1,7 @@
 //! Stops a runaway recursion before the stack is full, and marks what may be cut short as the game ends.
 
 use gpl_abi::builtins::Builtin;
-use gpl_abi::limits::{LIBRARY_RECURSION, MAX_RECURSION};
+use gpl_abi::limits::{LIBRARY_RECURSION, NATIVE_RECURSION, WEB_RECURSION};
 use gpl_abi::value::Type;
 
 use crate::ir::{self, CallGraph, Comparison, Expression, Function, Program, Purpose, Statement};
@@ -16,7 +16,7 @@ pub fn limit(program: &mut Program, graph: &CallGraph, names: &Names) {
     {
         // The library gets some more room, so that the error is at a line of the program.
         let routine = names.routines.get(index).and_then(|routine| routine.signature());
-        let limit = MAX_RECURSION
+        let limit = if names.project.is_for_web { WEB_RECURSION } else { NATIVE_RECURSION }
             + if routine.is_some_and(|routine| routine.is_library) { LIBRARY_RECURSION } else { 0 };
         let inner_depth = check_depth(function, limit as i32);
         ir::append_argument(&mut function.body, &is_counted, &inner_depth);

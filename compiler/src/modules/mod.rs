@@ -28,6 +28,7 @@ pub struct Project {
     /// Where images that go by name and translations are looked for.
     pub home: PathBuf,
     pub is_test: bool,
+    pub is_for_web: bool,
     /// Whether the main file imports nothing, as in the gpl course.
     pub is_plain: bool,
     pub sources: Sources,

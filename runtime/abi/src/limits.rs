@@ -19,7 +19,11 @@ pub const MAX_SIDE: u32 = 8192;
 pub const MAX_SPAWNED: usize = 1 << 21;
 
 /// Calls inside one another, counting the functions that recurse or lead to one that does.
-pub const MAX_RECURSION: usize = 100_000;
+pub const MAX_RECURSION: usize =
+    if cfg!(target_family = "wasm") { WEB_RECURSION } else { NATIVE_RECURSION };
+pub const NATIVE_RECURSION: usize = 100_000;
+/// A browser gives a page a stack of about a megabyte.
+pub const WEB_RECURSION: usize = 5_000;
 
 /// How much deeper the library may go, so that it is one of the program's functions that is blamed.
 pub const LIBRARY_RECURSION: usize = 16;

@@ -29,7 +29,7 @@ pub const WORD: usize = size_of::<u64>();
 pub const CACHE_LINE: usize = 64;
 /// A local list keeps room for so many elements when it is done with, since its function may be called often.
 pub const KEPT_CAPACITY: usize = 1 << 11;
-const POINTER: usize = size_of::<usize>();
+
 /// Keeps every inline offset well within the 32-bit displacement of an instruction.
 const MAX_INLINE_BYTES: usize = 1 << 30;
 
@@ -95,12 +95,16 @@ impl Layout {
     /// The index to use in place of the last bad one.
     pub const SPARE_OFFSET: usize = 3 * WORD;
 
-    /// The size of an entry in the directory, and where its fields are. The runtime checks these
+    /// Where the fields of an entry in the directory are. The runtime checks these, and the size,
     /// against its own type when it is compiled.
-    pub const ENTRY_SIZE: usize = (POINTER + 12).next_multiple_of(POINTER) + 3 * POINTER;
-    pub const START_OFFSET: usize = 0;
-    pub const LENGTH_OFFSET: usize = POINTER;
-    pub const CAPACITY_OFFSET: usize = POINTER + size_of::<u32>();
+    pub const LENGTH_OFFSET: usize = 0;
+    pub const CAPACITY_OFFSET: usize = size_of::<u32>();
+    pub const START_OFFSET: usize = WORD;
+
+    /// The size of an entry where an address has so many bytes.
+    pub const fn entry_size(pointer: usize) -> usize {
+        (pointer + 12).next_multiple_of(pointer) + 3 * pointer
+    }
 
     pub fn new(plans: &[TablePlan]) -> Layout {
         let mut size = Layout::SPARE_OFFSET + WORD;

@@ -26,6 +26,9 @@ pub const RELEASE_TEXT_SYMBOL: &str = "gpl.release_text";
 pub const JOIN_TEXT_SYMBOL: &str = "gpl.join_text";
 pub const APPEND_TEXT_SYMBOL: &str = "gpl.append_text";
 
+/// Code in a browser calls this now and then, so that it can be stopped if it is stuck.
+pub const STILL_RUNNING_SYMBOL: &str = "gpl.still_running";
+
 /// A game's code and manifest, for a player that is running already.
 #[derive(Serialize, Deserialize)]
 pub struct Patch {

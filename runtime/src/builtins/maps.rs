@@ -180,7 +180,7 @@ fn ask_marker<T: Default>(
     ask: impl FnOnce(&TileMap, &Marker) -> T,
 ) -> T {
     ask_map(world, handle, site, |map| {
-        map.markers.get(marker).map_or_default(|marker| ask(map, marker))
+        map.markers.get(marker).map(|marker| ask(map, marker)).unwrap_or_default()
     })
 }
 

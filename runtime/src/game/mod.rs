@@ -161,6 +161,12 @@ impl<'a, C: Code> Game<'a, C> {
         self.world.story.is_pointer_hidden
     }
 
+    /// For a game that may never be told that it has ended.
+    pub fn write_stored_values(&mut self) {
+        self.write_storage(true);
+        self.world.session.console.flush();
+    }
+
     pub fn quit(&mut self) {
         self.world.set_ending(self.world.ending().or(Some(Ending::Quit)));
     }

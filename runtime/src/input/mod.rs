@@ -2,6 +2,7 @@
 
 pub(crate) mod controls;
 pub mod gamepad;
+pub mod keyboard;
 pub mod replay;
 pub mod viewport;
 

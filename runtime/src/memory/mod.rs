@@ -97,11 +97,11 @@ macro_rules! for_type {
 /// It has room for its capacity and for the spare element. All between its length and the spare is zero.
 #[repr(C)]
 struct Table {
-    /// It points into the arena, or into `allocation`. In a list that has lost its first elements, that is not at the start.
-    start: *mut u64,
     length: u32,
     /// The length that a list can reach without moving. That of an array is its length.
     capacity: u32,
+    /// It points into the arena, or into `allocation`. In a list that has lost its first elements, that is not at the start.
+    start: *mut u64,
     ty: Type,
     is_fixed: bool,
     role: Role,
@@ -121,7 +121,7 @@ enum Role {
 
 // Generated code finds these fields by the offsets in `Layout`.
 const _: () = {
-    assert!(size_of::<Table>() == Layout::ENTRY_SIZE);
+    assert!(size_of::<Table>() == Layout::entry_size(size_of::<usize>()));
     assert!(offset_of!(Table, start) == Layout::START_OFFSET);
     assert!(offset_of!(Table, length) == Layout::LENGTH_OFFSET);
     assert!(offset_of!(Table, capacity) == Layout::CAPACITY_OFFSET);
@@ -238,7 +238,6 @@ impl Memory {
     }
 
     /// The arena's address, which native code is given.
-    #[cfg(target_arch = "x86_64")]
     pub(crate) fn base(&mut self) -> *mut u64 {
         self.base
     }

@@ -1,6 +1,6 @@
-//! The boundary with generated x86-64 code. This is the only place that knows a calling convention.
+//! The boundary with generated code. This is the only place that knows a calling convention.
 //!
-//! Calls follow the System V convention even on Windows, so that the code is the same for both systems.
+//! On x86-64, calls follow the System V convention even on Windows, so that the code is the same for both systems.
 
 mod exports;
 
@@ -13,8 +13,11 @@ use gpl_abi::memory::Layout;
 use crate::world::{Code, World};
 
 /// The generated entry function, which [`gpl_abi::native::EXPORTS`] describes.
+#[cfg(target_arch = "x86_64")]
 pub type Entry =
     unsafe extern "sysv64" fn(arena: *mut u64, function: u32, first: i32, end: i32) -> i32;
+#[cfg(not(target_arch = "x86_64"))]
+pub type Entry = unsafe extern "C" fn(arena: *mut u64, function: u32, first: i32, end: i32) -> i32;
 
 pub struct NativeCode {
     entry: Entry,

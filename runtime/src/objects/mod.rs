@@ -13,8 +13,6 @@ pub mod order;
 mod rosters;
 mod saved;
 mod scenes;
-// Only native code animates in batches.
-#[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
 mod schedule;
 mod spawning;
 mod values;

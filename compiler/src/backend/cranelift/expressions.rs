@@ -94,7 +94,7 @@ impl FunctionTranslator<'_, '_, '_> {
 
     /// Cranelift makes a plain constant anew in each round of a loop, but keeps a vector in a register.
     fn double(&mut self, bits: u64) -> Value {
-        if bits == 0 || self.is_quick {
+        if bits == 0 || self.is_quick || self.unit.is_for_web {
             return self.builder.ins().f64const(f64::from_bits(bits));
         }
         let pair = self

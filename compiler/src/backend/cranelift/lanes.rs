@@ -191,8 +191,8 @@ impl FunctionTranslator<'_, '_, '_> {
                 position * VECTOR_BYTES,
             );
         }
-        let world = self.world();
-        self.call_runtime(SINES_SYMBOL, &[world, address], None);
+        let arguments = [self.world(), self.passed_address(address)];
+        self.call_runtime(SINES_SYMBOL, &arguments, None);
         let mut load = |position: i32| {
             self.builder.ins().load(
                 types::F64X2,

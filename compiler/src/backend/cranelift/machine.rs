@@ -71,10 +71,21 @@ pub struct Machine {
 }
 
 /// A function in Cranelift's IR. Unlike one in ours, it can be handed to another thread.
-struct Draft {
-    function: Function,
-    callees: Callees,
+pub struct Draft {
+    pub function: Function,
+    pub callees: Callees,
     is_cold: bool,
+}
+
+impl Draft {
+    /// Where each stack slot starts if they lie one after another, and then where the last ends.
+    pub fn slot_offsets(&self) -> impl Iterator<Item = u32> {
+        let ends = self.function.sized_stack_slots.values().scan(0, |end, slot| {
+            *end += slot.size.next_multiple_of(size_of::<u128>() as u32);
+            Some(*end)
+        });
+        [0].into_iter().chain(ends)
+    }
 }
 
 impl Machine {
@@ -135,6 +146,32 @@ impl Machine {
         });
         compiled.sort_by_key(|(number, _)| *number);
         compiled
+    }
+
+    /// The functions that are in use, with no unreachable block and no parameter that is always the same.
+    pub fn tidy_drafts(&self, unit: &Unit) -> Vec<(usize, Draft)> {
+        let mut workspace = FunctionBuilderContext::new();
+        let used = unit
+            .program
+            .functions
+            .iter()
+            .enumerate()
+            .filter(|(_, own)| own.purpose != Purpose::Unused);
+        let tidy = |(number, function)| {
+            let draft =
+                self.draft(&mut workspace, function_signature(function), |builder, callees| {
+                    FunctionTranslator::translate(unit, builder, callees, function)
+                });
+            let mut context = Context::for_function(draft.function);
+            context.flowgraph();
+            context
+                .eliminate_unreachable_code(&*self.quick)
+                .and_then(|()| context.remove_constant_phis(&*self.quick))
+                .expect("the function is valid");
+            context.func.dfg.resolve_all_aliases();
+            (number, Draft { function: context.func, ..draft })
+        };
+        used.map(tidy).collect()
     }
 
     /// Compiles a function that the back end makes up itself, such as the entry function.

@@ -201,7 +201,8 @@ impl FunctionTranslator<'_, '_, '_> {
             base: self.arena_word(Layout::DIRECTORY_OFFSET),
             offset: field as i32,
         };
-        self.advance(directory, table, Layout::ENTRY_SIZE)
+        let pointer_bytes = if self.unit.is_for_web { size_of::<u32>() } else { size_of::<u64>() };
+        self.advance(directory, table, Layout::entry_size(pointer_bytes))
     }
 
     fn start_of(&mut self, table: Index) -> Value {

@@ -18,7 +18,8 @@ mod sweep;
 mod text;
 
 use cranelift_codegen::isa::CallConv;
-use gpl_abi::limits::{LIBRARY_RECURSION, MAX_RECURSION};
+use gpl_abi::limits::{LIBRARY_RECURSION, NATIVE_RECURSION, WEB_RECURSION};
+use gpl_abi::manifest::Manifest;
 use gpl_abi::memory::{Layout, TablePlan};
 use gpl_abi::value::Type as ValueType;
 use prelude::*;
@@ -27,9 +28,11 @@ use crate::ir::batch::Batched;
 use crate::ir::effects::Analysis;
 use crate::ir::{self, CallGraph, Program, Purpose};
 use machine::Machine;
+pub(super) use machine::{Callee, Draft};
 use object::ObjectFile;
 use text::Literals;
 
+/// In a browser only the low half of an address counts.
 const POINTER: Type = types::I64;
 
 /// A text to produce beside the object.
@@ -44,6 +47,7 @@ pub enum Listing {
 pub enum Target {
     Linux,
     Windows,
+    Web,
 }
 
 #[derive(Clone, Copy)]
@@ -68,9 +72,26 @@ struct Unit<'a> {
     literals: Literals,
     analysis: Analysis,
     optimise: bool,
+    is_for_web: bool,
 }
 
-impl Unit<'_> {
+impl<'a> Unit<'a> {
+    /// Also returns the manifest for the game's layout.
+    fn new(program: &'a Program, options: Options) -> (Unit<'a>, Manifest<'static>) {
+        let (literals, is_for_web) = (Literals::gather(program), options.target == Target::Web);
+        let mut manifest = program.manifest.clone();
+        // A browser gives no address space that is not also memory.
+        if !is_for_web {
+            super::layout::give_room_to_busy_columns(&mut manifest, program);
+        }
+        manifest.tables.push(TablePlan::new(ValueType::String, Some(literals.texts.len() as u32)));
+        manifest.literals = Some((literals.table, literals.texts.clone()));
+        let (layout, analysis) = (Layout::new(&manifest.tables), Analysis::new(program));
+        (
+            Unit { program, layout, literals, analysis, optimise: options.optimise, is_for_web },
+            manifest,
+        )
+    }
     /// Whether a short build and less code matter more for this function than its speed.
     fn is_quick(&self, function: &ir::Function) -> bool {
         function.is_cold || !self.optimise
@@ -79,18 +100,7 @@ impl Unit<'_> {
 
 pub fn compile(batched: &Batched, options: Options) -> Compiled {
     let program = batched.program();
-    let literals = Literals::gather(program);
-    let mut manifest = program.manifest.clone();
-    super::layout::give_room_to_busy_columns(&mut manifest, program);
-    manifest.tables.push(TablePlan::new(ValueType::String, Some(literals.texts.len() as u32)));
-    manifest.literals = Some((literals.table, literals.texts.clone()));
-    let unit = Unit {
-        program,
-        layout: Layout::new(&manifest.tables),
-        literals,
-        analysis: Analysis::new(program),
-        optimise: options.optimise,
-    };
+    let (unit, mut manifest) = Unit::new(program, options);
     let machine = Machine::new(options);
 
     let mut object = ObjectFile::new(program, &machine);
@@ -99,12 +109,27 @@ pub fn compile(batched: &Batched, options: Options) -> Compiled {
         frame_sizes[number] = code.stack_bytes;
         object.add_function(number, code);
     }
-    manifest.stack_bytes = stack_bytes(program, frame_sizes);
+    manifest.stack_bytes = stack_bytes(program, frame_sizes, NATIVE_RECURSION);
     object.finish(&manifest)
 }
 
+/// The functions that are in use, in Cranelift's IR and each with its number, and their manifest.
+pub(super) fn drafts(
+    program: &Program,
+    options: Options,
+) -> (Vec<(usize, Draft)>, Manifest<'static>) {
+    let (unit, mut manifest) = Unit::new(program, options);
+    let drafts = Machine::new(options).tidy_drafts(&unit);
+    let mut frame_sizes = vec![0; program.functions.len()];
+    drafts.iter().for_each(|(number, draft)| {
+        frame_sizes[*number] = draft.slot_offsets().last().map_or(0, u64::from)
+    });
+    manifest.stack_bytes = stack_bytes(program, frame_sizes, WEB_RECURSION);
+    (drafts, manifest)
+}
+
 /// A function that cannot lead to a recursion is on the stack once at most.
-fn stack_bytes(program: &Program, mut frame_sizes: Vec<u64>) -> u64 {
+fn stack_bytes(program: &Program, mut frame_sizes: Vec<u64>, max_recursion: usize) -> u64 {
     let once = frame_sizes.iter().sum::<u64>();
     CallGraph::new(&program.functions)
         .leaves_first()
@@ -124,7 +149,7 @@ fn stack_bytes(program: &Program, mut frame_sizes: Vec<u64>) -> u64 {
             .max()
     };
     once + (largest(true).unwrap_or(0) + largest(false).unwrap_or(0))
-        * (MAX_RECURSION + LIBRARY_RECURSION) as u64
+        * (max_recursion + LIBRARY_RECURSION) as u64
 }
 
 /// The memory comes first. Those that the runtime enters all take a batch of objects, used or not.

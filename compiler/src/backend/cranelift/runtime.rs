@@ -26,6 +26,14 @@ impl FunctionTranslator<'_, '_, '_> {
     /// and the result go through the stack, since a value that a call wants in one particular register is
     /// often spilled in the loop around it.
     pub fn call_seldom(&mut self, builtin: Builtin, arguments: &[Value]) -> Value {
+        if self.unit.is_for_web {
+            let signature = builtin.signature();
+            return self.call_runtime(
+                signature.symbol,
+                arguments,
+                signature.result.map(machine_type),
+            );
+        }
         let words = self.scratch(arguments.len() * WORD);
         for (position, argument) in arguments.iter().enumerate() {
             self.builder.ins().store(
@@ -56,7 +64,13 @@ impl FunctionTranslator<'_, '_, '_> {
     }
 
     pub fn world(&mut self) -> Value {
-        self.arena_word(Layout::WORLD_OFFSET)
+        let world = self.arena_word(Layout::WORLD_OFFSET);
+        self.passed_address(world)
+    }
+
+    /// An address as the runtime takes it.
+    pub fn passed_address(&mut self, address: Value) -> Value {
+        if self.unit.is_for_web { self.builder.ins().ireduce(types::I32, address) } else { address }
     }
 
     pub fn call(&mut self, callee: Callee, arguments: &[Value], result: Option<Type>) -> Value {

@@ -389,7 +389,7 @@ impl FunctionTranslator<'_, '_, '_> {
                 (offset + NativePiece::VALUE_OFFSET) as i32,
             );
         }
-        let count = self.int(values.len() as i32);
+        let (array, count) = (self.passed_address(array), self.int(values.len() as i32));
         self.call_runtime(JOIN_TEXT_SYMBOL, &[world, old, array, count, site], Some(types::I64))
     }
 

@@ -64,6 +64,9 @@ pub enum Action {
         /// Go on with the new code whenever a source or an asset is saved
         #[arg(long, conflicts_with_all = ["headless", "stdin", "record"])]
         watch: bool,
+        /// Play it in a browser
+        #[arg(long, conflicts_with = "watch")]
+        target: Option<RunTarget>,
         #[command(flatten)]
         options: GameOptions,
     },
@@ -119,6 +122,11 @@ pub enum Action {
 }
 
 #[derive(ValueEnum, Clone, Copy)]
+pub enum RunTarget {
+    Web,
+}
+
+#[derive(ValueEnum, Clone, Copy)]
 pub enum Template {
     Arcade,
     Platformer,
@@ -141,7 +149,9 @@ impl Build {
             file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gpl"));
         match self.emit {
             Some(Emit::Tree | Emit::Ir | Emit::Clif | Emit::Asm) => None,
+            Some(Emit::Obj) if self.target == Target::Web => Some(file.with_extension("wasm")),
             Some(Emit::Obj) => Some(file.with_extension("o")),
+            None if self.target == Target::Web => Some(file.with_extension("html")),
             None if self.target == Target::Windows => Some(file.with_extension("exe")),
             None if is_gpl => Some(file.with_extension("")),
             None => Some(file.into()),

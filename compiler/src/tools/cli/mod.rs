@@ -6,6 +6,7 @@ mod files;
 mod new;
 mod play;
 mod relay;
+mod serve;
 mod tools;
 mod watch;
 
@@ -17,13 +18,14 @@ use clap::{CommandFactory, FromArgMatches};
 use gpl_runtime::game::Failure;
 use gpl_runtime::options::ErrorFormat;
 
+use crate::backend::cranelift::Target;
 use crate::diagnostics::{self, Severity};
 use crate::modules::Project;
 use crate::pipeline::{self, Analysis};
 use crate::tools::disk::Disk;
 use crate::tools::lsp;
 use crate::tools::testing;
-use arguments::{Action, CommandLine};
+use arguments::{Action, CommandLine, RunTarget};
 
 pub(crate) use files::write_executable;
 
@@ -45,7 +47,10 @@ fn dispatch() -> Result<u8, Failure> {
     let command_line = CommandLine::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let Some(action) = command_line.action else { return build::build(&command_line.build) };
     match action {
-        Action::Run { file, watch: true, options } => {
+        Action::Run { file, target: Some(RunTarget::Web), .. } => {
+            serve::run(&file, &arguments::game_flags(&matches))
+        }
+        Action::Run { file, watch: true, options, .. } => {
             watch::run(&file, &options, arguments::game_flags(&matches))
         }
         Action::Run { file, options, .. } => {
@@ -67,7 +72,16 @@ fn dispatch() -> Result<u8, Failure> {
 
 /// The front end. It prints what is wrong with the program.
 fn load(file: &Path, format: ErrorFormat, with_warnings: bool) -> Result<Analysis, Failure> {
-    let mut analysis = analyse(file)?;
+    load_for(Target::Linux, file, format, with_warnings)
+}
+
+fn load_for(
+    target: Target,
+    file: &Path,
+    format: ErrorFormat,
+    with_warnings: bool,
+) -> Result<Analysis, Failure> {
+    let mut analysis = analyse(file, target)?;
     // The course's tests compare all of standard error.
     if !with_warnings || analysis.program.is_none() && format == ErrorFormat::Classic {
         analysis.diagnostics.retain(|diagnostic| diagnostic.severity == Severity::Error);
@@ -76,8 +90,8 @@ fn load(file: &Path, format: ErrorFormat, with_warnings: bool) -> Result<Analysi
     Ok(analysis)
 }
 
-fn analyse(file: &Path) -> Result<Analysis, Failure> {
-    let project = Project::load(file, &Disk).map_err(|error| {
+fn analyse(file: &Path, target: Target) -> Result<Analysis, Failure> {
+    let mut project = Project::load(file, &Disk).map_err(|error| {
         let failure = if error.kind() == io::ErrorKind::FileTooLarge {
             Failure::System
         } else {
@@ -85,6 +99,7 @@ fn analyse(file: &Path) -> Result<Analysis, Failure> {
         };
         failure(format!("cannot read {}: {error}", file.display()))
     })?;
+    project.is_for_web = target == Target::Web;
     Ok(super::analyse(project))
 }
 

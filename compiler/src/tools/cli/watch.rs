@@ -94,7 +94,7 @@ impl Watch<'_> {
     fn build(&mut self) -> Result<(), Failure> {
         self.watch_folder_of(self.file);
         let start = Instant::now();
-        let analysis = analyse(self.file)?;
+        let analysis = analyse(self.file, crate::backend::cranelift::Target::Linux)?;
         analysis.inputs.iter().for_each(|input| self.watch_folder_of(input));
         let is_news = self.tell(report(&analysis, self.options.error_format));
         let Some(program) = analysis.program else {

@@ -5,16 +5,18 @@ use std::mem::{MaybeUninit, offset_of};
 
 use super::{Piece, word};
 
-/// Generated code reads the first four fields, so that it seldom has to call the runtime.
+/// Generated code reads the fields up to `narrow`, so that it seldom has to call the runtime.
 #[repr(C)]
 pub struct Buffer {
     /// How many places hold it.
     pub(super) sharers: Cell<u32>,
     pub(super) characters: u32,
+    indexed: Cell<u32>,
+    /// This puts the next field in the same place whatever the size of an address.
+    gap: [u8; 4],
     /// The address of a byte for each of the first `indexed` characters, which is that character if it is
     /// ASCII and otherwise is 128 or more. They are the string itself if all of it is ASCII, or else `index`.
     narrow: Cell<*const u8>,
-    indexed: Cell<u32>,
     pub(super) string: String,
     index: RefCell<Index>,
 }
@@ -53,6 +55,7 @@ impl Buffer {
                 characters: 0,
                 narrow: Cell::new(std::ptr::null()),
                 indexed: Cell::new(0),
+                gap: [0; 4],
                 string: String::with_capacity(FIRST_CAPACITY),
                 index: RefCell::default(),
             })

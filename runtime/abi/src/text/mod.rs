@@ -192,12 +192,14 @@ impl Text {
     #[inline]
     pub fn hash(&self) -> u32 {
         const MULTIPLIER: u64 = 0x9E37_79B9_7F4A_7C15;
-        match self.buffer() {
-            Some(buffer) => {
-                std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, &buffer.string) as u32
-            }
-            None => ((self.0 ^ self.0 >> 29).wrapping_mul(MULTIPLIER) >> 32) as u32,
-        }
+        // The compiler may work a hash out for another kind of machine, so it is the same on all.
+        let mixed = |word: u64| (word ^ word >> 29).wrapping_mul(MULTIPLIER);
+        let Some(buffer) = self.buffer() else { return (mixed(self.0) >> 32) as u32 };
+        let bytes = buffer.string.as_bytes();
+        let words = bytes.as_chunks().0.iter().chain(bytes.last_chunk());
+        (words.fold(bytes.len() as u64, |hash, word| {
+            mixed(hash.rotate_left(26) ^ u64::from_le_bytes(*word))
+        }) >> 32) as u32
     }
 
     #[inline(always)]

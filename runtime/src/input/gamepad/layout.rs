@@ -88,3 +88,22 @@ fn buttons(device: &Device) -> Vec<(u16, &'static str)> {
     let disputed = if matches!(device.vendor, SONY | NINTENDO) { ["y", "x"] } else { ["x", "y"] };
     BUTTONS.into_iter().chain((0x133..).zip(disputed)).collect()
 }
+
+/// A trigger is the axis with its button's number.
+pub(super) fn standard() -> Vec<Binding> {
+    let buttons = [
+        "a", "b", "x", "y", "l1", "r1", "l2", "r2", "select", "start", "l3", "r3", "up", "down",
+        "left", "right",
+    ];
+    let source = |code, name: &str| {
+        if name.ends_with('2') { Source::whole(code) } else { Source::Button(code) }
+    };
+    let buttons = (0..).zip(buttons).map(|(code, name)| (source(code, name), Target::Button(name)));
+    buttons
+        .chain(
+            (0..)
+                .map(Source::whole)
+                .zip(["left_x", "left_y", "right_x", "right_y"].map(Target::stick)),
+        )
+        .collect()
+}

@@ -69,6 +69,18 @@ impl Gamepad {
         Gamepad { pad, device, bindings, pressed, places, held, positions }
     }
 
+    /// One whose buttons and axes are numbered as in the W3C's standard gamepad, with axes from -32767 to 32767.
+    pub fn standard(pad: usize) -> Gamepad {
+        let device = Device {
+            axes: (0..4)
+                .map(|code| (code, -32767..=32767))
+                .chain([6, 7].map(|code| (code, 0..=32767)))
+                .collect(),
+            ..Device::default()
+        };
+        Gamepad { bindings: layout::standard(), ..Gamepad::new(pad, device, "") }
+    }
+
     pub fn button(&mut self, code: u16, is_down: bool) -> Vec<Input> {
         if is_down {
             self.pressed.insert(code);
