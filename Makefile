@@ -6,7 +6,7 @@ WITH_WINDOWS := std=$$(compiler/windows-std target/windows-std) && GPLC_WINDOWS_
 
 WITH_WEB := rustc=$$(runtime/web-rust target/web-rust) && export GPLC_WEB_RUSTC=$$rustc
 
-.PHONY: build run test bench lint web windows dist test-web test-windows test-install fuzz clean
+.PHONY: build run test bench bench-web lint web windows dist test-web test-windows test-install fuzz clean
 
 build:
 	cargo build --release --locked
@@ -22,6 +22,10 @@ test:
 bench:
 	$(if $(shell command -v xvfb-run),xvfb-run -a -s '-screen 0 1920x1080x24') \
 		cargo bench --locked --bench bench -- $(ONLY)
+
+# The same for pages, in Chromium and under Node.js.
+bench-web: web
+	node tests/web/bench.mjs
 
 lint:
 	cargo fmt --all --check
@@ -44,9 +48,9 @@ windows:
 test-windows:
 	$(WITH_WINDOWS) CI=true cargo test --release --locked --features windows --test suite wine/
 
-# An archive for any Linux with glibc 2.28. `make dist FEATURES=windows` includes that target.
+# An archive for any Linux with glibc 2.28, which also builds for the web. `make dist FEATURES=windows` adds that target.
 dist: $(OLD_LINUX)
-	$(if $(FEATURES),$(WITH_WINDOWS)) GPLC_OLD_LINUX=$(OLD_LINUX) cargo build --release --locked --features '$(FEATURES)'
+	$(WITH_WEB) && $(if $(FEATURES),$(WITH_WINDOWS)) GPLC_OLD_LINUX=$(OLD_LINUX) cargo build --release --locked --features 'web $(FEATURES)'
 	rm -rf target/dist && mkdir -p target/dist/gplc
 	strip -o target/dist/gplc/gplc $(GPLC)
 	$(GPLC) manual > target/dist/gplc/gplc.1

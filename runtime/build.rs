@@ -4,8 +4,9 @@
 fn main() {
     println!("cargo::metadata=folder={}", variable("CARGO_MANIFEST_DIR"));
     println!("cargo::rerun-if-changed=Cargo.toml");
-    #[cfg(feature = "player")]
+    #[cfg(any(feature = "player", feature = "web"))]
     {
+        // They say much the same again and again.
         let packed = miniz_oxide::deflate::compress_to_vec(notices::gather().as_bytes(), 9);
         std::fs::write(variable("OUT_DIR") + "/notices", packed).expect("OUT_DIR can be written");
     }
@@ -15,7 +16,7 @@ fn variable(name: &str) -> String {
     std::env::var(name).expect("cargo sets this for build scripts")
 }
 
-#[cfg(feature = "player")]
+#[cfg(any(feature = "player", feature = "web"))]
 mod notices {
     use std::collections::BTreeMap;
     use std::fs;
@@ -25,11 +26,20 @@ mod notices {
 
     use super::variable;
 
+    const FEATURES: &str =
+        if cfg!(feature = "player") { "--features=player" } else { "--features=web" };
+    const INTRODUCTION: &str = concat!(
+        "This game was made with gplc. What is its own belongs to its author. These notices are for\n\
+         the libraries that it holds, among them Rust's standard library, which is under the MIT licence\n\
+         and copyright The Rust Project Contributors.\n\n======== The fonts\n\n",
+        include_str!("font/LICENSE"),
+    );
+
     /// Each text stands once, under the names of all the libraries that have it.
     pub fn gather() -> String {
         let flags = [
             "--locked".into(),
-            "--features=player".into(),
+            FEATURES.into(),
             format!("--filter-platform={}", variable("TARGET")),
         ];
         let metadata = MetadataCommand::new()
@@ -44,17 +54,18 @@ mod notices {
                 users.entry(notice(package)).or_default().push(name);
             }
         }
-        users
+        let entries = users
             .into_iter()
-            .map(|(text, names)| format!("\n======== {}\n\n{text}\n", names.join(", ")))
-            .collect()
+            .map(|(text, names)| format!("\n======== {}\n\n{text}\n", names.join(", ")));
+        INTRODUCTION.to_owned() + &entries.collect::<String>()
     }
 
     /// The metadata also lists what only gplc, or only a macro, makes use of.
     fn linked_packages() -> String {
         let flags = [
             "--locked",
-            "--features=player",
+            FEATURES,
+            "--no-default-features",
             "--edges=normal,no-proc-macro",
             "--prefix=none",
             "--color=never",

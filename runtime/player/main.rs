@@ -32,15 +32,6 @@ use gpl_runtime::system::{System, arguments};
 #[global_allocator]
 static ALLOCATOR: Polite = Polite;
 
-const NOTICES: &str = concat!(
-    "This game was made with gplc. What is its own belongs to its author. These notices are for\n\
-     the libraries that it holds, among them Rust's standard library, which is under the MIT licence\n\
-     and copyright The Rust Project Contributors.\n\n======== The fonts\n\n",
-    include_str!("../font/LICENSE"),
-);
-/// They say much the same again and again, and so are compressed.
-const LIBRARY_NOTICES: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/notices"));
-
 /// A game made with gplc.
 #[derive(Parser)]
 struct CommandLine {
@@ -61,9 +52,7 @@ fn main() -> ExitCode {
     std::panic::set_hook(Box::new(exit_instead_of_aborting));
     let command_line = CommandLine::parse_from(arguments());
     if command_line.licenses {
-        let libraries = miniz_oxide::inflate::decompress_to_vec(LIBRARY_NOTICES);
-        let all = [NOTICES.as_bytes(), &libraries.expect("the build script made them")].concat();
-        return u8::from(std::io::stdout().write_all(&all).is_err()).into();
+        return u8::from(std::io::stdout().write_all(&gpl_runtime::notices()).is_err()).into();
     }
     let status = run(&command_line);
     #[cfg(unix)]

@@ -36,3 +36,10 @@ pub use media::{images, sound};
 pub use system::shutdown;
 #[cfg(feature = "system")]
 pub use system::{allocator, files};
+
+/// The notices that have to travel with a game.
+#[cfg(any(feature = "player", feature = "web"))]
+pub fn notices() -> Vec<u8> {
+    miniz_oxide::inflate::decompress_to_vec(include_bytes!(concat!(env!("OUT_DIR"), "/notices")))
+        .expect("the build script has compressed them")
+}

@@ -68,6 +68,10 @@ class Engine {
     this.#run(() => (this.#give(JSON.stringify(news)), this.#runtime.hear()));
   }
 
+  printNotices() {
+    this.#runtime.print_notices();
+  }
+
   hide() {
     this.#run(() => this.#runtime.hide());
   }

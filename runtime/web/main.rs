@@ -95,3 +95,9 @@ extern "C" fn hear() {
     let news = serde_json::from_slice(&take_given()).expect("the page has made it");
     with_session(|session| session.hear(news));
 }
+
+#[unsafe(no_mangle)]
+extern "C" fn print_notices() {
+    let notices = gpl_runtime::notices();
+    host::imports::print(false, notices.as_ptr(), notices.len());
+}

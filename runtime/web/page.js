@@ -164,6 +164,7 @@ async function arrive(name, share, base64) {
     return end(`This browser cannot play the game (${/** @type {Error} */ (error).message}).`);
   }
   progress.hidden = true;
+  if (location.hash === "#licenses") engine.printNotices();
   listen();
   engine.start({});
   awaitFrame();

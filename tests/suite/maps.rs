@@ -174,8 +174,11 @@ impl Maker {
             ),
             format!(r#"visible="{}""#, self.random.u8(..4).min(1)),
         ];
-        let attributes: Vec<_> = attributes.into_iter().filter(|own| self.has_tints || !own.starts_with("tint")).collect();
-let (attributes, (width, height)) = (self.some(&attributes), self.size);
+        let attributes: Vec<_> = attributes
+            .into_iter()
+            .filter(|own| self.has_tints || !own.starts_with("tint"))
+            .collect();
+        let (attributes, (width, height)) = (self.some(&attributes), self.size);
         match self.random.u8(..if depth < 2 { 6 } else { 5 }) {
             0 | 1 => format!(
                 r#"<layer width="{width}" height="{height}"{attributes}>{}</layer>"#,
@@ -222,7 +225,14 @@ fn is_drawn_as_tiled_draws_it(seed: u64) {
     let mut random = Rng::with_seed(seed);
     let (size, is_infinite, is_free) =
         ((random.u32(6..14), random.u32(6..14)), seed % 5 == 4, seed % 4 == 3);
-    let mut maker = Maker { random, folder: Folder::new(), is_infinite, size, is_free, has_tints: !seed.is_multiple_of(3) };
+    let mut maker = Maker {
+        random,
+        folder: Folder::new(),
+        is_infinite,
+        size,
+        is_free,
+        has_tints: !seed.is_multiple_of(3),
+    };
     let (map, folder) = (maker.map(), maker.folder);
     let (width, height) = if is_infinite { (256, 256) } else { (8 * size.0, 8 * size.1) };
     folder.write("level.map.tmx", &map);
@@ -249,7 +259,9 @@ fn is_drawn_as_tiled_draws_it(seed: u64) {
         let others = near(x).flat_map(|x| near(y).map(move |y| (x, y)));
         others.filter_map(|(x, y)| theirs.get_pixel_checked(x, y)).all(|other| {
             let other = other.0.map(u32::from);
-            (0..3).any(|channel| u32::from(own[channel]).abs_diff(other[channel] * other[3] / 255) > 6)
+            (0..3).any(|channel| {
+                u32::from(own[channel]).abs_diff(other[channel] * other[3] / 255) > 6
+            })
         })
     };
     let wrong: Vec<_> = ours.enumerate_pixels().filter(differs).collect();

@@ -214,9 +214,12 @@ pub fn play_both_ways(script: &Path, flags: &[String], stdin: &[u8]) -> Played {
         // A browser has a lower limit, so from there on the game may go another way.
         if level == "--target=web" && interpreted.output.stderr.contains("recurses more than") {
             let Played { output, frame } = native;
-            return Played { output: output.failed_with(1, "recurses more than 5000 calls"), frame };
+            return Played {
+                output: output.failed_with(1, "recurses more than 5000 calls"),
+                frame,
+            };
         }
-let Output { status, stdout, stderr } = &interpreted.output;
+        let Output { status, stdout, stderr } = &interpreted.output;
         let after_warnings = stderr.strip_prefix(&built.stderr).unwrap_or(stderr);
         assert_same_lines(
             &format!("{level} and interpreted stdout"),

@@ -4,7 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
-import { Browser, build, repository, until } from "./chromium.mjs";
+import { Browser, build, folder, repository, until } from "./chromium.mjs";
 
 const median = (times) => times.sort((one, other) => one - other)[times.length >> 1];
 const thrice = (measure) => median([0, 1, 2].map(measure));
@@ -13,7 +13,7 @@ const timed = (action) => () => {
   action();
   return performance.now() - start;
 };
-const entries = (folder, pattern) => fs.globSync(path.join(repository, folder, pattern)).sort();
+const entries = (inner, pattern) => fs.globSync(path.join(repository, inner, pattern)).sort();
 
 /** Notes when each frame is shown. */
 const WATCHER = `shown = []; const put = CanvasRenderingContext2D.prototype.putImageData;
@@ -37,7 +37,11 @@ while (starts.length < 5) starts.push((await watch(platformer(), 0))[0]);
 console.log(`  first frame after ${median(starts).toFixed(0)} ms`);
 
 for (const scene of [...entries("tests/bench/scenes", "*/main.gpl"), ...process.argv.slice(2)]) {
-  const shown = await watch(build(scene, "scene.html"), 4000);
+  // Its files may lie in the folder above its own.
+  fs.cpSync(path.dirname(path.dirname(scene)), path.join(folder, "scenes"), { recursive: true });
+  const copy = path.join(folder, "scenes", ...scene.split(path.sep).slice(-2));
+  fs.appendFileSync(copy, "int tick_rate = 60;");
+  const shown = await watch(build(copy, "scene.html"), 4000);
   const late = shown.filter((time) => time > shown.at(-1) - 2000);
   console.log(`${path.basename(path.dirname(scene)).padEnd(12)}${(late.length / 2).toFixed(0).padStart(4)} frames a second`);
 }

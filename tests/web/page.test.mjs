@@ -165,6 +165,11 @@ test("each example shows its picture", async () => {
   }
 });
 
+test("a page prints its notices", async () => {
+  const tab = await browser.open(`file://${page}#licenses`);
+  assert.match(await tab.line("made with gplc"), /The fonts[^]*symphonia/);
+});
+
 test("an archive has the page as its index", () => {
   const archive = buildText(GAME, "game.zip");
   execFileSync("python3", ["-m", "zipfile", "-e", archive, folder]);

@@ -1,5 +1,6 @@
 //! Resources: a file called `stem.kind` or `stem.kind.ext` is the constant `stem_kind`.
 
+use std::collections::VecDeque;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -87,25 +88,28 @@ pub fn view_number(file: &str) -> Option<i32> {
 pub fn list(files: &dyn Files, folder: &Path) -> Vec<Resource> {
     let mut found = beside(files, folder);
     let near: FxHashSet<_> = found.iter().map(|file| file.name.to_ascii_lowercase()).collect();
-    let deeper = subfolders(files, folder).into_iter().flat_map(|inner| beside(files, &inner));
+    let deeper = below(files, folder).into_iter();
     found.extend(deeper.filter(|file| !near.contains(&file.name.to_ascii_lowercase())));
     found
 }
 
 /// Those that are in the folder itself.
 pub fn beside(files: &dyn Files, folder: &Path) -> Vec<Resource> {
-    let resource = |file: String| match file.split('.').collect::<Vec<_>>()[..] {
+    files.entries(folder).iter().filter_map(|file| resource(files, folder, file)).collect()
+}
+
+fn resource(files: &dyn Files, folder: &Path, file: &str) -> Option<Resource> {
+    match file.split('.').collect::<Vec<_>>()[..] {
         // An editor's backup of `a.image.png` is `a.image.png~`.
         [stem, kind, ref rest @ ..]
-            if !file.ends_with('~') && (rest.len() < 2 || grid(&file).is_some()) =>
+            if !file.ends_with('~') && (rest.len() < 2 || grid(file).is_some()) =>
         {
             let (kind, name) = (Kind::called(kind)?, format!("{}_{kind}", as_name(stem)));
-            let path = folder.join(&file);
+            let path = folder.join(file);
             (files.node(&path).ok() != Some(Node::Folder)).then_some(Resource { name, kind, path })
         }
         _ => None,
-    };
-    files.entries(folder).into_iter().filter_map(resource).collect()
+    }
 }
 
 fn as_name(stem: &str) -> String {
@@ -113,25 +117,23 @@ fn as_name(stem: &str) -> String {
     format!("{start}{}", stem.replace(|own: char| !own.is_ascii_alphanumeric(), "_"))
 }
 
-/// The nearest come first. Hidden ones are left out, and so are links, which could lead anywhere.
-fn subfolders(files: &dyn Files, folder: &Path) -> Vec<PathBuf> {
-    let (mut found, mut level) = (Vec::new(), vec![folder.to_owned()]);
-    let mut allowance = 0..MAX_ENTRIES;
-    for _ in 0..MAX_DEPTH {
-        let outers = std::mem::take(&mut level);
-        let entries = outers
-            .iter()
-            .flat_map(|outer| files.entries(outer).into_iter().map(move |name| (outer, name)));
-        for (_, (outer, name)) in allowance.by_ref().zip(entries) {
+/// Those in its subfolders, the nearest first. Hidden folders are left out, and so are links, which could lead anywhere.
+fn below(files: &dyn Files, folder: &Path) -> Vec<Resource> {
+    let (mut found, mut allowance) = (Vec::new(), MAX_ENTRIES);
+    let mut pending = VecDeque::from([(folder.to_owned(), 0)]);
+    while let Some((outer, depth)) = pending.pop_front().filter(|_| allowance > 0) {
+        for name in files.entries(&outer).into_iter().take(allowance) {
+            allowance -= 1;
+            found.extend(resource(files, &outer, &name).filter(|_| depth > 0));
             let path = outer.join(&name);
-            if !name.starts_with('.')
+            if depth < MAX_DEPTH
+                && !name.starts_with('.')
                 && files.node(&path).ok() == Some(Node::Folder)
-                && files.identity(&path) == files.identity(outer).join(name)
+                && files.identity(&path) == files.identity(&outer).join(name)
             {
-                level.push(path);
+                pending.push_back((path, depth + 1));
             }
         }
-        found.extend(level.clone());
     }
     found
 }

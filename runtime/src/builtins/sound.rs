@@ -21,11 +21,25 @@ pub fn sound_length(world: &mut World, handle: i32, site: SiteId) -> f64 {
 }
 
 #[inline]
-pub fn play(world: &mut World, handle: i32, is_looped: bool, kind: usize, site: SiteId) -> i32 {
+pub fn play(
+    world: &mut World,
+    handle: i32,
+    is_looped: bool,
+    kind: usize,
+    volume: f64,
+    pan: f64,
+    site: SiteId,
+) -> i32 {
     let seconds = sound_length(world, handle, site);
     let kind = kind_numbered(kind).unwrap_or(VoiceKind::Effects);
-    let voice =
-        Voice { handle, kind, seconds_left: (!is_looped).then_some(seconds), ..Voice::PLAIN };
+    let voice = Voice {
+        handle,
+        kind,
+        volume,
+        pan,
+        seconds_left: (!is_looped).then_some(seconds),
+        ..Voice::PLAIN
+    };
     if seconds > 0.0 { world.session.sound.play(voice, world.manifest) } else { 0 }
 }
 

@@ -65,7 +65,7 @@ impl Controls {
             }
             Input::Plug(pad, is_plugged) => {
                 (self.is_plugged[pad], self.axes[pad]) = (is_plugged, Default::default());
-                self.last_pad = Some(pad).filter(|_| !is_plugged).or(self.last_pad);
+                self.last_pad = (!is_plugged).then_some(pad).or(self.last_pad);
                 let buttons = Key::all().filter(|key| key.is_pad_button());
                 buttons.filter_map(|button| self.release(button, 1 << pad)).collect()
             }

@@ -163,6 +163,8 @@ impl<'a> Easel<'a> {
             .is_some()
         {
             let (copy, placement) = self.queue.shifted.find(sprite, part, placement, self.level);
+            // The cache may be emptied before this is drawn.
+            self.queue.held_bytes += self.queue.shifted.take_made_bytes();
             self.add_picture(
                 Thing::Picture,
                 &copy,

@@ -85,7 +85,12 @@ impl Writer<'_> {
         if !is_folded {
             self.code().i32_const(offset).i32_add();
         }
-        MemArg { offset: if is_folded { offset as u64 } else { 0 }, align: 0, target: Default::default(), ordering: None }
+        MemArg {
+            offset: if is_folded { offset as u64 } else { 0 },
+            align: 0,
+            target: Default::default(),
+            ordering: None,
+        }
     }
 
     /// It looks no further than `depth` instructions back.

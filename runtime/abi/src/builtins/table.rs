@@ -288,7 +288,7 @@ macro_rules! with_builtins {
                 /// How far a gamepad's axis is pushed.
                 Axis axis(axis: usize, player: usize) -> f64;
                 /// Starts a sound resource, and returns the number of its voice.
-                Play play(handle: i32, is_looped: bool, kind: usize, site: SiteId) -> i32;
+                Play play(handle: i32, is_looped: bool, kind: usize, volume: f64, pan: f64, site: SiteId) -> i32;
                 /// How many seconds a sound resource lasts.
                 SoundLength sound_length(handle: i32, site: SiteId) -> f64;
                 /// Changes how fast a voice plays.

@@ -12,6 +12,7 @@ use crate::raster::geometry::{Area, Point, corners};
 use crate::raster::outline::Outline;
 use crate::raster::path::Path;
 use crate::raster::placement::Placement;
+use crate::raster::shifted::{PHASES, Shifted};
 use crate::raster::smooth::{Ring, Smooth};
 use crate::raster::sprite::Sprite;
 use crate::raster::stroke::{bar, stroke};
@@ -35,7 +36,7 @@ fn painted_on(canvas: &Canvas, draw: impl Fn(&mut Easel)) -> Vec<u32> {
 fn painted(draw: impl Fn(&mut Easel)) -> impl Iterator<Item = (Point, u32)> {
     let corner =
         |position: u32| (f64::from(position % SIZE.0), f64::from(SIZE.1 - 1 - position / SIZE.0));
-    (0..).map(corner).zip(painted_on(&Canvas::new(SIZE.0, SIZE.1), draw))
+    (0..SIZE.0 * SIZE.1).map(corner).zip(painted_on(&Canvas::new(SIZE.0, SIZE.1), draw))
 }
 
 fn random_point(random: &mut Rng) -> Point {
@@ -141,7 +142,7 @@ fn a_line_through_points_has_no_hole_and_blends_each_pixel_once() {
 #[test]
 fn a_smooth_image_mixes_its_four_nearest_pixels() {
     let mut random = Rng::with_seed(24);
-    let mut compared = 0;
+    let (mut compared, mut woven) = (0, 0);
     for round in 0..200 {
         let image = RgbaImage::from_fn(random.u32(1..50), random.u32(1..50), |_, _| {
             Rgba([0, 0, random.u8(..), 255])
@@ -173,6 +174,18 @@ fn a_smooth_image_mixes_its_four_nearest_pixels() {
                 continue;
             }
             let (x, y) = transform.inverse().apply((left + 0.5, bottom + 0.5));
+            // A small image that is turned is mixed at the middle of the nearest quarter of a pixel.
+            let is_woven = placement.rotation != 0.0 && Shifted::suits(sprite.whole(), &placement);
+            let quarters = [x, y].map(|place| place * f64::from(PHASES));
+            if is_woven && quarters.iter().any(|own| (own - own.round()).abs() < super::DOUBT) {
+                continue;
+            }
+            let [x, y] = if is_woven {
+                quarters.map(|own| (own.floor() + 0.5) / f64::from(PHASES))
+            } else {
+                [x, y]
+            };
+            woven += usize::from(is_woven);
             let weight = |distance: f64| (1.0 - distance.abs()).max(0.0);
             let near = corners(((x - 0.5).floor(), (y - 0.5).floor()), (1.0, 1.0));
             let share = |(column, row): Point| {
@@ -188,7 +201,7 @@ fn a_smooth_image_mixes_its_four_nearest_pixels() {
             compared += 1;
         }
     }
-    assert!(compared > 20_000, "{compared}");
+    assert!(compared > 20_000 && woven > 2_000, "{compared} {woven}");
 }
 
 #[test]
