@@ -63,7 +63,13 @@ impl Maker {
             ])
         };
         self.folder.write(&name, "");
-        RgbaImage::from_fn(width, height, pixel).save(self.folder.path(&name)).unwrap();
+        let mut image = RgbaImage::from_fn(width, height, pixel);
+        // Tiled darkens a tile that is wholly opaque, where a tint should fade it.
+        image
+            .enumerate_pixels_mut()
+            .filter(|(x, y, _)| x % 8 + y % 8 == 0)
+            .for_each(|(.., pixel)| pixel[3] = 0);
+        image.save(self.folder.path(&name)).unwrap();
         format!(r#"<image source="{name}" width="{width}" height="{height}"/>"#)
     }
 
