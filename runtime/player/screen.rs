@@ -48,15 +48,22 @@ impl Screen {
     ) -> Screen {
         let ((jobs, to_do), (shown, spare)) = (mpsc::channel(), mpsc::channel());
         let _ = shown.send(Canvas::default());
-        std::thread::spawn(move || {
-            let mut worker = Worker { requests: window, game, shown, options, attached: None };
-            closing::while_serving(|| to_do.iter().try_for_each(|job| worker.carry_out(job)));
-            // The surface has to go before the connection to the display does.
+        let requests = window.clone();
+        let work = std::thread::spawn(move || {
             closing::while_serving(|| {
-                worker.attached = None;
-                Ok(())
-            });
-            let _ = worker.requests.send_event(Request::Close);
+                let mut worker = Worker { requests, game, shown, options, attached: None };
+                // After a failure the surface is left alone, since its display may be gone.
+                to_do
+                    .iter()
+                    .try_for_each(|job| worker.carry_out(job))
+                    .map_err(|failure| closing::give_up(failure))
+            })
+        });
+        // The surface has to go before the connection to the display does, and so has all that a graphics
+        // driver keeps for a thread, which goes only as that ends.
+        std::thread::spawn(move || {
+            let _ = work.join();
+            let _ = window.send_event(Request::Close);
         });
         Screen { jobs, spare }
     }
