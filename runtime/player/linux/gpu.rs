@@ -40,7 +40,6 @@ fn has_real_gpu() -> bool {
 
 struct GpuPresenter {
     pixels: Pixels<'static>,
-    window: Arc<Window>,
     size: Option<PhysicalSize<u32>>,
     is_pixel_art: bool,
 }
@@ -53,43 +52,29 @@ impl GpuPresenter {
             .texture_format(wgpu::TextureFormat::Bgra8UnormSrgb)
             .enable_vsync(vsync)
             .build()?;
-        Ok(GpuPresenter {
-            pixels,
-            window: window.clone(),
-            size: None,
-            is_pixel_art: settings.is_pixel_art,
-        })
-    }
-}
-
-impl GpuPresenter {
-    fn resize(&mut self, canvas: &Canvas, size: PhysicalSize<u32>) -> Outcome<()> {
-        // That mode would crop a picture that is larger than its window. It takes effect with the resize.
-        let is_whole =
-            self.is_pixel_art && size.width >= canvas.width && size.height >= canvas.height;
-        self.pixels.set_scaling_mode(if is_whole {
-            ScalingMode::PixelPerfect
-        } else {
-            ScalingMode::Fill
-        });
-        self.size = Some(size);
-        Ok(self.pixels.resize_surface(size.width.max(1), size.height.max(1))?)
+        Ok(GpuPresenter { pixels, size: None, is_pixel_art: settings.is_pixel_art })
     }
 }
 
 impl Presenter for GpuPresenter {
-    fn present(&mut self, canvas: &Canvas, _: PhysicalSize<u32>) -> Outcome<()> {
+    fn present(&mut self, canvas: &Canvas, size: PhysicalSize<u32>) -> Outcome<()> {
+        if self.size.replace(size) != Some(size) {
+            // That mode would crop a picture that is larger than its window. It takes effect with the resize.
+            let is_whole =
+                self.is_pixel_art && size.width >= canvas.width && size.height >= canvas.height;
+            self.pixels.set_scaling_mode(if is_whole {
+                ScalingMode::PixelPerfect
+            } else {
+                ScalingMode::Fill
+            });
+            self.pixels.resize_surface(size.width, size.height)?;
+        }
         for (target, colour) in
             self.pixels.frame_mut().as_chunks_mut().0.iter_mut().zip(&canvas.pixels)
         {
             *target = (colour | 0xff00_0000).to_le_bytes();
         }
-        // `pixels` tries for ever to draw on a surface of another size than its window, so it is told the very latest.
-        while let size = self.window.inner_size()
-            && self.size != Some(size)
-        {
-            self.resize(canvas, size)?;
-        }
-        Ok(self.pixels.render()?)
+        // `pixels` tries for ever to get back a surface that is lost, or whose window has just changed its size.
+Ok(self.pixels.render()?)
     }
 }
