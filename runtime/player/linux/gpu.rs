@@ -75,6 +75,6 @@ impl Presenter for GpuPresenter {
             *target = (colour | 0xff00_0000).to_le_bytes();
         }
         // `pixels` tries for ever to get back a surface that is lost, or whose window has just changed its size.
-Ok(self.pixels.render()?)
+        Ok(self.pixels.render()?)
     }
 }
