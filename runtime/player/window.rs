@@ -5,7 +5,6 @@ use std::sync::mpsc::Sender;
 use std::time::Instant;
 
 use gpl_runtime::game::Failure;
-
 use gpl_runtime::input::viewport::Viewport;
 use gpl_runtime::input::{Input, Key};
 use gpl_runtime::shutdown::{self, PATIENCE};

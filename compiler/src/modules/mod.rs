@@ -148,10 +148,7 @@ impl Project {
         let (imports, resource_names) = self.scan(index);
         let folder = folder_of(path.as_deref().unwrap_or(Path::new(""))).to_owned();
         let resources = if !resource_names.is_empty() && path.is_some() {
-            let near = resources::beside(files, &folder);
-            let names: FxHashSet<_> =
-                near.iter().map(|file| file.name.to_ascii_lowercase()).collect();
-            if resource_names.is_subset(&names) { near } else { resources::list(files, &folder) }
+            resources::list(files, &folder, Some(&resource_names))
         } else {
             vec![]
         };

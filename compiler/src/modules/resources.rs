@@ -84,18 +84,16 @@ pub fn view_number(file: &str) -> Option<i32> {
 }
 
 /// The files in a folder and below it whose names make them resources. One that is in the folder itself hides
-/// any others with its name.
-pub fn list(files: &dyn Files, folder: &Path) -> Vec<Resource> {
-    let mut found = beside(files, folder);
+/// any others with its name, so nothing below is searched if all the `wanted` names, in lower case, are there.
+pub fn list(files: &dyn Files, folder: &Path, wanted: Option<&FxHashSet<String>>) -> Vec<Resource> {
+    let mut found: Vec<_> =
+        files.entries(folder).iter().filter_map(|file| resource(files, folder, file)).collect();
     let near: FxHashSet<_> = found.iter().map(|file| file.name.to_ascii_lowercase()).collect();
-    let deeper = below(files, folder).into_iter();
-    found.extend(deeper.filter(|file| !near.contains(&file.name.to_ascii_lowercase())));
+    if wanted.is_none_or(|wanted| !wanted.is_subset(&near)) {
+        let deeper = below(files, folder).into_iter();
+        found.extend(deeper.filter(|file| !near.contains(&file.name.to_ascii_lowercase())));
+    }
     found
-}
-
-/// Those that are in the folder itself.
-pub fn beside(files: &dyn Files, folder: &Path) -> Vec<Resource> {
-    files.entries(folder).iter().filter_map(|file| resource(files, folder, file)).collect()
 }
 
 fn resource(files: &dyn Files, folder: &Path, file: &str) -> Option<Resource> {
@@ -124,7 +122,9 @@ fn below(files: &dyn Files, folder: &Path) -> Vec<Resource> {
     while let Some((outer, depth)) = pending.pop_front().filter(|_| allowance > 0) {
         for name in files.entries(&outer).into_iter().take(allowance) {
             allowance -= 1;
-            found.extend(resource(files, &outer, &name).filter(|_| depth > 0));
+            if depth > 0 {
+                found.extend(resource(files, &outer, &name));
+            }
             let path = outer.join(&name);
             if depth < MAX_DEPTH
                 && !name.starts_with('.')

@@ -33,9 +33,10 @@ pub fn watch_gamepads(game: EventLoopProxy<Request>) {
                 {
                     tried.insert(path);
                     let game = game.clone();
-                    let is_gamepad = describe(&device).is_gamepad();
-                    readers[pad] =
-                        is_gamepad.then(|| std::thread::spawn(move || read(pad, device, &game)));
+                    let described = describe(&device);
+                    readers[pad] = described
+                        .is_gamepad()
+                        .then(|| std::thread::spawn(move || read(pad, device, described, &game)));
                 }
             }
             std::thread::sleep(SEARCH_INTERVAL);
@@ -76,8 +77,13 @@ fn mappings() -> String {
 }
 
 /// Passes on a pad's events until it is unplugged.
-fn read(position: usize, mut device: evdev::Device, game: &EventLoopProxy<Request>) {
-    let mut pad = Gamepad::new(position, describe(&device), &mappings());
+fn read(
+    position: usize,
+    mut device: evdev::Device,
+    described: Device,
+    game: &EventLoopProxy<Request>,
+) {
+    let mut pad = Gamepad::new(position, described, &mappings());
     // Sending fails only when the game is over.
     let send = |inputs: Vec<Input>| {
         inputs.into_iter().for_each(|input| _ = game.send_event(Request::Pass(input)))

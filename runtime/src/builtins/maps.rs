@@ -1,5 +1,7 @@
 //! Builtins for tile maps.
 
+use std::collections::BTreeMap;
+
 use gpl_abi::manifest::SiteId;
 use gpl_abi::text::Text;
 use gpl_abi::tile_map::{Marker, NUMBER, TileMap, edges};
@@ -71,14 +73,13 @@ pub fn set_map_tile(
 #[inline]
 pub fn tile_property(world: &mut World, map: i32, tile: i32, name: &Text, site: SiteId) -> Text {
     ask_map(world, map, site, |map| {
-        let value = map.tile(tile as u32).and_then(|tile| tile.properties.get(&**name));
-        value.map_or("", String::as_str).into()
+        map.tile(tile as u32).map(|tile| property(&tile.properties, name)).unwrap_or_default()
     })
 }
 
 #[inline]
 pub fn map_property(world: &mut World, map: i32, name: &Text, site: SiteId) -> Text {
-    ask_map(world, map, site, |map| map.properties.get(&**name).map_or("", String::as_str).into())
+    ask_map(world, map, site, |map| property(&map.properties, name))
 }
 
 #[inline]
@@ -159,9 +160,7 @@ pub fn marker_property(
     name: &Text,
     site: SiteId,
 ) -> Text {
-    ask_marker(world, map, marker, site, |_, marker| {
-        marker.properties.get(&**name).map_or("", String::as_str).into()
-    })
+    ask_marker(world, map, marker, site, |_, marker| property(&marker.properties, name))
 }
 
 #[inline]
@@ -170,6 +169,10 @@ pub fn show_marker(world: &mut World, map: i32, marker: usize, is_visible: bool,
         map.markers.get_mut(marker).into_iter().for_each(|marker| marker.is_visible = is_visible)
     });
     world.or_report(shown, site)
+}
+
+fn property(properties: &BTreeMap<String, String>, name: &str) -> Text {
+    properties.get(name).map_or("", String::as_str).into()
 }
 
 fn ask_marker<T: Default>(

@@ -8,9 +8,7 @@ use super::Subject;
 use crate::media::images::{Images, frame_size};
 use crate::media::maps::Maps;
 use crate::media::sheets::Sheets;
-
 use crate::raster::easel::Easel;
-
 use crate::raster::placement::{Part, Placement};
 use crate::raster::sprite::Sprite;
 use crate::raster::transform::Transform;

@@ -86,6 +86,10 @@ impl Draft {
         });
         [0].into_iter().chain(ends)
     }
+
+    pub fn frame_bytes(&self) -> u32 {
+        self.slot_offsets().last().unwrap_or(0)
+    }
 }
 
 impl Machine {

@@ -92,6 +92,7 @@ impl<'a> Unit<'a> {
             manifest,
         )
     }
+
     /// Whether a short build and less code matter more for this function than its speed.
     fn is_quick(&self, function: &ir::Function) -> bool {
         function.is_cold || !self.optimise
@@ -121,9 +122,9 @@ pub(super) fn drafts(
     let (unit, mut manifest) = Unit::new(program, options);
     let drafts = Machine::new(options).tidy_drafts(&unit);
     let mut frame_sizes = vec![0; program.functions.len()];
-    drafts.iter().for_each(|(number, draft)| {
-        frame_sizes[*number] = draft.slot_offsets().last().map_or(0, u64::from)
-    });
+    for (number, draft) in &drafts {
+        frame_sizes[*number] = draft.frame_bytes().into();
+    }
     manifest.stack_bytes = stack_bytes(program, frame_sizes, WEB_RECURSION);
     (drafts, manifest)
 }

@@ -13,13 +13,17 @@ use super::{machine_type, signature};
 impl FunctionTranslator<'_, '_, '_> {
     /// A builtin with no result gives 0, and one with a string gives the word that owns it.
     pub fn call_builtin(&mut self, builtin: Builtin, arguments: &[Value]) -> Value {
-        let signature = builtin.signature();
-        let world = (signature.effect != Effect::Pure).then(|| self.world());
+        let world = (builtin.signature().effect != Effect::Pure).then(|| self.world());
         let arguments: Vec<_> = world.iter().chain(arguments).copied().collect();
         if builtin.is_rare() && !self.is_quick {
             return self.call_seldom(builtin, &arguments);
         }
-        self.call_runtime(signature.symbol, &arguments, signature.result.map(machine_type))
+        self.call_directly(builtin, &arguments)
+    }
+
+    fn call_directly(&mut self, builtin: Builtin, arguments: &[Value]) -> Value {
+        let signature = builtin.signature();
+        self.call_runtime(signature.symbol, arguments, signature.result.map(machine_type))
     }
 
     /// Calls a builtin from where that is seldom needed, at no cost to the code around it. The arguments
@@ -27,12 +31,7 @@ impl FunctionTranslator<'_, '_, '_> {
     /// often spilled in the loop around it.
     pub fn call_seldom(&mut self, builtin: Builtin, arguments: &[Value]) -> Value {
         if self.unit.is_for_web {
-            let signature = builtin.signature();
-            return self.call_runtime(
-                signature.symbol,
-                arguments,
-                signature.result.map(machine_type),
-            );
+            return self.call_directly(builtin, arguments);
         }
         let words = self.scratch(arguments.len() * WORD);
         for (position, argument) in arguments.iter().enumerate() {

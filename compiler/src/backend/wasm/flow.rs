@@ -58,9 +58,7 @@ pub fn translate(
 ) -> (wasm_encoder::Function, Vec<BranchHint>) {
     let function = &draft.function;
     let mut values = Values::new(function);
-    let frame = draft
-        .slot_offsets()
-        .last()
+    let frame = Some(draft.frame_bytes())
         .filter(|bytes| *bytes > 0)
         .map(|bytes| (values.add_local(ValType::I32), bytes));
     let (rounds, places) = (values.add_local(ValType::I32), survey(function));

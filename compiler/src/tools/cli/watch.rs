@@ -14,6 +14,7 @@ use gpl_runtime::options::GameOptions;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::{analyse, play, relay, report, say};
+use crate::backend::cranelift::Target;
 use crate::backend::link;
 use crate::modules::folder_of;
 use crate::pipeline;
@@ -94,7 +95,7 @@ impl Watch<'_> {
     fn build(&mut self) -> Result<(), Failure> {
         self.watch_folder_of(self.file);
         let start = Instant::now();
-        let analysis = analyse(self.file, crate::backend::cranelift::Target::Linux)?;
+        let analysis = analyse(self.file, Target::Linux)?;
         analysis.inputs.iter().for_each(|input| self.watch_folder_of(input));
         let is_news = self.tell(report(&analysis, self.options.error_format));
         let Some(program) = analysis.program else {

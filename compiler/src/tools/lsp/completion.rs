@@ -53,7 +53,7 @@ pub fn complete(view: &View, cursor: usize) -> Vec<CompletionItem> {
             let files = view.project.modules[view.file]
                 .path
                 .iter()
-                .flat_map(|path| resources::list(view.texts, folder_of(path)));
+                .flat_map(|path| resources::list(view.texts, folder_of(path), None));
             scope
                 .visible
                 .iter()

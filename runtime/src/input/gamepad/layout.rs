@@ -1,6 +1,6 @@
 //! What a device's codes mean when no mapping says. They are those of the kernel's `input-event-codes.h`.
 
-use super::{Binding, Device, Source, Target};
+use super::{AXES, Binding, Device, Source, Target};
 
 pub const XBOX_VENDOR: u16 = 0x045e;
 const SONY: u16 = 0x054c;
@@ -60,10 +60,7 @@ pub(super) fn usual(device: &Device) -> Vec<Binding> {
     let right_stick = [[RX, RY], [Z, RZ]].into_iter().find(has_both);
     let triggers = [[BRAKE, GAS], [THIRD_HAT_Y, THIRD_HAT_X], [Z, RZ]];
     let triggers = triggers.into_iter().filter(|pair| Some(*pair) != right_stick).find(has_both);
-    let sticks = [X, Y].into_iter().chain(right_stick.into_iter().flatten());
-    let sticks = sticks
-        .map(Source::whole)
-        .zip(["left_x", "left_y", "right_x", "right_y"].map(Target::stick));
+    let sticks = sticks([X, Y].into_iter().chain(right_stick.into_iter().flatten()));
     let cross = [(HAT_X, -1.0), (HAT_X, 1.0), (HAT_Y, -1.0), (HAT_Y, 1.0)]
         .map(|(hat, to)| Source::half(hat, to));
     let pushed = cross.into_iter().chain(triggers.into_iter().flatten().map(Source::whole));
@@ -73,6 +70,11 @@ pub(super) fn usual(device: &Device) -> Vec<Binding> {
         buttons(device).into_iter().filter(|(_, name)| triggers.is_none() || !name.ends_with('2'));
     let pushed = pushed.chain(buttons.map(|(code, name)| (Source::Button(code), name)));
     sticks.chain(pushed.map(|(source, name)| (source, Target::Button(name)))).collect()
+}
+
+/// The codes are those of the left stick's two axes, and then of the right's.
+fn sticks(codes: impl Iterator<Item = u16>) -> impl Iterator<Item = Binding> {
+    codes.map(Source::whole).zip(AXES.map(Target::stick))
 }
 
 /// The face buttons go by their places: `a` at the bottom, `b` on the right, `x` on the left and `y` at the top.
@@ -99,11 +101,5 @@ pub(super) fn standard() -> Vec<Binding> {
         if name.ends_with('2') { Source::whole(code) } else { Source::Button(code) }
     };
     let buttons = (0..).zip(buttons).map(|(code, name)| (source(code, name), Target::Button(name)));
-    buttons
-        .chain(
-            (0..)
-                .map(Source::whole)
-                .zip(["left_x", "left_y", "right_x", "right_y"].map(Target::stick)),
-        )
-        .collect()
+    buttons.chain(sticks(0..4)).collect()
 }

@@ -1,9 +1,10 @@
 //! Beeps that are made on the spot, so that a game needs no sound file.
 
+use std::f64::consts::TAU;
+
 use super::SAMPLE_RATE;
 use super::resampling::{Frame, Source};
 use crate::random::Random;
-use std::f64::consts::TAU;
 
 const MAX_SECONDS: f64 = 60.0;
 /// A tone swells for this many samples, so that it starts without a click, and then dies away.

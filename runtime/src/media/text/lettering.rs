@@ -19,7 +19,6 @@ const MAX_OUTLINE: i32 = 4;
 pub(crate) struct Ink {
     /// It takes the start of the last baseline, with y upwards, to the canvas.
     pub transform: Transform,
-
     pub paint: Paint,
     /// The pixels of black around each letter.
     pub outline: i32,
