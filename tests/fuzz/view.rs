@@ -2,5 +2,5 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let _ = gplc::assets::sprites::load("view.000".as_ref(), bytes, &gplc::tools::decoders::RuntimeDecoders);
+    let _ = gplc::assets::sprites::load("view.000".as_ref(), bytes, &gplc::tools::decoders::RuntimeDecoders, &mut Vec::new());
 });

@@ -7,9 +7,12 @@ use gplc::assets::sprites::load;
 use gplc::tools::decoders::RuntimeDecoders;
 use libtest_mimic::Trial;
 
+use crate::support::Folder;
+
 pub fn trials() -> Vec<Trial> {
     trials!("aseprite": layers_keep_their_order, a_group_fades_as_one, each_blend_mode_has_its_formula,
-        an_index_is_clear_except_in_the_background, tiles_are_laid_and_turned)
+        an_index_is_clear_except_in_the_background, tiles_are_laid_and_turned, a_tag_is_repeated_as_often_as_it_says,
+        another_colour_profile_is_named)
 }
 
 pub fn words(values: &[usize]) -> Vec<u8> {
@@ -70,7 +73,7 @@ fn compressed(bytes: &[u8]) -> Vec<u8> {
 
 /// The pixels of all its frames, as `RRGGBBAA`.
 fn pixels(file: &[u8]) -> Vec<u32> {
-    let sheet = load(Path::new("a.sprite"), file, &RuntimeDecoders).unwrap();
+    let sheet = load(Path::new("a.sprite"), file, &RuntimeDecoders, &mut Vec::new()).unwrap();
     let pictures =
         sheet.pictures.iter().map(|png| image::load_from_memory(png).unwrap().into_rgba8());
     pictures
@@ -150,4 +153,51 @@ fn tiles_are_laid_and_turned() {
     let greys: Vec<_> = pixels(&file).iter().map(|pixel| pixel >> 24).collect();
     assert_eq!(greys, [[1, 2, 0, 0, 2, 1, 3, 4, 1, 3], [3, 4, 0, 0, 4, 3, 1, 2, 2, 4]].concat());
     crate::sprites::mutate(&file, 3_000);
+}
+
+fn a_tag_is_repeated_as_often_as_it_says() {
+    let tag = |direction: u8, repeats| {
+        [words(&[0, 2]), vec![direction], words(&[repeats, 0, 0, 0, 0, 0, 0])].concat()
+    };
+    let tags = [words(&[4, 0, 0, 0, 0]), tag(0, 0), tag(1, 2), tag(2, 1), tag(2, 3)].concat();
+    let first = vec![layer(1, 0, 0, 0, 255), chunk(0x2018, tags)];
+    let bytes = file([1, 1], 32, 1, &[(10, first), (10, vec![]), (10, vec![])]);
+    let sheet = load(Path::new("a.sprite"), &bytes, &RuntimeDecoders, &mut Vec::new()).unwrap();
+    let loops = sheet
+        .loops
+        .iter()
+        .map(|own| own.cels.iter().map(|cel| cel.picture.to_string()).collect::<String>());
+    assert_eq!(loops.collect::<Vec<_>>(), ["012", "210210", "012", "0121012"]);
+
+    let folder = Folder::with_script("import adventure; import graphics; import view;
+        object Endless { setStopAnim(own_sprite); } object Twice { setStopAnim(own_sprite); loop = 1; }
+        object Once { class = Prop; view = own_sprite; loop = 2; init(); setCycle(Forward); }
+        on tick { if (ticks() == 20) print(`{Endless.cel} {Twice.cel} {Once.cel}`); }");
+    folder.write("own.sprite", bytes);
+    let output = folder.gplc("interpret game.gpl --frames 20").succeeded();
+    assert!(output.stdout.contains("2 5 2"), "{}", output.stdout);
+}
+
+fn another_colour_profile_is_named() {
+    let warnings = |kind, flags, profile: &[u8]| {
+        let (chunks, mut warnings) =
+            (vec![chunk(0x2007, [&words(&[kind, flags]), profile].concat())], Vec::new());
+        load(
+            Path::new("a.sprite"),
+            &file([1, 1], 32, 1, &[(10, chunks)]),
+            &RuntimeDecoders,
+            &mut warnings,
+        )
+        .unwrap();
+        warnings.iter().filter(|words| words.contains("colour profile")).count()
+    };
+    assert_eq!(
+        [
+            warnings(1, 0, b""),
+            warnings(2, 0, b"sRGB IEC"),
+            warnings(2, 0, b"Display P3"),
+            warnings(1, 1, b"")
+        ],
+        [0, 0, 1, 1]
+    );
 }

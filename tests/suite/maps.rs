@@ -15,7 +15,8 @@ use crate::support::*;
 
 pub fn trials() -> Vec<Trial> {
     let missing = (!has_program("tmxrasterizer")).then_some("tiled");
-    let mut trials = trials!("maps": what_is_not_honoured_is_named);
+    let mut trials =
+        trials!("maps": what_is_not_honoured_is_named, layers_blend_and_drift_as_they_are_set);
     trials.extend((0..4).map(|batch| {
         let compare = move || (25 * batch..25 * (batch + 1)).for_each(is_drawn_as_tiled_draws_it);
         trial_needing(format!("maps/random_{batch}"), missing, compare)
@@ -318,4 +319,29 @@ fn what_is_not_honoured_is_named() {
             .failed_with(status, "game.gpl:1:13")
             .failed_with(status, words);
     }
+}
+
+/// These are newer than the `tmxrasterizer` that the random maps are held to.
+fn layers_blend_and_drift_as_they_are_set() {
+    let folder = Folder::with_script("import graphics; int window_width = 40; int window_height = 8; int window_y_down = 1;
+        double window_red = 0.4; double window_green = 0.4; double window_blue = 0.4; pixmap level(image = level_map);");
+    RgbaImage::from_pixel(4, 8, Rgba([50, 100, 200, 255])).save(folder.path("patch.png")).unwrap();
+    let layers = [
+        r#"mode="add""#,
+        r#"mode="multiply" offsetx="4""#,
+        r#"parallaxx="0.5" offsetx="20""#,
+    ]
+    .map(|own| {
+        format!(
+            r#"<imagelayer {own}><image source="patch.png" width="4" height="8"/></imagelayer>"#
+        )
+    });
+    folder.write("level.map.tmx", format!(
+        r#"<map width="5" height="1" tilewidth="8" tileheight="8" parallaxoriginx="8">{}</map>"#, layers.concat()));
+    // The middle of the window is 12 beyond the origin, so a layer of half the speed has fallen 6 behind.
+    let played = folder.play();
+    assert_eq!(
+        [1, 5, 25, 26, 29, 30].map(|x| played.pixel(x, 4)),
+        ["98caff", "142850", "666666", "3264c8", "3264c8", "666666"]
+    );
 }

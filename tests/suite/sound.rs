@@ -17,6 +17,7 @@ pub fn trials() -> Vec<Trial> {
         other_rates_and_ogg_keep_their_pitch, beeps_have_their_pitch_and_length, a_flood_of_sounds_is_bounded,
         a_bad_sound_is_an_error_at_its_line, a_sine_stays_pure_at_any_rate_and_pitch, a_loop_repeats_to_the_sample,
         what_is_too_high_to_keep_is_left_out, unusual_wav_files_play_right, fades_are_even, each_kind_has_its_volume,
+        loop_points_are_followed,
     )
 }
 
@@ -144,10 +145,13 @@ fn a_flood_of_sounds_is_bounded() {
 }
 
 fn a_bad_sound_is_an_error_at_its_line() {
-    let whole = wav(8000, [1; 4000]);
+    let (whole, [ogg, ..]) = (wav(8000, [1; 4000]), encoded_sines());
     for (file, reason) in [
         (&whole[..2000], "cut short"),
         (&whole[..20], "damaged"),
+        (&[&ogg[..], &ogg[..3000]].concat()[..], "cut short"),
+        (&with_loop(&whole, 1, 0..100)[..], "back and forth"),
+        (&with_loop(&whole, 0, 4000..4100)[..], "its loop holds no sound"),
         (&wav(8000, [])[..], "no sound"),
         (b"ID3", "WAV"),
     ] {
@@ -224,6 +228,31 @@ fn a_loop_repeats_to_the_sample() {
     let long = wav(44_100, (0..160_000).map(|frame| (frame % 9_973) as i16));
     let samples = hear(&long, "set_pitch(play_looped(own_sound, 1, 0), 16);");
     assert!(samples[20..3000] == samples[10_020..13_000] && samples[45] != 0.0);
+}
+
+/// Adds a sampler's loop to a WAV file. The kind 0 goes forwards.
+fn with_loop(wav: &[u8], kind: u32, frames: std::ops::Range<u32>) -> Vec<u8> {
+    let numbers = [60, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, kind, frames.start, frames.end - 1, 0, 0];
+    let mut file = [wav, b"smpl", numbers.map(u32::to_le_bytes).as_flattened()].concat();
+    let size = file.len() as u32 - 8;
+    file[4..8].copy_from_slice(&size.to_le_bytes());
+    file
+}
+
+fn loop_points_are_followed() {
+    let music = "play_music(own_sound);";
+    let ramp = wav(44_100, (0..200_000).map(|frame| (frame % 9_973) as i16));
+    let (whole, looped) = (hear(&ramp, music), hear(&with_loop(&ramp, 0, 1000..4000), music));
+    assert!(looped[..4000] == whole[..4000] && looped[7000..10_000] == whole[1000..4000]);
+    assert!(hear(&with_loop(&ramp, 0, 1000..4000), "play(own_sound);") == whole);
+    // A longer one is decoded again for each round.
+    let long =
+        hear(&with_loop(&ramp, 0, 16_000..160_000), "set_pitch(play_looped(own_sound, 1, 0), 16);");
+    assert!(long[1020..4000] == long[10_020..13_000] && long[1045] != 0.0);
+    // Its comments are LOOPSTART=2000 and LOOPLENGTH=3001.
+    let tagged =
+        hear(&std::fs::read(repository().join("tests/sounds/loop-points.ogg")).unwrap(), music);
+    assert!(tagged[2000..5001] == tagged[8002..11_003] && tagged[2045] != 0.0);
 }
 
 fn unusual_wav_files_play_right() {

@@ -26,9 +26,13 @@ fn reference_views(folder: &Path) {
         serde_json::from_slice(&std::fs::read(folder.join("expected.json")).unwrap()).unwrap();
     assert!(!expected.as_object().unwrap().is_empty());
     for (name, loops) in expected.as_object().unwrap() {
-        let sheet =
-            load(Path::new(name), &std::fs::read(folder.join(name)).unwrap(), &RuntimeDecoders)
-                .unwrap();
+        let sheet = load(
+            Path::new(name),
+            &std::fs::read(folder.join(name)).unwrap(),
+            &RuntimeDecoders,
+            &mut Vec::new(),
+        )
+        .unwrap();
         let describe = |&Cel { picture, width, height, anchor, .. }: &Cel| {
             let pixels = image::load_from_memory(&sheet.pictures[picture]).unwrap().into_rgba8();
             let sum = format!("{:08x}", crc32fast::hash(&pixels));
@@ -154,7 +158,7 @@ pub fn mutate(original: &[u8], rounds: usize) {
             file[position] = random.choice([0, 1, 0x7f, 0xff, any]).unwrap();
         }
         file.truncate(if random.u8(..4) == 0 { random.usize(..file.len()) } else { file.len() });
-        if let Ok(sheet) = load(Path::new("a.sprite"), &file, &RuntimeDecoders) {
+        if let Ok(sheet) = load(Path::new("a.sprite"), &file, &RuntimeDecoders, &mut Vec::new()) {
             assert!(!sheet.loops.is_empty() && sheet.loops.iter().all(|own| !own.cels.is_empty()));
             read += 1;
         }

@@ -12,7 +12,7 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use gpl_abi::fault::Fault;
-use gpl_abi::manifest::{self, EmbeddedImage};
+use gpl_abi::manifest::{self, EmbeddedImage, SoundFile};
 use image::RgbaImage;
 
 use crate::diagnostics::Diagnostic;
@@ -35,8 +35,7 @@ pub trait Decoders {
     /// Whether a pixmap may have this `filename`, which has to keep to the game's folder.
     fn is_image_name(&self, name: &str) -> bool;
     fn decode_image(&self, file: &[u8]) -> Result<RgbaImage, String>;
-    /// Returns the part of the file that a game needs, and the seconds that it lasts.
-    fn check_sound<'a>(&self, file: &'a [u8]) -> Result<(&'a [u8], f64), String>;
+    fn check_sound(&self, file: &[u8]) -> Result<SoundFile<'static>, String>;
     fn check_font(&self, file: &[u8]) -> Result<(), String>;
     /// Those of some characters that need a glyph, and have none in these fonts or the bundled ones.
     fn uncovered(&self, characters: BTreeSet<char>, fonts: &[&[u8]]) -> BTreeSet<char>;
@@ -124,12 +123,9 @@ fn load_resource(
     let decoders = reader.decoders;
     match resource.kind {
         Kind::Image => decoders.decode_image(&file).map(|_| manifest::Resource::Image(file.into())),
-        Kind::Sprite => {
-            sprites::load(&resource.path, &file, decoders).map(manifest::Resource::Sprite)
-        }
-        Kind::Sound => decoders.check_sound(&file).map(|(file, seconds)| {
-            manifest::Resource::Sound { file: file.to_vec().into(), seconds }
-        }),
+        Kind::Sprite => sprites::load(&resource.path, &file, decoders, &mut reader.warnings)
+            .map(manifest::Resource::Sprite),
+        Kind::Sound => decoders.check_sound(&file).map(manifest::Resource::Sound),
         _ => decoders.check_font(&file).map(|()| manifest::Resource::Font(file.into())),
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use gpl_abi::manifest::SoundFile;
 use gpl_runtime::{font, images, sound};
 use image::RgbaImage;
 
@@ -23,7 +24,7 @@ impl Decoders for RuntimeDecoders {
         images::decode(file)
     }
 
-    fn check_sound<'a>(&self, file: &'a [u8]) -> Result<(&'a [u8], f64), String> {
+    fn check_sound(&self, file: &[u8]) -> Result<SoundFile<'static>, String> {
         sound::check(file)
     }
 

@@ -129,15 +129,20 @@ pub struct EmbeddedImage<'a> {
     pub bytes: Cow<'a, [u8]>,
 }
 
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SoundFile<'a> {
+    #[serde(borrow)]
+    pub bytes: Cow<'a, [u8]>,
+    pub seconds: f64,
+    /// The frames that are repeated when it loops. They may go on beyond its end.
+    pub section: std::ops::Range<u64>,
+}
+
 /// The compiler has made sure that each can be decoded.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Resource<'a> {
     Image(#[serde(borrow)] Cow<'a, [u8]>),
-    Sound {
-        #[serde(borrow)]
-        file: Cow<'a, [u8]>,
-        seconds: f64,
-    },
+    Sound(#[serde(borrow)] SoundFile<'a>),
     Font(#[serde(borrow)] Cow<'a, [u8]>),
     Map(TileMap),
     Sprite(SpriteSheet),

@@ -23,6 +23,8 @@ pub struct SpriteSheet {
 pub struct Loop {
     pub name: String,
     pub cels: Vec<Cel>,
+    /// Whether it stays on its last cel, where others start again.
+    pub has_end: bool,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

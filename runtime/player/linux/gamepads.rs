@@ -6,6 +6,7 @@ use std::thread::JoinHandle;
 use std::time::Duration;
 
 use evdev::EventSummary;
+use gpl_runtime::host::text;
 use gpl_runtime::input::gamepad::{Device, Gamepad};
 use gpl_runtime::input::{Input, MAX_PADS};
 use winit::event_loop::EventLoopProxy;
@@ -71,8 +72,7 @@ fn mappings() -> String {
     let files = [beside]
         .into_iter()
         .chain(std::env::var_os("SDL_GAMECONTROLLERCONFIG_FILE").map(PathBuf::from));
-    let texts = files
-        .filter_map(|path| Some(String::from_utf8_lossy(&std::fs::read(path).ok()?).into_owned()));
+    let texts = files.filter_map(|path| Some(text::decode(&std::fs::read(path).ok()?)));
     texts.chain(std::env::var("SDL_GAMECONTROLLERCONFIG")).collect::<Vec<_>>().join("\n")
 }
 

@@ -15,7 +15,7 @@ fn kind_numbered(number: usize) -> Option<VoiceKind> {
 #[inline]
 pub fn sound_length(world: &mut World, handle: i32, site: SiteId) -> f64 {
     match world.manifest.resource(handle) {
-        Some(Resource::Sound { seconds, .. }) => *seconds,
+        Some(Resource::Sound(file)) => file.seconds,
         _ => world.or_report(Err(Fault::BadHandle { handle, kind: "a sound" }), site),
     }
 }

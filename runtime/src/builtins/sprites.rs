@@ -17,6 +17,11 @@ pub fn cel_count(world: &mut World, sprite: i32, loop_number: i32) -> i32 {
 }
 
 #[inline]
+pub fn loop_has_end(world: &mut World, sprite: i32, loop_number: i32) -> i32 {
+    world.assets.sheets.get(sprite).is_some_and(|sheet| sheet.loop_at(loop_number).has_end).into()
+}
+
+#[inline]
 pub fn loop_named(world: &mut World, sprite: i32, name: &Text) -> i32 {
     let mut loops = world.assets.sheets.get(sprite).into_iter().flat_map(|sheet| &sheet.loops);
     loops.position(|own| own.name.eq_ignore_ascii_case(name)).map_or(-1, |number| number as i32)

@@ -6,7 +6,7 @@
 pub(crate) mod console;
 mod failure;
 pub(crate) mod paths;
-pub(crate) mod text;
+pub mod text;
 
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};

@@ -63,14 +63,18 @@ impl Brush<'_> {
         }
     }
 
-    /// Lays the first `count` of eight pixels over those from `start` on.
+    /// Lays from one to eight pixels over those from `start` on.
     #[inline(always)]
     pub fn blend_one<S: Simd>(&mut self, start: usize, count: usize, over: u32x8<S>) {
         /// Any eight of these in a row make the last few pixels of a vector clear.
         const TAILS: [[u32; LANES]; 2] = [[0; LANES], [CLEAR; LANES]];
         let simd = over.simd;
-        let over = over | u32x8::from_slice(simd, &TAILS.as_flattened()[LANES - count..][..LANES]);
-        match self.pixels[start..].first_chunk_mut::<LANES>() {
+        let over = over
+            | u32x8::from_slice(
+                simd,
+                &TAILS.as_flattened()[count.wrapping_neg() % LANES..][..LANES],
+            );
+        match self.pixels.get_mut(start..start + LANES) {
             Some(target) => {
                 self.mixing.mix(u32x8::from_slice(simd, target), over).store_slice(target)
             }

@@ -285,6 +285,10 @@ impl Queue {
         positions: &[u32],
         (settled, tools): &mut (Mask<Vec<u8>>, Tools),
     ) {
+        // Another core has queued these. Asking for them all at once saves waiting for each in turn.
+        for position in positions {
+            std::hint::black_box(self.things[*position as usize].1.rows.start);
+        }
         let is_solid = |position: &u32| self.things[*position as usize].0.is_solid();
         for alike in positions.chunk_by(|one, next| is_solid(one) == is_solid(next)) {
             let is_crowd = alike.len() >= MIN_CROWD && is_solid(&alike[0]);

@@ -2,6 +2,9 @@
 //!
 //! Red and blue are worked on together as the two halves of a pixel, and so are green and the top byte.
 
+#[cfg(target_arch = "x86_64")]
+use std::arch::x86_64::__m256i;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8, u8x32, u16x16, u32x8};
 
@@ -18,9 +21,40 @@ fn halves<S: Simd>(pixels: u32x8<S>) -> [u16x16<S>; 2] {
 /// Puts the halves together again, each divided by 255 and rounded.
 #[inline(always)]
 fn from_products<S: Simd>(products: [u16x16<S>; 2]) -> u32x8<S> {
-    let [low, high] = [products[0] + 128, products[1] + 128];
-    ((low + (low >> 8)) >> 8 | (high + (high >> 8)) & 0xff00).bitcast()
+    (high_products(products[0] + 128, 257) | high_products(products[1] + 128, 257) << 8).bitcast()
 }
+
+/// The top half of each product.
+#[inline(always)]
+fn high_products<S: Simd>(numbers: u16x16<S>, factor: u16) -> u16x16<S> {
+    let (simd, factors) = (numbers.simd, u16x16::splat(numbers.simd, factor));
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = simd.level().as_avx2() {
+        return high_products_by_avx2(avx2, numbers.into(), factors.into()).simd_into(simd);
+    }
+    let (early, late) = numbers.widening_mul(factors);
+    early.bitcast::<u16x16<S>>().unzip_high(late.bitcast::<u16x16<S>>())
+}
+
+#[cfg(target_arch = "x86_64")]
+fearless_simd::kernel!(
+    /// The compiler takes the intrinsic for this apart, and within a loop makes up to seven instructions of it.
+    #[inline(always)]
+    fn high_products_by_avx2(avx2: Avx2, numbers: __m256i, factors: __m256i) -> __m256i {
+        let products;
+        // SAFETY: the token shows that the processor has this instruction, which only uses these registers.
+        unsafe {
+            std::arch::asm!(
+                "vpmulhuw {}, {}, {}",
+                lateout(ymm_reg) products,
+                in(ymm_reg) numbers,
+                in(ymm_reg) factors,
+                options(pure, nomem, nostack, preserves_flags),
+            )
+        };
+        products
+    }
+);
 
 /// The `N` pixels from each of some offsets on. One that is too large counts as the last, which is cheaper than a check.
 #[inline(always)]
@@ -55,10 +89,10 @@ pub fn shaded<S: Simd>(simd: S, mut pixels: u32x8<S>, paint: Paint) -> u32x8<S> 
         pixels = multiplied(pixels, u32x8::splat(simd, paint.colour | !WHITE));
     }
     if paint.alpha < u8::MAX {
-        let product = (!pixels >> 24).bitcast::<u16x16<S>>() * u16::from(paint.alpha);
-        // This divides by 255 and rounds down.
-        let weights: u32x8<S> = ((product + (product >> 8) + 1) >> 8).bitcast();
-        pixels = pixels & WHITE | !weights << 24;
+        // This multiplies each opacity by the alpha, divides by 255 and rounds down.
+        let factor = u16::from(paint.alpha) * 257 + 1;
+        let faded: u32x8<S> = high_products((!pixels & CLEAR).bitcast(), factor).bitcast();
+        pixels = (pixels | CLEAR) ^ faded & CLEAR;
     }
     pixels
 }

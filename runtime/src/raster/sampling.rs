@@ -247,7 +247,7 @@ fn stamp_row<S: Simd>(
 }
 
 #[inline(always)]
-pub(super) fn blend_row<S: Simd>(
+fn blend_row<S: Simd>(
     simd: S,
     brush: &mut Brush,
     target: usize,

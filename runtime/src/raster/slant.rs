@@ -6,48 +6,38 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f64x4, i32x8, u32x8};
+use fearless_simd::{f64x4, i16x16, i32x4, i32x8, u32x8};
 
 use super::band::Band;
-use super::canvas::Paint;
 use super::geometry::Area;
-use super::lanes::{LANES, gathered, shaded};
-use super::sampling::{Picture, blend_row};
+use super::lanes::{LANES, shaded};
+use super::sampling::Picture;
 
 #[derive(Default)]
 pub struct Slanted {
     spans: Vec<Span>,
-    /// For one span after another, the offsets of the pixels within the image, and then those pixels.
-    samples: Vec<u32>,
+    /// The spans again, in pieces of up to eight pixels. Passing over these takes no branch that cannot be foreseen.
+    pieces: Vec<Span>,
+    samples: Vec<Samples>,
 }
 
-/// The part of a row that the image covers.
-struct Span {
-    target: usize,
-    count: usize,
-    /// Where in the image it starts, in fixed point.
-    x: i32,
-    y: i32,
-}
+/// A part of a row that the image covers: its position in the band, its length, and the x and y in the image at
+/// which it starts, in fixed point.
+type Span = [i32; 4];
 
 impl Slanted {
     #[inline(always)]
     pub fn draw<S: Simd>(&mut self, simd: S, picture: &Picture, band: &mut Band, area: Area) {
-        let Picture { sprite, part, placement } = picture;
+        let Picture { part, placement, .. } = picture;
         let [across, up] = placement.steps(*part);
         let axes = [Axis::new(part.width, across.0, up.0), Axis::new(part.height, across.1, up.1)];
         self.find_spans(simd, picture, &axes, band, &area);
-        self.samples.resize(self.samples.len().max(area.pixel_count() + LANES), 0);
-        let count = self.find_offsets(simd, &axes, sprite.width);
-        let (image, paint) = (&sprite.pixels[picture.origin()..], placement.paint);
-        for samples in self.samples[..count.next_multiple_of(LANES)].as_chunks_mut::<LANES>().0 {
-            shaded(simd, gathered(simd, image, samples), paint).store_slice(samples);
-        }
+        let count = self.cut_spans(simd, &axes, &area);
+        self.find_pixels(simd, picture, &axes, count);
         let mut brush = band.brush();
-        let mut rest = &self.samples[..];
-        for span in &self.spans {
-            blend_row(simd, &mut brush, span.target, rest, span.count, Paint::PLAIN);
-            rest = &rest[span.count..];
+        for (pixels, &[target, length, ..]) in self.samples[..count].iter().zip(&self.pieces) {
+            let pixels = u32x8::from_slice(simd, &pixels.0);
+            brush.blend_one(target as u32 as usize, length as usize, pixels);
         }
     }
 
@@ -80,41 +70,85 @@ impl Slanted {
                 .min(most);
             let runs = left + 0.5 - centre.0;
             let (x, y) = (horizontal.at(runs, rises), vertical.at(runs, rises));
-            let (starts, counts) = (rounded(left), rounded(right - left));
-            self.spans.extend((0..(area.rows.end - first).min(4) as usize).map(|lane| Span {
-                target: band.position(starts[lane].into(), first + lane as i64),
-                count: counts[lane] as usize,
-                x: x[lane],
-                y: y[lane],
-            }));
+            let rows = f64x4::from_fn(simd, |lane| lane as f64) * band.width() as f64;
+            let targets = left - rows + band.position(0, first) as f64;
+            let (targets, counts) = (rounded(targets), rounded(right - left));
+            self.spans.extend((0..4).map(|lane| [targets[lane], counts[lane], x[lane], y[lane]]));
         }
+        self.spans.truncate((area.rows.end - area.rows.start) as usize);
     }
 
-    /// Returns how many there are.
+    /// Returns how many pieces there are. It writes eight at a time, which is enough for most spans.
     #[inline(always)]
-    fn find_offsets<S: Simd>(
+    fn cut_spans<S: Simd>(
         &mut self,
         simd: S,
         [horizontal, vertical]: &[Axis; 2],
-        width: u32,
+        area: &Area,
     ) -> usize {
-        let lanes = i32x8::from_fn(simd, |lane| lane as i32);
-        let ramps = (lanes * horizontal.step, lanes * vertical.step);
-        let samples = &mut self.samples[..];
-        let mut count = 0;
+        let most = area.pixel_count() / LANES + self.spans.len() + LANES;
+        self.pieces.resize(self.pieces.len().max(most), Span::default());
+        let step = i32x4::from_slice(simd, &[1, -1, horizontal.step, vertical.step]) * LANES as i32;
+        let (second, stride) = (i32x4::splat(simd, 0).combine(step), step.combine(step) * 2);
+        let limits =
+            i32x8::from_fn(simd, |lane| if lane % 4 == 1 { LANES as i32 } else { i32::MAX });
+        let (pieces, mut count) = (&mut self.pieces[..], 0);
         for span in &self.spans {
-            let (mut x, mut y) = (ramps.0 + span.x, ramps.1 + span.y);
-            for first in (0..span.count.div_ceil(LANES)).map(|vector| count + vector * LANES) {
-                (vertical.whole(y) * width + horizontal.whole(x))
-                    .store_slice(&mut samples[first..first + LANES]);
-                x += horizontal.step.wrapping_mul(LANES as i32);
-                y += vertical.step.wrapping_mul(LANES as i32);
+            let own = i32x4::from_slice(simd, span);
+            let mut pair = own.combine(own) + second;
+            let end = count + (span[1] as u32 as usize).div_ceil(LANES);
+            while count < end {
+                for room in pieces[count..count + 8].as_chunks_mut::<2>().0 {
+                    pair.min(limits).store_slice(room.as_flattened_mut());
+                    pair += stride;
+                }
+                count += 8;
             }
-            count += span.count;
+            count = end;
         }
         count
     }
+
+    /// Makes the samples of the first `count` pieces.
+    #[inline(always)]
+    fn find_pixels<S: Simd>(
+        &mut self,
+        simd: S,
+        picture: &Picture,
+        [horizontal, vertical]: &[Axis; 2],
+        count: usize,
+    ) {
+        let (image, width) = (&picture.sprite.pixels[picture.origin()..], picture.sprite.width);
+        let (right, top) = (horizontal.length - 1, vertical.length - 1);
+        assert!(
+            right.max(top).max(width) < 1 << 15 && image.len() > (top * width + right) as usize
+        );
+        // Each x and y become the two halves of a lane, so that they are limited and added up together.
+        let halves = |x: u32, y: u32| u32x8::splat(simd, x | y << 16).bitcast::<i16x16<S>>();
+        let (last, strides) = (halves(right, top), halves(1, width));
+        let lanes = i32x8::from_fn(simd, |lane| lane as i32);
+        let ramps = (lanes * horizontal.step, lanes * vertical.step);
+        self.samples.resize(self.samples.len().max(count), Samples::default());
+        for (offsets, &[.., x, y]) in self.samples[..count].iter_mut().zip(&self.pieces) {
+            let (x, y) =
+                ((ramps.0 + x) >> horizontal.precision, (ramps.1 + y) >> (vertical.precision - 16));
+            // Rounding can lead just outside the image, and a piece's spare lanes far outside.
+            let places = (x & 0xffff | y & !0xffff).bitcast::<i16x16<S>>().max(0).min(last);
+            offsets.0 = places.pairwise_dot_product(strides).bitcast::<u32x8<S>>().to_array();
+        }
+        let paint = picture.placement.paint;
+        for Samples(samples) in &mut self.samples[..count] {
+            // SAFETY: no offset is beyond that of `right` and `top`, which has been found to be in the image.
+            let pixels = samples.map(|offset| unsafe { *image.get_unchecked(offset as usize) });
+            *samples = shaded(simd, u32x8::from_slice(simd, &pixels), paint).to_array();
+        }
+    }
 }
+
+/// The offsets of a piece's pixels within the image, and then those pixels.
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+struct Samples([u32; LANES]);
 
 /// One coordinate within the image.
 struct Axis {
@@ -123,7 +157,7 @@ struct Axis {
     across: f64,
     up: f64,
     pixels_per_unit: f64,
-    /// Its bits after the point, which are as many as the image's size leaves.
+    /// Its bits after the point, which are as many as the image's size leaves, and at least 16.
     precision: u32,
     /// `across`, in fixed point.
     step: i32,
@@ -152,12 +186,6 @@ impl Axis {
             (rises * self.up + f64::from(self.length) / 2.0 + runs * self.across)
                 * f64::from(1 << self.precision),
         )
-    }
-
-    /// Rounding can lead just outside the image, and a vector's spare lanes far outside.
-    #[inline(always)]
-    fn whole<S: Simd>(&self, fixed: i32x8<S>) -> u32x8<S> {
-        (fixed >> self.precision).max(0).min(self.length as i32 - 1).bitcast()
     }
 }
 

@@ -19,7 +19,12 @@ const MAX_PIXELS: u64 = 1 << 26;
 const MAX_CELS: usize = 1 << 16;
 
 /// Reads a sprite file of any kind. An error is the reason why it cannot be used.
-pub fn load(path: &Path, file: &[u8], decoders: &dyn Decoders) -> Result<SpriteSheet, String> {
+pub fn load(
+    path: &Path,
+    file: &[u8],
+    decoders: &dyn Decoders,
+    warnings: &mut Vec<String>,
+) -> Result<SpriteSheet, String> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let mut builder = Builder::default();
     builder.sheet.number = resources::view_number(&name);
@@ -28,7 +33,7 @@ pub fn load(path: &Path, file: &[u8], decoders: &dyn Decoders) -> Result<SpriteS
         _ if decoders.is_image(file) => {
             sheet::read(decoders.decode_image(file)?, resources::grid(&name), &mut builder)?
         }
-        _ if aseprite::is_one(file) => aseprite::read(file, &mut builder)?,
+        _ if aseprite::is_one(file) => aseprite::read(file, &mut builder, warnings)?,
         _ if sci::is_one(file) => sci::read(file, &mut builder)?,
         _ => return Err("it is not an image, an Aseprite file or an SCI0 view".into()),
     }
@@ -74,11 +79,15 @@ impl Builder {
     }
 
     fn add_loop(&mut self, name: &str, cels: Vec<Cel>) -> Result<(), String> {
-        self.cels += cels.len();
-        match cels.len() {
+        self.add(Loop { name: name.into(), cels, has_end: false })
+    }
+
+    fn add(&mut self, new: Loop) -> Result<(), String> {
+        self.cels += new.cels.len();
+        match new.cels.len() {
             0 => return Err(format!("loop {} has no cels", self.sheet.loops.len())),
             _ if self.cels > MAX_CELS => return Err(format!("it has more than {MAX_CELS} cels")),
-            _ => self.sheet.loops.push(Loop { name: name.into(), cels }),
+            _ => self.sheet.loops.push(new),
         }
         Ok(())
     }

@@ -172,6 +172,8 @@ macro_rules! with_builtins {
                 CelAnchorX cel_anchor_x(sprite: i32, loop_number: i32, cel: i32) -> i32;
                 /// How far a cel's anchor is from its top edge.
                 CelAnchorY cel_anchor_y(sprite: i32, loop_number: i32, cel: i32) -> i32;
+                /// Whether a loop stays on its last cel.
+                LoopHasEnd loop_has_end(sprite: i32, loop_number: i32) -> i32;
                 /// How long a cel is shown, or 0 if its file does not say.
                 CelMilliseconds cel_milliseconds(sprite: i32, loop_number: i32, cel: i32) -> i32;
                 /// Has the cast drawn in the place of this object.
@@ -411,7 +413,7 @@ macro_rules! with_builtins {
                 Sleep sleep(ticks: i32) -> ();
                 /// Ends the script with a handle.
                 StopScript stop_script(handle: i32) -> ();
-                                /// The number of a list of the objects in play that inherit from a class. It is only to be read.
+                /// The number of a list of the objects in play that inherit from a class. It is only to be read.
                 Roster roster(class: usize) -> i32;
                 /// Fills a list with the `object`s that a scene declares.
                 ListResidents list_residents(list: TableId, scene: i32) -> ();

@@ -9,9 +9,12 @@ const LOGITECH: u16 = 0x046d;
 
 pub(super) const FIRST_JOYSTICK_BUTTON: u16 = 0x120;
 const SOUTH: u16 = 0x130;
+const C: u16 = 0x132;
+const START: u16 = 0x13b;
+const RIGHT_THUMB: u16 = 0x13e;
 
 /// The buttons of the kernel's gamepad specification, but for the two that drivers disagree on.
-const BUTTONS: [(u16, &str); 19] = [
+const BUTTONS: [(u16, &str); 15] = [
     (SOUTH, "a"),
     (0x131, "b"),
     (0x136, "l1"),
@@ -19,19 +22,15 @@ const BUTTONS: [(u16, &str); 19] = [
     (0x138, "l2"),
     (0x139, "r2"),
     (0x13a, "select"),
-    (0x13b, "start"),
+    (START, "start"),
     (0x13d, "l3"),
-    (0x13e, "r3"),
+    (RIGHT_THUMB, "r3"),
     (0x220, "up"),
     (0x221, "down"),
     (0x222, "left"),
     (0x223, "right"),
-    // An Xbox pad over Bluetooth has the key Back, and one on a wireless receiver these for its cross.
+    // An Xbox pad over Bluetooth has the key Back.
     (0x9e, "select"),
-    (0x2c0, "left"),
-    (0x2c1, "right"),
-    (0x2c2, "up"),
-    (0x2c3, "down"),
 ];
 
 const X: u16 = 0;
@@ -86,9 +85,20 @@ fn buttons(device: &Device) -> Vec<(u16, &'static str)> {
         let rest = ["l1", "r1", "l2", "r2", "select", "start", "l3", "r3"];
         return (FIRST_JOYSTICK_BUTTON..).zip(face.into_iter().chain(rest)).collect();
     }
+    if device.buttons.contains(&C) && !device.buttons.contains(&RIGHT_THUMB) {
+        // The kernel has only numbered these too, from its first gamepad button on.
+        let names: &[_] = match device.buttons.contains(&START) {
+            true => &["x", "a", "b", "y", "l1", "r1", "l2", "r2", "select", "start", "l3", "r3"],
+            false => &["a", "b", "x", "y", "l1", "r1", "select", "start", "l3", "r3"],
+        };
+        return (SOUTH..).zip(names.iter().copied()).collect();
+    }
     // The specification has north and then west here. Most drivers have an Xbox pad's X and then its Y.
     let disputed = if matches!(device.vendor, SONY | NINTENDO) { ["y", "x"] } else { ["x", "y"] };
-    BUTTONS.into_iter().chain((0x133..).zip(disputed)).collect()
+    // An Xbox pad on a wireless receiver has these for its cross. On a pad with a C they are spare buttons.
+    let cross =
+        (0x2c0..).zip(["left", "right", "up", "down"]).filter(|_| !device.buttons.contains(&C));
+    BUTTONS.into_iter().chain((0x133..).zip(disputed)).chain(cross).collect()
 }
 
 /// A trigger is the axis with its button's number.

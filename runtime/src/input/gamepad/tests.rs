@@ -40,10 +40,14 @@ fn play(device: Device, mappings: &str, events: &str) -> String {
 #[test]
 fn xbox_360_under_xpad() {
     let axes: Axes = &[(&[0, 1, 3, 4], -32768..=32767), (&[2, 5], 0..=255), HAT];
-    let events = "b130 b131 b133 b134 b13a a0=900 a1=-32768 a4=32767 a2=255 a10=-1 a10=1";
+    let events = "b130 b131 b133 b134 b13a a0=900 a1=-32768 a4=32767 a2=255 a10=-1 a10=1 b2c2";
+    let buttons = [0x130, 0x131, 0x133, 0x134, 0x136, 0x137]
+        .into_iter()
+        .chain(0x13a..=0x13e)
+        .chain(0x2c0..=0x2c3);
     assert_eq!(
-        play(device(XBOX_VENDOR, 0x130..=0x13e, axes), "", events),
-        "a b x y select left_y=1.0 right_y=-1.0 l2 l2=1.0 left -left right"
+        play(device(XBOX_VENDOR, buttons, axes), "", events),
+        "a b x y select left_y=1.0 right_y=-1.0 l2 l2=1.0 left -left right up"
     );
 }
 
@@ -55,6 +59,15 @@ fn xbox_over_bluetooth_under_hid_microsoft() {
         play(device(XBOX_VENDOR, (0x130..=0x13e).chain([0x9e]), axes), "", events),
         "right_x=1.0 right_y=1.0 l2 l2=1.0 r2 r2=1.0 x select"
     );
+}
+
+#[test]
+fn pads_whose_buttons_hid_input_has_only_numbered() {
+    let axes: Axes = &[(&[0, 1, 3, 4], 0..=65535), (&[2, 5], 0..=1023), HAT];
+    let xbox_as_for_windows = device(XBOX_VENDOR, 0x130..=0x139, axes);
+    assert_eq!(play(xbox_as_for_windows, "", "b130 b132 b133 b135 b137 b139"), "a x y r1 start r3");
+    let thrustmaster = device(0x044f, 0x130..=0x13c, &[(&[0, 1, 2, 5], 0..=255), HAT]);
+    assert_eq!(play(thrustmaster, "", "b131 b132 b130 b133 b139"), "a b x y start");
 }
 
 #[test]

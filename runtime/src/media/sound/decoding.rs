@@ -3,6 +3,7 @@
 use std::io::{Cursor, ErrorKind};
 use std::sync::Arc;
 
+use gpl_abi::manifest::SoundFile;
 use symphonia::core::audio::Channels;
 use symphonia::core::codecs::audio::AudioDecoder;
 use symphonia::core::errors::{Error, Result};
@@ -11,11 +12,10 @@ use symphonia::core::io::MediaSourceStream;
 use symphonia::core::packet::Packet;
 use symphonia::default::{get_codecs, get_probe};
 
+use super::containers::{is_cut_ogg, is_streamed_wav, sampler_loop, tagged_loop, without_tags};
 use super::resampling::{Frame, Source};
 
 const RATES: std::ops::RangeInclusive<u32> = 1000..=768_000;
-/// A loop of up to so many frames is decoded only once.
-const MAX_KEPT_FRAMES: usize = 1 << 17;
 
 pub struct Decoder {
     reader: Box<dyn FormatReader>,
@@ -100,42 +100,8 @@ impl Source for Decoder {
     }
 }
 
-/// A file that starts again whenever it ends.
-pub struct Looped {
-    file: Arc<[u8]>,
-    /// There is none once `round` is whole.
-    decoder: Option<Decoder>,
-    /// The frames since it last started, or just more of them than are ever kept.
-    round: Vec<Frame>,
-}
-
-impl Looped {
-    pub fn new(file: Arc<[u8]>, decoder: Decoder) -> Looped {
-        Looped { file, decoder: Some(decoder), round: Vec::new() }
-    }
-}
-
-impl Source for Looped {
-    fn read(&mut self, frames: &mut Vec<Frame>) -> bool {
-        let Some(decoder) = &mut self.decoder else {
-            frames.extend(&self.round);
-            return !self.round.is_empty();
-        };
-        let (start, is_short) = (frames.len(), self.round.len() <= MAX_KEPT_FRAMES);
-        match (decoder.read(frames), is_short) {
-            (true, true) => self.round.extend(&frames[start..]),
-            (true, false) => {}
-            (false, true) => self.decoder = None,
-            (false, false) => {
-                (self.decoder, self.round) = (Decoder::new(self.file.clone()).ok(), Vec::new())
-            }
-        }
-        true
-    }
-}
-
-/// Returns the part of a file that a game needs and the seconds that it lasts, or why it cannot be played.
-pub fn check(file: &[u8]) -> std::result::Result<(&[u8], f64), String> {
+/// Returns what a game needs of a file, or why it cannot be played.
+pub fn check(file: &[u8]) -> std::result::Result<SoundFile<'static>, String> {
     let file = without_tags(file);
     let refusal = |error| {
         let cause = match error {
@@ -152,23 +118,27 @@ pub fn check(file: &[u8]) -> std::result::Result<(&[u8], f64), String> {
     if !RATES.contains(&decoder.rate()) {
         return Err(format!("its rate must be from {} to {} Hz", RATES.start(), RATES.end()));
     }
+    let tagged = decoder.reader.metadata().current().map(|own| tagged_loop(&own.media.tags));
+    let section = tagged.transpose()?.flatten().or(sampler_loop(file)?).unwrap_or(0..u64::MAX);
     // The length of an MP3 file may be only a guess, and a WAV file that was piped states the greatest.
     let is_stated =
         decoder.track.delay.is_some() || decoder.reader.format_info().short_name != "mp3";
     let promised = decoder.track.num_frames.filter(|_| is_stated && !is_streamed_wav(file));
     match count_frames(&mut decoder).map_err(refusal)? {
         0 => Err("it holds no sound".into()),
-        count if count + 16 < promised.unwrap_or(0) => Err("it is cut short".into()),
+        count if count + 16 < promised.unwrap_or(0) || is_cut_ogg(file) => {
+            Err("it is cut short".into())
+        }
+        count if section.start >= section.end.min(count) => {
+            Err("its loop holds no sound; move or remove its loop points".into())
+        }
         count => {
             // The last packet may be counted with its padding. A greater excess is a further Ogg stream.
             let count = promised.filter(|promised| count < promised + 2304).unwrap_or(count);
-            Ok((file, count as f64 / f64::from(decoder.rate())))
+            let seconds = count as f64 / f64::from(decoder.rate());
+            Ok(SoundFile { bytes: file.to_vec().into(), seconds, section })
         }
     }
-}
-
-fn is_streamed_wav(file: &[u8]) -> bool {
-    matches!(file, [b'R', b'I', b'F', b'F', _, _, 0xff, 0x7f | 0xff, ..])
 }
 
 /// Only the start is decoded, since all of a long piece of music would slow every build.
@@ -182,14 +152,4 @@ fn count_frames(decoder: &mut Decoder) -> Result<u64> {
         }
     }
     Ok(decoded.len() as u64 + others)
-}
-
-/// An ID3 tag can hold megabytes of pictures. It has a head of ten bytes, with seven bits in each of its size.
-fn without_tags(mut file: &[u8]) -> &[u8] {
-    while let Some(([b'I', b'D', b'3', _, _, _, size @ ..], rest)) = file.split_first_chunk::<10>()
-    {
-        let size = size.iter().fold(0, |size, byte| size << 7 | usize::from(*byte));
-        file = rest.get(size..).unwrap_or_default();
-    }
-    file
 }

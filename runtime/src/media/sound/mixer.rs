@@ -1,9 +1,11 @@
 //! Adds up the sounds that are playing. It is on the speaker's thread, and takes orders from the game's.
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 
-use super::decoding::{Decoder, Looped};
+use super::decoding::Decoder;
+use super::looping::Looped;
 use super::resampling::{Frame, Resampler};
 use super::tone::Tone;
 use super::{MAX_VOICES, SAMPLE_RATE};
@@ -21,7 +23,11 @@ pub enum Order {
 }
 
 pub enum Material {
-    File { bytes: Arc<[u8]>, is_looped: bool },
+    /// It has the frames that are to be repeated, if it loops.
+    File {
+        bytes: Arc<[u8]>,
+        section: Option<Range<u64>>,
+    },
     Tone(Tone),
 }
 
@@ -127,15 +133,15 @@ impl Channel {
 
 impl Material {
     fn open(self) -> Option<Resampler> {
-        let (bytes, is_looped) = match self {
+        let (bytes, section) = match self {
             Material::Tone(tone) => return Some(Resampler::new(Box::new(tone), SAMPLE_RATE)),
-            Material::File { bytes, is_looped } => (bytes, is_looped),
+            Material::File { bytes, section } => (bytes, section),
         };
         let decoder = Decoder::new(bytes.clone()).ok()?;
         let rate = decoder.rate();
-        Some(match is_looped {
-            true => Resampler::new(Box::new(Looped::new(bytes, decoder)), rate),
-            false => Resampler::new(Box::new(decoder), rate),
+        Some(match section {
+            Some(section) => Resampler::new(Box::new(Looped::new(bytes, decoder, section)), rate),
+            None => Resampler::new(Box::new(decoder), rate),
         })
     }
 }

@@ -3,7 +3,9 @@
 //! The voices are followed here by the game's own time. Nothing comes back from the mixer, so a game
 //! plays the same with speakers and without.
 
+mod containers;
 mod decoding;
+mod looping;
 mod mixer;
 mod output;
 mod resampling;
@@ -100,10 +102,12 @@ impl<'a> Sound<'a> {
 
     fn start_file(&mut self, voice: &Voice, manifest: &Manifest) {
         if self.is_heard()
-            && let Some(Resource::Sound { file, .. }) = manifest.resource(voice.handle)
+            && let Some(Resource::Sound(file)) = manifest.resource(voice.handle)
         {
-            let bytes = self.files.entry(voice.handle).or_insert_with(|| (**file).into()).clone();
-            let material = Material::File { bytes, is_looped: voice.is_looped() };
+            let bytes =
+                self.files.entry(voice.handle).or_insert_with(|| (*file.bytes).into()).clone();
+            let section = voice.is_looped().then(|| file.section.clone());
+            let material = Material::File { bytes, section };
             self.output.send(Order::Start(voice.number, material, self.setting(voice)));
         }
     }
@@ -165,7 +169,7 @@ impl<'a> Sound<'a> {
     pub fn restore(&mut self, saved: &format::Sound, manifest: &Manifest) {
         // A reload may have changed the files.
         self.files.retain(|handle, bytes| match manifest.resource(*handle) {
-            Some(Resource::Sound { file, .. }) => **file == **bytes,
+            Some(Resource::Sound(file)) => *file.bytes == **bytes,
             _ => false,
         });
         for old in self.voices.clone() {

@@ -24,6 +24,8 @@ pub struct File<'a> {
     /// The pivots of the slices, each with the first frame that it holds for.
     pub pivots: Vec<(u32, (i16, i16))>,
     pub tile_sets: BTreeMap<u32, TileSet<'a>>,
+    /// Whether it has a colour profile other than sRGB.
+    pub has_own_colours: bool,
     /// Aseprite also writes palettes in its old form, for old readers.
     has_new_palette: bool,
 }
@@ -84,6 +86,8 @@ pub struct Tag {
     pub frames: RangeInclusive<usize>,
     pub is_reversed: bool,
     pub comes_back: bool,
+    /// With 0 it goes on for ever.
+    pub repeats: u16,
 }
 
 impl<'a> File<'a> {
@@ -121,6 +125,7 @@ impl<'a> File<'a> {
                 0x0011 if !self.has_new_palette => frame.read_old_palette(chunk, 63)?,
                 0x2004 => self.read_layer(chunk)?,
                 0x2005 => frame.cels.extend(self.read_cel(chunk)?),
+                0x2007 => self.read_colour_profile(chunk)?,
                 0x2018 => self.read_tags(chunk)?,
                 0x2019 => {
                     self.has_new_palette = true;
@@ -180,6 +185,15 @@ impl<'a> File<'a> {
         Ok(Some((layer, Cel { corner, opacity, z_index, size, content })))
     }
 
+    fn read_colour_profile(&mut self, mut bytes: Bytes) -> Read<()> {
+        let (is_embedded, has_gamma) = (bytes.word()? == 2, bytes.word()? & 1 != 0);
+        // An embedded profile is mostly sRGB's own, which then has that name in it.
+        let is_named = |name: &[u8]| bytes.0.windows(name.len()).any(|part| part == name);
+        self.has_own_colours =
+            has_gamma || is_embedded && !is_named(b"sRGB") && !is_named(b"s\0R\0G\0B");
+        Ok(())
+    }
+
     fn read_tags(&mut self, mut bytes: Bytes) -> Read<()> {
         let count = bytes.word()?;
         bytes.skip(8)?;
@@ -187,7 +201,8 @@ impl<'a> File<'a> {
             let (frames, direction) = (bytes.word()?.into()..=bytes.word()?.into(), bytes.byte()?);
             let (is_reversed, comes_back) =
                 (matches!(direction, 1 | 3), matches!(direction, 2 | 3));
-            self.tags.push(Tag { name: bytes.skip(12)?.text()?, frames, is_reversed, comes_back });
+            let (repeats, name) = (bytes.word()?, bytes.skip(10)?.text()?);
+            self.tags.push(Tag { name, frames, is_reversed, comes_back, repeats });
         }
         Ok(())
     }

@@ -4,10 +4,10 @@ mod blending;
 mod compose;
 mod file;
 
-use gpl_abi::sprites::Cel;
+use gpl_abi::sprites::{Cel, Loop};
 use image::imageops::{self, FilterType};
 
-use super::Builder;
+use super::{Builder, MAX_CELS};
 use compose::Composer;
 use file::{File, Tag};
 
@@ -15,15 +15,19 @@ pub fn is_one(file: &[u8]) -> bool {
     file.get(4..6) == Some(&[0xe0, 0xa5])
 }
 
-pub fn read(bytes: &[u8], builder: &mut Builder) -> Result<(), String> {
+pub fn read(bytes: &[u8], builder: &mut Builder, warnings: &mut Vec<String>) -> Result<(), String> {
     let file = File::read(bytes)?;
+    if file.has_own_colours {
+        let advice = "to see them in Aseprite as the game shows them, convert it to sRGB under Sprite > Properties";
+        warnings.push(format!("the sprite's colour profile is not applied, and its colours are taken as sRGB; {advice}"));
+    }
     let mut composer = Composer::new(&file);
     let frames = (0..file.frames.len()).map(|frame| cel(&file, &mut composer, frame, builder));
     let frames = frames.collect::<Result<Vec<_>, _>>()?;
     if file.tags.is_empty() {
         return builder.add_loop("", frames);
     }
-    file.tags.iter().try_for_each(|tag| builder.add_loop(&tag.name, cels_of(tag, &frames)?))
+    file.tags.iter().try_for_each(|tag| builder.add(loop_of(tag, &frames)?))
 }
 
 fn cel(
@@ -47,10 +51,12 @@ fn cel(
     Ok(Cel { anchor, milliseconds: file.frames[frame].milliseconds.into(), ..cel })
 }
 
-fn cels_of(tag: &Tag, frames: &[Cel]) -> Result<Vec<Cel>, String> {
+/// A tag that is repeated so many times has all those in its loop. For one that comes back, each way is a time.
+fn loop_of(tag: &Tag, frames: &[Cel]) -> Result<Loop, String> {
     let own = frames.get(tag.frames.clone());
     let mut cels =
         own.ok_or(format!("the tag `{}` has frames that the file lacks", tag.name))?.to_vec();
+    let one_way = cels.len();
     if tag.is_reversed {
         cels.reverse();
     }
@@ -59,5 +65,11 @@ fn cels_of(tag: &Tag, frames: &[Cel]) -> Result<Vec<Cel>, String> {
     {
         cels.extend(between.iter().rev());
     }
-    Ok(cels)
+    let count = match usize::from(tag.repeats) {
+        0 => cels.len(),
+        times if tag.comes_back && one_way > 1 => 1 + times * (one_way - 1),
+        times => times * one_way,
+    };
+    let cels = cels.into_iter().cycle().take(count.min(MAX_CELS + 1)).collect();
+    Ok(Loop { name: tag.name.clone(), cels, has_end: tag.repeats > 0 })
 }
