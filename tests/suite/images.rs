@@ -12,6 +12,7 @@ pub fn trials() -> Vec<Trial> {
         every_kind_of_file_shows_its_colours, magenta_is_clear_only_in_a_bmp, alpha_is_blended,
         computed_names_are_embedded_and_strays_are_not, other_names_are_looked_for_beside_the_game_then_here,
         a_bad_image_is_warned_of_and_reported_once, names_stay_inside_their_folder, more_images_than_fit_in_memory_are_shown,
+        more_smooth_images_than_fit_in_memory_are_drawn,
     )
 }
 
@@ -175,6 +176,25 @@ fn more_images_than_fit_in_memory_are_shown() {
     execute(folder.command("sh").args(["-c", line]), b"").succeeded();
     assert_eq!(
         image::open(folder.path("frame.png")).unwrap().into_rgb8().get_pixel(5, 5).0,
+        [1, 2, 3]
+    );
+}
+
+/// Decoded they would just fit, but being drawn smoothly makes each three times as large.
+fn more_smooth_images_than_fit_in_memory_are_drawn() {
+    let names: Vec<_> = (0..30).map(|number| format!("slide{number}_image")).collect();
+    let folder = Folder::with_script(format!(
+        "import drawing; int slides[] = {{{}}}; on draw {{ draw_image(slides[ticks() / 3 % 30], 5, 5, 10, 0.3); }}",
+        names.join(", ")
+    ));
+    let slide =
+        encode(image::RgbImage::from_pixel(2048, 2048, image::Rgb([1, 2, 3])), ImageFormat::Png);
+    (0..30).for_each(|number| folder.write(&format!("slide{number}.image.png"), &slide));
+    folder.build();
+    let line = "ulimit -v 1300000 && exec ./game --headless --frames=93 --gif=clip.gif --screenshot=frame.png";
+    execute(folder.command("sh").args(["-c", line]), b"").succeeded();
+    assert_eq!(
+        image::open(folder.path("frame.png")).unwrap().into_rgb8().get_pixel(5, 495).0,
         [1, 2, 3]
     );
 }

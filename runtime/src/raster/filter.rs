@@ -1,19 +1,22 @@
 //! Draws an image smoothly: each pixel of the canvas mixes the four nearest of the image.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, i32x8, u32x4, u32x8};
+use fearless_simd::{f32x8, i16x16, i32x8, mask32x8, u8x16, u16x16, u32x8, u64x2};
 
 use super::band::Band;
 use super::geometry::{Area, is_in_reach};
-use super::lanes::{LANES, between, elements_at, opacity, shaded, with_opacity};
+use super::lanes::{LANES, doubled, opacity, shaded, with_opacity};
+use super::products::{byte_products, scaled};
 use super::sampling::Picture;
 use super::smooth::{Sides, visit_rows};
 
-/// The work takes four passes, as for a [slant](super::slant). Only the first has a branch that cannot be foreseen.
+/// The work takes several passes, as for a [slant](super::slant). Only the first has a branch that cannot be foreseen.
 #[derive(Default)]
 pub struct Filter {
     pieces: Vec<Piece>,
     samples: Vec<Samples>,
+    /// The numbers of the pieces that an edge of the picture may cross.
+    edges: Vec<u32>,
 }
 
 /// Up to eight neighbouring pixels of the canvas.
@@ -29,19 +32,16 @@ struct Piece {
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
 struct Samples {
-    /// Where each pixel's four lie among the image's [pairs](super::sprite::Sprite::pairs).
-    offsets: [u32; LANES],
-    /// How far each is from the first of those to the right, and up, in 256ths.
-    weights: [[u32; LANES]; 2],
-    /// The share of each that the picture covers.
-    shares: [f32; LANES],
+    /// Where each pixel's four lie among the image's [pairs](super::sprite::Sprite::pairs), and later what they mix to.
     pixels: [u32; LANES],
+    /// How far each is from the first of those to the right, in its low half, and up, in 65,536ths.
+    fractions: [u32; LANES],
 }
 
 impl Filter {
     #[inline(always)]
     pub fn draw<S: Simd>(&mut self, simd: S, picture: &Picture, band: &mut Band, area: Area) {
-        let Picture { sprite, part, placement } = picture;
+        let Picture { part, placement, .. } = picture;
         let [across, up] = placement.steps(*part);
         // Such an image is far too thin to be seen. This also keeps what is not a number out of the vectors.
         if ![across, up].into_iter().all(is_in_reach) {
@@ -52,24 +52,78 @@ impl Filter {
             Axis::new(simd, part.height, across.1, up.1),
         ];
         let count = self.find_pieces(simd, picture, &axes, band, area);
-        self.samples.resize(self.samples.len().max(count), Samples::default());
-        for (piece, samples) in self.pieces[..count].iter().zip(&mut self.samples) {
-            let ((x, shares_across), (y, shares_up)) =
-                (axes[0].at(piece.place[0]), axes[1].at(piece.place[1]));
-            samples.offsets = (((y >> 8) * sprite.width + (x >> 8)) << 1).to_array();
-            samples.weights = [(x & 0xff).to_array(), (y & 0xff).to_array()];
-            samples.shares = (shares_across * shares_up).to_array();
-        }
-        let pairs = sprite.pairs()[picture.origin()..].as_flattened();
-        for samples in &mut self.samples[..count] {
-            samples.pixels = mixed(simd, pairs, samples).to_array();
-        }
+        let edge_count = self.find_samples(simd, picture, &axes, count);
+        self.mix(simd, picture, count);
+        self.soften_edges(simd, &axes, edge_count);
         let mut brush = band.brush();
         for (piece, samples) in self.pieces[..count].iter().zip(&self.samples) {
             let pixels = shaded(simd, u32x8::from_slice(simd, &samples.pixels), placement.paint);
-            let pixels =
-                with_opacity(pixels, opacity(pixels) * f32x8::from_slice(simd, &samples.shares));
             brush.blend_one(piece.target as usize, piece.count as usize, pixels);
+        }
+    }
+
+    /// Returns how many of the pieces are at an edge.
+    #[inline(always)]
+    fn find_samples<S: Simd>(
+        &mut self,
+        simd: S,
+        picture: &Picture,
+        [horizontal, vertical]: &[Axis<S>; 2],
+        count: usize,
+    ) -> usize {
+        self.samples.resize(self.samples.len().max(count), Samples::default());
+        self.edges.resize(self.samples.len(), 0);
+        let strides = u32x8::splat(simd, 1 | picture.sprite.width << 16).bitcast::<i16x16<S>>();
+        let last = (picture.sprite.pairs().len() - picture.origin() - 2) as u32;
+        let (edges, mut edge_count) = (&mut self.edges[..], 0);
+        for (number, (piece, samples)) in
+            self.pieces[..count].iter().zip(&mut self.samples).enumerate()
+        {
+            let (x, y) = (horizontal.ramp + piece.place[0], vertical.ramp + piece.place[1]);
+            edges[edge_count] = number as u32;
+            edge_count +=
+                usize::from((horizontal.is_at_edge(x) | vertical.is_at_edge(y)).any_true());
+            let (x, y) = (horizontal.fixed(x), vertical.fixed(y));
+            let wholes = (x >> 16 | y & !0xffff).bitcast::<i16x16<S>>();
+            samples.pixels =
+                wholes.pairwise_dot_product(strides).bitcast::<u32x8<S>>().min(last).to_array();
+            samples.fractions = (x & 0xffff | y << 16).to_array();
+        }
+        edge_count
+    }
+
+    /// Turns the offsets that were just found into pixels.
+    #[inline(always)]
+    fn mix<S: Simd>(&mut self, simd: S, picture: &Picture, count: usize) {
+        let pairs = &picture.sprite.pairs()[picture.origin()..];
+        for samples in &mut self.samples[..count] {
+            let fours = samples.pixels.map(
+                #[inline(always)]
+                |offset| {
+                    // SAFETY: each offset has been limited to that of the last pair but one.
+                    let two = unsafe { pairs.get_unchecked(offset as usize..offset as usize + 2) };
+                    u8x16::from_slice(simd, two.as_flattened()).bitcast::<u64x2<S>>()
+                },
+            );
+            samples.pixels = mixed(fours, u32x8::from_slice(simd, &samples.fractions)).to_array();
+        }
+    }
+
+    /// Fades each pixel by the share of it that lies outside the picture.
+    #[inline(always)]
+    fn soften_edges<S: Simd>(
+        &mut self,
+        simd: S,
+        [horizontal, vertical]: &[Axis<S>; 2],
+        count: usize,
+    ) {
+        for &number in &self.edges[..count] {
+            let ([x, y], samples) =
+                (self.pieces[number as usize].place, &mut self.samples[number as usize]);
+            let shares =
+                horizontal.shares(horizontal.ramp + x) * vertical.shares(vertical.ramp + y);
+            let pixels = u32x8::from_slice(simd, &samples.pixels);
+            samples.pixels = with_opacity(pixels, opacity(pixels) * shares).to_array();
         }
     }
 
@@ -147,37 +201,48 @@ impl<S: Simd> Axis<S> {
         }
     }
 
-    /// For each pixel of a piece, the coordinate in 256ths, and the share that lies between the image's two edges.
-    /// At the last pixel the fraction is 0, so nothing from beyond the part is mixed in.
+    /// In 65,536ths, from the centre of the first pixel. At the last, the fraction is 0, so nothing from beyond the
+    /// part is mixed in.
     #[inline(always)]
-    fn at(&self, first: f32) -> (u32x8<S>, f32x8<S>) {
-        let (places, last) = (self.ramp + first, self.length - 1.0);
-        let fixed =
-            (places * 256.0 + (last * 128.0 + 0.5)).max(0.0).min(last * 256.0).to_int::<i32x8<S>>();
+    fn fixed(&self, places: f32x8<S>) -> u32x8<S> {
+        let last = (self.length - 1.0) * 65536.0;
+        // The weights are rounded down to 128ths, so half of one is added.
+        (places * 65536.0 + (last / 2.0 + 256.0)).max(0.0).min(last).to_int::<i32x8<S>>().bitcast()
+    }
+
+    #[inline(always)]
+    fn is_at_edge(&self, places: f32x8<S>) -> mask32x8<S> {
+        places.abs().simd_gt((self.length - self.pixels_per_unit.recip()) / 2.0)
+    }
+
+    /// The share of each pixel that lies between the image's two edges.
+    #[inline(always)]
+    fn shares(&self, places: f32x8<S>) -> f32x8<S> {
         let breadth = self.length * self.pixels_per_unit;
-        let shares = places.abs() * -self.pixels_per_unit + (breadth / 2.0 + 0.5);
-        (fixed.bitcast(), shares.max(0.0).min(breadth.min(1.0)))
+        (places.abs() * -self.pixels_per_unit + (breadth / 2.0 + 0.5))
+            .max(0.0)
+            .min(breadth.min(1.0))
     }
 }
 
+/// Each of the eight has a left and a right pair. Those are mixed upwards, and the two results across.
 #[inline(always)]
-fn mixed<S: Simd>(simd: S, pairs: &[u32], samples: &Samples) -> u32x8<S> {
-    let fours = elements_at::<S, 4>(simd, pairs, &samples.offsets);
-    let (early, late) = (transposed(simd, &fours[..4]), transposed(simd, &fours[4..]));
-    let (across, up) = (
-        u32x8::from_slice(simd, &samples.weights[0]),
-        u32x8::from_slice(simd, &samples.weights[1]),
-    );
-    let below = between(early[0].combine(late[0]), early[2].combine(late[2]), across);
-    let above = between(early[1].combine(late[1]), early[3].combine(late[3]), across);
-    between(below, above, up)
+fn mixed<S: Simd>(fours: [u64x2<S>; LANES], fractions: u32x8<S>) -> u32x8<S> {
+    let across = doubled(fractions >> 1 & 0x7fff).bitcast::<u32x8<S>>();
+    // The bytes are `up - 128` and `-up`. They are negative because +128 does not fit in one.
+    let up = (doubled(fractions >> 25) * 0xff01 + 0x80).bitcast::<u32x8<S>>();
+    let (across, up) = (across.interleave(across), up.interleave(up));
+    let early = mixed_four(&fours[..4], across.0.bitcast(), up.0.bitcast());
+    early
+        .saturating_narrow(mixed_four(&fours[4..], across.1.bitcast(), up.1.bitcast()))
+        .bitcast::<u32x8<S>>()
 }
 
-/// Turns four rows of four into their columns.
+/// The channels of four pixels.
 #[inline(always)]
-fn transposed<S: Simd>(simd: S, rows: &[[u32; 4]]) -> [u32x4<S>; 4] {
-    let even = u32x4::from_slice(simd, &rows[0]).interleave(u32x4::from_slice(simd, &rows[2]));
-    let odd = u32x4::from_slice(simd, &rows[1]).interleave(u32x4::from_slice(simd, &rows[3]));
-    let (left, right) = (even.0.interleave(odd.0), even.1.interleave(odd.1));
-    [left.0, left.1, right.0, right.1]
+fn mixed_four<S: Simd>(fours: &[u64x2<S>], across: i16x16<S>, up: i16x16<S>) -> u16x16<S> {
+    let (left, right) = fours[0].combine(fours[1]).deinterleave(fours[2].combine(fours[3]));
+    let (left, right) = (byte_products(left.bitcast(), up), byte_products(right.bitcast(), up));
+    let sums = left + scaled(right - left, across);
+    (i16x16::splat(up.simd, 64) - sums).bitcast::<u16x16<S>>() >> 7
 }

@@ -2,13 +2,11 @@
 //!
 //! Red and blue are worked on together as the two halves of a pixel, and so are green and the top byte.
 
-#[cfg(target_arch = "x86_64")]
-use std::arch::x86_64::__m256i;
-
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8, u8x32, u16x16, u32x8};
 
 use super::canvas::{Blend, CLEAR, Colour, Paint, WHITE};
+use super::products::high_products;
 
 pub const LANES: usize = 8;
 
@@ -24,62 +22,19 @@ fn from_products<S: Simd>(products: [u16x16<S>; 2]) -> u32x8<S> {
     (high_products(products[0] + 128, 257) | high_products(products[1] + 128, 257) << 8).bitcast()
 }
 
-/// The top half of each product.
-#[inline(always)]
-fn high_products<S: Simd>(numbers: u16x16<S>, factor: u16) -> u16x16<S> {
-    let (simd, factors) = (numbers.simd, u16x16::splat(numbers.simd, factor));
-    #[cfg(target_arch = "x86_64")]
-    if let Some(avx2) = simd.level().as_avx2() {
-        return high_products_by_avx2(avx2, numbers.into(), factors.into()).simd_into(simd);
-    }
-    let (early, late) = numbers.widening_mul(factors);
-    early.bitcast::<u16x16<S>>().unzip_high(late.bitcast::<u16x16<S>>())
-}
-
-#[cfg(target_arch = "x86_64")]
-fearless_simd::kernel!(
-    /// The compiler takes the intrinsic for this apart, and within a loop makes up to seven instructions of it.
-    #[inline(always)]
-    fn high_products_by_avx2(avx2: Avx2, numbers: __m256i, factors: __m256i) -> __m256i {
-        let products;
-        // SAFETY: the token shows that the processor has this instruction, which only uses these registers.
-        unsafe {
-            std::arch::asm!(
-                "vpmulhuw {}, {}, {}",
-                lateout(ymm_reg) products,
-                in(ymm_reg) numbers,
-                in(ymm_reg) factors,
-                options(pure, nomem, nostack, preserves_flags),
-            )
-        };
-        products
-    }
-);
-
-/// The `N` pixels from each of some offsets on. One that is too large counts as the last, which is cheaper than a check.
-#[inline(always)]
-pub fn elements_at<S: Simd, const N: usize>(
-    simd: S,
-    pixels: &[u32],
-    offsets: &[u32; LANES],
-) -> [[u32; N]; LANES] {
-    let last =
-        u32::try_from(pixels.len().checked_sub(N).expect("an image is padded")).unwrap_or(u32::MAX);
-    // Left to itself, the compiler would take each offset out of the vector, which is slower than loading it.
-    let offsets = u32x8::from_slice(simd, offsets).min(last).to_array();
-    let mut elements = [[0; N]; LANES];
-    for (element, offset) in elements.iter_mut().zip(std::hint::black_box(&offsets)) {
-        // SAFETY: no offset is above `last`, and from there on the slice still has `N` pixels.
-        element.copy_from_slice(unsafe {
-            pixels.get_unchecked(*offset as usize..*offset as usize + N)
-        });
-    }
-    elements
-}
-
+/// The pixels at some offsets. One that is too large counts as the last, which is cheaper than a check.
 #[inline(always)]
 pub fn gathered<S: Simd>(simd: S, pixels: &[u32], offsets: &[u32; LANES]) -> u32x8<S> {
-    u32x8::from_slice(simd, elements_at::<S, 1>(simd, pixels, offsets).as_flattened())
+    let last =
+        u32::try_from(pixels.len().checked_sub(1).expect("an image is padded")).unwrap_or(u32::MAX);
+    // Left to itself, the compiler would take each offset out of the vector, which is slower than loading it.
+    let offsets = u32x8::from_slice(simd, offsets).min(last).to_array();
+    let mut found = [0; LANES];
+    for (pixel, offset) in found.iter_mut().zip(std::hint::black_box(&offsets)) {
+        // SAFETY: no offset is above `last`.
+        *pixel = unsafe { *pixels.get_unchecked(*offset as usize) };
+    }
+    u32x8::from_slice(simd, &found)
 }
 
 /// Tints and fades an image's pixels.
@@ -126,7 +81,7 @@ fn darkened<S: Simd>(under: u32x8<S>, over: u32x8<S>) -> u32x8<S> {
 
 /// Puts a weight into both halves of its pixel.
 #[inline(always)]
-fn doubled<S: Simd>(weights: u32x8<S>) -> u16x16<S> {
+pub fn doubled<S: Simd>(weights: u32x8<S>) -> u16x16<S> {
     (weights | weights << 16).bitcast()
 }
 

@@ -18,7 +18,7 @@ pub struct Sprite {
     pub(super) pixels: Vec<u32>,
     /// For each row, the stretches that are not wholly transparent.
     rows: OnceLock<Vec<Vec<Stretch>>>,
-    pairs: OnceLock<Vec<[u32; 2]>>,
+    pairs: OnceLock<Vec<[u8; 8]>>,
     radius: OnceLock<f64>,
     /// The pixels that show, if none is only partly transparent.
     pub(super) cutout: Option<Mask<Vec<u8>>>,
@@ -110,9 +110,10 @@ impl Sprite {
         *self.radius.get_or_init(|| rows.filter_map(farthest).fold(0.0, f64::max).sqrt())
     }
 
-    /// Each pixel with the one above it, so that one load gets the four that are to be mixed. A transparent one has
-    /// the colour of a neighbour that shows. Its own is often black, which would darken the edge that it is mixed into.
-    pub(super) fn pairs(&self) -> &[[u32; 2]] {
+    /// Each pixel with the one above it, byte by byte, so that one load gets the four that are to be mixed. A
+    /// transparent one has the colour of a neighbour that shows. Its own is often black, which would darken
+    /// the edge that it is mixed into.
+    pub(super) fn pairs(&self) -> &[[u8; 8]] {
         let (pixels, width) = (&self.pixels[..self.pixels.len() - PIECE], self.width as isize);
         let bled = |(position, &pixel): (usize, &u32)| {
             let steps =
@@ -126,16 +127,12 @@ impl Sprite {
             }
         };
         self.pairs.get_or_init(|| {
-            let mut pairs: Vec<_> = pixels
-                .iter()
-                .enumerate()
-                .map(bled)
-                .chain([CLEAR])
-                .map(|pixel| [pixel, CLEAR])
-                .collect();
-            (self.width as usize..pairs.len())
-                .for_each(|above| pairs[above - self.width as usize][1] = pairs[above][0]);
-            pairs
+            let pixels: Vec<_> = pixels.iter().enumerate().map(bled).chain([CLEAR]).collect();
+            let above = pixels[self.width as usize..].iter().chain(std::iter::repeat(&CLEAR));
+            let paired = |(own, above): (&u32, &u32)| {
+                std::array::from_fn(|byte| [own, above][byte % 2].to_le_bytes()[byte / 2])
+            };
+            pixels.iter().zip(above).map(paired).collect()
         })
     }
 
