@@ -54,11 +54,22 @@ fn embed_for_linux() {
     let script = std::path::absolute(runtime_folder() + "/player/linux/no-unwinding.ld")
         .expect("it is not empty");
     linking.extend(["-Wl,--icf=all,--no-eh-frame-hdr".into(), format!("-T{}", script.display())]);
+    if setting("GPLC_OLD_LINUX").is_none() && reads_packed_relocations() {
+        linking.push("-Wl,-z,pack-relative-relocs".into());
+    }
     let compiling = vec!["-Cforce-unwind-tables=no".into(), "-Cforce-frame-pointers=yes".into()];
     println!(
         "cargo::rustc-env=GPL_LINUX_PLAYER={}",
         build_player(LINUX, compiling, linking).display()
     );
+}
+
+/// They take 400 KB less, and need glibc 2.36. A game needs a glibc as new as this machine's in any case.
+fn reads_packed_relocations() -> bool {
+    let answer =
+        Command::new("getconf").arg("GNU_LIBC_VERSION").output().map(|output| output.stdout);
+    let answer = String::from_utf8(answer.unwrap_or_default()).unwrap_or_default();
+    answer.trim().strip_prefix("glibc 2.").and_then(|minor| minor.parse::<u32>().ok()) >= Some(36)
 }
 
 fn embed_for_windows() {

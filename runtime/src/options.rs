@@ -62,6 +62,9 @@ pub struct GameOptions {
     /// Start in one of the game's translations
     #[arg(long, value_name = "NAME")]
     pub language: Option<String>,
+    /// Turn on the keys that help an author, as `gplc run` does
+    #[arg(long, hide = true)]
+    pub authoring: bool,
     /// Print the symbol table; may be given twice
     #[arg(long, value_name = "WHEN")]
     pub dump_symbols: Vec<Moment>,

@@ -9,6 +9,7 @@ mod frames;
 mod generated;
 mod objects;
 mod pacing;
+mod rooms;
 mod support;
 
 use std::path::Path;
@@ -36,6 +37,9 @@ fn main() {
     }
     if is_chosen("saves") {
         objects::saves();
+    }
+    if is_chosen("rooms") {
+        rooms::measure(&repository.join("tests/bench/scripts/rooms.gpl"));
     }
     frames::scenes(&repository.join("tests/bench/scenes"));
     if is_chosen("plasma") {

@@ -6,7 +6,7 @@ use std::process::Command;
 use crate::support::*;
 
 /// Builds a script after some constants, in a folder with these files.
-fn build_with(script: &Path, constants: &str, files: &[PathBuf], name: &str) -> PathBuf {
+pub fn build_with(script: &Path, constants: &str, files: &[PathBuf], name: &str) -> PathBuf {
     let folder = Path::new(SCRATCH).join(name);
     std::fs::create_dir_all(&folder).unwrap();
     files

@@ -23,8 +23,10 @@ mod limits;
 mod live;
 mod maps;
 mod memory;
+mod menus;
 mod passes;
 mod resources;
+mod rooms;
 mod routes;
 mod saves;
 mod scripts;
@@ -35,6 +37,7 @@ mod support;
 mod tools;
 mod translations;
 mod updates;
+mod voices;
 mod window;
 #[cfg(feature = "windows")]
 mod wine;
@@ -61,6 +64,9 @@ fn main() -> ExitCode {
         data::trials(),
         updates::trials(),
         routes::trials(),
+        rooms::trials(),
+        menus::trials(),
+        voices::trials(),
         translations::trials(),
         limits::trials(),
         memory::trials(),

@@ -35,7 +35,8 @@ pub fn trials() -> Vec<Trial> {
         ("courtyard", 400, 47),
         ("platformer", 900, 131),
         ("snake", 200, 53),
-        ("delve", 80, 23),
+        ("delve", 140, 13),
+        ("tock", 1200, 113),
         ("pearls", 300, 170),
     ] {
         for first in [0, stride] {
@@ -70,14 +71,22 @@ fn example(name: &str, edits: &[(&str, &str)]) -> Folder {
         assert!(text.contains(old), "{old}");
         text = text.replace(old, new);
     }
-    built_beside(&source, &text)
+    built_beside(&source, &text, true)
 }
 
-fn built_beside(source: &std::path::Path, text: &str) -> Folder {
+fn built_beside(source: &std::path::Path, text: &str, has_voices: bool) -> Folder {
     let folder = Folder::with_script(text);
-    ["png", "ogg", "wav", "tmx", "tsx", "txt", "po", "csv"]
+    ["png", "ogg", "wav", "tmx", "tsx", "txt", "po", "csv", "otf", "aseprite"]
         .into_iter()
         .for_each(|kind| folder.copy_from(source, kind));
+    for clip in
+        source.join("voices").read_dir().into_iter().flatten().flatten().filter(|_| has_voices)
+    {
+        folder.write(
+            &format!("voices/{}", clip.file_name().display()),
+            fs::read(clip.path()).unwrap(),
+        );
+    }
     folder.build();
     folder
 }
@@ -206,9 +215,12 @@ fn is_won_after_rewording(ticks: impl Iterator<Item = usize>) {
         false => part.to_owned(),
     };
     let reworded = text.split('"').enumerate().map(reword).collect::<Vec<String>>().join("\"");
-    let old = example("moonpost", &[]);
-    let new =
-        built_beside(&source, &(reworded + "import saves; on restored { print(lost_scripts()); }"));
+    let old = built_beside(&source, &text, false);
+    let new = built_beside(
+        &source,
+        &(reworded + "import saves; on restored { print(lost_scripts()); }"),
+        false,
+    );
     for tick in ticks {
         play(&old, &format!("{WALKTHROUGH} --frames={tick} --save=middle")).succeeded();
         new.write("middle", old.read("middle"));
@@ -427,7 +439,10 @@ fn the_menu_saves_and_loads() {
         ending(&folder, &format!("--seed=1 --data-dir=data --input=input.txt --frames={frames}")).1
     };
     // Each ends with the pointer in one place, and long enough after the message has gone.
-    let saved = picture("370 click 500 330\n380 key f5\n381 click 400 130\n382 move 9 9", 600);
-    let loaded = picture("5 key f5\n6 click 510 130\n7 move 9 9", 600 - 381 + 6);
+    let saved = picture(
+        "370 click 500 330\n380 key f5\n381 click 320 225\n382 click 150 205\n383 click 240 270\n384 move 9 9",
+        600,
+    );
+    let loaded = picture("5 key f5\n6 click 320 258\n7 click 320 240\n8 move 9 9", 600 - 383 + 7);
     assert!(folder.path("data/Moonpost.saves/1.save").exists() && saved == loaded);
 }

@@ -3,7 +3,7 @@
 //! Its assignments to strings are read as a grammar: each holder of strings is a symbol, and each
 //! value assigned to it is one of its rules.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use gpl_abi::attribute::Attribute;
 use gpl_abi::builtins::Builtin;
@@ -32,6 +32,8 @@ pub enum Holder {
     Translated,
     /// All that a font has to show.
     Shown,
+    /// What is said in the program's utterance with this number.
+    Spoken(usize),
 }
 
 /// One step of a rule.
@@ -49,21 +51,38 @@ pub type Rules = BTreeMap<Holder, Vec<Vec<Part>>>;
 
 /// The rules of a holder, and of all that lead to it.
 pub fn leading_to(end: Holder, program: &Program) -> Rules {
-    let mut all_rules = Reader::read(program);
-    let mut rules = BTreeMap::new();
-    let mut pending = vec![end];
+    let mut rules = Reader::read(program);
+    let sources = sources_of(end, &rules, |_| true);
+    sources.into_iter().map(|holder| (holder, rules.remove(&holder).unwrap_or_default())).collect()
+}
+
+/// For each of the program's utterances, the texts that can reach it just as they are written.
+pub fn spoken(program: &Program) -> Vec<Vec<String>> {
+    let rules = Reader::read(program);
+    let texts_of = |number| {
+        let sources = sources_of(Holder::Spoken(number), &rules, |rule| rule.len() == 1);
+        let own = sources.iter().filter_map(|holder| rules.get(holder)).flatten();
+        own.filter_map(
+            |rule| if let [Part::Text(text)] = &rule[..] { Some(text.clone()) } else { None },
+        )
+        .collect()
+    };
+    (0..program.utterances.len()).map(texts_of).collect()
+}
+
+/// A holder, and all that lead to it by rules that pass a test.
+fn sources_of(end: Holder, rules: &Rules, counts: fn(&[Part]) -> bool) -> BTreeSet<Holder> {
+    let (mut found, mut pending) = (BTreeSet::from([end]), vec![end]);
     while let Some(holder) = pending.pop() {
-        if rules.contains_key(&holder) {
-            continue;
+        for part in rules.get(&holder).into_iter().flatten().filter(|rule| counts(rule)).flatten() {
+            if let Part::Holder(other) = part
+                && found.insert(*other)
+            {
+                pending.push(*other);
+            }
         }
-        let own = all_rules.remove(&holder).unwrap_or_default();
-        pending.extend(own.iter().flatten().filter_map(|part| match part {
-            Part::Holder(other) => Some(*other),
-            _ => None,
-        }));
-        rules.insert(holder, own);
     }
-    rules
+    found
 }
 
 /// Finds the rules of every holder.
@@ -71,6 +90,8 @@ struct Reader<'a> {
     program: &'a Program,
     function: usize,
     rules: Rules,
+    /// The number of each utterance, by where it starts and ends.
+    utterances: BTreeMap<(u32, u32), usize>,
 }
 
 impl Reader<'_> {
@@ -84,6 +105,12 @@ impl Reader<'_> {
         let mut reader = Reader {
             program,
             function: 0,
+            utterances: program
+                .utterances
+                .iter()
+                .map(|own| (own.span.start, own.span.end))
+                .zip(0..)
+                .collect(),
             rules: holders.map(|holder| (holder, vec![vec![]])).collect(),
         };
         for (holder, schema) in &program.manifest.holders {
@@ -143,7 +170,12 @@ impl Reader<'_> {
                     .extend((target != source).then(|| vec![Part::Holder(source)]));
             }
             Statement::Return(Some(value)) => self.add(Holder::Result(self.function), value),
-            Statement::Call { function, arguments, result, .. } => {
+            Statement::Call { function, arguments, result, span } => {
+                if let Some(&number) = self.utterances.get(&(span.start, span.end)) {
+                    arguments
+                        .iter()
+                        .for_each(|argument| self.add(Holder::Spoken(number), argument));
+                }
                 if let Some(result) = result {
                     let rule = vec![Part::Holder(Holder::Result(function.index()))];
                     self.rules.entry(self.holder(Place::Local(*result))).or_default().push(rule);

@@ -1,11 +1,13 @@
-//! Embeds the resources that a program names, the images that it can name and its translations, and no other files.
+//! Embeds the resources that a program names, the images that it can name, its translations and its voices, and no other files.
 
 mod coverage;
 mod flow;
 mod maps;
+mod masks;
 mod names;
 pub mod sprites;
 pub mod translations;
+pub mod voices;
 
 use std::collections::BTreeSet;
 use std::fmt::Display;
@@ -75,6 +77,9 @@ pub fn embed(
             Err(reason) => refuse(&path, &"translation", reason, Span::default()),
         }
     }
+    for (path, reason) in voices::embed(program, &mut reader, &mut warnings) {
+        refuse(&path, &"voice", reason, Span::default());
+    }
     warnings.extend(embed_images(program, &mut reader));
     warnings.extend(coverage::warnings(program, decoders));
     diagnostics.extend(warnings.into_iter().map(|diagnostic| {
@@ -118,6 +123,10 @@ fn load_resource(
 ) -> Result<manifest::Resource<'static>, String> {
     if resource.kind == Kind::Map {
         return maps::load(&resource.path, reader).map(manifest::Resource::Map);
+    }
+    if resource.kind == Kind::Mask {
+        return masks::load(&resource.path, reader)
+            .map(|mask| manifest::Resource::Mask(mask.to_bytes().into()));
     }
     let file = reader.read(&resource.path)?;
     let decoders = reader.decoders;

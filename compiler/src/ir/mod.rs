@@ -59,6 +59,14 @@ pub struct Program {
     pub resources: BTreeMap<i32, (Resource, Span)>,
     /// The origin of each function that waits or is started as a script, other than dispatchers.
     pub origins: FxHashMap<FunctionId, Origin>,
+    pub utterances: Vec<Utterance>,
+}
+
+/// A call that has its string said.
+pub struct Utterance {
+    /// The name of a declared object or of its class, or the empty string if it could be anyone.
+    pub speaker: String,
+    pub span: Span,
 }
 
 /// What a save records of a function, so as to find it again in a later build.
@@ -80,6 +88,7 @@ impl Program {
                 ..Function::new("declarations".into(), Purpose::Handler)
             }],
             handlers: Vec::new(),
+            utterances: Vec::new(),
             table_names: Vec::new(),
             shared_tables: FxHashSet::default(),
             constant_tables: FxHashSet::default(),
@@ -154,6 +163,8 @@ pub struct Function {
     /// Whether it runs only once, or once for something that the player does. Such a function is
     /// compiled for a short build and not for speed.
     pub is_cold: bool,
+    /// Whether it is known to do little in any tick, so that it is cold whatever calls it.
+    pub is_light: bool,
     /// Whether it is called again and again, from a loop or a recursion, so that all of it is worth more code.
     pub is_hot: bool,
     /// Whether it may be abandoned because the game is ending. Then so is its caller.

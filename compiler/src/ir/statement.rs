@@ -229,7 +229,9 @@ impl Statement {
         let mut starts = |part: &Expression| {
             matches!(
                 part.operation,
-                Operation::Call(Builtin::StartScript | Builtin::Trigger | Builtin::Notify)
+                Operation::Call(
+                    Builtin::StartScript | Builtin::Trigger | Builtin::Notify | Builtin::PassOn
+                )
             )
         };
         self.expressions().any(|expression| expression.any(&mut starts))

@@ -4,6 +4,24 @@
 /// that an error is reported at the line of the program and not at one of the library's.
 pub const SITE_PARAMETER: &str = "_site";
 
+/// These functions describe a room, so their constant arguments in `event enter` are initial values.
+pub const ROOM: [&str; 10] = [
+    "setBackground",
+    "setFloor",
+    "addHole",
+    "setDepthScale",
+    "addFloor",
+    "addWalkBehindArea",
+    "addDepthArea",
+    "addDepthMap",
+    "addLight",
+    "addLightMap",
+];
+
+/// These methods speak their string, and these functions may have the player speak theirs.
+pub const SPEAKING: [&str; 2] = ["say", "sayInBackground"];
+pub const OFFERING: [&str; 2] = ["offer", "offerOnce"];
+
 /// A test makes sure that the library declares each of these.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Hook {
@@ -31,17 +49,9 @@ pub enum Hook {
     PlayerObject,
     /// The notification that a scene has been entered.
     Enter,
-    /// These four describe a room, so their constant arguments in `event enter` are initial values.
-    SetBackground,
-    SetFloor,
-    AddHole,
-    SetDepthScale,
 }
 
 impl Hook {
-    pub const ROOM: [Hook; 4] =
-        [Hook::SetBackground, Hook::SetFloor, Hook::AddHole, Hook::SetDepthScale];
-
     pub fn name(self) -> &'static str {
         match self {
             Hook::Prepare => "_prepare",
@@ -57,10 +67,6 @@ impl Hook {
             Hook::HasDefaults => "_are_there_defaults",
             Hook::PlayerObject => "playerObject",
             Hook::Enter => "enter",
-            Hook::SetBackground => "setBackground",
-            Hook::SetFloor => "setFloor",
-            Hook::AddHole => "addHole",
-            Hook::SetDepthScale => "setDepthScale",
         }
     }
 
@@ -69,7 +75,6 @@ impl Hook {
         match self {
             Hook::Find | Hook::Add | Hook::Remove => super::DICTIONARIES,
             Hook::Vector => "math",
-            _ if Hook::ROOM.contains(&self) => "rooms",
             _ => super::OBJECTS,
         }
     }
@@ -77,16 +82,20 @@ impl Hook {
 
 #[cfg(test)]
 mod tests {
-    use super::Hook::{self, *};
+    use super::Hook::*;
     use crate::library::index::{Sort, module_declaring};
 
     /// The private hooks are not in the index, but no program with an object compiles without them.
     #[test]
     fn the_library_declares_the_public_hooks() {
-        let functions = Hook::ROOM.map(|hook| (hook, Sort::Function));
-        for (hook, sort) in
-            functions.into_iter().chain([(PlayerObject, Sort::Global), (Enter, Sort::Notification)])
+        for (module, functions) in
+            [("rooms", &super::ROOM[..]), ("conversations", &super::OFFERING)]
         {
+            functions
+                .iter()
+                .for_each(|name| assert_eq!(module_declaring(name, Sort::Function), Some(module)));
+        }
+        for (hook, sort) in [(PlayerObject, Sort::Global), (Enter, Sort::Notification)] {
             assert_eq!(module_declaring(hook.name(), sort), Some(hook.module()));
         }
     }

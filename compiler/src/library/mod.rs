@@ -3,7 +3,7 @@
 mod hooks;
 pub mod index;
 
-pub use hooks::{Hook, SITE_PARAMETER};
+pub use hooks::{Hook, OFFERING, ROOM, SITE_PARAMETER, SPEAKING};
 
 use gpl_abi::input::Key;
 
@@ -15,18 +15,28 @@ pub const DICTIONARIES: &str = "dictionaries";
 /// To import either of these is to import both.
 pub const VIEW: [&str; 2] = ["view", "actors"];
 
+/// These work on a handful of things in a tick, so a game's build spends no time on making them fast.
+pub const LIGHT: [&str; 7] =
+    ["skins", "controls", "ui", "menu", "interface", "conversations", "speech"];
+
 /// The modules that an import of this one brings with it, since it cannot be used without them.
 pub fn companions(name: &str) -> &'static [&'static str] {
     match name {
         "actions" => &["input"],
         "geometry" => &["math"],
         "drawing" | "tweens" => &["graphics", "math"],
+        "skins" => &["drawing", "graphics", "math"],
+        "ui" => &["controls", "skins", "pausing"],
+        "menu" => &["ui", "controls", "skins", "pausing"],
+        "adventure" => &["characters", "speech", "skins", "sprites"],
+        "rooms" | "routes" => &["masks"],
+        "view" | "actors" => &["sprites"],
         "particles" => &["drawing", "graphics", "math"],
         _ => &[],
     }
 }
 
-const MODULES: [(&str, &str); 27] = [
+const MODULES: [(&str, &str); 34] = [
     ("math", include_str!("../../stdlib/math.gpl")),
     ("text", include_str!("../../stdlib/text.gpl")),
     ("lists", include_str!("../../stdlib/lists.gpl")),
@@ -43,15 +53,22 @@ const MODULES: [(&str, &str); 27] = [
     ("storage", include_str!("../../stdlib/storage.gpl")),
     ("saves", include_str!("../../stdlib/saves.gpl")),
     ("languages", include_str!("../../stdlib/languages.gpl")),
+    ("pausing", include_str!("../../stdlib/pausing.gpl")),
+    ("skins", include_str!("../../stdlib/skins.gpl")),
+    ("controls", include_str!("../../stdlib/controls.gpl")),
+    ("ui", include_str!("../../stdlib/ui.gpl")),
+    ("menu", include_str!("../../stdlib/menu.gpl")),
     (OBJECTS, include_str!("../../stdlib/objects.gpl")),
     ("sprites", include_str!("../../stdlib/sprites.gpl")),
     ("adventure", include_str!("../../stdlib/adventure.gpl")),
+    ("characters", include_str!("../../stdlib/characters.gpl")),
+    ("speech", include_str!("../../stdlib/speech.gpl")),
     ("rooms", include_str!("../../stdlib/rooms.gpl")),
+    ("masks", include_str!("../../stdlib/masks.gpl")),
     ("routes", include_str!("../../stdlib/routes.gpl")),
     ("inventory", include_str!("../../stdlib/inventory.gpl")),
     ("conversations", include_str!("../../stdlib/conversations.gpl")),
     ("interface", include_str!("../../stdlib/interface.gpl")),
-    ("menu", include_str!("../../stdlib/menu.gpl")),
     ("view", include_str!("../../stdlib/view.gpl")),
     ("actors", include_str!("../../stdlib/actors.gpl")),
 ];

@@ -33,6 +33,7 @@ mod recursion;
 mod routines;
 mod saving;
 mod scripts;
+mod speakers;
 mod statements;
 mod symbols;
 mod variables;
@@ -82,6 +83,7 @@ pub fn lower(tree: &tree::Program, names: &Names) -> Program {
     lowerer.declarations();
     lowerer.routine_bodies();
     lowerer.describe_closures();
+    lowerer.program.utterances = speakers::find(tree, names);
     if names.has_objects() {
         lowerer.connect_object_blocks();
         lowerer.connect_methods();

@@ -16,6 +16,7 @@ use super::saving::SetUp;
 use super::{Lowerer, function_of};
 use crate::check::tree::{self, Parameter, Passing};
 use crate::ir::{Comparison, Expression, Function, Purpose, Statement};
+use crate::library;
 use crate::resolve::definitions::{DefinitionId, Routine, RoutineId, RoutineKind};
 
 impl Lowerer<'_> {
@@ -59,6 +60,9 @@ impl Lowerer<'_> {
         );
         let waits = self.tree.waits[routine.index()];
         let routine = self.routine(routine);
+        function.is_light = library::LIGHT
+            .iter()
+            .any(|name| self.names.project.library(name) == Some(routine.home.module));
         match routine.kind {
             // One that only passes a call on is never blamed, unless it has a frame and there are too many.
             RoutineKind::Dispatcher(_) | RoutineKind::Caller if !waits => return function,
@@ -77,7 +81,7 @@ impl Lowerer<'_> {
             RoutineKind::Handler(event) => {
                 function = Function {
                     purpose: Purpose::Handler,
-                    is_cold: !matches!(event, Event::Tick | Event::Draw),
+                    is_cold: !matches!(event, Event::Tick | Event::PausedTick | Event::Draw),
                     ..function
                 };
                 self.program.manifest.events.entry(event).or_default().push(id);

@@ -19,18 +19,20 @@ pub enum Kind {
     Font,
     Map,
     Sprite,
+    Mask,
     /// These two are read when the program is checked, and become constants.
     Data,
     Text,
 }
 
 impl Kind {
-    const ALL: [(Kind, &str, &str); 7] = [
+    const ALL: [(Kind, &str, &str); 8] = [
         (Kind::Image, "image", "png"),
         (Kind::Sound, "sound", "wav"),
         (Kind::Font, "font", "ttf"),
         (Kind::Map, "map", "tmx"),
         (Kind::Sprite, "sprite", "png"),
+        (Kind::Mask, "mask", "png"),
         (Kind::Data, "data", "csv"),
         (Kind::Text, "text", "txt"),
     ];

@@ -24,6 +24,10 @@ pub fn run(program: &mut Program) {
     for group in graph.groups().into_iter().rev() {
         for &index in &group {
             let function = &mut program.functions[index];
+            if function.is_light {
+                function.is_cold = true;
+                continue;
+            }
             let given = match graph.is_recursion(&group) {
                 _ if function.is_object_block && !are_blocks_replayed => Heat::Cold,
                 true => Heat::Hot,

@@ -51,6 +51,13 @@ pub enum Fault {
     /// A library function, which the site names, was given a polygon of so many numbers.
     OddCoordinates(i32),
     UnboundAction(String),
+    NoTag(String),
+    /// It has the layer and the colour that were asked for, and the names that the mask has.
+    NoArea {
+        layer: String,
+        colour: i32,
+        names: Vec<String>,
+    },
     TooMuchDrawn,
     TooManyPens,
     NoPen,
@@ -129,6 +136,22 @@ impl Fault {
                 "`{subject}` needs an x and a y for each corner, but the count of numbers is \
                  {count}"
             ),
+            Fault::NoArea { layer, colour: colour @ 0.., .. } if layer.is_empty() => {
+                format!("nothing in the mask has the colour 0x{colour:06X}")
+            }
+            Fault::NoArea { layer, colour: colour @ 0.., .. } => {
+                format!("nothing called `{layer}` in the mask has the colour 0x{colour:06X}")
+            }
+            Fault::NoArea { layer, .. } if layer.is_empty() => {
+                "nothing is painted in the mask".into()
+            }
+            Fault::NoArea { layer, names, .. } => {
+                format!(
+                    "nothing that is painted in the mask is called `{layer}` (it has: {})",
+                    names.join(", ")
+                )
+            }
+            Fault::NoTag(tag) => format!("the sprite has no loop with the tag `{tag}`"),
             Fault::UnboundAction(name) => {
                 format!("no key has ever been bound to the action `{name}`")
             }
@@ -202,7 +225,10 @@ impl Fault {
             | Fault::Restless
             | Fault::Assertion(_) => "the game ends",
             Fault::UnreachedAssertion => "the test may need more `// ticks:`",
-            Fault::BadHandle { .. } | Fault::NoScene(_) => "it is ignored",
+            Fault::BadHandle { .. }
+            | Fault::NoScene(_)
+            | Fault::NoArea { .. }
+            | Fault::NoTag(_) => "it is ignored",
             Fault::OddCoordinates(_) => "the last is left out",
             Fault::UnboundAction(_) => "0 is used",
             Fault::Storage(_) => "the game goes on",

@@ -100,6 +100,8 @@ pub enum Event {
     TextTyped,
     /// The animation blocks have run.
     Tick,
+    /// It takes the place of nearly all of a tick while the game is paused.
+    PausedTick,
     /// All else in the tick has run.
     Draw,
     /// What the program asked of a save slot has been done, or has failed.
@@ -109,12 +111,13 @@ pub enum Event {
 }
 
 impl Event {
-    const WITHOUT_KEY: [Event; 9] = [
+    const WITHOUT_KEY: [Event; 10] = [
         Event::MouseMove,
         Event::MouseDrag,
         Event::MouseWheel,
         Event::TextTyped,
         Event::Tick,
+        Event::PausedTick,
         Event::Draw,
         Event::Saved,
         Event::Restored,
@@ -166,6 +169,7 @@ impl fmt::Display for Event {
             Event::MouseWheel => write!(formatter, "mouse_wheel"),
             Event::TextTyped => write!(formatter, "text_typed"),
             Event::Tick => write!(formatter, "tick"),
+            Event::PausedTick => write!(formatter, "paused_tick"),
             Event::Draw => write!(formatter, "draw"),
             Event::Saved => write!(formatter, "saved"),
             Event::Restored => write!(formatter, "restored"),

@@ -146,6 +146,8 @@ pub enum Resource<'a> {
     Font(#[serde(borrow)] Cow<'a, [u8]>),
     Map(TileMap),
     Sprite(SpriteSheet),
+    /// The bytes of a [`Mask`](crate::mask::Mask).
+    Mask(#[serde(borrow)] Cow<'a, [u8]>),
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -204,6 +206,8 @@ pub struct Manifest<'a> {
     pub scenes: Vec<i32>,
     pub keys: Keys,
     pub catalogues: Vec<Catalogue>,
+    /// The handle of each clip of speech, under its language, a `/` and the id of its line.
+    pub voices: BTreeMap<String, i32>,
     pub sites: Vec<Site>,
     #[serde(borrow)]
     pub images: Vec<EmbeddedImage<'a>>,

@@ -159,7 +159,7 @@ pub fn draw_sprite(
 }
 
 #[inline]
-fn draw(world: &mut World, figure: Figure, colour: i32, site: SiteId) {
+pub(super) fn draw(world: &mut World, figure: Figure, colour: i32, site: SiteId) {
     let paint = world.story.sketch.paint(colour as u32 & WHITE);
     let drawn = match world.story.sketch.pen().target {
         0 => world.story.sketch.add(figure, paint),

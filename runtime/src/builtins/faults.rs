@@ -90,3 +90,7 @@ pub fn empty_list(world: &mut World, site: SiteId) {
 pub fn no_function(world: &mut World, site: SiteId) {
     world.report(site, Fault::NoFunction)
 }
+
+pub fn no_tag(world: &mut World, tag: &Text, site: SiteId) {
+    world.report(site, Fault::NoTag(tag.to_string()))
+}

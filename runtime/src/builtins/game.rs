@@ -46,6 +46,14 @@ pub fn set_skipping(world: &mut World, is_wanted: bool) {
     }
 }
 
+pub fn set_paused(world: &mut World, is_wanted: bool) {
+    world.set_paused(is_wanted)
+}
+
+pub fn is_authoring(world: &mut World) -> i32 {
+    world.session.is_authoring.into()
+}
+
 #[inline]
 pub fn transcribe(world: &mut World, line: &Text) {
     if world.session.has_transcript {

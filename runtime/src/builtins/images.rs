@@ -19,12 +19,7 @@ pub fn new_image(world: &mut World, width: i32, height: i32, site: SiteId) -> i3
 }
 
 pub fn copy_image(world: &mut World, image: i32, site: SiteId) -> i32 {
-    let Some((sprite, _)) = world.sprite_of_image(image, site) else { return 0 };
-    let images = &mut world.story.made_images;
-    let made = images
-        .check_room(sprite.width.into(), sprite.height.into())
-        .map(|_| images.add(sprite.to_canvas()));
-    world.or_report(made, site)
+    world.sprite_of_image(image, site).map_or(0, |(sprite, _)| world.add_image(&sprite, site))
 }
 
 pub fn free_image(world: &mut World, image: i32, site: SiteId) {
@@ -99,6 +94,15 @@ fn row(height: u32, y: i32, is_y_down: bool) -> u32 {
 }
 
 impl World<'_> {
+    /// Returns the handle of a copy that the game can change, or 0 if there is no room for one.
+    pub(super) fn add_image(&mut self, sprite: &Sprite, site: SiteId) -> i32 {
+        let images = &mut self.story.made_images;
+        let made = images
+            .check_room(sprite.width.into(), sprite.height.into())
+            .map(|_| images.add(sprite.to_canvas()));
+        self.or_report(made, site)
+    }
+
     /// Returns a resource or a made image, and how many bytes were copied for that. Any other handle is reported.
     pub(super) fn sprite_of_image(
         &mut self,

@@ -1,6 +1,7 @@
 //! The builtins that need the world, as one function for each row of the table in
 //! [`gpl_abi::builtins`]. The row says what the function does.
 
+mod areas;
 mod arrays;
 mod data;
 mod drawing;
@@ -32,6 +33,7 @@ use crate::world::World;
 
 /// All the functions, under the names that the table has for them.
 pub(crate) mod functions {
+    pub use super::areas::*;
     pub use super::arrays::*;
     pub use super::data::*;
     pub use super::drawing::*;

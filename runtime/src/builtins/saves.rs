@@ -5,6 +5,9 @@ use gpl_abi::manifest::SiteId;
 use gpl_abi::memory::TableId;
 use gpl_abi::text::Text;
 
+use crate::media::images;
+use crate::raster::sprite::Sprite;
+use crate::save::format;
 use crate::world::World;
 use crate::world::saves::Request;
 
@@ -27,8 +30,22 @@ pub fn store(world: &mut World, name: &Text, value: &Text, is_kept: bool, site: 
 }
 
 #[inline]
-pub fn save(world: &mut World, slot: &Text, note: &Text, site: SiteId) {
-    world.story.saves.ask(Request::Save { slot: slot.to_string(), note: note.to_string() }, site)
+pub fn save(world: &mut World, slot: &Text, note: &Text, has_picture: bool, site: SiteId) {
+    world
+        .story
+        .saves
+        .ask(Request::Save { slot: slot.to_string(), note: note.to_string(), has_picture }, site)
+}
+
+pub fn save_picture(world: &mut World, slot: &Text, site: SiteId) -> i32 {
+    let cover = world
+        .session
+        .slots
+        .read(slot)
+        .ok()
+        .and_then(|bytes| format::cover(&bytes, &world.manifest.game_name));
+    let picture = cover.and_then(|cover| images::decode(&cover.picture).ok());
+    picture.map_or(0, |picture| world.add_image(&Sprite::new(&picture), site))
 }
 
 #[inline]

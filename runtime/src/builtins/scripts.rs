@@ -42,6 +42,10 @@ pub fn notify(
         .into()
 }
 
+pub fn pass_on(world: &mut World, site: SiteId) -> i32 {
+    world.pass_on(site).into()
+}
+
 #[inline]
 pub fn push_frame(world: &mut World, plan: usize) -> i32 {
     world.story.scripts.push_frame(plan, &mut world.story.heap) as i32

@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
+use fearless_simd::Level;
+
 use crate::media::images::Images;
 use crate::media::sheets::Sheets;
 use crate::raster::canvas::{CLEAR, Canvas, WHITE, blend};
-use crate::raster::easel::Easel;
+use crate::raster::easel::{Easel, painted_apart};
 use crate::raster::placement::Placement;
 use crate::raster::sprite::{Sprite, Surface};
 use crate::sketch::lens::View;
-use crate::stage::{Figure, Look, Stage};
+use crate::stage::{Figure, Look, Pose, Stage};
 use crate::world::World;
 
 /// A layer is as large as the window. A pixel's top byte is its transparency, and its colour is
@@ -87,7 +89,7 @@ impl Cast {
         sheets: &Sheets<'a>,
         camera: (i32, i32),
     ) {
-        let width = canvas.width as usize;
+        let (width, size) = (canvas.width as usize, (canvas.width.into(), canvas.height.into()));
         let mut draw = |pixels: &mut [u32], priorities: &mut [u8], figures: &[Figure]| {
             let mut surface = Surface { pixels, priorities, width };
             for figure in figures.iter().filter(|figure| figure.look.alpha > 0) {
@@ -96,7 +98,12 @@ impl Cast {
                     i64::from(figure.left) - i64::from(camera.0),
                     i64::from(figure.top) - i64::from(camera.1),
                 );
-                images.cel(figure.sprite, sheet, figure.picture).draw_by_priority(
+                let cel = images.cel(figure.sprite, sheet, figure.picture);
+                let posed =
+                    (figure.pose != Pose::PLAIN).then(|| posed(cel, figure.pose, corner, size));
+                let (cel, corner) =
+                    posed.as_ref().map_or((cel, corner), |(cel, corner)| (cel, *corner));
+                cel.draw_by_priority(
                     &mut surface,
                     corner,
                     figure.priority,
@@ -164,6 +171,32 @@ impl Layer {
             }
         }
     }
+}
+
+/// As much of a posed cel as lies in the window, and where the top left of that is.
+fn posed(
+    cel: &Arc<Sprite>,
+    pose: Pose,
+    (left, top): (i64, i64),
+    window: (i64, i64),
+) -> (Arc<Sprite>, (i64, i64)) {
+    let [width, height] =
+        [cel.width, cel.height].map(|side| (f64::from(side) * pose.scale).round() as i64);
+    // However it is turned, it reaches no further than this beyond its upright box.
+    let margin = if pose.rotation == 0.0 { 0 } else { width.max(height) / 2 + 1 };
+    let [columns, rows] =
+        [(left, width, window.0), (top, height, window.1)].map(|(start, length, most)| {
+            let first = (start - margin).clamp(0, most - 1);
+            first..(start + length + margin).clamp(first + 1, most)
+        });
+    let placement = Placement {
+        rotation: pose.rotation,
+        turns: [pose.flips[0], pose.flips[1], false],
+        ..Placement::upright((left - columns.start, rows.end - top - height), (width, height))
+    };
+    let size = ((columns.end - columns.start) as u32, (rows.end - rows.start) as u32);
+    let sprite = painted_apart(size, Level::new(), |easel| easel.show(cel, cel.whole(), placement));
+    (sprite, (columns.start, rows.start))
 }
 
 /// Undoes the premultiplying of a pixel that is not wholly transparent.

@@ -33,7 +33,16 @@ pub fn fingerprint(world: &mut World) -> u64 {
     let stage = &world.story.stage;
     (stage.picture_count, stage.painted.len(), stage.stopped_changes).hash(hasher);
     stage.running.iter().for_each(|figure| {
-        (figure.sprite, figure.picture, figure.left, figure.top, figure.priority, figure.turn)
+        (
+            figure.sprite,
+            figure.picture,
+            figure.left,
+            figure.top,
+            figure.priority,
+            figure.turn,
+            [figure.pose.scale, figure.pose.rotation].map(f64::to_bits),
+            figure.pose.flips,
+        )
             .hash(hasher)
     });
     (

@@ -199,9 +199,13 @@ impl<'a, C: Code> Game<'a, C> {
         if matches!(input, Input::Move(..) | Input::Wheel(_))
             || matches!(input, Input::Down(key) | Input::Up(key) if key.is_mouse_button())
         {
-            self.publish_pointer();
+            publish_pointer(&mut self.world);
         }
-        events.into_iter().for_each(|event| self.fire(event));
+        for event in events {
+            if self.world.hears(event) {
+                self.fire(event);
+            }
+        }
         self.world.session.controls.end_event();
         if matches!(input.split().1, Input::Down(_))
             && self.world.story.scripts.started_count() > started_before
@@ -227,7 +231,10 @@ impl<'a, C: Code> Game<'a, C> {
     #[cold]
     fn skip(&mut self) {
         for _ in 0..MAX_SKIPPED_TICKS {
-            if !self.world.story.is_skipping || self.world.ending().is_some() {
+            if !self.world.story.is_skipping
+                || self.world.story.is_paused
+                || self.world.ending().is_some()
+            {
                 break;
             }
             self.step();
@@ -241,6 +248,27 @@ impl<'a, C: Code> Game<'a, C> {
         if let Some(recorder) = &mut self.recorder {
             recorder.begin(self.clock);
         }
+        if self.world.story.is_paused {
+            self.world.story.sketch.repeat_scenery();
+            self.run_blocks(Event::PausedTick);
+            self.world.run_fresh_scripts(&mut self.code);
+        } else {
+            self.advance_story();
+        }
+        if self.handles_ticks {
+            self.world.run_draw_blocks(&mut self.code);
+        }
+        if self.world.ending().is_none() {
+            self.world.story.sketch.end_tick();
+        }
+        self.world.story.checkpoints.end_tick();
+        self.world.session.controls.end_tick();
+        self.world.session.sound.advance(self.settings.tick_interval);
+        self.settle();
+    }
+
+    #[inline]
+    fn advance_story(&mut self) {
         self.world.story.ticks += 1;
         if self.world.story.scripts.count() > 0 {
             self.world.run_due_scripts(&mut self.code);
@@ -256,16 +284,7 @@ impl<'a, C: Code> Game<'a, C> {
         if self.world.story.scripts.count() > 0 {
             self.world.run_fresh_scripts(&mut self.code);
         }
-        if self.handles_ticks {
-            self.world.run_draw_blocks(&mut self.code);
-        }
-        if self.world.ending().is_none() {
-            self.world.story.sketch.end_tick();
-        }
-        self.world.story.checkpoints.end_tick();
-        self.world.session.controls.end_tick();
-        self.world.session.sound.advance(self.settings.tick_interval);
-        self.settle();
+        self.world.story.sketch.end_scenery();
     }
 
     /// Returns a number that stays the same for as long as the picture does.
@@ -388,15 +407,15 @@ impl<'a, C: Code> Game<'a, C> {
                 .for_each(|input| self.deliver(input));
         }
     }
+}
 
-    fn publish_pointer(&mut self) {
-        let memory = &mut self.world.story.heap.memory;
-        let (x, y) = self.world.session.controls.pointer;
-        for (name, coordinate) in MOUSE_VARIABLES.into_iter().zip([x, y]) {
-            for table in self.world.manifest.variables(name) {
-                if memory.ty(table) == Type::Int {
-                    memory.set(table, 0, Value::Int(coordinate));
-                }
+fn publish_pointer(world: &mut World) {
+    let memory = &mut world.story.heap.memory;
+    let (x, y) = world.session.controls.pointer;
+    for (name, coordinate) in MOUSE_VARIABLES.into_iter().zip([x, y]) {
+        for table in world.manifest.variables(name) {
+            if memory.ty(table) == Type::Int {
+                memory.set(table, 0, Value::Int(coordinate));
             }
         }
     }

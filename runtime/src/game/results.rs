@@ -8,6 +8,7 @@ use image::{ExtendedColorType, ImageEncoder};
 
 use super::symbols::SymbolTable;
 use super::{Code, Failure, Game};
+use crate::draw::Canvas;
 use crate::host::Files;
 use crate::objects::Heap;
 use crate::options::{GameOptions, Moment};
@@ -60,16 +61,19 @@ impl<C: Code> Game<'_, C> {
         self.world.measure();
         let files = self.host.files();
         let canvas = self.draw();
-        let rgb = canvas.to_rgb();
         if let Some(path) = screenshot {
-            let mut png = Vec::new();
-            PngEncoder::new(&mut png)
-                .write_image(&rgb, canvas.width, canvas.height, ExtendedColorType::Rgb8)
-                .expect("any window fits in a PNG");
-            save(files, path, &png)?;
+            save(files, path, &as_png(canvas))?;
         }
-        dump_pixels.as_ref().map_or(Ok(()), |path| save(files, path, &rgb))
+        dump_pixels.as_ref().map_or(Ok(()), |path| save(files, path, &canvas.to_rgb()))
     }
+}
+
+pub fn as_png(canvas: &Canvas) -> Vec<u8> {
+    let mut png = Vec::new();
+    PngEncoder::new(&mut png)
+        .write_image(&canvas.to_rgb(), canvas.width, canvas.height, ExtendedColorType::Rgb8)
+        .expect("any window fits in a PNG");
+    png
 }
 
 fn save(files: &dyn Files, path: &Path, bytes: &[u8]) -> Result<(), Failure> {

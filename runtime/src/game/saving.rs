@@ -6,16 +6,19 @@ use std::path::Path;
 use gpl_abi::fault::Fault;
 use gpl_abi::manifest::SiteId;
 
-use super::results::cannot_write;
-use super::{Code, Failure, Game};
+use super::results::{as_png, cannot_write};
+use super::{Code, Failure, Game, publish_pointer};
 use crate::draw::Painter;
 use crate::input::Event;
-use crate::save::format::{self, Checkpoint, Header, State};
+use crate::save::format::{self, Checkpoint, Cover, Header, State};
 use crate::scripts::Occasion;
 use crate::sketch::Sketch;
 use crate::world::World;
 use crate::world::checkpoints::Checkpoints;
 use crate::world::saves::Request;
+
+/// The most pixels along a side of a save's picture.
+const PICTURE_SIDE: u32 = 192;
 
 impl<'a, C: Code> Game<'a, C> {
     pub(super) fn can_save(&self) -> bool {
@@ -49,8 +52,9 @@ impl<'a, C: Code> Game<'a, C> {
 
     fn serve(&mut self, request: Request, site: SiteId) -> Event {
         let outcome = match request {
-            Request::Save { slot, note } => {
-                let bytes = self.encode_save(&note);
+            Request::Save { slot, note, has_picture } => {
+                let picture = has_picture.then(|| as_png(&self.draw().shrunk(PICTURE_SIDE)));
+                let bytes = self.encode_save(&note, picture.unwrap_or_default());
                 let written = self.world.session.slots.write(&slot, bytes);
                 written
                     .map(|()| Event::Saved)
@@ -59,10 +63,9 @@ impl<'a, C: Code> Game<'a, C> {
             Request::Restore { slot } => {
                 self.world.store_globals(true);
                 let bytes = self.world.session.slots.read(&slot);
-                let restored = bytes.and_then(|bytes| self.restore(&bytes));
-                let restored = restored.map(|(_, old)| self.world.take_unsaved(&old));
-                restored
-                    .map(|()| Event::Restored)
+                bytes
+                    .and_then(|bytes| self.restore(&bytes, true))
+                    .map(|_| Event::Restored)
                     .map_err(|reason| format!("cannot restore `{slot}`: {reason}"))
             }
         };
@@ -75,28 +78,30 @@ impl<'a, C: Code> Game<'a, C> {
 
     pub(super) fn save_for_flag(&mut self) -> Result<(), Failure> {
         let Some(path) = &self.options.save else { return Ok(()) };
-        let bytes = self.encode_save("");
+        let bytes = self.encode_save("", Vec::new());
         self.host.files().replace(path, &bytes).map_err(|error| cannot_write(path, error))
     }
 
-    /// The input file goes on from the save's tick, with the keys and the pointer as they were by then.
     pub(super) fn start_from(&mut self, path: &Path) -> Result<(), Failure> {
         let bytes = self.host.files().read(path).map_err(|error| error.to_string());
-        let restored = bytes.and_then(|bytes| self.restore(&bytes));
-        (self.clock, _) = restored.map_err(|reason| {
+        let restored = bytes.and_then(|bytes| self.restore(&bytes, false));
+        self.clock = restored.map_err(|reason| {
             Failure::System(format!("cannot restore {}: {reason}", path.display()))
         })?;
-        while let Some(input) = self.replay.next_due(self.clock) {
-            self.world.session.controls.apply(&input);
-        }
-        self.world.session.controls.end_event();
-        self.world.session.controls.end_tick();
-        self.publish_pointer();
         self.fire(Event::Restored);
         Ok(())
     }
 
-    fn encode_save(&mut self, note: &str) -> Vec<u8> {
+    /// The input file goes on from the save's tick, with the keys and the pointer as they were by then.
+    fn skip_input_until(&mut self, clock: u64) {
+        while let Some(input) = self.replay.next_due(clock) {
+            self.world.session.controls.apply(&input);
+        }
+        self.world.session.controls.end_event();
+        self.world.session.controls.end_tick();
+    }
+
+    fn encode_save(&mut self, note: &str, picture: Vec<u8>) -> Vec<u8> {
         self.world.note_changes();
         let mut state = self.world.capture();
         self.world.drop_unused_checkpoints(usize::MAX);
@@ -108,7 +113,8 @@ impl<'a, C: Code> Game<'a, C> {
         self.mark_untouched(&mut state);
         let header = Header { game: self.world.manifest.game_name.clone(), note: note.into() };
         let checkpoints: Vec<_> = kept.iter().map(|kept| &kept.checkpoint).collect();
-        let bytes = format::encode(&header, &state, &checkpoints);
+        let bytes =
+            format::encode(&header, &Cover { clock: self.clock, picture }, &state, &checkpoints);
         self.world.story.checkpoints.kept = kept;
         bytes
     }
@@ -132,28 +138,42 @@ impl<'a, C: Code> Game<'a, C> {
         }
     }
 
-    /// Goes on from a save, and returns the tick at which the save was made, and the world as it was until now.
-    fn restore(&mut self, bytes: &[u8]) -> Result<(u64, World<'a>), String> {
-        let (mut state, mut checkpoints) = format::decode(bytes, &self.world.manifest.game_name)?;
-        let saved_at = state.ticks;
+    /// Goes on from a save, and returns the tick at which it was made. A game that `has_begun` keeps its unsaved globals.
+    fn restore(&mut self, bytes: &[u8], has_begun: bool) -> Result<u64, String> {
+        let (cover, mut state, mut checkpoints) =
+            format::decode(bytes, &self.world.manifest.game_name)?;
         let mut world = self.restored_world(&mut state, &mut checkpoints)?;
         world.story.checkpoints = Checkpoints::new(self.can_save(), checkpoints, world.story.ticks);
-        let mut sketch = self.sketch_of(&mut state)?;
+        if !has_begun {
+            self.skip_input_until(cover.clock);
+        }
+        // Before its first tick, a game has drawn nothing.
+        let mut sketch = if cover.clock == 0 {
+            Sketch::default()
+        } else {
+            self.sketch_of(&mut state, has_begun)?
+        };
         let old = self.switch_to(world, &state);
+        if has_begun {
+            self.world.take_unsaved(&old);
+        }
         self.world.story.sketch.take_over(&mut sketch);
         self.world.measure();
-        Ok((saved_at, old))
+        Ok(cover.clock)
     }
 
     /// Returns what `on draw` draws of a state. That runs in a world of its own, since it may change things.
-    fn sketch_of(&mut self, state: &mut State) -> Result<Sketch, String> {
-        // Before its first tick, a game has drawn nothing.
-        if state.ticks == 0 || !self.world.manifest.events.contains_key(&Event::Draw) {
+    fn sketch_of(&mut self, state: &mut State, has_begun: bool) -> Result<Sketch, String> {
+        if !self.world.manifest.events.contains_key(&Event::Draw) {
             return Ok(Sketch::default());
         }
         let mut world = self.restored_world(state, &mut Vec::new())?;
         world.story.sketch = Sketch::default();
-        world.take_unsaved(&self.world);
+        if has_begun {
+            world.take_unsaved(&self.world);
+        }
+        world.session.controls.pointer = self.world.session.controls.pointer;
+        publish_pointer(&mut world);
         world.run_draw_blocks(&mut self.code);
         world.story.sketch.end_tick();
         Ok(world.story.sketch)
@@ -208,10 +228,13 @@ impl<'a, C: Code> Game<'a, C> {
         // The unseen start may have asked for these.
         new.story.saves.requests.clear();
         new.story.is_skipping = false;
+        // The library knows whether the save was paused, and says so when it hears of the restore.
+        new.story.is_paused = false;
+        new.session.sound.hold(false);
         new.session.sound.restore(&state.sound, new.manifest);
         self.painter = Painter::new(&self.settings);
         self.restore_count += 1;
-        self.publish_pointer();
+        publish_pointer(&mut self.world);
         old
     }
 }

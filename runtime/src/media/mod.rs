@@ -1,5 +1,6 @@
-//! A game's resources, decoded and ready for use: images, sprites, fonts, maps, sounds and texts.
+//! A game's resources, decoded and ready for use: images, sprites, fonts, maps, masks, sounds and texts.
 
+pub(crate) mod areas;
 pub mod images;
 pub(crate) mod map_solids;
 pub(crate) mod maps;

@@ -99,6 +99,30 @@ impl Canvas {
         }
     }
 
+    /// A copy that is smaller by a whole factor, so as to fit a square. Each of its pixels is the mean of those that it stands for.
+    pub fn shrunk(&self, side: u32) -> Canvas {
+        let factor = self.width.max(self.height).div_ceil(side);
+        let mut small = Canvas::new(self.width.div_ceil(factor), self.height.div_ceil(factor));
+        let mut sums = vec![[0u32; 4]; small.pixels.len()];
+        for (y, row) in (0..).zip(self.pixels.chunks(self.width as usize)) {
+            for (sum, part) in sums[(y / factor * small.width) as usize..]
+                .iter_mut()
+                .zip(row.chunks(factor as usize))
+            {
+                for [_, red, green, blue] in
+                    part.iter().map(|pixel| pixel.to_be_bytes().map(u32::from))
+                {
+                    *sum = [sum[0] + 1, sum[1] + red, sum[2] + green, sum[3] + blue];
+                }
+            }
+        }
+        let mean = |[count, red, green, blue]: [u32; 4]| {
+            (red / count) << 16 | (green / count) << 8 | (blue / count)
+        };
+        small.pixels = sums.into_iter().map(mean).collect();
+        small
+    }
+
     /// Three bytes for each pixel, top row first.
     pub fn to_rgb(&self) -> Vec<u8> {
         self.pixels

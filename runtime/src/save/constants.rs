@@ -15,7 +15,9 @@ use super::keys::{self, Key, key_of};
 
 /// Of the library's private variables, only those that describe a room are initial values. The parts of
 /// the walk area make sense only together.
-const WALK_AREA: [&str; 5] = ["@_xs", "@_ys", "@_next", "@_previous", "@_borderCount"];
+const WALK_AREA: [&str; 7] =
+    ["@_xs", "@_ys", "@_next", "@_previous", "@_borderCount", "@_paintedFloors", "@_isPainted"];
+const PAINTED: [&str; 3] = ["@_walkBehinds", "@_depthAreas", "@_lights"];
 const DEPTH: [&str; 4] = ["@_farY", "@_nearY", "@_farScale", "@_nearScale"];
 
 impl State {
@@ -38,7 +40,10 @@ impl State {
             variable.is_untouched &= is_lasting
                 && variable.values == constant.values
                 && !varying.contains(&(own.table, None))
-                && (!name.starts_with("@_") || WALK_AREA.contains(&name) || DEPTH.contains(&name));
+                && (!name.starts_with("@_")
+                    || [&WALK_AREA[..], &DEPTH, &PAINTED]
+                        .iter()
+                        .any(|names| names.contains(&name)));
         }
         for together in [&WALK_AREA[..], &DEPTH] {
             let is_part = |variable: &format::Variable| together.contains(&&*variable.key.name);

@@ -13,6 +13,8 @@ use super::version_1;
 
 const MAGIC: &[u8; 8] = b"GPLCSAVE";
 const VERSION: u32 = 2;
+/// It is far beyond any game, and far below an overflow.
+pub const MAX_TICKS: u64 = 1 << 40;
 
 /// An object's number within the save. 0 is none.
 pub type Number = u32;
@@ -24,6 +26,15 @@ pub type Runs<T> = Vec<(u32, T)>;
 pub struct Header {
     pub game: String,
     pub note: String,
+}
+
+/// What follows the header.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Cover {
+    /// How many ticks the run had played, with those in which it was paused.
+    pub clock: u64,
+    /// A small PNG file of the game's picture, or nothing.
+    pub picture: Vec<u8>,
 }
 
 /// The game as it was before some of the scripts that are running began.
@@ -49,6 +60,8 @@ pub struct State {
     pub scene: Scene,
     pub scripts: Scripts,
     pub stage: Stage,
+    /// Those of the stage's figures, in order. Any beyond these are plain.
+    pub figure_poses: Vec<Pose>,
     pub sound: Sound,
     pub tiles: Vec<Tile>,
     /// The handle of a map and the id of a marker, for each that is shown or hidden against its file.
@@ -227,6 +240,13 @@ pub struct Figure {
 }
 
 #[derive(Serialize, Deserialize)]
+pub struct Pose {
+    pub scale: f64,
+    pub rotation: f64,
+    pub flips: [bool; 2],
+}
+
+#[derive(Serialize, Deserialize)]
 pub struct Solid {
     /// The object that it belongs to, or `None` if it is part of the picture.
     pub owner: Option<Number>,
@@ -310,9 +330,14 @@ pub struct Image {
     pub pixels: Runs<u32>,
 }
 
-pub fn encode(header: &Header, state: &State, checkpoints: &[&Checkpoint]) -> Vec<u8> {
+pub fn encode(
+    header: &Header,
+    cover: &Cover,
+    state: &State,
+    checkpoints: &[&Checkpoint],
+) -> Vec<u8> {
     let mut bytes = [&MAGIC[..], &VERSION.to_le_bytes()].concat();
-    postcard::to_extend(&(header, state, checkpoints), &mut bytes)
+    postcard::to_extend(&(header, cover, state, checkpoints), &mut bytes)
         .expect("postcard has these types");
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     bytes
@@ -337,13 +362,20 @@ pub fn open<'a>(bytes: &'a [u8], game: &str) -> Result<(Header, &'a [u8]), Strin
     }
 }
 
-pub fn decode(bytes: &[u8], game: &str) -> Result<(State, Vec<Checkpoint>), String> {
+pub fn decode(bytes: &[u8], game: &str) -> Result<(Cover, State, Vec<Checkpoint>), String> {
     let (_, body) = open(bytes, game)?;
     let decoded = match bytes[MAGIC.len()] {
-        1 => version_1::decode(body).map(|state| (state, Vec::new())),
+        1 => version_1::decode(body)
+            .map(|state| (Cover { clock: state.ticks, ..Cover::default() }, state, Vec::new())),
         _ => postcard::from_bytes(body).ok(),
     };
-    decoded.ok_or_else(damaged)
+    decoded.filter(|(cover, ..)| cover.clock < MAX_TICKS).ok_or_else(damaged)
+}
+
+/// Reads no more than it has to.
+pub fn cover(bytes: &[u8], game: &str) -> Option<Cover> {
+    let (_, body) = open(bytes, game).ok().filter(|_| bytes[MAGIC.len()] > 1)?;
+    Some(postcard::take_from_bytes(body).ok()?.0)
 }
 
 pub fn damaged() -> String {

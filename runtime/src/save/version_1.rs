@@ -116,6 +116,7 @@ pub fn decode(bytes: &[u8]) -> Option<format::State> {
             waiting: old.scripts.waiting.into_iter().map(script).collect(),
         },
         stage: old.stage,
+        figure_poses: Vec::new(),
         sound,
         markers: Vec::new(),
         tiles: old.tiles,

@@ -94,6 +94,13 @@ impl Scripts {
         self.running.map_or(0, |slot| self.handle_of(self.slots[slot].ticket))
     }
 
+    /// Returns the plan and the frame of the function that the running script began with.
+    pub fn outermost_call(&self) -> Option<(u32, usize)> {
+        let script = &self.slots[self.running?];
+        let call = script.callers.first().unwrap_or(&script.top);
+        Some((call.plan, call.frame as usize))
+    }
+
     fn handle_of(&mut self, ticket: Ticket) -> i32 {
         self.slots[ticket.slot()].has_handle = true;
         self.handles.insert(ticket.handle(), ticket);

@@ -21,6 +21,7 @@ use crate::raster::transform::Transform;
 const MAX_ARC_STEPS: f64 = 720.0;
 
 /// Its points are in the game's world, before the pen's transform.
+#[derive(Clone)]
 pub enum Figure {
     Pixel(Point),
     Line(Point, Point),
@@ -53,6 +54,7 @@ pub enum Trace {
     Open,
 }
 
+#[derive(Clone)]
 pub struct Stamp {
     pub sprite: Arc<Sprite>,
     pub part: Part,

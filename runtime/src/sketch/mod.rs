@@ -17,6 +17,7 @@ use pen::Pen;
 
 pub use figures::{Artist, Figure, Stamp, Trace};
 
+#[derive(Clone)]
 pub struct Mark {
     pub figure: Figure,
     pub paint: Paint,
@@ -30,6 +31,8 @@ pub struct Frame {
     marks: Vec<Mark>,
     pens: Vec<Pen>,
     bytes: usize,
+    /// The *scenery* is what is drawn before the `on draw` blocks. It has so many of the first pens, and of the bytes.
+    scenery: (usize, usize),
 }
 
 impl Frame {
@@ -119,6 +122,20 @@ impl Sketch {
         Ok(())
     }
 
+    #[inline]
+    pub fn end_scenery(&mut self) {
+        (self.next.scenery, self.is_pen_noted) = ((self.next.pens.len(), self.next.bytes), false);
+    }
+
+    /// Begins the next frame with the scenery of the last, since the code that drew that is paused.
+    pub fn repeat_scenery(&mut self) {
+        let Frame { marks, pens, scenery: scenery @ (pen_count, bytes), .. } = &self.shown;
+        let marks = marks.iter().filter(|mark| (mark.pen as usize) < *pen_count).cloned().collect();
+        self.next =
+            Frame { marks, pens: pens[..*pen_count].to_vec(), bytes: *bytes, scenery: *scenery };
+        self.is_pen_noted = false;
+    }
+
     /// Shows what has been drawn since the last tick ended.
     #[inline]
     pub fn end_tick(&mut self) {
@@ -135,7 +152,7 @@ impl Sketch {
         }
         self.next.marks.clear();
         self.next.pens.clear();
-        (self.next.bytes, self.is_pen_noted) = (0, false);
+        (self.next.bytes, self.next.scenery, self.is_pen_noted) = Default::default();
         self.frame_count += 1;
     }
 

@@ -3,6 +3,7 @@
 //! The rules are in that module. This keeps only their outcome, as lists of figures, and
 //! `draw::cast` paints those. Here y always counts down.
 
+mod obstacles;
 mod saved;
 mod solids;
 
@@ -31,10 +32,37 @@ pub struct Figure {
     pub picture: usize,
     pub left: i32,
     pub top: i32,
+    pub pose: Pose,
     pub priority: u8,
     /// Figures are drawn in this order: by y, by z, and by when they joined the cast.
     pub turn: [i32; 3],
     pub look: Look,
+}
+
+/// How a cel is magnified, turned about its centre, and mirrored.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Pose {
+    pub scale: f64,
+    pub rotation: f64,
+    pub flips: [bool; 2],
+}
+
+impl Pose {
+    pub const PLAIN: Pose = Pose { scale: 1.0, rotation: 0.0, flips: [false; 2] };
+
+    #[inline]
+    fn of(heap: &Heap, object: usize) -> Pose {
+        let is_set = |attribute| heap.memory.int_or_default(attribute, Shape::Object, object) != 0;
+        Pose {
+            scale: heap.scale_of(object),
+            rotation: heap.memory.double_or_default(
+                Attribute::ImageRotation,
+                Shape::Object,
+                object,
+            ),
+            flips: [is_set(Attribute::FlipX), is_set(Attribute::FlipY)],
+        }
+    }
 }
 
 /// What follows an object's attributes at once, even in a stopped view.
@@ -60,6 +88,27 @@ impl Look {
                 0
             },
         }
+    }
+}
+
+impl Heap<'_> {
+    #[inline]
+    pub(crate) fn scale_of(&self, object: usize) -> f64 {
+        within_limits(self.memory.double_or_default(Attribute::Scale, Shape::Object, object))
+    }
+}
+
+/// A view is magnified at most 16 times. What is not a number counts as 0.
+#[inline]
+fn within_limits(scale: f64) -> f64 {
+    if scale > 0.0 { scale.min(16.0) } else { 0.0 }
+}
+
+impl Solid {
+    fn stops(&self, heap: &Heap, actor: usize, bits: i32) -> bool {
+        let is_present =
+            |owner| heap.resolve(owner) != actor && heap.order.contains(heap.resolve(owner));
+        self.bits & bits != 0 && self.owner.is_none_or(is_present)
     }
 }
 
@@ -150,13 +199,8 @@ impl Stage {
 
     /// Whether the control image or anything but the object itself has one of these bits in the area.
     pub(crate) fn is_blocked(&self, heap: &Heap, object: usize, area: Area, mask: i32) -> bool {
-        let is_present =
-            |owner| heap.resolve(owner) != object && heap.order.contains(heap.resolve(owner));
         self.controls.colours_in(area) & mask != 0
-            || mask != 0
-                && self
-                    .solids
-                    .any(area, |solid| solid.bits & mask != 0 && solid.owner.is_none_or(is_present))
+            || mask != 0 && self.solids.any(area, |solid| solid.stops(heap, object, mask))
     }
 
     pub fn clear_picture(&mut self) {
@@ -211,7 +255,10 @@ impl Stagehand<'_, '_> {
         priority: i32,
         [z, joined]: [i32; 2],
     ) {
-        let Some(cel) = self.sheets.get(sprite).map(|sheet| sheet.cel(loop_number, cel)) else {
+        let pose = Pose::of(self.heap, object);
+        let Some(cel) =
+            self.sheets.get(sprite).map(|sheet| sheet.cel(loop_number, cel).scaled(pose.scale))
+        else {
             return self.stage.erase(object);
         };
         let x = self.heap.memory.int(Attribute::X, object);
@@ -223,6 +270,7 @@ impl Stagehand<'_, '_> {
             picture: cel.picture,
             left: x.wrapping_sub(cel.anchor.0),
             top: y.wrapping_sub(cel.anchor.1).wrapping_sub(z),
+            pose,
             priority: priority.clamp(0, 255) as u8,
             turn: [y, z, joined],
             look: Look::of(self.heap, owner),

@@ -3,12 +3,13 @@
 use gpl_abi::reference;
 
 use super::solids::Solid;
-use super::{Area, Figure, Look, Stage, Stagehand};
+use super::{Area, Figure, Look, Pose, Stage, Stagehand, within_limits};
 use crate::objects::{Heap, Renumbering};
 use crate::save::format;
 
 impl Stage {
-    pub(crate) fn capture(&self, heap: &Heap) -> format::Stage {
+    /// Also returns the figures' poses.
+    pub(crate) fn capture(&self, heap: &Heap) -> (format::Stage, Vec<format::Pose>) {
         let mut stopped: Vec<_> = self.stopped.values().copied().collect();
         stopped.sort_unstable_by_key(|figure| reference::object(figure.owner));
         let figure = |figure: &Figure| format::Figure {
@@ -27,27 +28,45 @@ impl Stage {
                 area: [left, top, right, bottom],
                 bits,
             };
-        format::Stage {
+        let figures = [&self.painted, &stopped, &self.running];
+        let stage = format::Stage {
             picture: self.handles,
-            figures: [&self.painted, &stopped, &self.running]
-                .map(|figures| figures.iter().map(figure).collect()),
+            figures: figures.map(|figures| figures.iter().map(figure).collect()),
             solids: self.solids.iter().map(solid).collect(),
-        }
+        };
+        let pose = |&Figure { pose: Pose { scale, rotation, flips }, .. }| format::Pose {
+            scale,
+            rotation,
+            flips,
+        };
+        (stage, figures.into_iter().flatten().map(pose).collect())
     }
 }
 
 impl Stagehand<'_, '_> {
-    pub(crate) fn restore(&mut self, saved: &format::Stage, renumbering: &Renumbering) {
+    pub(crate) fn restore(
+        &mut self,
+        saved: &format::Stage,
+        poses: &[format::Pose],
+        renumbering: &Renumbering,
+    ) {
         *self.stage = Stage { host: self.stage.host, ..Stage::default() };
         // An image that an update has removed is left out.
         let handles = saved
             .picture
             .map(|handle| if self.heap.manifest.resource(handle).is_some() { handle } else { 0 });
         let _ = self.set_picture(handles);
+        let mut poses = poses.iter().map(|&format::Pose { scale, rotation, flips }| Pose {
+            scale: within_limits(scale),
+            rotation,
+            flips,
+        });
         let [painted, stopped, running] = saved.figures.each_ref().map(|figures| {
             figures
                 .iter()
-                .filter_map(|figure| self.restored_figure(figure, renumbering))
+                .filter_map(|figure| {
+                    self.restored_figure(figure, poses.next().unwrap_or(Pose::PLAIN), renumbering)
+                })
                 .collect::<Vec<_>>()
         });
         self.stage.stopped =
@@ -63,7 +82,12 @@ impl Stagehand<'_, '_> {
         }
     }
 
-    fn restored_figure(&self, saved: &format::Figure, renumbering: &Renumbering) -> Option<Figure> {
+    fn restored_figure(
+        &self,
+        saved: &format::Figure,
+        pose: Pose,
+        renumbering: &Renumbering,
+    ) -> Option<Figure> {
         let &format::Figure {
             owner,
             sprite,
@@ -82,6 +106,7 @@ impl Stagehand<'_, '_> {
             picture,
             left,
             top,
+            pose,
             priority,
             turn,
             look: Look { tint, alpha },

@@ -14,17 +14,7 @@ const DEFAULT: u32 = 0;
 impl World<'_> {
     /// Starts the handler for `verb -> target`, and returns whether there is one.
     pub(crate) fn trigger(&mut self, verb: usize, target: usize, site: SiteId) -> bool {
-        let verbs = self.declarations(verb).map(Cause::Verb);
-        let targets = self.declarations(target);
-        let scene = self.story.heap.scenes.current;
-        let any_verb = || [Cause::Verb(DEFAULT)].into_iter();
-        let handler = (self.search(scene, targets.clone(), verbs.clone()))
-            .or_else(|| self.search(scene, targets, any_verb()))
-            .or_else(|| {
-                verbs
-                    .chain(any_verb())
-                    .find_map(|verb| self.search(scene, [DEFAULT], [verb].into_iter()))
-            });
+        let handler = self.handlers_of_use(verb, target).next();
         self.start_handler(handler, verb, target, site)
     }
 
@@ -37,13 +27,59 @@ impl World<'_> {
         scene: u32,
         site: SiteId,
     ) -> bool {
-        let targets = self.declarations(target).chain((target == 0).then_some(DEFAULT));
-        let handler = self.search(scene, targets, [Cause::Notification(notification)].into_iter());
+        let handler = self.handlers_of_notification(notification, target, scene).next();
         self.start_handler(handler, 0, target, site)
     }
 
+    /// Starts the handler that would have been found but for the one that is running, and returns whether there is one.
+    pub(crate) fn pass_on(&mut self, site: SiteId) -> bool {
+        let Some((own, frame)) = self.story.scripts.outermost_call() else { return false };
+        let Some((occasion, _)) = self.manifest.handlers.iter().find(|(_, plan)| *plan == own)
+        else {
+            return false;
+        };
+        let (plan, heap) = (&self.manifest.frames[own as usize], &self.story.heap);
+        let [verb, target] = [0, 1].map(|parameter| {
+            let table = plan.slots[plan.parameters[parameter] as usize].table;
+            heap.resolve(heap.memory.table::<u64>(table)[frame])
+        });
+        let all: Vec<_> = match occasion.cause {
+            Cause::Verb(_) => self.handlers_of_use(verb, target).collect(),
+            Cause::Notification(value) => {
+                self.handlers_of_notification(value, target, heap.scenes.current).collect()
+            }
+        };
+        let next = all.into_iter().skip_while(|plan| *plan != own).nth(1);
+        self.start_handler(next, verb, target, site)
+    }
+
+    /// They come in the order of search.
+    fn handlers_of_use(&self, verb: usize, target: usize) -> impl Iterator<Item = u32> {
+        let (verbs, targets) =
+            (self.declarations(verb).map(Cause::Verb), self.declarations(target));
+        let scene = self.story.heap.scenes.current;
+        let any_verb = [Cause::Verb(DEFAULT)].into_iter();
+        let for_any_target = verbs
+            .clone()
+            .chain(any_verb.clone())
+            .flat_map(move |verb| self.search(scene, [DEFAULT], [verb].into_iter()));
+        self.search(scene, targets.clone(), verbs)
+            .chain(self.search(scene, targets, any_verb))
+            .chain(for_any_target)
+    }
+
+    fn handlers_of_notification(
+        &self,
+        notification: i32,
+        target: usize,
+        scene: u32,
+    ) -> impl Iterator<Item = u32> {
+        let targets = self.declarations(target).chain((target == 0).then_some(DEFAULT));
+        self.search(scene, targets, [Cause::Notification(notification)].into_iter())
+    }
+
     /// A spawned object has no declaration, and so no handlers of its own.
-    fn declarations(&self, object: usize) -> impl Iterator<Item = u32> + Clone {
+    pub(crate) fn declarations(&self, object: usize) -> impl Iterator<Item = u32> + Clone {
         self.story
             .heap
             .chain(object)
@@ -57,13 +93,15 @@ impl World<'_> {
         scene: u32,
         targets: impl IntoIterator<Item = u32>,
         causes: impl Iterator<Item = Cause> + Clone,
-    ) -> Option<u32> {
-        let mut scopes = targets.into_iter().flat_map(|target| [(target, scene), (target, 0)]);
-        scopes.find_map(|(target, scene)| {
-            causes.clone().find_map(|cause| {
-                self.assets.handlers.get(&Occasion { scene, cause, target }).copied()
-            })
-        })
+    ) -> impl Iterator<Item = u32> {
+        let scopes = (scene != 0).then_some(scene).into_iter().chain([0]);
+        let places = targets
+            .into_iter()
+            .flat_map(move |target| scopes.clone().map(move |scene| (target, scene)));
+        let occasions = places.flat_map(move |(target, scene)| {
+            causes.clone().map(move |cause| Occasion { scene, cause, target })
+        });
+        occasions.filter_map(|occasion| self.assets.handlers.get(&occasion).copied())
     }
 
     fn start_handler(

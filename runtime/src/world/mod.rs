@@ -11,6 +11,7 @@ mod events;
 mod faults;
 mod kept;
 mod measure;
+mod pause;
 pub(crate) mod profile;
 
 pub(crate) mod saves;
@@ -24,6 +25,7 @@ use gpl_abi::manifest::{Manifest, SiteId};
 use gpl_abi::memory::Layout;
 use gpl_abi::value::Value;
 
+use crate::media::areas::Areas;
 use crate::media::images::Images;
 use crate::media::sheets::Sheets;
 use crate::media::text::Fonts;
@@ -64,6 +66,7 @@ pub(crate) struct Assets<'a> {
     pub images: Images<'a>,
     pub sheets: Sheets<'a>,
     pub fonts: Fonts<'a>,
+    pub areas: Areas,
     /// It serves for drawing into the images that the game makes.
     pub queue: Queue,
     /// The texts in the player's language.
@@ -78,6 +81,7 @@ impl<'a> World<'a> {
             images: Images::new(manifest, session.host),
             sheets: Sheets::new(manifest),
             fonts: Fonts::new(manifest),
+            areas: Areas::default(),
             queue: Queue::default(),
             translations: Translations::default(),
             handlers: manifest.handlers.iter().copied().collect(),

@@ -14,7 +14,7 @@ use crate::scripts::{Losses, Occasion};
 
 #[derive(PartialEq)]
 pub(crate) enum Request {
-    Save { slot: String, note: String },
+    Save { slot: String, note: String, has_picture: bool },
     Restore { slot: String },
 }
 
@@ -57,6 +57,7 @@ impl World<'_> {
             // So far this only says that it may be. `mark_untouched` decides.
             is_untouched: !constants::is_watched(own) || unchanged.contains(&own.table),
         };
+        let (stage, figure_poses) = self.story.stage.capture(&self.story.heap);
         State {
             seed: self.story.seed,
             random: self.story.random.terms(),
@@ -65,7 +66,8 @@ impl World<'_> {
             objects: self.story.heap.capture_objects(),
             scene: self.story.heap.scenes.capture(),
             scripts: self.story.scripts.capture(&self.story.heap, self.story.ticks),
-            stage: self.story.stage.capture(&self.story.heap),
+            stage,
+            figure_poses,
             sound: self.session.sound.capture(),
             tiles: self.story.maps.edits(self.manifest),
             markers: self.story.maps.changed_markers(self.manifest),
@@ -83,8 +85,8 @@ impl World<'_> {
         state: &mut State,
         occasion: Occasion,
     ) -> Result<(Renumbering, Losses), String> {
-        // The limit is far beyond any game, and far below an overflow.
-        if state.ticks >= 1 << 40 || state.values_mut().any(|values| values.have_overlong_string())
+        if state.ticks >= format::MAX_TICKS
+            || state.values_mut().any(|values| values.have_overlong_string())
         {
             return Err(format::damaged());
         }
@@ -101,7 +103,7 @@ impl World<'_> {
             occasion,
         )?;
         if self.story.heap.has_references() {
-            self.stagehand().restore(&state.stage, &renumbering);
+            self.stagehand().restore(&state.stage, &state.figure_poses, &renumbering);
         }
         self.story.maps.restore(&state.tiles, &state.markers, self.manifest);
         self.story.random.set_terms(state.random);

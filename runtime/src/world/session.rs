@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use fearless_simd::Level;
+use gpl_abi::input::Key;
 use gpl_abi::manifest::{Manifest, SiteId};
 
 use super::profile::Profile;
@@ -19,6 +20,8 @@ pub(crate) struct Session<'a> {
     pub host: &'a dyn Host,
     pub console: Console<'a>,
     pub controls: Controls,
+    /// Those that went down while the game was paused, and are still down.
+    pub unheard_keys: Vec<Key>,
     /// A save lists the loops that were playing, and a restore brings this in line with that list.
     pub sound: Sound<'a>,
     pub storage: Storage<'a>,
@@ -29,6 +32,7 @@ pub(crate) struct Session<'a> {
     pub date: i32,
     pub is_fullscreen: bool,
     pub has_transcript: bool,
+    pub is_authoring: bool,
     pub profile: Option<Profile>,
     pub unreached_assertions: Vec<SiteId>,
     pub simd_level: Level,
@@ -46,6 +50,7 @@ impl<'a> Session<'a> {
             host,
             console: Console::new(manifest, options.error_format, host),
             controls: Controls::default(),
+            unheard_keys: Vec::new(),
             sound: Sound::new(None),
             slots: Slots::new(host.files(), data_folder.as_deref(), &manifest.game_name),
             storage: Storage::new(host, data_folder, &manifest.game_name),
@@ -53,6 +58,7 @@ impl<'a> Session<'a> {
             date: if manifest.reads_date { host.today() } else { 0 },
             is_fullscreen: false,
             has_transcript: options.transcript,
+            is_authoring: options.authoring,
             profile: None,
             unreached_assertions: manifest.assertions.clone(),
 

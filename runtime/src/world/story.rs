@@ -45,6 +45,7 @@ pub struct Story<'a> {
     pub is_pointer_hidden: bool,
     /// Whether ticks follow one another at once, unseen and unheard.
     pub is_skipping: bool,
+    pub is_paused: bool,
     /// Whether this game is started only to find the program's constant initial values.
     pub is_finding_constants: bool,
 }
@@ -72,6 +73,7 @@ impl<'a> Story<'a> {
             stored: StoredGlobals::default(),
             is_pointer_hidden: false,
             is_skipping: false,
+            is_paused: false,
             is_finding_constants: false,
         }
     }

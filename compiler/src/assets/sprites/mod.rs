@@ -1,6 +1,6 @@
 //! Turns each kind of sprite file into loops of cels. The kind goes by the file's contents.
 
-mod aseprite;
+pub(super) mod aseprite;
 mod sci;
 mod sheet;
 

@@ -9,7 +9,7 @@ use gpl_abi::manifest::FunctionId;
 
 use crate::check::tree::{self, Callee, ExpressionKind, Receiver, StatementKind};
 use crate::ir::{Comparison, Expression, Operation, Place, Statement};
-use crate::library::Hook;
+use crate::library;
 use crate::lower::Lowerer;
 use crate::resolve::definitions::RoutineKind;
 
@@ -122,7 +122,7 @@ fn may_be_initial(statement: &tree::Statement, set_up: SetUp) -> bool {
                 {
                     false
                 }
-                SetUp::Entry => Hook::ROOM.iter().any(|hook| hook.name() == call.name),
+                SetUp::Entry => library::ROOM.contains(&&*call.name),
                 SetUp::Object => call.name.starts_with("set") || call.name == "posn",
             }
         }

@@ -111,7 +111,15 @@ pub enum Action {
     /// Print the man page
     Manual,
     /// Print the texts that can be translated, as a gettext catalogue
-    Strings { file: PathBuf },
+    Strings {
+        file: PathBuf,
+        /// Print the script for actors instead: each speaker's lines, with their ids
+        #[arg(long)]
+        script: bool,
+        /// Print that script in one of the game's translations
+        #[arg(long, value_name = "NAME", requires = "script")]
+        language: Option<String>,
+    },
     /// Report a script's errors, and build nothing
     Check {
         file: PathBuf,

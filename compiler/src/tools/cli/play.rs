@@ -59,7 +59,12 @@ pub fn start(
         let folder = tempfile::tempdir().map_err(cannot_start)?;
         let executable = folder.path().join(file.file_stem().unwrap_or("game".as_ref()));
         files::write_executable(&executable, &link::link(object)).map_err(cannot_start)?;
-        Command::new(executable).args(flags).stdin(stdin).spawn().map_err(cannot_start)
+        Command::new(executable)
+            .arg("--authoring")
+            .args(flags)
+            .stdin(stdin)
+            .spawn()
+            .map_err(cannot_start)
     })
 }
 

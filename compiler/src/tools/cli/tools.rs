@@ -25,6 +25,20 @@ pub fn list_strings(file: &Path) -> Result<u8, Failure> {
     files::print(assets::translations::template(&program, &project.sources).as_bytes()).map(|()| 0)
 }
 
+pub fn print_script(file: &Path, language: Option<&str>) -> Result<u8, Failure> {
+    let Analysis { program: Some(program), project, .. } = load(file, ErrorFormat::Human, true)?
+    else {
+        return Ok(REJECTED);
+    };
+    let catalogue_of = |name: &str| {
+        let found = program.manifest.catalogues.iter().find(|own| own.language == name);
+        found.ok_or_else(|| Failure::Usage(format!("the game has no translation called `{name}`")))
+    };
+    let script =
+        assets::voices::script(&program, &project.sources, language.map(catalogue_of).transpose()?);
+    files::print(script.as_bytes()).map(|()| 0)
+}
+
 /// One file's trouble does not stop the rest.
 pub fn format_all(paths: &[PathBuf], only_check: bool) -> Result<u8, Failure> {
     let files = paths.iter().flat_map(|path| files_under(path, &["gpl"]));

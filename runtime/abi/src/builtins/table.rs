@@ -35,7 +35,7 @@ macro_rules! with_builtins {
                 /// -1, 0 or 1, as the left string comes before, with or after the right one, byte by
                 /// byte.
                 CompareText compare_text(left: Text, right: Text) -> i32;
-                                /// Whether two strings are equal.
+                /// Whether two strings are equal.
                 IsSameText is_same_text(left: Text, right: Text) -> i32;
                 /// A string's hash, for a dictionary.
                 HashText hash_text(text: Text) -> i32;
@@ -47,9 +47,9 @@ macro_rules! with_builtins {
                 Find find(text: Text, part: Text, start: i32) -> i32;
                 /// The code point at a position, or -1.
                 CodeAt code_at(text: Text, position: i32) -> i32;
-                                /// The character at a position, or the empty string.
+                /// The character at a position, or the empty string.
                 CharAt char_at(text: Text, position: i32) -> Text;
-/// The character with a code point, or the empty string.
+                /// The character with a code point, or the empty string.
                 FromCode from_code(code: i32) -> Text;
                 /// A string in capitals or in small letters, by Unicode's rules.
                 ChangeCase change_case(text: Text, to_upper: bool) -> Text;
@@ -89,7 +89,7 @@ macro_rules! with_builtins {
                 /// The last object from `start` up to `end` that collides with the subject, or else
                 /// `start - 1`.
                 LastHit last_hit(reach: Reach, subject: usize, start: usize, end: usize, minds_destroyed: bool) -> i32;
-                                /// The same two for a list of references. They take and give positions in that, and may stop
+                /// The same two for a list of references. They take and give positions in that, and may stop
                 /// early at one that is no hit.
                 FirstHitIn first_hit_in(list: TableId, reach: Reach, subject: usize, start: usize, end: usize, minds_destroyed: bool) -> i32;
                 LastHitIn last_hit_in(list: TableId, reach: Reach, subject: usize, start: usize, end: usize, minds_destroyed: bool) -> i32;
@@ -97,7 +97,7 @@ macro_rules! with_builtins {
                 NoteMove note_move(object: usize) -> ();
                 /// The same for any number of objects.
                 NoteMoves note_moves() -> ();
-/// Reports an index outside its array, and leaves the one to use in the arena.
+                /// Reports an index outside its array, and leaves the one to use in the arena.
                 BadIndex bad_index(index: i32, length: i32, spare: i32, site: SiteId) -> ();
                 /// Leaves the index of a spare element in the arena.
                 SpareIndex spare_index(spare: i32) -> ();
@@ -131,6 +131,8 @@ macro_rules! with_builtins {
                 UnboundAction unbound_action(name: Text, site: SiteId) -> ();
                 /// Reports that an int is not a sprite.
                 NoSprite no_sprite(handle: i32, site: SiteId) -> ();
+                /// Reports that a sprite has no loop of a name.
+                NoTag no_tag(tag: Text, site: SiteId) -> ();
                 /// Reports a call of a method that the object does not have.
                 NoMethod no_method(object: usize, site: SiteId) -> ();
                 /// The first object from `start` up its chain that has this declaration.
@@ -156,6 +158,26 @@ macro_rules! with_builtins {
                 SetSkipping set_skipping(is_wanted: bool) -> ();
                 /// Whether the script with this handle has not ended.
                 IsRunning is_running(handle: i32) -> i32;
+                /// Pauses the game, or lets it go on.
+                SetPaused set_paused(is_wanted: bool) -> ();
+                /// Whether the game has been started by `gplc run`.
+                IsAuthoring is_authoring() -> i32;
+                /// The sound with which an object says a line in a language, or 0.
+                VoiceOf voice_of(speaker: usize, is_player: bool, line: Text, language: Text) -> i32;
+                /// Whether an area has a pixel. An area is a mask, a layer's name and a colour or -1, and mask 0 is the ground.
+                AreaHas area_has(mask: i32, layer: Text, colour: i32, x: i32, y: i32, site: SiteId) -> i32;
+                /// The left, top, right or bottom of the box around an area, for a side from 0 to 3.
+                AreaEdge area_edge(mask: i32, layer: Text, colour: i32, side: usize, site: SiteId) -> i32;
+                /// The colour that a pixel of a mask's layer is painted in, or -1.
+                AreaColour area_colour(mask: i32, layer: Text, x: i32, y: i32, site: SiteId) -> i32;
+                /// Draws the part of an image that lies in an area, or for image 0 the area itself in the pen's tint.
+                DrawArea draw_area(image: i32, mask: i32, layer: Text, colour: i32, site: SiteId) -> ();
+                /// Makes the ground, over which routes are found, empty.
+                ClearGround clear_ground() -> ();
+                /// Adds an area to it.
+                AddToGround add_to_ground(mask: i32, layer: Text, colour: i32, site: SiteId) -> ();
+                /// Adds the next polygon to it, or cuts that out.
+                ShapeGround shape_ground(is_hole: bool) -> ();
                 /// Prints a spoken line, if the game was asked to.
                 Transcribe transcribe(line: Text) -> ();
                 /// How many loops a sprite has, or 0 if it is not one.
@@ -315,7 +337,9 @@ macro_rules! with_builtins {
                 /// Stores a value, or else forgets the name.
                 Store store(name: Text, value: Text, is_kept: bool, site: SiteId) -> ();
                 /// Asks for the game to be saved.
-                Save save(slot: Text, note: Text, site: SiteId) -> ();
+                Save save(slot: Text, note: Text, has_picture: bool, site: SiteId) -> ();
+                /// Makes an image of the picture that a slot's save was made with, or returns 0.
+                SavePicture save_picture(slot: Text, site: SiteId) -> i32;
                 /// Asks for a saved game to take the place of this one.
                 Restore restore(slot: Text, site: SiteId) -> ();
                 /// Removes a slot's save, if it has one.
@@ -407,6 +431,13 @@ macro_rules! with_builtins {
                 Trigger trigger(verb: usize, target: usize, site: SiteId) -> i32;
                 /// Starts a scene's handler for a notification, and returns whether there is one.
                 Notify notify(notification: i32, target: usize, scene: i32, site: SiteId) -> i32;
+                /// Starts the handler that comes after the running one in the order of search, and returns whether there is one.
+                PassOn pass_on(site: SiteId) -> i32;
+                /// Fills a list with the corners of a way over the ground.
+                RouteOverGround route_over_ground(list: TableId, from_x: i32, from_y: i32, to_x: i32, to_y: i32) -> ();
+                /// The same for an actor, round all that stands still and has one of these bits. It keeps below `top`,
+                /// and to the ground if there is any.
+                RouteOverStage route_over_stage(list: TableId, actor: usize, sprite: i32, bits: i32, depth: i32, top: i32, to_x: i32, to_y: i32) -> ();
                 /// Makes a frame for a function that waits, and returns it.
                 PushFrame push_frame(plan: usize) -> i32;
                 /// Says for how many ticks the running script is about to sleep.
@@ -421,9 +452,9 @@ macro_rules! with_builtins {
                 ListInPlay list_in_play(list: TableId) -> ();
                 /// Makes a default object, and returns it.
                 Spawn spawn(shape: Shape, site: SiteId) -> i32;
-                                /// Makes an `object` that has a class and its name, and returns it. No block runs.
+                /// Makes an `object` that has a class and its name, and returns it. No block runs.
                 SpawnHeir spawn_heir(class: usize, site: SiteId) -> i32;
-/// Destroys an object, unless it is object 0.
+                /// Destroys an object, unless it is object 0.
                 Destroy destroy(object: usize) -> ();
                 /// Adds a font to those that stand in for one that lacks a character, and measures all text again.
                 AddFallbackFont add_fallback_font(font: i32, site: SiteId) -> ();
@@ -431,11 +462,11 @@ macro_rules! with_builtins {
                 Measure measure(object: usize) -> ();
                 /// Gives an empty table its elements.
                 Allocate allocate(table: TableId, length: usize, is_fixed: bool) -> ();
-                                /// Sets all of an array of numbers or references to zero.
+                /// Sets all of an array of numbers or references to zero.
                 Zero zero(table: TableId) -> ();
-/// Makes a table as good as new.
-            EmptyTable empty_table(table: TableId) -> ();
-            /// Frees a local's table, if it has one, and returns 0.
+                /// Makes a table as good as new.
+                EmptyTable empty_table(table: TableId) -> ();
+                /// Frees a local's table, if it has one, and returns 0.
                 FreeTable free_table(table: TableId) -> i32;
                 /// Frees a local's table, if it has one, and returns a new, empty table.
                 RenewTable renew_table(table: TableId, ty: Type, owns: bool) -> i32;

@@ -20,6 +20,8 @@ pub enum Order {
     Change(i32, Setting, u32),
     /// With `None` it is for every voice.
     Stop(Option<i32>),
+    /// These voices are to wait, and no others.
+    Hold(Vec<i32>),
 }
 
 pub enum Material {
@@ -53,6 +55,7 @@ struct Channel {
     /// How many frames it has left to reach its target in.
     ramp: u32,
     is_stopping: bool,
+    is_held: bool,
 }
 
 impl Mixer {
@@ -68,7 +71,10 @@ impl Mixer {
         }
         self.mixed.clear();
         self.mixed.resize(frame_count, [0.0; 2]);
-        self.channels.retain_mut(|channel| channel.add_to(&mut self.mixed).is_some());
+        self.channels.retain_mut(|channel| match channel.is_held {
+            true => !channel.is_stopping,
+            false => channel.add_to(&mut self.mixed).is_some(),
+        });
         // The cast clips what is too loud.
         let samples = self.mixed.as_flattened().iter();
         samples.map(|sample| (sample * f32::from(i16::MAX)) as i16).collect()
@@ -87,6 +93,7 @@ impl Mixer {
                     target,
                     ramp: 0,
                     is_stopping: false,
+                    is_held: false,
                 }))
             }
             Order::Change(voice, target, ramp) => {
@@ -97,6 +104,9 @@ impl Mixer {
                         channel.gains = target.gains;
                     }
                 }
+            }
+            Order::Hold(voices) => {
+                self.channels.iter_mut().for_each(|own| own.is_held = voices.contains(&own.voice))
             }
             Order::Stop(voice) => self.channels.retain_mut(|channel| {
                 if voice.is_none_or(|voice| voice == channel.voice) {

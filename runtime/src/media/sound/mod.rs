@@ -37,6 +37,8 @@ pub(crate) struct Sound<'a> {
     pub output: Output<'a>,
     /// Those that are playing, whether or not they can be heard.
     voices: Vec<Voice>,
+    /// The numbers of those that wait for a pause to end.
+    held: Vec<i32>,
     last_number: i32,
     volume: f64,
     /// They are the player's own, so no save holds them.
@@ -52,6 +54,7 @@ impl<'a> Sound<'a> {
         Sound {
             output: Output::new(speaker),
             voices: Vec::new(),
+            held: Vec::new(),
             last_number: 0,
             volume: 1.0,
             kind_volumes: [1.0; 3],
@@ -140,6 +143,14 @@ impl<'a> Sound<'a> {
         self.output.send(Order::Stop(number));
     }
 
+    /// Has all that is playing wait where it is, except for music, or lets that go on.
+    pub fn hold(&mut self, is_wanted: bool) {
+        let waiting =
+            self.voices.iter().filter(|voice| is_wanted && voice.kind != VoiceKind::Music);
+        self.held = waiting.map(|voice| voice.number).collect();
+        self.output.send(Order::Hold(self.held.clone()));
+    }
+
     /// Cuts off all but the loops, and starts no new sound until `unmute`.
     pub fn mute(&mut self) {
         let (loops, others): (Vec<&Voice>, _) = self.voices.iter().partition(|own| own.is_looped());
@@ -194,6 +205,9 @@ impl<'a> Sound<'a> {
         let seconds = tick.as_secs_f64();
         let mut faded_out = Vec::new();
         for position in 0..self.voices.len() {
+            if self.held.contains(&self.voices[position].number) {
+                continue;
+            }
             let fade = self.voices[position].fade;
             self.voices[position].advance(seconds);
             let voice = &self.voices[position];

@@ -30,10 +30,28 @@ impl<'a> Composer<'a> {
 
     /// The frames have to be asked for in order, since each can change the palette.
     pub fn picture(&mut self, frame: usize) -> Result<RgbaImage, String> {
+        self.take_palette(frame);
+        self.group(0..self.file.layers.len(), frame)
+    }
+
+    /// A layer of the first frame at its full strength, unless it is empty there.
+    pub fn layer_alone(&mut self, number: usize) -> Result<Option<RgbaImage>, String> {
+        let file = self.file;
+        let Some(cel) = file.frames.first().and_then(|frame| frame.cels.get(&number)) else {
+            return Ok(None);
+        };
+        self.take_palette(0);
+        self.count(u64::from(file.width * file.height))?;
+        let mut picture = RgbaImage::new(file.width, file.height);
+        let plain =
+            Layer { name: String::new(), opacity: u8::MAX, blend_mode: 0, ..file.layers[number] };
+        self.draw(&mut picture, &plain, &Cel { opacity: u8::MAX, ..*cel }).map(|()| Some(picture))
+    }
+
+    fn take_palette(&mut self, frame: usize) {
         for &(index, colour) in &self.file.frames[frame].colours {
             self.palette[usize::from(index)] = colour;
         }
-        self.group(0..self.file.layers.len(), frame)
     }
 
     fn group(&mut self, members: Range<usize>, frame: usize) -> Result<RgbaImage, String> {

@@ -5,6 +5,7 @@ mod compose;
 mod file;
 
 use gpl_abi::sprites::{Cel, Loop};
+use image::RgbaImage;
 use image::imageops::{self, FilterType};
 
 use super::{Builder, MAX_CELS};
@@ -15,7 +16,11 @@ pub fn is_one(file: &[u8]) -> bool {
     file.get(4..6) == Some(&[0xe0, 0xa5])
 }
 
-pub fn read(bytes: &[u8], builder: &mut Builder, warnings: &mut Vec<String>) -> Result<(), String> {
+pub(super) fn read(
+    bytes: &[u8],
+    builder: &mut Builder,
+    warnings: &mut Vec<String>,
+) -> Result<(), String> {
     let file = File::read(bytes)?;
     if file.has_own_colours {
         let advice = "to see them in Aseprite as the game shows them, convert it to sRGB under Sprite > Properties";
@@ -30,6 +35,34 @@ pub fn read(bytes: &[u8], builder: &mut Builder, warnings: &mut Vec<String>) -> 
     file.tags.iter().try_for_each(|tag| builder.add(loop_of(tag, &frames)?))
 }
 
+/// Shows a visitor each layer of the first frame by itself, hidden or not, with its name and those of its groups.
+pub fn visit_layers(
+    bytes: &[u8],
+    mut visit: impl FnMut(Vec<String>, &RgbaImage) -> Result<(), String>,
+) -> Result<(), String> {
+    let file = File::read(bytes)?;
+    let (mut composer, mut names) = (Composer::new(&file), Vec::new());
+    Builder::default()
+        .reserve(file.width * file.pixel_shape.0, file.height * file.pixel_shape.1)?;
+    for (number, layer) in file.layers.iter().enumerate() {
+        names.truncate(layer.depth.into());
+        names.push(layer.name.clone());
+        if let Some(picture) = composer.layer_alone(number)? {
+            visit(names.iter().rev().cloned().collect(), &with_square_pixels(picture, &file))?;
+        }
+    }
+    Ok(())
+}
+
+fn with_square_pixels(picture: RgbaImage, file: &File) -> RgbaImage {
+    match file.pixel_shape {
+        (1, 1) => picture,
+        (across, down) => {
+            imageops::resize(&picture, file.width * across, file.height * down, FilterType::Nearest)
+        }
+    }
+}
+
 fn cel(
     file: &File,
     composer: &mut Composer,
@@ -37,13 +70,8 @@ fn cel(
     builder: &mut Builder,
 ) -> Result<Cel, String> {
     let (across, down) = file.pixel_shape;
-    let (width, height) = (file.width * across, file.height * down);
-    builder.reserve(width, height)?;
-    let picture = composer.picture(frame)?;
-    let cel = builder.add_picture(&match across * down {
-        1 => picture,
-        _ => imageops::resize(&picture, width, height, FilterType::Nearest),
-    });
+    builder.reserve(file.width * across, file.height * down)?;
+    let cel = builder.add_picture(&with_square_pixels(composer.picture(frame)?, file));
     let pivot = file.pivots.iter().rfind(|(from, _)| *from as usize <= frame);
     let stretched = |place: i16, by: u32| i32::from(place) * by as i32;
     let anchor =
