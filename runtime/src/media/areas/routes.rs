@@ -6,6 +6,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::ops::Range;
 
 use gpl_abi::region::{Region, Stretch};
 
@@ -15,10 +16,26 @@ pub type Pixel = (i32, i32);
 /// that can. From outside the region it first steps inside.
 pub fn find(region: &Region, from: Pixel, to: Pixel) -> Vec<Pixel> {
     let all = region.stretches();
-    let Some((first, start)) = nearest(all, 0..all.len(), from) else { return vec![from] };
-    let (last, goal) = nearest(all, reachable(region, first), to).unwrap_or((first, start));
-    let mut corners =
-        Search { region, goal, steps: Vec::new(), corners: Vec::new() }.run(start, first, last);
+    // Usually a point is in the region, and then it need not be compared with every stretch.
+    let under = |(x, y): Pixel| region.meeting(Stretch { y, left: x, right: x.saturating_add(1) });
+    let start = nearest(all, under(from), from).or_else(|| nearest(all, 0..all.len(), from));
+    let Some((first, start)) = start else { return vec![from] };
+    let links = Links::of(all);
+    let is_reached = reachable(&links, first);
+    let nearest_reached =
+        |positions: Range<usize>| nearest(all, positions.filter(|own| is_reached[*own]), to);
+    let (last, goal) = nearest_reached(under(to))
+        .or_else(|| nearest_reached(0..all.len()))
+        .unwrap_or((first, start));
+    let search = Search {
+        all,
+        links,
+        goal,
+        steps: Vec::with_capacity(all.len()),
+        corners: Vec::new(),
+        since: Vec::new(),
+    };
+    let mut corners = search.run(start, first, last);
     corners.insert(0, from);
     corners.dedup();
     corners
@@ -38,25 +55,48 @@ fn nearest(
     })
 }
 
-fn neighbours(region: &Region, position: usize) -> impl Iterator<Item = usize> {
-    let own = region.stretches()[position];
-    region
-        .meeting(Stretch { y: own.y - 1, ..own })
-        .chain(region.meeting(Stretch { y: own.y + 1, ..own }))
+/// For each stretch, the positions of those that it meets in the row above, and in the row below.
+struct Links([Vec<Range<u32>>; 2]);
+
+impl Links {
+    /// The stretches are in order, so one sweep finds them all.
+    fn of(all: &[Stretch]) -> Links {
+        Links([-1, 1].map(|down| {
+            let (mut start, mut end) = (0, 0);
+            let meeting = |own: &Stretch| {
+                let y = own.y + down;
+                start += all[start..]
+                    .iter()
+                    .take_while(|other| (other.y, other.right) <= (y, own.left))
+                    .count();
+                end += all[end..]
+                    .iter()
+                    .take_while(|other| (other.y, other.left) < (y, own.right))
+                    .count();
+                start as u32..end as u32
+            };
+            all.iter().map(meeting).collect()
+        }))
+    }
+
+    fn neighbours(&self, position: usize) -> impl Iterator<Item = usize> + use<> {
+        let [above, below] = self.0.each_ref().map(|ranges| ranges[position].clone());
+        above.chain(below).map(|own| own as usize)
+    }
 }
 
-fn reachable(region: &Region, first: usize) -> Vec<usize> {
-    let (mut found, mut is_found) = (vec![first], vec![false; region.stretches().len()]);
+/// For each stretch, whether it is joined to the `first`.
+fn reachable(links: &Links, first: usize) -> Vec<bool> {
+    let (mut open, mut is_found) = (vec![first], vec![false; links.0[0].len()]);
     is_found[first] = true;
-    let mut done = 0;
-    while let Some(&position) = found.get(done) {
-        found.extend(
-            neighbours(region, position)
-                .filter(|next| !std::mem::replace(&mut is_found[*next], true)),
-        );
-        done += 1;
+    while let Some(position) = open.pop() {
+        for next in links.neighbours(position) {
+            if !std::mem::replace(&mut is_found[next], true) {
+                open.push(next);
+            }
+        }
     }
-    found
+    is_found
 }
 
 /// An end of a gate. It lies half way between two rows, and a way that turns there goes by `pixel`.
@@ -109,15 +149,18 @@ struct Step {
 }
 
 struct Search<'a> {
-    region: &'a Region,
+    all: &'a [Stretch],
+    links: Links,
     goal: Pixel,
     steps: Vec<Step>,
     corners: Vec<Corner>,
+    /// The steps since a new corner, from the last back. It is kept to save on allocating.
+    since: Vec<usize>,
 }
 
 impl Search<'_> {
     fn run(mut self, start: Pixel, first: usize, last: usize) -> Vec<Pixel> {
-        let (all, post) = (self.region.stretches(), Post::on(start));
+        let (all, post) = (self.all, Post::on(start));
         let funnel = self.turn(post, 0, None);
         self.steps.push(Step { stretch: first, gate: [post; 2], before: 0, funnel });
         let mut is_settled = vec![false; all.len()];
@@ -138,7 +181,7 @@ impl Search<'_> {
                 return way;
             }
             if !std::mem::replace(&mut is_settled[stretch], true) {
-                for next in neighbours(self.region, stretch).filter(|next| !is_settled[*next]) {
+                for next in self.links.neighbours(stretch).filter(|next| !is_settled[*next]) {
                     let step = self.go_through(gate(all[stretch], all[next]), step, next);
                     open.push(Reverse((self.estimate(step).to_bits(), step)));
                 }
@@ -155,8 +198,9 @@ impl Search<'_> {
         while let Err((post, step)) = outcome {
             funnel = self.turn(post, step, Some(funnel.corner));
             let earlier = std::iter::successors(Some(new), |own| Some(self.steps[*own].before));
-            let since: Vec<_> = earlier.take_while(|own| *own != step).collect();
-            outcome = since.into_iter().rev().try_for_each(|step| self.narrow(&mut funnel, step));
+            self.since.clear();
+            self.since.extend(earlier.take_while(|own| *own != step));
+            outcome = self.since.iter().rev().try_for_each(|step| self.narrow(&mut funnel, *step));
         }
         self.steps[new].funnel = funnel;
         new
