@@ -18,12 +18,13 @@ pub fn find(region: &Region, from: Pixel, to: Pixel) -> Vec<Pixel> {
     let all = region.stretches();
     // Usually a point is in the region, and then it need not be compared with every stretch.
     let under = |(x, y): Pixel| region.meeting(Stretch { y, left: x, right: x.saturating_add(1) });
-    let start = nearest(all, under(from), from).or_else(|| nearest(all, 0..all.len(), from));
+    let start =
+        nearest(all, under(from), from, from).or_else(|| nearest(all, 0..all.len(), from, from));
     let Some((first, start)) = start else { return vec![from] };
     let links = Links::of(all);
     let is_reached = reachable(&links, first);
     let nearest_reached =
-        |positions: Range<usize>| nearest(all, positions.filter(|own| is_reached[*own]), to);
+        |positions: Range<usize>| nearest(all, positions.filter(|own| is_reached[*own]), to, from);
     let (last, goal) = nearest_reached(under(to))
         .or_else(|| nearest_reached(0..all.len()))
         .unwrap_or((first, start));
@@ -41,17 +42,20 @@ pub fn find(region: &Region, from: Pixel, to: Pixel) -> Vec<Pixel> {
     corners
 }
 
-/// Of the stretches at some positions, the one that is nearest to a point, with its nearest pixel.
+/// Of the stretches at some positions, the one that is nearest to a point, with its nearest pixel. Of two that are
+/// as near, as on both sides of a wall, it is the one nearer to where the way comes `from`.
 fn nearest(
     all: &[Stretch],
     positions: impl IntoIterator<Item = usize>,
-    (x, y): Pixel,
+    point: Pixel,
+    from: Pixel,
 ) -> Option<(usize, Pixel)> {
     let pixels = positions
         .into_iter()
-        .map(|own| (own, (x.clamp(all[own].left, all[own].right - 1), all[own].y)));
+        .map(|own| (own, (point.0.clamp(all[own].left, all[own].right - 1), all[own].y)));
     pixels.min_by_key(|(_, own)| {
-        u64::from(own.0.abs_diff(x)).pow(2) + u64::from(own.1.abs_diff(y)).pow(2)
+        [point, from]
+            .map(|(x, y)| u64::from(own.0.abs_diff(x)).pow(2) + u64::from(own.1.abs_diff(y)).pow(2))
     })
 }
 
