@@ -165,19 +165,11 @@ fn more_images_than_fit_in_memory_are_shown() {
     let folder = Folder::with_script(
         r#"pixmap slide; int shown; on tick { slide.filename = "slide" + shown % 100 + ".png"; shown++; }"#,
     );
-    let [first, others] = [[1, 2, 3], [9, 9, 9]].map(|colour| {
-        encode(image::RgbImage::from_pixel(2048, 2048, image::Rgb(colour)), ImageFormat::Png)
-    });
+    let [first, others] = [[1, 2, 3], [9, 9, 9]].map(large_slide);
     (0..100).for_each(|number| {
         folder.write(&format!("slide{number}.png"), if number == 0 { &first } else { &others })
     });
-    folder.build();
-    let line = "ulimit -v 1300000 && exec ./game --headless --frames=101 --screenshot=frame.png";
-    execute(folder.command("sh").args(["-c", line]), b"").succeeded();
-    assert_eq!(
-        image::open(folder.path("frame.png")).unwrap().into_rgb8().get_pixel(5, 5).0,
-        [1, 2, 3]
-    );
+    assert_eq!(picture_in_little_memory(&folder, "--frames=101").get_pixel(5, 5).0, [1, 2, 3]);
 }
 
 /// Decoded they would just fit, but being drawn smoothly makes each three times as large.
@@ -187,14 +179,21 @@ fn more_smooth_images_than_fit_in_memory_are_drawn() {
         "import drawing; int slides[] = {{{}}}; on draw {{ draw_image(slides[ticks() / 3 % 30], 5, 5, 10, 0.3); }}",
         names.join(", ")
     ));
-    let slide =
-        encode(image::RgbImage::from_pixel(2048, 2048, image::Rgb([1, 2, 3])), ImageFormat::Png);
+    let slide = large_slide([1, 2, 3]);
     (0..30).for_each(|number| folder.write(&format!("slide{number}.image.png"), &slide));
+    let picture = picture_in_little_memory(&folder, "--frames=93 --gif=clip.gif");
+    assert_eq!(picture.get_pixel(5, 495).0, [1, 2, 3]);
+}
+
+fn large_slide(colour: [u8; 3]) -> Vec<u8> {
+    encode(image::RgbImage::from_pixel(2048, 2048, image::Rgb(colour)), ImageFormat::Png)
+}
+
+/// Builds the game, plays it in 1.3 GB of address space, and returns its last picture.
+fn picture_in_little_memory(folder: &Folder, flags: &str) -> image::RgbImage {
     folder.build();
-    let line = "ulimit -v 1300000 && exec ./game --headless --frames=93 --gif=clip.gif --screenshot=frame.png";
-    execute(folder.command("sh").args(["-c", line]), b"").succeeded();
-    assert_eq!(
-        image::open(folder.path("frame.png")).unwrap().into_rgb8().get_pixel(5, 495).0,
-        [1, 2, 3]
-    );
+    let line =
+        format!("ulimit -v 1300000 && exec ./game --headless {flags} --screenshot=frame.png");
+    execute(folder.command("sh").args(["-c", &line]), b"").succeeded();
+    image::open(folder.path("frame.png")).unwrap().into_rgb8()
 }
